@@ -1,0 +1,1 @@
+"""A command-line experiment runner in the Weka style."""

@@ -1,0 +1,26 @@
+"""Refusing a job that cannot fit, before the system kills it."""
+
+import os
+from pathlib import Path
+
+from mlrun.support.errors import MlrunError
+
+_ALWAYS_FITS = 2**26
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+def require_memory(size: float, purpose: str, advice: str = "Use fewer rows or columns.") -> None:
+    """Stop if `size` bytes are more than the machine or its container has."""
+    if size > _ALWAYS_FITS and size > (limit := memory_limit()):
+        raise MlrunError(
+            f"{purpose} needs {size / 1e9:,.1f} GB of memory, and there are {limit / 1e9:,.1f} GB.",
+            advice,
+        )
+
+
+def memory_limit() -> float:
+    if not hasattr(os, "sysconf"):
+        return float("inf")  # Windows refuses an allocation rather than killing the process.
+    physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    container = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else "max"
+    return min(physical, int(container)) if container.isdigit() else physical

@@ -1,0 +1,52 @@
+"""Small pieces of wording that messages, models and reports share."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+# Control characters other than tab and line feed, and the marks that reorder text on screen.
+_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey rather than show."""
+    return re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    """A name or label that keeps to its own line of a report."""
+    return printable(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def listed(items: Iterable[object], most: int = 12) -> str:
+    """Items joined by commas, cut short where there are many."""
+    words = [str(item) for item in items]
+    rest = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + rest
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    """'1 row', '2,000 rows'."""
+    return f"{count:,.10g} {noun if count == 1 else plural or noun + 's'}"
+
+
+def decimals(value: float, places: int = 4) -> str:
+    """A number as Weka's summary prints it: halves away from zero, no trailing zeros."""
+    if not math.isfinite(value):
+        return "?" if math.isnan(value) else f"{'-' * int(value < 0)}Infinity"
+    numerator, denominator = float(abs(value)).as_integer_ratio()
+    units = (2 * numerator * 10**places + denominator) // (2 * denominator)
+    whole, fraction = divmod(units, 10**places)
+    sign = "-" if value < 0 and units else ""
+    return f"{sign}{whole}.{fraction:0{places}d}".rstrip("0").rstrip(".")
+
+
+def aligned(rows: Iterable[Sequence[object]], align: str = "<>") -> str:
+    """Rows as columns of text. `align` has `<` or `>` for each column; its last one repeats."""
+    cells = [[one_line(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    sides = align.ljust(len(widths), align[-1])
+    return "\n".join(
+        "  ".join(f"{cell:{sides[at]}{widths[at]}}" for at, cell in enumerate(row)).rstrip()
+        for row in cells
+    )

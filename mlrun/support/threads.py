@@ -1,0 +1,62 @@
+"""Running independent jobs on threads, within one budget for the whole call."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from itertools import chain, islice
+from typing import TypeVar
+
+from mlrun.support.errors import MlrunError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS")
+
+_budget: ContextVar[int | None] = ContextVar("budget", default=None)
+
+
+def available_jobs() -> int:
+    """How many threads the current code may use; 1 inside a job that already has its own."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return _budget.get() or cores or 1
+
+
+@contextmanager
+def using_jobs(jobs: int | None) -> Iterator[None]:
+    """Allow so many threads (None: all cores), and hold BLAS to one in each."""
+    if jobs is not None and jobs < 1:
+        raise MlrunError(f"--jobs must be at least 1, not {jobs}.", "Omit it to use all cores.")
+    with ExitStack() as stack:
+        stack.callback(_budget.reset, _budget.set(jobs or _budget.get()))
+        if any(os.environ.get(variable) != "1" for variable in BLAS_THREAD_VARIABLES):
+            from threadpoolctl import threadpool_limits
+
+            stack.enter_context(threadpool_limits(limits=1))
+        yield
+
+
+def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Results in the order of the items, which are drawn only a few ahead of the work."""
+    items = iter(items)
+    jobs = available_jobs()
+    first = list(islice(items, 2))
+    if jobs == 1 or len(first) < 2:
+        yield from map(work, chain(first, items))
+        return
+
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(jobs, initializer=_budget.set, initargs=(1,))
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in chain(first, items):
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * jobs:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

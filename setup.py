@@ -1,0 +1,39 @@
+"""Compiles the kernels where a C compiler exists, and ships the samples inside the package."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+CHECK_BOUNDS = os.environ.get("MLRUN_CHECK_BOUNDS") == "1"
+# Fused multiply-adds round differently, which would change ties between machines.
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+SAMPLES = {"mlrun.datasets": "datasets", "mlrun.configs": "configs"}
+
+kernels = cythonize(
+    [
+        Extension(".".join(path.with_suffix("").parts), [path.as_posix()], extra_compile_args=FLAGS)
+        for path in sorted(Path("mlrun").rglob("*_kernel.py"))
+    ],
+    build_dir="build/checked" if CHECK_BOUNDS else "build/kernels",
+    compiler_directives={
+        "language_level": 3,
+        "boundscheck": CHECK_BOUNDS,
+        "wraparound": False,
+        "cdivision": True,
+        "initializedcheck": False,
+    },
+    quiet=True,
+)
+for kernel in kernels:
+    kernel.optional = True  # cythonize does not carry this setting over
+
+setup(
+    packages=[*find_packages(include=["mlrun", "mlrun.*"]), *SAMPLES],
+    package_dir={"mlrun": "mlrun", **SAMPLES},
+    include_package_data=False,
+    ext_modules=kernels,
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)
