@@ -1,0 +1,1 @@
+"""Declared options, registries, and the forms in which users write a spec."""

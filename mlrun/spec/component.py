@@ -1,0 +1,164 @@
+"""Components: frozen dataclasses of options, built from a user's settings and written back."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from mlrun.spec.options import REQUIRED, Option, option_name, options_of
+from mlrun.support.errors import MlrunError, did_you_mean, located
+from mlrun.support.text import listed
+
+if TYPE_CHECKING:
+    from mlrun.spec.registry import Registry
+
+Declared = TypeVar("Declared")
+
+HELD = "base"
+"""The option in which a wrapper holds the component that it wraps."""
+
+
+class Placed(dict[str, Any]):
+    """Settings that remember the file and line of each key."""
+
+    def __init__(self, settings: Mapping[str, Any] | None = None) -> None:
+        super().__init__(settings or {})
+        self.places: dict[str, str] = dict(getattr(settings, "places", {}))
+
+    def overridden(self, others: Mapping[str, Any]) -> "Placed":
+        merged = Placed({**self, **others})
+        merged.places = self.places | {key: place_of(others, key) for key in others}
+        return merged
+
+
+def place_of(settings: Mapping[str, Any], key: str) -> str:
+    return getattr(settings, "places", {}).get(key, "")
+
+
+class Component:
+    """A learner, filter or scheme: only settings, so that folds and threads can share it."""
+
+    registry: ClassVar["Registry[Any]"]
+    name: ClassVar[str]
+
+    def spec(self) -> dict[str, Any]:
+        """Every setting as plain data, from which the registry builds an equal component."""
+        return {self.registry.kind: self.name, **settings_of(self)}
+
+    def __str__(self) -> str:
+        """The name and the settings that are not defaults, as typed on a command line."""
+        from mlrun.spec.words import words_for
+
+        return words_for(self)
+
+
+def settings_of(declared: Any) -> dict[str, Any]:
+    options = options_of(type(declared))
+    return {name: plain(getattr(declared, option.field)) for name, option in options.items()}
+
+
+def plain(value: Any) -> Any:
+    if isinstance(value, Component):
+        return value.spec()
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def configure(declared: type[Declared], settings: Mapping[str, Any]) -> Declared:
+    """An instance of any dataclass of options, with the user's settings checked."""
+    values = {}
+    for key, value in settings.items():
+        with located(place_of(settings, key)):
+            option = find_option(declared, key)
+            values[option.field] = option.checked(value)
+    for option in options_of(declared).values():
+        if option.default is REQUIRED and option.field not in values:
+            raise MlrunError(
+                f"{_title(declared)} needs the option '{option.name}'.",
+                f"{option.help} It takes {option.allowed}.",
+            )
+    return declared(**values)
+
+
+def find_option(declared: type, key: object) -> Option:
+    options = options_of(declared)
+    if option_name(key) in options:
+        return options[option_name(key)]
+    registry = getattr(declared, "registry", None)
+    if registry and registry.command:
+        advice = f"See them all: mlrun {registry.command} {_title(declared)}"
+    else:
+        advice = f"Its options: {listed(options, 30) or 'none'}."
+    suggestion = did_you_mean(key, options)
+    raise MlrunError(f"{_title(declared)} has no option '{key}'.{suggestion}", advice)
+
+
+def option_at(component: Any, path: str) -> Option:
+    """The option that a path names; see `with_options`."""
+    *steps, last = _steps(component, path)
+    for step in steps:
+        component = component[step] if isinstance(step, int) else getattr(component, step.field)
+    return next(step for step in (last, *reversed(steps)) if isinstance(step, Option))
+
+
+def with_options(component: Declared, settings: Mapping[str, Any]) -> Declared:
+    """A copy with some options changed. A key may be a path, `base.k` or `members.0.k`, and a
+    name that a wrapper lacks is looked for in the component that it wraps."""
+    for path, value in settings.items():
+        with located(place_of(settings, path)):
+            component = _replaced(component, _steps(component, path), value)
+    return component
+
+
+def _steps(holder: Any, path: str) -> list[Any]:
+    """The options, list positions and mapping keys that lead to a path's value."""
+    steps: list[Any] = []
+    for part in str(path).split("."):
+        if isinstance(holder, tuple):
+            steps.append(_position(holder, part, path))
+            holder = holder[steps[-1]]
+        elif isinstance(holder, Mapping):
+            steps.append(part)
+            holder = holder.get(part)
+        elif isinstance(holder, Component):
+            while option_name(part) not in options_of(type(holder)) and _wraps(holder):
+                steps.append(options_of(type(holder))[HELD])
+                holder = getattr(holder, HELD)
+            steps.append(find_option(type(holder), part))
+            holder = getattr(holder, steps[-1].field)
+        else:
+            raise MlrunError(f"'{path}' leads past an option that holds no others.")
+    return steps
+
+
+def _wraps(component: Component) -> bool:
+    return isinstance(getattr(component, HELD, None), Component)
+
+
+def _position(items: tuple[Any, ...], part: str, path: str) -> int:
+    names = [getattr(item, "name", str(item)) for item in items]
+    positions = [str(position) for position in range(len(items))]
+    if part in positions:
+        return int(part)
+    if names.count(part) == 1:
+        return names.index(part)
+    raise MlrunError(
+        f"'{part}' in '{path}' does not pick one of: {listed(names)}.",
+        "Give its name, or its position counted from 0.",
+    )
+
+
+def _replaced(holder: Any, steps: list[Any], value: Any) -> Any:
+    if not steps:
+        return value
+    step, *rest = steps
+    if isinstance(step, int):
+        return (*holder[:step], _replaced(holder[step], rest, value), *holder[step + 1 :])
+    if isinstance(step, str):
+        return {**holder, step: _replaced(holder.get(step), rest, value)}
+    changed = step.checked(_replaced(getattr(holder, step.field), rest, value))
+    return replace(holder, **{step.field: changed})
+
+
+def _title(declared: type) -> str:
+    return getattr(declared, "name", declared.__name__.lower())

@@ -1,0 +1,157 @@
+"""Registries: the components of one kind, found by name and imported on first use."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from mlrun.spec.component import (
+    Component,
+    Placed,
+    configure,
+    find_option,
+    option_at,
+    place_of,
+    with_options,
+)
+from mlrun.spec.options import option_name
+from mlrun.spec.words import settings_from_words, split_words
+from mlrun.support.errors import MlrunError, did_you_mean, located
+from mlrun.support.files import find_file
+from mlrun.support.text import listed
+
+Kind = TypeVar("Kind", bound=Component)
+Declared = TypeVar("Declared", bound=type[Component])
+
+Spec = str | os.PathLike[str] | Mapping[str, Any] | Component
+"""A name, a name with its options in one string, a YAML file, a mapping or a component."""
+
+_SPEC_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+class Registry(Generic[Kind]):
+    """A component named `naive-bayes` lives in a module `naive_bayes.py` somewhere in `package`,
+    so adding one takes no list to edit, and using one imports no other."""
+
+    def __init__(self, kind: str, package: str, command: str = "") -> None:
+        self.kind = kind
+        self.package = package
+        self.command = command
+        self._declared: dict[str, type[Any]] = {}
+
+    def register(self, name: str) -> Callable[[Declared], Declared]:
+        def add(declared: Declared) -> Declared:
+            declared.name, declared.registry = name, self
+            self._declared[name] = declared
+            return declared
+
+        return add
+
+    def names(self) -> list[str]:
+        for module in self._modules.values():
+            import_module(module)
+        self._load_plugins()
+        return sorted(self._declared)
+
+    def find(self, name: str) -> type[Kind] | None:
+        name = option_name(name)
+        if name not in self._declared and name in self._modules:
+            import_module(self._modules[name])
+        return self._declared.get(name)
+
+    def get(self, name: str) -> type[Kind]:
+        if self.find(name) is None and option_name(name) not in self.names():
+            suggestion = did_you_mean(name, self.suggestions())
+            everything = f"mlrun {self.command}" if self.command else listed(self.names(), 30)
+            raise MlrunError(
+                f"there is no {self.kind} '{name}'.{suggestion}", f"See them all: {everything}"
+            )
+        return self._declared[option_name(name)]
+
+    def suggestions(self) -> list[str]:
+        return self.names()
+
+    def build(self, spec: Spec, words: Sequence[str] = ()) -> Kind:
+        """The component that a spec describes, with command-line `words` overriding it."""
+        try:
+            return self._build(spec, words)
+        except RecursionError:
+            raise MlrunError(
+                f"the {self.kind} is nested too deeply.", "Does a spec file name itself?"
+            ) from None
+
+    def _build(self, spec: Any, words: Sequence[str]) -> Kind:
+        if isinstance(spec, os.PathLike) or (isinstance(spec, str) and _is_spec_file(spec)):
+            from mlrun.spec.yaml_text import read_yaml
+
+            path = find_file(spec, "configs")
+            with located(str(path)):
+                built = self._build(read_yaml(path), ())
+        elif isinstance(spec, str) and spec.lstrip().startswith("{"):
+            from mlrun.spec.yaml_text import parse_yaml
+
+            built = self._build(parse_yaml(spec), ())
+        elif isinstance(spec, str) and spec.strip():
+            name, *own_words = split_words(spec) or [spec]
+            return self.from_words(name, [*own_words, *words])
+        elif isinstance(spec, Mapping):
+            built = self.from_mapping(Placed(spec))
+        elif isinstance(spec, Component) and spec.registry is self:
+            built = spec  # type: ignore[assignment]
+        else:
+            raise self._not_a_spec()
+        return self.overridden(built, words)
+
+    def overridden(self, component: Kind, words: Sequence[str]) -> Kind:
+        return with_options(component, settings_from_words(words, partial(option_at, component)))
+
+    def from_words(self, name: str, words: Sequence[str]) -> Kind:
+        declared = self.get(name)
+        return configure(declared, settings_from_words(words, partial(find_option, declared)))
+
+    def from_mapping(self, settings: Placed) -> Kind:
+        key = next((key for key in settings if option_name(key) == self.kind), None)
+        if key is None:
+            raise self._not_a_spec()
+        head = settings.pop(key)
+        with located(place_of(settings, key)):
+            if isinstance(head, str) and (declared := self.find(head)):
+                return configure(declared, settings)
+            return self.with_settings(self._build(head, ()), settings)
+
+    def with_settings(self, component: Kind, settings: Mapping[str, Any]) -> Kind:
+        return with_options(component, settings)
+
+    def _not_a_spec(self) -> MlrunError:
+        return MlrunError(
+            f"this does not name a {self.kind}.",
+            f"Give a name, or a mapping such as '{self.kind}: NAME' followed by its options.",
+        )
+
+    @cached_property
+    def _modules(self) -> dict[str, str]:
+        root = Path(__file__).parents[2]
+        folder = root.joinpath(*self.package.split("."))
+        return {
+            option_name(path.stem): ".".join(path.relative_to(root).with_suffix("").parts)
+            for path in folder.rglob("[!_]*.py")
+        }
+
+    def _load_plugins(self) -> None:
+        from importlib.metadata import entry_points
+
+        for plugin in entry_points(group=self.package):
+            try:
+                plugin.load()
+            except Exception as error:
+                raise MlrunError(
+                    f"the plug-in '{plugin.name}' ({plugin.value}) failed to load: {error}",
+                    "Mend or uninstall the package that provides it.",
+                ) from error
+
+
+def _is_spec_file(spec: str) -> bool:
+    """Whether the whole text is a path, rather than a name followed by options."""
+    return spec.lower().endswith(_SPEC_SUFFIXES) and " -" not in spec.replace(" - ", "")

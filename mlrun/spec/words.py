@@ -1,0 +1,68 @@
+"""A spec as words on a command line: `knn -k 3 --no-normalise`."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from mlrun.spec.component import Component, plain
+from mlrun.spec.options import Option, options_of
+from mlrun.support.errors import MlrunError
+
+
+def split_words(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise MlrunError(f"cannot read {text!r}: {str(error).lower()}.") from None
+
+
+def settings_from_words(words: Sequence[str], find: Callable[[str], Option]) -> dict[str, Any]:
+    """The settings that the words give. `find` looks an option up by its name."""
+    settings: dict[str, Any] = {}
+    remaining = list(words)
+    while remaining:
+        word = remaining.pop(0)
+        if not word.startswith("-"):
+            raise MlrunError(f"'{word}' is not an option.", "Options begin with - or --.")
+        key, equals, attached = word.lstrip("-").partition("=")
+        if key.startswith("no-") and not equals and find(key[3:]).is_switch:
+            settings[key[3:]] = False
+            continue
+        option = find(key)
+        if equals:
+            value: Any = attached
+        elif option.is_switch and (not remaining or remaining[0].startswith("-")):
+            value = True
+        elif remaining:
+            value = remaining.pop(0)
+        else:
+            raise MlrunError(f"{word} needs a value: {option.allowed}.")
+        if option.is_list:
+            value = (*settings.get(key, ()), *option.checked(value))
+        settings[key] = value
+    return settings
+
+
+def words_for(component: Component) -> str:
+    words = [component.name]
+    for option in options_of(type(component)).values():
+        value = getattr(component, option.field)
+        if value == option.default:
+            continue
+        if isinstance(value, bool):
+            words.append(option.flag if value else f"--no-{option.name}")
+        elif value and isinstance(value, tuple) and isinstance(value[0], Component):
+            words += [word for item in value for word in (option.flag, _quoted(item))]
+        else:
+            words += [option.flag, _quoted(value)]
+    return " ".join(words)
+
+
+def _quoted(value: Any) -> str:
+    if isinstance(value, tuple | dict):
+        import json
+
+        value = json.dumps(plain(value), ensure_ascii=False)
+    text = "none" if value is None else str(value)
+    # Double quotes read better than shlex's way of putting single quotes inside single quotes.
+    return f'"{text}"' if "'" in text and not set(text) & set('"\\$`') else shlex.quote(text)
