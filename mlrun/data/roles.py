@@ -1,0 +1,21 @@
+"""The options that say which column plays which part."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mlrun.spec.options import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roles:
+    class_: str | None = option(
+        None, "The column to predict: a name, a number from 1, first or last (the default)."
+    )
+    task: Literal["classification", "regression"] | None = option(
+        None, "Whether the class holds labels or quantities. By default its values decide."
+    )
+    ignore: tuple[str, ...] = option((), "Columns to leave out: names, numbers or ranges (2-5).")
+    id: str | None = option(
+        None, "The column that names the rows, or 'none'. By default an evident one in a CSV."
+    )
+    group: str | None = option(None, "A column whose rows stay together when data is split.")

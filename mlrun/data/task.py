@@ -1,0 +1,60 @@
+"""A table with a class to predict: what a learner is fitted on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table, positions, read_only
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    features: Table
+    target: Attribute
+    outcomes: np.ndarray
+    """Each row's class code or number, as a float; NaN for a row without a class."""
+    weights: np.ndarray
+    groups: np.ndarray | None = None
+    """Whole numbers; rows that share one are never split between training and testing."""
+
+    def __post_init__(self) -> None:
+        for name in ("outcomes", "weights"):
+            array = np.ascontiguousarray(getattr(self, name), dtype=np.float64)
+            object.__setattr__(self, name, read_only(array))
+
+    def __len__(self) -> int:
+        return len(self.outcomes)
+
+    @property
+    def kind(self) -> Literal["classification", "regression"]:
+        return "classification" if self.target.is_nominal else "regression"
+
+    @property
+    def class_count(self) -> int:
+        """How many classes are declared, whether or not these rows have them; 0 in regression."""
+        return len(self.target.labels)
+
+    @cached_property
+    def classes(self) -> np.ndarray:
+        """The class codes as int32; -1 for a row without a class."""
+        return read_only(np.where(np.isnan(self.outcomes), -1, self.outcomes).astype(np.int32))
+
+    def take(self, rows: ArrayLike) -> "Task":
+        rows = positions(rows)
+        groups = None if self.groups is None else self.groups[rows]
+        features = self.features.take(rows)
+        return Task(features, self.target, self.outcomes[rows], self.weights[rows], groups)
+
+    def labelled(self) -> "Task":
+        unlabelled = np.isnan(self.outcomes)
+        return self.take(~unlabelled) if unlabelled.any() else self
+
+    def with_features(self, features: Table) -> "Task":
+        return replace(self, features=features)
+
+    def with_weights(self, weights: np.ndarray) -> "Task":
+        return replace(self, weights=weights)

@@ -1,0 +1,1 @@
+"""The grid of data sets and learners, its store, its executors and its tests."""

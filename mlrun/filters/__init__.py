@@ -1,0 +1,1 @@
+"""Filters: transformations that are fitted on training rows."""

@@ -1,0 +1,1 @@
+"""The learners, one module each, and Weka's names for them."""

@@ -1,0 +1,1 @@
+"""Instance-based learners and the neighbour search that they share."""

@@ -1,0 +1,1 @@
+"""Clusters, association rules, outliers, projections and ratings."""

@@ -1,0 +1,1 @@
+"""Validation schemes, the resampling loop and the metrics."""
