@@ -16,6 +16,9 @@ Declared = TypeVar("Declared")
 HELD = "base"
 """The option in which a wrapper holds the component that it wraps."""
 
+OPEN = "parameters"
+"""A mapping option that takes every setting which its component does not declare."""
+
 
 class Placed(dict[str, Any]):
     """Settings that remember the file and line of each key."""
@@ -95,10 +98,7 @@ def find_option(declared: type, key: object) -> Option:
 
 def option_at(component: Any, path: str) -> Option:
     """The option that a path names; see `with_options`."""
-    *steps, last = _steps(component, path)
-    for step in steps:
-        component = component[step] if isinstance(step, int) else getattr(component, step.field)
-    return next(step for step in (last, *reversed(steps)) if isinstance(step, Option))
+    return next(step for step in reversed(_steps(component, path)) if isinstance(step, Option))
 
 
 def with_options(component: Declared, settings: Mapping[str, Any]) -> Declared:
@@ -124,14 +124,24 @@ def _steps(holder: Any, path: str) -> list[Any]:
             while option_name(part) not in options_of(type(holder)) and _wraps(holder):
                 steps.append(options_of(type(holder))[HELD])
                 holder = getattr(holder, HELD)
-            steps.append(find_option(type(holder), part))
-            holder = getattr(holder, steps[-1].field)
+            options = options_of(type(holder))
+            if OPEN in options and option_name(part) not in options:
+                steps += [options[OPEN], part.replace("-", "_")]
+                holder = None
+            else:
+                steps.append(find_option(type(holder), part))
+                holder = getattr(holder, steps[-1].field)
         else:
             raise MlrunError(f"'{path}' leads past an option that holds no others.")
     return steps
 
 
-def _wraps(component: Component) -> bool:
+def layers(component: Declared) -> list[Declared]:
+    """The component, the one that it wraps, and so on inwards."""
+    return [component, *(layers(getattr(component, HELD)) if _wraps(component) else [])]
+
+
+def _wraps(component: object) -> bool:
     return isinstance(getattr(component, HELD, None), Component)
 
 

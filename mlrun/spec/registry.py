@@ -17,6 +17,7 @@ from mlrun.spec.component import (
     with_options,
 )
 from mlrun.spec.options import option_name
+from mlrun.spec.presets import Preset
 from mlrun.spec.words import settings_from_words, split_words
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.files import find_file
@@ -63,15 +64,26 @@ class Registry(Generic[Kind]):
 
     def get(self, name: str) -> type[Kind]:
         if self.find(name) is None and option_name(name) not in self.names():
-            suggestion = did_you_mean(name, self.suggestions())
+            known = [*(preset.short_name for preset in self.presets), *self.names()]
+            suggestion = did_you_mean(name.rpartition(".")[2], known)
             everything = f"mlrun {self.command}" if self.command else listed(self.names(), 30)
             raise MlrunError(
                 f"there is no {self.kind} '{name}'.{suggestion}", f"See them all: {everything}"
             )
         return self._declared[option_name(name)]
 
-    def suggestions(self) -> list[str]:
-        return self.names()
+    @cached_property
+    def presets(self) -> tuple[Preset, ...]:
+        """Weka's names, from the table in the package's module `weka`."""
+        return import_module(self._modules["weka"]).PRESETS if "weka" in self._modules else ()
+
+    def preset(self, name: str) -> Preset | None:
+        """Letter case matters only where it tells Weka's `Logistic` from our `logistic`."""
+        for preset in self.presets:
+            for spelling in (preset.short_name, preset.weka_class):
+                if name == spelling or (name.lower() == spelling.lower() and not self.find(name)):
+                    return preset
+        return None
 
     def build(self, spec: Spec, words: Sequence[str] = ()) -> Kind:
         """The component that a spec describes, with command-line `words` overriding it."""
@@ -108,6 +120,9 @@ class Registry(Generic[Kind]):
         return with_options(component, settings_from_words(words, partial(option_at, component)))
 
     def from_words(self, name: str, words: Sequence[str]) -> Kind:
+        if preset := self.preset(name):
+            settings, words = preset.translate(words)
+            return self.overridden(configure(self.get(preset.name), settings), words)
         declared = self.get(name)
         return configure(declared, settings_from_words(words, partial(find_option, declared)))
 
@@ -117,12 +132,9 @@ class Registry(Generic[Kind]):
             raise self._not_a_spec()
         head = settings.pop(key)
         with located(place_of(settings, key)):
-            if isinstance(head, str) and (declared := self.find(head)):
+            if isinstance(head, str) and not self.preset(head) and (declared := self.find(head)):
                 return configure(declared, settings)
-            return self.with_settings(self._build(head, ()), settings)
-
-    def with_settings(self, component: Kind, settings: Mapping[str, Any]) -> Kind:
-        return with_options(component, settings)
+            return with_options(self._build(head, ()), settings)
 
     def _not_a_spec(self) -> MlrunError:
         return MlrunError(
@@ -137,6 +149,7 @@ class Registry(Generic[Kind]):
         return {
             option_name(path.stem): ".".join(path.relative_to(root).with_suffix("").parts)
             for path in folder.rglob("[!_]*.py")
+            if not path.stem.endswith("_kernel")
         }
 
     def _load_plugins(self) -> None:

@@ -1,0 +1,54 @@
+"""ZeroR: the baseline that ignores every attribute."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.support.text import one_line
+from mlrun.validation.baseline import (
+    baseline,
+    baselines_before_each_row,
+    baselines_without_each_row,
+)
+from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, learners
+
+
+@dataclass(frozen=True, eq=False)
+class ZeroRModel(Model):
+    target: Attribute
+    answer: np.ndarray
+
+    def predict(self, features: Table) -> np.ndarray:
+        return np.repeat(self.answer[None], len(features), axis=0)
+
+    def describe(self) -> str:
+        value = self.target.labels[self.answer.argmax()] if self.answer.ndim else float(self.answer)
+        return f"ZeroR predicts class value: {one_line(str(value))}"
+
+    def explain(self, row: Table) -> str:
+        return f"{self.describe()}, whatever the row."
+
+    def facts(self) -> dict[str, float | str]:
+        return {"size": 1}
+
+
+@learners.register("zeror")
+@dataclass(frozen=True, kw_only=True)
+class ZeroR(Learner):
+    """Always predict the commonest class, or the mean."""
+
+    accepts: ClassVar[Data] = Data.TABLE | Data.TEXT
+    tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
+
+    def fit(self, train: Task, seed: int) -> ZeroRModel:
+        return ZeroRModel(train.target, baseline(train))
+
+    def leave_one_out(self, task: Task, seed: int) -> np.ndarray:
+        return baselines_without_each_row(task)
+
+    def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:
+        return baselines_before_each_row(task)

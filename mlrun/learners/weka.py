@@ -1,0 +1,180 @@
+"""Weka's classifiers as presets: a learner of ours with the options that give Weka's results."""
+
+import re
+
+from mlrun.spec.presets import Preset, Settings, one_of
+
+
+def _neighbour_search(text: str) -> Settings | None:
+    """Reads the search that the Explorer copies, of which only the distance changes results."""
+    plain = text.replace("\\", "").replace('"', "").replace(" -R first-last", "")
+    found = re.fullmatch(r"\S*LinearNNSearch(?: -A \S*?(Euclidean|Manhattan)Distance)?", plain)
+    return found and {"distance": (found[1] or "euclidean").lower()}
+
+
+def _kernel(text: str) -> Settings | None:
+    name, *words = text.split() or [""]
+    flags = dict(zip(words[::2], words[1::2], strict=False))
+    flags.pop("-C", None)  # the size of a cache
+    if name.endswith("PolyKernel") and set(flags) <= {"-E"} and len(words) % 2 == 0:
+        degree = flags.get("-E", "1")
+        linear = degree in ("1", "1.0")
+        return {"kernel": "linear"} if linear else {"kernel": "polynomial", "degree": degree}
+    if name.endswith("RBFKernel") and set(flags) <= {"-G"} and len(words) % 2 == 0:
+        return {"kernel": "rbf", "gamma": flags.get("-G", 0.01)}
+    return None
+
+
+def _hidden_layers(text: str) -> Settings:
+    return {"hidden": {"a": None, "0": ()}.get(text, text)}
+
+
+# Our random draws are not Weka's, and `--seed` sets them.
+_DEFAULT_SEED = one_of({"0": {}, "1": {}})
+
+PRESETS = (
+    Preset("weka.classifiers.rules.ZeroR", "zeror", {}, {}),
+    Preset("weka.classifiers.rules.OneR", "oner", {"unseen": "first"}, {"-B": "min-bucket"}),
+    Preset("weka.classifiers.bayes.NaiveBayes", "naive-bayes", {"tails": "weka"}, {}),
+    Preset(
+        "weka.classifiers.bayes.NaiveBayesMultinomial",
+        "naive-bayes",
+        {"distribution": "multinomial"},
+        {},
+    ),
+    Preset(
+        "weka.classifiers.lazy.IBk",
+        "knn",
+        {"k": 1, "ranges": "widening"},
+        {
+            "-K": "k",
+            "-I": {"votes": "inverse"},
+            "-F": {"votes": "similarity"},
+            "-X": {"choose-k": True},
+            "-E": {"choose-by": "squared"},
+            "-W": one_of({"0": {}}),
+            "-A": _neighbour_search,
+        },
+    ),
+    Preset(
+        "weka.classifiers.trees.J48",
+        "c45",
+        {"min-gap": 1e-5},
+        {
+            "-C": "confidence",
+            "-M": "min-leaf",
+            "-U": {"prune": False},
+            "-S": {"raise-subtrees": False},
+            "-B": {"binary": True},
+            "-A": {"laplace": True},
+            "-O": {"collapse": False},
+            "-J": {"mdl": False},
+        },
+    ),
+    Preset("weka.classifiers.trees.Id3", "id3", {}, {}, exact=False),
+    Preset("weka.classifiers.trees.DecisionStump", "stump", {}, {}),
+    Preset(
+        "weka.classifiers.trees.RandomForest",
+        "random-forest",
+        {},
+        {
+            "-I": "trees",
+            "-K": lambda count: {"attributes": None if count == "0" else count},
+            "-M": "min-leaf",
+            "-depth": lambda depth: {"max-depth": None if depth == "0" else depth},
+            "-P": one_of({"100": {}}),
+            "-V": one_of({"0.001": {}}),
+            "-S": _DEFAULT_SEED,
+        },
+        exact=False,
+    ),
+    Preset(
+        "weka.classifiers.functions.LinearRegression",
+        "linear",
+        {"ridge": 1e-8, "selection": "m5", "drop-collinear": True},
+        {
+            "-R": "ridge",
+            "-S": one_of({"0": {"selection": "m5"}, "1": {"selection": "none"}}),
+            "-C": {"drop-collinear": False},
+            "-num-decimal-places": one_of({"4": {}}),
+        },
+    ),
+    Preset(
+        "weka.classifiers.functions.Logistic",
+        "logistic",
+        {"ridge": 1e-8},
+        {
+            "-R": "ridge",
+            "-M": lambda count: {} if count == "-1" else {"iterations": count},
+            "-num-decimal-places": one_of({"4": {}}),
+        },
+        exact=False,
+    ),
+    Preset(
+        "weka.classifiers.functions.MultilayerPerceptron",
+        "mlp",
+        {
+            "solver": "sgd",
+            "activation": "sigmoid",
+            "hidden": None,
+            "learning-rate": 0.3,
+            "momentum": 0.2,
+            "epochs": 500,
+            "l2": 0,
+            "validation-percent": 0,
+        },
+        {
+            "-L": "learning-rate",
+            "-M": "momentum",
+            "-N": "epochs",
+            "-V": "validation-percent",
+            "-E": "patience",
+            "-H": _hidden_layers,
+            "-S": _DEFAULT_SEED,
+        },
+        exact=False,
+    ),
+    Preset(
+        "weka.classifiers.functions.SMO",
+        "svm",
+        {"kernel": "linear", "scale": "normalise"},
+        {
+            "-C": "c",
+            "-K": _kernel,
+            "-N": one_of(
+                {"0": {"scale": "normalise"}, "1": {"scale": "standardise"}, "2": {"scale": "off"}}
+            ),
+            "-L": one_of({"0.001": {}}),
+            "-P": one_of({"1.0E-12": {}}),
+            "-V": one_of({"-1": {}}),
+            "-W": _DEFAULT_SEED,
+        },
+        exact=False,
+    ),
+    Preset(
+        "weka.classifiers.rules.JRip",
+        "ripper",
+        {},
+        {
+            "-F": "parts",
+            "-N": "min-cover",
+            "-O": "optimisations",
+            "-P": {"prune": False},
+            "-S": _DEFAULT_SEED,
+        },
+        exact=False,
+    ),
+    Preset(
+        "weka.classifiers.meta.Bagging",
+        "bagging",
+        {"base": "c45", "size": 10},
+        {"-W": "base", "-I": "size", "-P": "sample-percent", "-S": _DEFAULT_SEED},
+        exact=False,
+    ),
+    Preset(
+        "weka.classifiers.meta.AdaBoostM1",
+        "adaboost",
+        {"base": "stump", "rounds": 10, "method": "m1"},
+        {"-W": "base", "-I": "rounds", "-P": one_of({"100": {}}), "-S": _DEFAULT_SEED},
+    ),
+)

@@ -1,0 +1,55 @@
+"""Cost matrices, written by label."""
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.spec.component import place_of
+from mlrun.support.errors import MlrunError, did_you_mean, located
+from mlrun.support.files import PathLike, find_file
+from mlrun.support.text import listed
+
+_FORM = "Write {ACTUAL: {PREDICTED: COST}}; other mistakes cost 1, and right answers 0."
+
+
+def read_costs(source: PathLike | Mapping[str, Any]) -> Mapping[str, Any]:
+    """Costs from a mapping, its YAML text, or a YAML file."""
+    from mlrun.spec.yaml_text import parse_yaml, read_yaml
+
+    if isinstance(source, Mapping):
+        return source
+    inline = str(source).lstrip().startswith("{")
+    costs = parse_yaml(str(source)) if inline else read_yaml(find_file(Path(source), "configs"))
+    if not isinstance(costs, Mapping):
+        raise MlrunError("this is not a cost matrix by label.", _FORM, str(source))
+    return costs
+
+
+def cost_matrix(costs: Mapping[str, Any], target: Attribute) -> np.ndarray:
+    """Rows are actual classes and columns predicted ones."""
+    if not target.is_nominal:
+        raise MlrunError(f"costs need a nominal class, and '{target.name}' is {target.type}.")
+    matrix = 1 - np.eye(len(target.labels))
+    for actual, row in costs.items():
+        with located(place_of(costs, actual)):
+            if not isinstance(row, Mapping):
+                raise MlrunError(f"the costs of '{actual}' are not given by label.", _FORM)
+            for predicted, cost in row.items():
+                if type(cost) not in (int, float) or not math.isfinite(cost):
+                    raise MlrunError(f"the cost {cost!r} is not a number.", _FORM)
+                matrix[class_code(target, actual), class_code(target, predicted)] = cost
+    return matrix
+
+
+def class_code(target: Attribute, label: object) -> int:
+    """The position of a class that the user named."""
+    if str(label) not in target.labels:
+        raise MlrunError(
+            f"'{label}' is not a class of '{target.name}'.{did_you_mean(label, target.labels)}",
+            f"Its classes: {listed(target.labels)}.",
+        )
+    return target.labels.index(str(label))

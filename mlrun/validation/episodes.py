@@ -1,0 +1,49 @@
+"""N-way, K-shot episodes: a few classes, a few rows of each."""
+
+from collections.abc import Iterator
+from statistics import NormalDist
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.support.errors import MlrunError
+from mlrun.validation.metrics import find_metric
+from mlrun.validation.predictions import Predictions
+from mlrun.validation.resampling import Split
+
+if TYPE_CHECKING:
+    from mlrun.validation.schemes import Episodes
+
+_USUAL_WAYS = 5
+
+
+def episode_splits(scheme: "Episodes", task: Task, seed: int) -> Iterator[Split]:
+    if task.kind != "classification" or task.groups is not None:
+        raise MlrunError("episodes need a nominal class and no --group.", "Use --validation cv.")
+    usable = np.where(task.weights > 0, task.classes, -1)
+    members = [np.flatnonzero(usable == code) for code in range(task.class_count)]
+    members = [rows for rows in members if len(rows) > scheme.shots]
+    ways = scheme.ways or max(2, min(_USUAL_WAYS, len(members)))
+    if len(members) < ways:
+        raise MlrunError(
+            f"{ways}-way, {scheme.shots}-shot episodes need {ways} classes with more than "
+            f"{scheme.shots} rows, and there are {len(members)}.",
+            "Lower --ways or --shots.",
+        )
+    rng = np.random.default_rng(seed)
+    for _ in range(scheme.episodes):
+        chosen = [members[at] for at in rng.choice(len(members), ways, replace=False)]
+        # Equal numbers from every class, so that chance is 1 in `ways`.
+        size = min(scheme.shots + scheme.queries, *map(len, chosen))
+        drawn = np.array([rng.choice(rows, size, replace=False) for rows in chosen])
+        train, test = drawn[:, : scheme.shots].ravel(), drawn[:, scheme.shots :].ravel()
+        yield Split(task, rng.permutation(train), test, seed, trained_classes_only=True)
+
+
+def accuracy_interval(predictions: Predictions) -> dict[str, float]:
+    """The mean accuracy of an episode, with its 95% confidence interval."""
+    accuracies = find_metric("accuracy").per_split(predictions)
+    error = accuracies.std(ddof=1) / np.sqrt(len(accuracies))
+    mean, margin = accuracies.mean(), NormalDist().inv_cdf(0.975) * error
+    return {"mean_accuracy": mean, "interval_low": mean - margin, "interval_high": mean + margin}

@@ -1,0 +1,153 @@
+"""What a learner and a model are, and the one way to get from the first to the second."""
+
+from collections.abc import Iterator, Sequence
+from enum import Flag, auto
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.spec.component import Component
+from mlrun.support.errors import MlrunError
+from mlrun.support.text import listed
+from mlrun.validation.learner_registry import LearnerRegistry
+
+if TYPE_CHECKING:
+    from mlrun.spec.registry import Registry
+
+learners: "Registry[Learner]" = LearnerRegistry("learner", "mlrun.learners", "learners")
+
+CLASSIFICATION = ("classification",)
+REGRESSION = ("regression",)
+BOTH_TASKS = CLASSIFICATION + REGRESSION
+
+
+class Data(Flag):
+    """What a learner can be given. Every learner takes missing values and row weights."""
+
+    NUMERIC = auto()
+    NOMINAL = auto()
+    TEXT = auto()
+    UNLABELLED = auto()
+    """Its `fit` is also given the rows without a class."""
+    TABLE = NUMERIC | NOMINAL
+    ANY = TABLE | TEXT | UNLABELLED
+
+
+_NEEDED_FOR = {
+    "numeric": (Data.NUMERIC, "discretise"),
+    "date": (Data.NUMERIC, "discretise"),
+    "nominal": (Data.NOMINAL, "one-hot"),
+    "string": (Data.TEXT, "bag-of-words"),
+}
+
+
+class Model:
+    """What fitting gives: a frozen dataclass that sees features and never a test row's class.
+
+    Its fields are what a model file stores, so they are numbers, text, arrays, tables, attributes,
+    learners, and tuples, mappings and dataclasses of those. Whatever a kernel uses as an index is
+    checked in `__post_init__`, because a file may be damaged.
+    """
+
+    def predict(self, features: Table) -> np.ndarray:
+        """For each row a probability for every declared class, or in regression one number."""
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """The model as a person would read it."""
+        raise NotImplementedError
+
+    def explain(self, row: Table) -> str | None:
+        """Why the one row in `row` gets its prediction; None where the model cannot say."""
+        return None
+
+    def facts(self) -> dict[str, float | str]:
+        """Cheap figures that are reported for each fold: `size` (nodes, rules, terms or rows
+        kept), and whatever the fit chose."""
+        return {}
+
+
+class Learner(Component):
+    """Settings only: a frozen dataclass of options, registered with `learners.register`."""
+
+    registry = learners
+    accepts: ClassVar[Data] = Data.TABLE
+    tasks: ClassVar[tuple[str, ...]] = CLASSIFICATION
+
+    def fit(self, train: Task, seed: int) -> Model:
+        """Called through `fit_model`, so there is at least one row with a class and a weight."""
+        raise NotImplementedError
+
+    def leave_one_out(self, task: Task, seed: int) -> np.ndarray | None:
+        """What a fit on all other rows would predict for each row, where one pass can tell.
+        Every row has a class and a weight."""
+        return None
+
+    def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:
+        """What an updatable learner predicts for each row from the rows before it. With nothing
+        learned, that is equal probabilities or NaN. Every row has a class and a weight."""
+        able = [name for name in learners.names() if learners.get(name).is_updatable()]
+        raise MlrunError(f"{self.name} cannot learn row by row.", f"These can: {listed(able)}.")
+
+    @classmethod
+    def is_updatable(cls) -> bool:
+        return cls.predict_then_learn is not Learner.predict_then_learn
+
+    @classmethod
+    def predict_variants(
+        cls, variants: Sequence[Self], train: Task, features: Table, seed: int
+    ) -> Iterator[np.ndarray]:
+        """Each variant's predictions. A learner overrides this where variants can share work."""
+        for variant in variants:
+            yield variant.fit(train, seed).predict(features)
+
+
+def fit_model(learner: Learner, task: Task, seed: int) -> Model:
+    return learner.fit(training_rows(learner, task), seed)
+
+
+def predict_variants(
+    variants: Sequence[Learner], task: Task, features: Table, seed: int
+) -> list[np.ndarray]:
+    """What each learner, fitted on `task`, predicts; those of one type may share their work."""
+    predicted: dict[int, np.ndarray] = {}
+    for declared in dict.fromkeys(map(type, variants)):
+        alike = {at: variant for at, variant in enumerate(variants) if type(variant) is declared}
+        group = list(alike.values())
+        results = declared.predict_variants(group, training_rows(group[0], task), features, seed)
+        predicted.update(zip(alike, results, strict=True))
+    return [predicted[at] for at in range(len(variants))]
+
+
+def training_rows(learner: Learner, task: Task) -> Task:
+    """The rows that the learner can learn from, once it is known to take such data."""
+    check_abilities(learner, task)
+    weighted = task.weights > 0
+    usable = weighted & ~np.isnan(task.outcomes)
+    if not usable.any():
+        raise MlrunError(
+            "no training row has a class and a weight above 0.",
+            "Label more rows, or choose a validation that trains on more of them.",
+        )
+    kept = weighted if Data.UNLABELLED in learner.accepts else usable
+    return task if kept.all() else task.take(kept)
+
+
+def check_abilities(learner: Learner, task: Task) -> None:
+    if task.kind not in learner.tasks:
+        able = [name for name in learners.names() if task.kind in learners.get(name).tasks]
+        raise MlrunError(
+            f"{learner.name} cannot do {task.kind}, and the class '{task.target.name}' is "
+            f"{task.target.type}.",
+            f"Choose another --class or --task, or one of: {listed(able, 30)}.",
+        )
+    for kind in sorted({attribute.type for attribute in task.features.attributes}):
+        needed, remedy = _NEEDED_FOR[kind]
+        if needed not in learner.accepts:
+            names = listed(f"'{a.name}'" for a in task.features.attributes if a.type == kind)
+            raise MlrunError(
+                f"{learner.name} cannot use {kind} attributes: {names}.",
+                f"Add --filter {remedy}, or leave them out with --ignore.",
+            )

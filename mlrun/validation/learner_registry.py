@@ -1,0 +1,52 @@
+"""The shorthands that only a learner's spec has: `filters`, `tune` and an import path."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mlrun.spec.component import HELD, Placed, configure, place_of
+from mlrun.spec.options import option_name
+from mlrun.spec.registry import Registry
+from mlrun.support.errors import MlrunError, located
+
+# Innermost first, so that tuning can reach the filters' options.
+_WRAPPER_FOR = {"filters": "filtered", "tune": "tuned"}
+_TUNER_OPTIONS = "tuning"
+
+
+class LearnerRegistry(Registry[Any]):
+    def from_words(self, name: str, words: Sequence[str]) -> Any:
+        if "." in name.strip(".") and not name.startswith("weka.") and not self.find(name):
+            return self.overridden(configure(self.get("estimator"), {"path": name}), words)
+        return super().from_words(name, words)
+
+    def from_mapping(self, settings: Placed) -> Any:
+        keys = {option_name(key): key for key in settings}
+        named = settings.get(keys.get(self.kind, ""))
+        wrappers = {}
+        for shorthand, wrapper in _WRAPPER_FOR.items():
+            if shorthand in keys and named != wrapper:
+                wrappers[wrapper] = _moved(settings, keys[shorthand])
+        if "tuned" in wrappers and _TUNER_OPTIONS in keys:
+            wrappers["tuned"] = wrappers["tuned"].overridden(_tuning(settings, keys))
+        learner = super().from_mapping(settings)
+        for wrapper, own in wrappers.items():
+            with located(next(iter(own.places.values()))):
+                learner = configure(self.get(wrapper), own.overridden({HELD: learner}))
+        return learner
+
+
+def _moved(settings: Placed, key: str) -> Placed:
+    moved = Placed({key: settings.pop(key)})
+    moved.places[key] = place_of(settings, key)
+    return moved
+
+
+def _tuning(settings: Placed, keys: dict[str, str]) -> dict[str, Any]:
+    key = keys[_TUNER_OPTIONS]
+    if not isinstance(settings[key], dict):
+        raise MlrunError(
+            f"'{key}' takes a mapping of the search's options.",
+            "See them all: mlrun learners tuned",
+            place_of(settings, key),
+        )
+    return settings.pop(key)

@@ -1,0 +1,77 @@
+"""What validation yields. Metrics, reports and plots are functions of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+
+_PER_ROW = ("rows", "outcomes", "weights", "predicted", "splits", "baseline_rows")
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One entry for each time that a row was tested, in the order of the splits."""
+
+    target: Attribute
+    rows: np.ndarray
+    """Positions in the data set that was tested."""
+    outcomes: np.ndarray
+    weights: np.ndarray
+    predicted: np.ndarray
+    """A row of class probabilities, or one number."""
+    splits: np.ndarray
+    """The split that tested the row, from 0."""
+    baselines: np.ndarray
+    """ZeroR's answer from each training set; `baseline_rows` says which one a row has."""
+    baseline_rows: np.ndarray
+    costs: np.ndarray | None = None
+    """The cost of each actual (row) and predicted (column) class."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def kind(self) -> str:
+        return "classification" if self.target.is_nominal else "regression"
+
+    @property
+    def split_count(self) -> int:
+        return int(self.splits.max(initial=0)) + 1
+
+    @cached_property
+    def decisions(self) -> np.ndarray:
+        return decisions(self.predicted)
+
+    def take(self, entries: np.ndarray | slice) -> "Predictions":
+        return replace(self, **{name: getattr(self, name)[entries] for name in _PER_ROW})
+
+    def scored(self) -> "Predictions":
+        """The entries that count: those with a class and a weight."""
+        counts = ~np.isnan(self.outcomes) & (self.weights > 0)
+        return self if counts.all() else self.take(counts)
+
+    def of_baseline(self) -> "Predictions":
+        return replace(self, predicted=self.baselines[self.baseline_rows])
+
+    @staticmethod
+    def pooled(parts: Sequence["Predictions"]) -> "Predictions":
+        """The parts joined, with their splits numbered on."""
+        if len(parts) == 1:
+            return parts[0]
+        numbered, splits, baselines = [], 0, 0
+        for part in parts:
+            shifted = part.baseline_rows + baselines
+            numbered.append(replace(part, splits=part.splits + splits, baseline_rows=shifted))
+            splits += part.split_count
+            baselines += len(part.baselines)
+        names = (*_PER_ROW, "baselines")
+        joined = {name: np.concatenate([getattr(p, name) for p in numbered]) for name in names}
+        return replace(parts[0], **joined)
+
+
+def decisions(predicted: np.ndarray) -> np.ndarray:
+    """The most probable class of each row, the first on a tie; in regression the number itself."""
+    return predicted.argmax(axis=1) if predicted.ndim == 2 else predicted

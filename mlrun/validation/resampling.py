@@ -1,0 +1,106 @@
+"""The one loop that fits on training rows and predicts test rows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.support.threads import thread_map
+from mlrun.validation.baseline import baseline, class_weights
+from mlrun.validation.learner import Learner, Model, fit_model, predict_variants
+from mlrun.validation.predictions import Predictions
+
+
+class Split(NamedTuple):
+    """Row positions only, so that a split which waits its turn holds no data."""
+
+    task: Task
+    train_rows: np.ndarray
+    test_rows: np.ndarray
+    seed: int
+    test_task: Task | None = None
+    """What `test_rows` refer to, where that is another file."""
+    trained_classes_only: bool = False
+
+    @property
+    def train(self) -> Task:
+        return self.task.take(self.train_rows)
+
+    @property
+    def test(self) -> Task:
+        return (self.task if self.test_task is None else self.test_task).take(self.test_rows)
+
+
+class Run(NamedTuple):
+    """The result of one fit, or of one pass that stands for many."""
+
+    predictions: Predictions
+    training_size: float
+    training_seconds: float
+    testing_seconds: float
+    facts: dict[str, float | str]
+    model: Model | None = None
+
+
+def resample(learner: Learner, splits: Iterable[Split], keep_models: bool = False) -> Iterator[Run]:
+    """The run of each split, in order, on as many threads as are allowed."""
+    return thread_map(lambda split: run_split(learner, split, keep_models), splits)
+
+
+def run_split(learner: Learner, split: Split, keep_model: bool = False) -> Run:
+    train, test = split.train, split.test
+    started = perf_counter()
+    model = fit_model(learner, train, split.seed)
+    fitted = perf_counter()
+    predicted = model.predict(test.features)
+    seconds = fitted - started, perf_counter() - fitted
+    predictions = _predictions(split, train, test, predicted)
+    return Run(predictions, len(train), *seconds, model.facts(), model if keep_model else None)
+
+
+def resample_variants(variants: Sequence[Learner], splits: Iterable[Split]) -> list[Predictions]:
+    """Each learner's pooled predictions on the same splits, sharing what work they can."""
+
+    def run(split: Split) -> list[Predictions]:
+        train, test = split.train, split.test
+        each = predict_variants(variants, train, test.features, split.seed)
+        return [_predictions(split, train, test, predicted) for predicted in each]
+
+    return [Predictions.pooled(parts) for parts in zip(*thread_map(run, splits), strict=True)]
+
+
+def score_model(model: Model, test: Task, training_baseline: np.ndarray) -> Run:
+    """The run of a model that was fitted earlier."""
+    started = perf_counter()
+    predicted = model.predict(test.features)
+    seconds = perf_counter() - started
+    predictions = _of_one_split(test, np.arange(len(test)), predicted, training_baseline)
+    return Run(predictions, np.nan, np.nan, seconds, model.facts(), model)
+
+
+def _predictions(split: Split, train: Task, test: Task, predicted: np.ndarray) -> Predictions:
+    guess = baseline(train)
+    if split.trained_classes_only:
+        trained = class_weights(train) > 0
+        predicted, guess = _within(predicted, trained), _within(guess, trained)
+    return _of_one_split(test, split.test_rows, predicted, guess)
+
+
+def _of_one_split(
+    test: Task, rows: np.ndarray, predicted: np.ndarray, guess: np.ndarray
+) -> Predictions:
+    guesses = guess[None]
+    if test.kind == "classification" and (unseen := test.class_count - len(guess)):
+        # A test file may have classes that training lacked; they are never predicted.
+        predicted, guesses = (np.pad(each, ((0, 0), (0, unseen))) for each in (predicted, guesses))
+    first = np.zeros(len(rows), dtype=np.int32)
+    return Predictions(
+        test.target, rows, test.outcomes, test.weights, predicted, first, guesses, first
+    )
+
+
+def _within(probabilities: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    kept = np.maximum(probabilities, np.finfo(float).tiny) * classes
+    return kept / kept.sum(axis=-1, keepdims=True)

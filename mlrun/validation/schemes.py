@@ -1,0 +1,232 @@
+"""The validation schemes. Their work is imported when they run, so that `--help` needs no numpy."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from mlrun.spec.component import Component
+from mlrun.spec.options import REQUIRED, option
+from mlrun.spec.registry import Registry
+from mlrun.support.errors import MlrunError
+
+if TYPE_CHECKING:
+    from mlrun.data.task import Task
+    from mlrun.validation.learner import Learner
+    from mlrun.validation.predictions import Predictions
+    from mlrun.validation.resampling import Run, Split
+
+schemes: Registry["Scheme"] = Registry("scheme", "mlrun.validation.schemes")
+
+MOST_REPEATS = 100_000
+
+
+def _repeats_option() -> int:
+    help = "How often to repeat cv or holdout, with the seed raised by 1 each time."
+    return option(1, help, at_least=1, at_most=MOST_REPEATS)
+
+
+class Scheme(Component):
+    """Yields splits. `run` differs from looping over them only where one pass can do the same."""
+
+    registry = schemes
+    trains_on_everything: ClassVar[bool] = False
+
+    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
+        raise MlrunError(f"{self.name} validation cannot be used here.", "Use --validation cv.")
+
+    def split_count(self, task: "Task") -> int:
+        return 1
+
+    def title(self, task_kind: str) -> str:
+        """The heading of the summary, which is Weka's where Weka has the scheme."""
+        raise NotImplementedError
+
+    def run(self, learner: "Learner", task: "Task", seed: int) -> Iterator["Run"]:
+        from mlrun.validation.resampling import resample
+
+        return resample(learner, self.splits(task, seed), self.trains_on_everything)
+
+    def estimate(
+        self, held_out: "Predictions", learner: "Learner", task: "Task", seed: int
+    ) -> tuple["Predictions", dict[str, float]]:
+        """The predictions that the report scores, and figures that only this scheme has."""
+        return held_out, {}
+
+
+@schemes.register("cv")
+@dataclass(frozen=True, kw_only=True)
+class CrossValidation(Scheme):
+    """Test on each of k folds in turn; they are stratified, and the very folds that Weka makes."""
+
+    folds: int = option(10, "How many folds cv has.", at_least=2)
+    repeats: int = _repeats_option()
+
+    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
+        from mlrun.validation.splits import fold_splits
+
+        for repeat in range(self.repeats):
+            yield from fold_splits(task, self.folds, seed + repeat)
+
+    def split_count(self, task: "Task") -> int:
+        return self.folds * self.repeats
+
+    def title(self, task_kind: str) -> str:
+        stratified = task_kind == "classification"
+        return "Stratified cross-validation" if stratified else "Cross-validation"
+
+
+@schemes.register("holdout")
+@dataclass(frozen=True, kw_only=True)
+class Holdout(Scheme):
+    """Train on a percentage of the rows and test on the rest."""
+
+    train_percent: float = option(66, "How much of the data holdout trains on.", above=0, below=100)
+    order: Literal["shuffled", "stratified", "file"] = option(
+        "shuffled", "How holdout picks its training rows; 'file' takes the first ones."
+    )
+    repeats: int = _repeats_option()
+
+    def __post_init__(self) -> None:
+        if self.order == "file" and self.repeats > 1:
+            raise MlrunError("a holdout in file order is the same each time.", "Use --repeats 1.")
+
+    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
+        from mlrun.validation.splits import holdout_split
+
+        for repeat in range(self.repeats):
+            yield holdout_split(task, self.train_percent, seed + repeat, self.order)
+
+    def split_count(self, task: "Task") -> int:
+        return self.repeats
+
+    def title(self, task_kind: str) -> str:
+        return "Error on test split"
+
+
+@schemes.register("loo")
+@dataclass(frozen=True, kw_only=True)
+class LeaveOneOut(Scheme):
+    """Test on each row, or each group, after training on all others."""
+
+    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
+        from mlrun.validation.splits import fold_splits
+
+        return fold_splits(task, self.split_count(task), seed)
+
+    def split_count(self, task: "Task") -> int:
+        from mlrun.validation.splits import unit_count
+
+        return unit_count(task)
+
+    def title(self, task_kind: str) -> str:
+        return CrossValidation().title(task_kind)
+
+    def run(self, learner: "Learner", task: "Task", seed: int) -> Iterator["Run"]:
+        from mlrun.validation.passes import leave_one_out
+
+        one_pass = leave_one_out(learner, task, seed)
+        return iter([one_pass]) if one_pass else super().run(learner, task, seed)
+
+
+@schemes.register("bootstrap")
+@dataclass(frozen=True, kw_only=True)
+class Bootstrap(Scheme):
+    """Train on rows drawn with replacement, test on the others, and report the .632+ estimate."""
+
+    samples: int = option(50, "How many samples bootstrap draws.", at_least=1, at_most=MOST_REPEATS)
+
+    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
+        from mlrun.validation.splits import bootstrap_splits
+
+        return bootstrap_splits(task, self.samples, seed)
+
+    def split_count(self, task: "Task") -> int:
+        return self.samples
+
+    def title(self, task_kind: str) -> str:
+        return "Bootstrap .632+ estimate"
+
+    def estimate(
+        self, held_out: "Predictions", learner: "Learner", task: "Task", seed: int
+    ) -> tuple["Predictions", dict[str, float]]:
+        from mlrun.validation.bootstrap import blend_632_plus
+
+        (training,) = Training().run(learner, task, seed)
+        return blend_632_plus(held_out, training.predictions)
+
+
+@schemes.register("training")
+@dataclass(frozen=True, kw_only=True)
+class Training(Scheme):
+    """Test on the training rows themselves, which is optimistic."""
+
+    trains_on_everything: ClassVar[bool] = True
+
+    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
+        from mlrun.validation.splits import whole_split
+
+        yield whole_split(task, seed)
+
+    def title(self, task_kind: str) -> str:
+        return "Error on training data"
+
+
+@schemes.register("test")
+@dataclass(frozen=True, kw_only=True)
+class SuppliedTest(Scheme):
+    """Train on all rows and test on another file, matched by column name and label."""
+
+    trains_on_everything: ClassVar[bool] = True
+
+    test: str = option(REQUIRED, "A file to test on, after training on all of the data.")
+
+    def title(self, task_kind: str) -> str:
+        return "Error on test data"
+
+
+@schemes.register("episodes")
+@dataclass(frozen=True, kw_only=True)
+class Episodes(Scheme):
+    """Learn N classes from K rows each, many times over."""
+
+    ways: int | None = option(None, "Classes in an episode; by default up to 5.", at_least=2)
+    shots: int = option(5, "Training rows for each class of an episode.", at_least=1)
+    queries: int = option(15, "Test rows for each class of an episode, at most.", at_least=1)
+    episodes: int = option(600, "How many episodes to draw.", at_least=2, at_most=MOST_REPEATS)
+
+    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
+        from mlrun.validation.episodes import episode_splits
+
+        return episode_splits(self, task, seed)
+
+    def split_count(self, task: "Task") -> int:
+        return self.episodes
+
+    def title(self, task_kind: str) -> str:
+        return "Few-shot episodes"
+
+    def estimate(
+        self, held_out: "Predictions", learner: "Learner", task: "Task", seed: int
+    ) -> tuple["Predictions", dict[str, float]]:
+        from mlrun.validation.episodes import accuracy_interval
+
+        return held_out, accuracy_interval(held_out)
+
+
+@schemes.register("prequential")
+@dataclass(frozen=True, kw_only=True)
+class Prequential(Scheme):
+    """Test on each row and then learn it, in file order; for learners that can be updated."""
+
+    windows: int = option(10, "How many stretches of a prequential run to score.", at_least=1)
+
+    def title(self, task_kind: str) -> str:
+        return "Prequential evaluation"
+
+    def run(self, learner: "Learner", task: "Task", seed: int) -> Iterator["Run"]:
+        from mlrun.validation.passes import prequential
+
+        yield prequential(learner, task, self.windows, seed)
+
+
+SCHEMES: Sequence[type[Scheme]] = Scheme.__subclasses__()

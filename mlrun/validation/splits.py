@@ -1,0 +1,155 @@
+"""Dividing a task's rows into training and test rows, as Weka does wherever Weka can."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.support.errors import MlrunError
+from mlrun.support.java_random import JavaRandom
+from mlrun.support.text import counted
+from mlrun.validation.resampling import Split
+from mlrun.validation.stratify_kernel import group_by_class
+
+
+def unit_count(task: Task) -> int:
+    """How many things there are to divide: groups where there are any, or else rows."""
+    return len(task) if task.groups is None else len(np.unique(task.groups))
+
+
+def fold_splits(task: Task, folds: int, seed: int) -> Iterator[Split]:
+    """Cross-validation, stratified for a nominal class. Groups stay whole."""
+    if not 2 <= folds <= (units := unit_count(task)):
+        raise MlrunError(
+            f"{_counted_units(task)} cannot fill {max(folds, 2)} folds.",
+            f"Use --folds {units} or fewer." if units > 1 else "Use --validation training.",
+        )
+    random = JavaRandom(seed)
+    order, bounds = (row_folds if task.groups is None else _group_folds)(task, folds, random)
+    for start, end in zip(bounds[:-1], bounds[1:], strict=True):
+        train = random.shuffled(np.concatenate([order[:start], order[end:]]))
+        yield Split(task, train, order[start:end], seed)
+
+
+def inner_splits(train: Task, folds: int, seed: int) -> list[Split]:
+    """Folds within a training set, for a learner that validates others: as many as it can fill."""
+    if unit_count(train) < 2:
+        raise MlrunError(
+            f"{_counted_units(train)} cannot be split again inside a training set.",
+            "Use more data, or a learner without inner validation.",
+        )
+    return list(fold_splits(train, min(folds, unit_count(train)), seed))
+
+
+def holdout_split(task: Task, percent: float, seed: int, order: str = "shuffled") -> Split:
+    random = JavaRandom(seed)
+    rows = np.arange(len(task))
+    if task.groups is not None:
+        train, test = _group_holdout(task, percent, random, order)
+    elif order == "stratified":
+        train, test = _stratified_holdout(task, percent, random)
+    else:
+        rows = rows if order == "file" else random.shuffled(rows)
+        train, test = np.split(rows, [int(len(rows) * percent / 100 + 0.5)])
+    if not len(train) or not len(test):
+        raise MlrunError(
+            f"{percent:g}% of {_counted_units(task)} leaves none for "
+            f"{'testing' if len(train) else 'training'}.",
+            "Choose another --train-percent.",
+        )
+    return Split(task, train, test, seed)
+
+
+def whole_split(task: Task, seed: int, test: Task | None = None) -> Split:
+    """Train on every row; test on another file, or on the same rows."""
+    tested = task if test is None else test
+    return Split(task, np.arange(len(task)), np.arange(len(tested)), seed, test)
+
+
+def bootstrap_splits(task: Task, samples: int, seed: int) -> Iterator[Split]:
+    """Draw rows, or groups, with replacement, and test on those that were not drawn."""
+    if unit_count(task) < 2:
+        raise MlrunError(f"{_counted_units(task)} cannot be resampled.", "Use more data.")
+    # The copies of a row form a group, so that inner validation cannot test on one of them.
+    units = np.arange(len(task)) if task.groups is None else _group_codes(task)
+    grouped = replace(task, groups=units)
+    rng, count = np.random.default_rng(seed), units.max() + 1
+    for _ in range(samples):
+        copies = np.ones(len(task), dtype=np.int64)
+        while copies.all():
+            copies = np.bincount(rng.integers(count, size=count), minlength=count)[units]
+        train = rng.permutation(np.repeat(np.arange(len(task)), copies))
+        yield Split(grouped, train, np.flatnonzero(copies == 0), seed)
+
+
+def _counted_units(task: Task) -> str:
+    return counted(unit_count(task), "row" if task.groups is None else "group")
+
+
+def row_folds(task: Task, folds: int, random: JavaRandom) -> tuple[np.ndarray, np.ndarray]:
+    """The rows in the order of their test folds, and where each fold starts."""
+    order = random.shuffled(np.arange(len(task)))
+    if task.kind == "classification":
+        group_by_class(order, task.classes[order])
+        order = np.concatenate([order[fold::folds] for fold in range(folds)])
+    numbers = np.arange(folds + 1)
+    return order, numbers * (len(task) // folds) + np.minimum(numbers, len(task) % folds)
+
+
+def _group_codes(task: Task) -> np.ndarray:
+    """Groups numbered in the order in which they appear."""
+    _, first, codes = np.unique(np.asarray(task.groups), return_index=True, return_inverse=True)
+    return first.argsort().argsort()[codes]
+
+
+def _group_folds(task: Task, folds: int, random: JavaRandom) -> tuple[np.ndarray, np.ndarray]:
+    """Largest group first, each goes to the fold that has least of its classes."""
+    groups = _group_codes(task)
+    classes = task.classes + 1 if task.kind == "classification" else np.zeros_like(groups)
+    counts = np.zeros((groups.max() + 1, classes.max() + 1))
+    np.add.at(counts, (groups, classes), 1)
+    shares = counts / np.maximum(counts.sum(axis=0), 1)
+    # The constant makes the smaller fold win a tie, and so leaves no fold empty.
+    attraction = shares + 1e-9 / len(task)
+    queue = random.shuffled(np.arange(len(counts)))
+    loads = np.zeros((folds, counts.shape[1]))
+    fold_of_group = np.empty(len(counts), dtype=np.int64)
+    for group in queue[np.argsort(-counts.sum(axis=1)[queue], kind="stable")]:
+        fold_of_group[group] = fold = (loads @ attraction[group]).argmin()
+        loads[fold] += shares[group]
+    fold_of_row = fold_of_group[groups]
+    return np.argsort(fold_of_row, kind="stable"), np.cumsum([0, *np.bincount(fold_of_row)])
+
+
+def _stratified_holdout(
+    task: Task, percent: float, random: JavaRandom
+) -> tuple[np.ndarray, np.ndarray]:
+    """The random split of Weka's Experimenter."""
+    rows = random.shuffled(np.arange(len(task)))
+    strata = [rows]
+    if task.kind == "classification":
+        classes = task.classes[rows]
+        strata = [rows[classes == code] for code in (*range(task.class_count), -1)]
+    parts = []
+    for stratum in strata:
+        whole, fraction = divmod(len(stratum) * percent / 100, 1)
+        parts.append(np.split(stratum, [int(whole) + (random.uniform() < fraction)]))
+    train, test = map(np.concatenate, zip(*parts, strict=True))
+    if task.kind == "regression":
+        return train, test
+    return random.shuffled(train), random.shuffled(test)
+
+
+def _group_holdout(
+    task: Task, percent: float, random: JavaRandom, order: str
+) -> tuple[np.ndarray, np.ndarray]:
+    """Whole groups train, until their rows come closest to the percentage."""
+    if order == "stratified":
+        raise MlrunError("a holdout cannot be both stratified and grouped.", "Use --validation cv.")
+    groups = _group_codes(task)
+    queue = np.arange(groups.max() + 1)
+    queue = queue if order == "file" else random.shuffled(queue)
+    sizes = np.bincount(groups)[queue].cumsum()[: max(len(queue) - 1, 1)]
+    trains = np.isin(groups, queue[: np.abs(sizes - len(task) * percent / 100).argmin() + 1])
+    return np.flatnonzero(trains), np.flatnonzero(~trains)

@@ -1,0 +1,176 @@
+"""The sums behind the metrics, for all predictions pooled or for every split at once."""
+
+from functools import cached_property
+
+import numpy as np
+
+from mlrun.support.threads import thread_map
+from mlrun.validation.curves import class_threshold_counts
+from mlrun.validation.predictions import Predictions
+
+CLASS_FIGURES = (
+    "tp_rate",
+    "fp_rate",
+    "precision",
+    "recall",
+    "f_measure",
+    "mcc",
+    "roc_area",
+    "prc_area",
+)
+_ROWS_WORTH_THREADS = 50_000
+
+
+class Tally:
+    """Every result has one entry for each part: one part when pooled, else one for each split.
+    0/0 gives NaN, which is how a figure is undefined, so callers silence numpy's warnings."""
+
+    def __init__(self, predictions: Predictions, per_split: bool = False) -> None:
+        self.scored = predictions.scored()
+        self.part_count = predictions.split_count if per_split else 1
+        self.parts = self.scored.splits if per_split else np.zeros_like(self.scored.splits)
+
+    def total(self, values: np.ndarray | float) -> np.ndarray:
+        weighted = self.scored.weights * values
+        if self.part_count == 1:
+            return weighted.sum(keepdims=True)
+        return np.bincount(self.parts, weighted, self.part_count).astype(float)
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        return self.total(values) / self.weight
+
+    @cached_property
+    def weight(self) -> np.ndarray:
+        return self.total(1.0)
+
+    @cached_property
+    def errors(self) -> tuple[np.ndarray, np.ndarray]:
+        """The mean absolute and the mean squared error."""
+        return self._errors(self.scored.predicted, np.arange(len(self.scored)))
+
+    @cached_property
+    def baseline_errors(self) -> tuple[np.ndarray, np.ndarray]:
+        return self._errors(self.scored.baselines, self.scored.baseline_rows)
+
+    def _errors(self, answers: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if self.scored.kind == "regression":
+            residuals = answers[rows] - self.scored.outcomes
+            return self.mean(np.abs(residuals)), self.mean(residuals**2)
+        right = answers[rows, self.classes]
+        other_squares = np.einsum("ij,ij->i", answers, answers)[rows] - right**2
+        absolute, squared = 2 * (1 - right), np.maximum(other_squares, 0) + (1 - right) ** 2
+        return self.mean(absolute) / self.class_count, self.mean(squared) / self.class_count
+
+    # Classification
+
+    @property
+    def class_count(self) -> int:
+        return len(self.scored.target.labels)
+
+    @cached_property
+    def classes(self) -> np.ndarray:
+        return self.scored.outcomes.astype(np.intp)
+
+    def _by_class(self, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        cells = codes if self.part_count == 1 else self.parts * np.intp(self.class_count) + codes
+        sums = np.bincount(cells, weights, self.part_count * self.class_count)
+        return sums.astype(float).reshape(self.part_count, self.class_count)
+
+    @cached_property
+    def actual(self) -> np.ndarray:
+        return self._by_class(self.classes, self.scored.weights)
+
+    @cached_property
+    def called(self) -> np.ndarray:
+        return self._by_class(self.scored.decisions, self.scored.weights)
+
+    @cached_property
+    def hits(self) -> np.ndarray:
+        right = self.classes == self.scored.decisions
+        return self._by_class(self.classes, self.scored.weights * right)
+
+    def confusion(self) -> np.ndarray:
+        """All parts together: rows actual, columns predicted."""
+        cells = self.classes * self.class_count + self.scored.decisions
+        sums = np.bincount(cells, self.scored.weights, self.class_count**2)
+        return sums.astype(float).reshape(self.class_count, self.class_count)
+
+    def class_figure(self, name: str) -> np.ndarray:
+        """One of CLASS_FIGURES for each part and class, taken against all other classes."""
+        if name in ("roc_area", "prc_area"):
+            return self._areas[name == "prc_area"]
+        hits, actual, called = self.hits, self.actual, self.called
+        others = actual.sum(axis=1, keepdims=True) - actual
+        if name == "fp_rate":
+            return (called - hits) / np.where(others > 0, others, np.nan)
+        if name == "precision":
+            return hits / called
+        if name == "f_measure":
+            return np.where((actual > 0) & (called > 0), 2 * hits / (actual + called), np.nan)
+        if name == "mcc":
+            spread = np.sqrt(actual * others * called * (called.sum(axis=1)[:, None] - called))
+            return (hits * others - (called - hits) * actual) / np.where(spread > 0, spread, np.nan)
+        return hits / actual
+
+    def over_classes(self, figures: np.ndarray, weighted: bool) -> np.ndarray:
+        """The average over the classes that have rows."""
+        weights = self.actual if weighted else self.actual > 0
+        return (np.where(self.actual > 0, figures, 0) * weights).sum(axis=1) / weights.sum(axis=1)
+
+    @cached_property
+    def _areas(self) -> np.ndarray:
+        areas = np.full((2, self.part_count, self.class_count), np.nan)
+        bounds = np.searchsorted(self.parts, np.arange(self.part_count + 1))
+
+        def measure(part_and_class: np.ndarray) -> tuple[float, float]:
+            part, code = part_and_class
+            counts = class_threshold_counts(self.scored.take(slice(*bounds[part : part + 2])), code)
+            return counts.roc_area(), counts.prc_area()
+
+        present = np.argwhere(self.actual > 0)
+        spread = thread_map if len(self.scored) / self.part_count > _ROWS_WORTH_THREADS else map
+        for (part, code), both in zip(present, spread(measure, present), strict=True):
+            areas[:, part, code] = both
+        return areas
+
+    # Regression
+
+    def deviations(self, values: np.ndarray) -> np.ndarray:
+        """Distances from the part's mean, which are exactly 0 where its values are all alike."""
+        origins = np.zeros(self.part_count)
+        origins[self.parts] = values
+        shifted = values - origins[self.parts]
+        return shifted - self.mean(shifted)[self.parts]
+
+    def correlation(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Pearson's; 0 where either side is constant, as in Weka."""
+        first, second = self.deviations(first), self.deviations(second)
+        spread = np.sqrt(self.mean(first**2)) * np.sqrt(self.mean(second**2))
+        ratio = self.mean(first * second) / np.where(np.isinf(spread), np.nan, spread)
+        return np.where(spread == 0, 0, ratio.clip(-1, 1))
+
+    def ranks(self, values: np.ndarray) -> np.ndarray:
+        """Ranks that rise within each part; ties share their middle."""
+        order = self._order(values)
+        changes = (np.diff(values[order], prepend=np.nan) != 0) | self._starts_part
+        runs = changes.cumsum() - 1
+        run_weights = np.bincount(runs, self.scored.weights[order])
+        ranks = np.empty(len(values))
+        ranks[order] = (run_weights.cumsum() - run_weights / 2)[runs]
+        return ranks
+
+    def median(self, values: np.ndarray) -> np.ndarray:
+        order = self._order(values)
+        reached = self.scored.weights[order].cumsum()
+        middles = self.weight.cumsum() - self.weight / 2
+        rising = np.append(values[order], np.nan)
+        below, above = (rising[reached.searchsorted(middles, side)] for side in ("left", "right"))
+        return np.where(self.weight > 0, (below + above) / 2, np.nan)
+
+    @property
+    def _starts_part(self) -> np.ndarray:
+        return np.diff(self.parts, prepend=-1) != 0
+
+    def _order(self, values: np.ndarray) -> np.ndarray:
+        order = values.argsort()
+        return order[self.parts[order].argsort(kind="stable")]
