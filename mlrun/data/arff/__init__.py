@@ -1,0 +1,1 @@
+"""Reading ARFF, the file format of Weka."""

@@ -1,0 +1,165 @@
+"""The declarations at the top of an ARFF file."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlrun.data.arff.lines import Run, Token, line_tokens, shown
+from mlrun.data.arff.scan_kernel import Tokens
+from mlrun.data.attribute import Attribute
+from mlrun.support.errors import MlrunError, did_you_mean
+
+MOST_ATTRIBUTES = 1_000_000
+MOST_LABELS = 5_000_000
+"""Of all attributes together."""
+DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
+
+_NUMERIC_TYPES = ("numeric", "real", "integer")
+_QUOTE_ADVICE = "Put a name that has spaces, commas, braces, quotes or % in quotes."
+
+
+class Header(NamedTuple):
+    relation: str
+    attributes: tuple[Attribute, ...]
+    lines: dict[str, int]
+    """Where each attribute is declared."""
+
+
+def read_header(runs: Iterator[Run], origin: str) -> tuple[Header, Run]:
+    """The header, and what is left of the run in which it ends."""
+    declarations = _Declarations()
+    for run in runs:
+        cursor = Tokens(run.text)
+        line = run.first_line
+        while (start := cursor.position) < len(run.text):
+            tokens = line_tokens(run.text, cursor)
+            try:
+                header = declarations.add(tokens, line)
+            except MlrunError as error:
+                error.where = f"{origin}:{line}"
+                raise
+            line += run.text.count(b"\n", start, cursor.position)
+            if header:
+                return header, Run(run.text[cursor.position :], line)
+    raise MlrunError("there is no @data line.", "Put one between the header and the rows.", origin)
+
+
+class _Declarations:
+    def __init__(self) -> None:
+        self.relation: str | None = None
+        self.attributes: list[Attribute] = []
+        self.lines: dict[str, int] = {}
+        self.labels_left = MOST_LABELS
+
+    def add(self, tokens: Iterator[Token], line: int) -> Header | None:
+        """Take in the whole of one line. The last line gives the header."""
+        first = next(tokens, None)
+        if first is None:
+            return None
+        keyword = first.text.lower()
+        if self.relation is None:
+            if keyword != "@relation":
+                raise MlrunError(
+                    f"an ARFF file starts with @relation, not {shown(first.text)}.",
+                    "Start comments with %. If this is a CSV file, name it .csv.",
+                )
+            self.relation = " ".join(token.text for token in tokens)
+        elif keyword == "@attribute":
+            self._declare(tokens, line)
+        elif keyword != "@data":
+            suggestion = did_you_mean(keyword[:20], ["@attribute", "@data"])
+            raise MlrunError(f"expected @attribute or @data, not {shown(first.text)}.{suggestion}")
+        elif not self.attributes:
+            raise MlrunError("no attribute is declared before @data.")
+        elif surplus := next(tokens, None):
+            raise MlrunError(f"{shown(surplus.text)} follows @data.", "Start a new line for it.")
+        else:
+            return Header(self.relation, tuple(self.attributes), self.lines)
+        return None
+
+    def _declare(self, tokens: Iterator[Token], line: int) -> None:
+        name, kind = next(tokens, None), next(tokens, None)
+        if name is None or kind is None or name.is_brace:
+            raise MlrunError("@attribute needs a name and a type.", _QUOTE_ADVICE)
+        if name.text in self.lines:
+            raise MlrunError(
+                f"{shown(name.text)} is declared on line {self.lines[name.text]} already.",
+                "Give each attribute its own name.",
+            )
+        if len(self.attributes) == MOST_ATTRIBUTES:
+            raise MlrunError(f"there are more attributes than the limit of {MOST_ATTRIBUTES:,}.")
+        if kind.kind == "{":
+            attribute = Attribute(name.text, "nominal", self._labels(name.text, tokens))
+            rest = list(tokens)
+        else:
+            attribute, rest = _typed(name.text, kind.text, list(tokens))
+        if rest:
+            _check_ending(attribute, rest)
+        self.attributes.append(attribute)
+        self.lines[name.text] = line
+
+    def _labels(self, name: str, tokens: Iterator[Token]) -> tuple[str, ...]:
+        labels: dict[str, None] = {}
+        for kind, label in tokens:
+            if kind == "}":
+                return tuple(labels)
+            if kind == "{":
+                break
+            if label in labels:
+                raise MlrunError(
+                    f"{shown(name)} declares the value {shown(label)} twice.",
+                    "Remove one. A value that has spaces needs quotes.",
+                )
+            self.labels_left -= 1
+            if self.labels_left < 0:
+                raise MlrunError(
+                    f"there are more nominal values than the limit of {MOST_LABELS:,}."
+                )
+            labels[label] = None
+        raise MlrunError(
+            f"the values of {shown(name)} have no closing brace.",
+            "Keep them on one line, and put a value that has braces, quotes or % in quotes.",
+        )
+
+
+def _typed(name: str, written: str, rest: list[Token]) -> tuple[Attribute, list[Token]]:
+    """An attribute that is not nominal, and the tokens after its type."""
+    kind = written.lower()
+    if kind in _NUMERIC_TYPES:
+        return Attribute(name), rest
+    if kind == "string":
+        return Attribute(name, "string"), rest
+    if kind == "date":
+        from mlrun.data.arff.dates import DatePattern
+
+        pattern = rest.pop(0).text if rest and not rest[0].is_brace else DEFAULT_DATE_FORMAT
+        return Attribute(name, "date", date_format=DatePattern(pattern).text), rest
+    if kind == "relational":
+        raise MlrunError(
+            f"{shown(name)} is a relational attribute, which mlrun does not read.",
+            "Flatten the data first, to one value in each cell.",
+        )
+    suggestion = did_you_mean(kind[:20], [*_NUMERIC_TYPES, "string", "date"])
+    raise MlrunError(
+        f"{shown(written)}, after {shown(name)}, is not a type.{suggestion}",
+        f"The types are numeric, {{a,b,c}}, string and date. {_QUOTE_ADVICE}",
+    )
+
+
+def _check_ending(attribute: Attribute, rest: list[Token]) -> None:
+    """Allow a weight of 1, and after a numeric type a remark such as a range."""
+    kinds = "".join(token.kind for token in rest)
+    if kinds.endswith(("{w}", "{'}")):
+        from mlrun.data.arff.values import java_number
+
+        if java_number(rest[-2].text) != 1:
+            raise MlrunError(
+                f"{shown(attribute.name)} has the weight {shown(rest[-2].text)}, and mlrun does "
+                "not weight attributes.",
+                "Remove the weight, or make it {1}.",
+            )
+        rest, kinds = rest[:-3], kinds[:-3]
+    if rest and (attribute.type != "numeric" or "{" in kinds):
+        raise MlrunError(
+            f"{shown(rest[0].text)} follows the type of {shown(attribute.name)}.",
+            "Start a comment with %. Put a name or date pattern that has spaces in quotes.",
+        )

@@ -1,0 +1,70 @@
+"""ARFF text as numbered runs of lines, and a line as tokens."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlrun.data.arff.scan_kernel import Tokens
+
+_ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v"}
+_LONGEST_SHOWN = 60
+
+
+class Run(NamedTuple):
+    """Whole lines in the form that the kernel needs, and the number of the first."""
+
+    text: bytes
+    first_line: int
+
+    def line_at(self, position: int) -> int:
+        return self.first_line + self.text.count(b"\n", 0, position)
+
+
+class Token(NamedTuple):
+    kind: str
+    """A brace, 'w' for a bare word, or a quote mark."""
+    text: str
+
+    @property
+    def is_brace(self) -> bool:
+        return self.kind in "{}"
+
+
+def runs_of(pieces: Iterator[str]) -> Iterator[Run]:
+    line = 1
+    held: list[bytes] = []
+    for piece in pieces:
+        text = piece.encode()
+        held.append(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text)
+        # A backslash in quotes carries a value over the line end.
+        if text.endswith((b"\n", b"\r")) and not held[-1].endswith(b"\\\n"):
+            run = Run(b"".join(held), line)
+            yield run
+            line, held = run.line_at(len(run.text)), []
+    if held:
+        yield Run(b"".join([*held, b"\n\n"]), line)
+
+
+def line_tokens(text: bytes, cursor: Tokens) -> Iterator[Token]:
+    """The tokens from the cursor to the end of its line."""
+    while (kind := cursor.next_kind()) != "\n":
+        word = text[cursor.start : cursor.end].decode()
+        yield Token(kind, unescaped(word) if cursor.escaped else word)
+
+
+def unescaped(quoted: str) -> str:
+    if "\\" not in quoted:
+        return quoted
+    return re.sub(r"(?s)\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)", _escaped_character, quoted)
+
+
+def _escaped_character(match: re.Match[str]) -> str:
+    code = match[1]
+    return chr(int(code, 8)) if code[0] in "01234567" else _ESCAPES.get(code, code)
+
+
+def shown(text: str) -> str:
+    """A value as a message quotes it."""
+    from mlrun.support.text import one_line
+
+    return f"'{one_line(text[:_LONGEST_SHOWN])}{'...' * (len(text) > _LONGEST_SHOWN)}'"

@@ -1,0 +1,132 @@
+"""A run of data lines as a block of cells."""
+
+from collections.abc import Callable
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from mlrun.data.arff.header import Header
+from mlrun.data.arff.lines import Run, unescaped
+from mlrun.data.arff.scan_kernel import LabelIndex, Rows
+from mlrun.support.errors import MlrunError
+
+_TYPE_LETTERS = {"numeric": "n", "nominal": "l", "date": "d", "string": "s"}
+_LARGEST_EXPONENT = 48
+
+
+class Block(NamedTuple):
+    values: np.ndarray
+    """The cells as written, row after row."""
+    columns: np.ndarray | None
+    """Each cell's column, or None if every row is dense."""
+    row_ends: np.ndarray
+    weights: np.ndarray
+
+
+class Scan(NamedTuple):
+    run: Run
+    block: Block
+    deferred: np.ndarray
+    fault: int
+
+
+class RowReader:
+    """`scan` may run on any thread. `finish` takes the scans in the order of the file."""
+
+    def __init__(self, header: Header, origin: str) -> None:
+        self.header = header
+        self.origin = origin
+        attributes = header.attributes
+        self.texts: dict[int, dict[str, int]] = {
+            column: {} for column, attribute in enumerate(attributes) if attribute.type == "string"
+        }
+        """The code of each text met so far, for each string column."""
+        self._types = "".join([*(_TYPE_LETTERS[each.type] for each in attributes), "n"]).encode()
+        self._labels = _label_index(header)
+        self._powers = _powers_of_ten()
+        self._readers: dict[int, Callable[[str], float]] = {}
+
+    def scan(self, run: Run) -> Scan:
+        # Two cells take at least three bytes, and a row two. Untouched room costs no memory.
+        room = 2 * len(run.text) // 3 + 1
+        values, columns = np.empty(room), np.empty(room, np.int32)
+        row_ends, weights = np.empty(room, np.int32), np.empty(room)
+        deferred = np.empty((room, 4), np.int32)
+        outputs = values, columns, row_ends, weights, deferred
+        rows = Rows(run.text, self._types, self._labels, self._powers, outputs)
+        fault = rows.scan()
+        block = Block(
+            values[: rows.cell_count].copy(),
+            columns[: rows.cell_count].copy() if rows.sparse_count else None,
+            row_ends[: rows.row_count].copy(),
+            weights[: rows.row_count].copy(),
+        )
+        return Scan(run, block, deferred[: rows.deferred_count].copy(), fault)
+
+    def finish(self, scan: Scan) -> Block:
+        if len(scan.deferred):
+            self._fill_deferred(scan)
+        if scan.fault >= 0:
+            from mlrun.data.arff.faults import shape_error
+
+            raise shape_error(scan.run, scan.fault, self.header.attributes, self.origin)
+        return scan.block
+
+    def _fill_deferred(self, scan: Scan) -> None:
+        text = scan.run.text
+        places, columns, starts, ends = scan.deferred.T
+        known: dict[tuple[int, bytes], float] = {}
+        cells = []
+        for column, start, end in zip(
+            columns.tolist(), starts.tolist(), ends.tolist(), strict=True
+        ):
+            token = text[start:end]
+            cell = known.get((column, token))
+            if cell is None:
+                word = unescaped(token[1:].decode()) if token[0] in b"'\"" else token.decode()
+                read = self._readers.get(column) or self._new_reader(column)
+                try:
+                    cell = known[column, token] = read(word)
+                except MlrunError as error:
+                    error.where = f"{self.origin}:{scan.run.line_at(start)}"
+                    raise
+            cells.append(cell)
+        is_weight = columns == len(self.header.attributes)
+        filled = np.array(cells)
+        scan.block.values[places[~is_weight]] = filled[~is_weight]
+        scan.block.weights[places[is_weight]] = filled[is_weight]
+
+    def _new_reader(self, column: int) -> Callable[[str], float]:
+        from mlrun.data.arff.values import cell_reader, row_weight
+
+        if column in self.texts:
+            codes = self.texts[column]
+            self._readers[column] = lambda text: codes.setdefault(text, len(codes))
+        elif column == len(self.header.attributes):
+            self._readers[column] = row_weight
+        else:
+            attribute = self.header.attributes[column]
+            self._readers[column] = cell_reader(attribute, self.header.lines[attribute.name])
+        return self._readers[column]
+
+
+def _label_index(header: Header) -> LabelIndex:
+    labels = [label.encode() for attribute in header.attributes for label in attribute.labels]
+    counts = (len(attribute.labels) for attribute in header.attributes)
+    return LabelIndex(
+        b"".join(labels),
+        np.array([0, *accumulate(map(len, labels))], np.int64),
+        np.array([0, *accumulate(counts)], np.int64),
+        np.full(4 << len(labels).bit_length(), -1, np.int32),
+    )
+
+
+def _powers_of_ten() -> np.ndarray:
+    nearest, remainders = [], []
+    for exponent in range(-_LARGEST_EXPONENT, _LARGEST_EXPONENT + 1):
+        top, bottom = (10**exponent, 1) if exponent >= 0 else (1, 10**-exponent)
+        nearest.append(top / bottom)
+        near_top, near_bottom = nearest[-1].as_integer_ratio()
+        remainders.append((top * near_bottom - near_top * bottom) / (bottom * near_bottom))
+    return np.array([nearest, remainders])

@@ -1,0 +1,379 @@
+# mypy: disable-error-code="valid-type"
+"""Cutting ARFF text into tokens, and rows of tokens into cells.
+
+The text is UTF-8, and its last byte is a line feed that no backslash precedes. Every loop stops at
+a line feed, so none checks for the end of the text. Whatever is not a plain number or a plain
+label is deferred to the caller, which also words the errors.
+"""
+
+import cython
+
+LINE_END = cython.declare(cython.int, 10)
+OPEN = cython.declare(cython.int, 123)
+CLOSE = cython.declare(cython.int, 125)
+WORD = cython.declare(cython.int, 119)
+QUOTED = cython.declare(cython.int, 39)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_word_byte(byte: cython.int) -> cython.bint:
+    if byte > 44:
+        return byte != 123 and byte != 125
+    return byte > 32 and byte != 44 and byte != 37 and byte != 34 and byte != 39
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def upper_half(value: cython.double) -> cython.double:
+    """The leading 26 bits, so that products of halves are exact (Dekker)."""
+    spread: cython.double = 134217729.0 * value
+    return spread - (spread - value)
+
+
+@cython.final
+@cython.cclass
+class Tokens:
+    """A cursor over the text. After `advance`, `start:end` is the token without its quotes."""
+
+    text: cython.const[cython.uchar][::1]
+    position = cython.declare(cython.Py_ssize_t, visibility="public")
+    start = cython.declare(cython.Py_ssize_t, visibility="readonly")
+    end = cython.declare(cython.Py_ssize_t, visibility="readonly")
+    escaped = cython.declare(cython.bint, visibility="readonly")
+
+    def __init__(self, text: bytes) -> None:
+        self.text = text
+        self.position = self.start = self.end = 0
+        self.escaped = False
+
+    def next_kind(self) -> str:
+        """Advance, and name the token: a line feed, a brace, 'w' for a word or a quote mark."""
+        return chr(self.advance())
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def advance(self) -> cython.int:
+        at: cython.Py_ssize_t = self.position
+        byte: cython.int = self.text[at]
+        while byte == 44 or (byte <= 32 and byte != 10):
+            at += 1
+            byte = self.text[at]
+        self.start = at
+        self.escaped = False
+        if is_word_byte(byte):
+            at += 1
+            while is_word_byte(self.text[at]):
+                at += 1
+            self.position = self.end = at
+            return WORD
+        if byte == 34 or byte == 39:
+            self.start = at = at + 1
+            while self.text[at] != byte and self.text[at] != 10:
+                if self.text[at] == 92:
+                    self.escaped = True
+                    at += 1
+                at += 1
+            self.end = at
+            self.position = at + 1 if self.text[at] == byte else at
+            return QUOTED
+        if byte == 37:
+            while self.text[at] != 10:
+                at += 1
+        self.position = self.end = at + 1
+        return self.text[at]
+
+
+@cython.final
+@cython.cclass
+class LabelIndex:
+    """A hash table of all nominal columns' labels. Label i is `text[starts[i]:starts[i + 1]]`,
+    and column j has the labels `firsts[j]:firsts[j + 1]`."""
+
+    text: cython.const[cython.uchar][::1]
+    starts: cython.longlong[::1]
+    firsts: cython.longlong[::1]
+    slots: cython.int[::1]
+
+    def __init__(self, text: bytes, starts: object, firsts: object, slots: object) -> None:
+        """`slots` is all -1, a power of two in number, and more than the labels."""
+        self.text, self.starts, self.firsts, self.slots = text, starts, firsts, slots
+        column: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        at: cython.Py_ssize_t
+        for column in range(self.firsts.shape[0] - 1):
+            for label in range(self.firsts[column], self.firsts[column + 1]):
+                hashed: cython.longlong = mixed(column, 0)
+                for at in range(self.starts[label], self.starts[label + 1]):
+                    hashed = mixed(hashed, self.text[at])
+                slot: cython.Py_ssize_t = (hashed ^ (hashed >> 15)) & (self.slots.shape[0] - 1)
+                while self.slots[slot] >= 0:
+                    slot = (slot + 1) & (self.slots.shape[0] - 1)
+                self.slots[slot] = label
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def code(self, column: cython.Py_ssize_t, tokens: Tokens) -> cython.Py_ssize_t:
+        """The current token's position among the column's labels, or -1."""
+        at: cython.Py_ssize_t
+        hashed: cython.longlong = mixed(column, 0)
+        for at in range(tokens.start, tokens.end):
+            hashed = mixed(hashed, tokens.text[at])
+        slot: cython.Py_ssize_t = (hashed ^ (hashed >> 15)) & (self.slots.shape[0] - 1)
+        while self.slots[slot] >= 0:
+            label: cython.Py_ssize_t = self.slots[slot]
+            shift: cython.Py_ssize_t = self.starts[label] - tokens.start
+            if (
+                self.firsts[column] <= label < self.firsts[column + 1]
+                and self.starts[label + 1] == tokens.end + shift
+            ):
+                at = tokens.start
+                while at < tokens.end and tokens.text[at] == self.text[at + shift]:
+                    at += 1
+                if at == tokens.end:
+                    return label - self.firsts[column]
+            slot = (slot + 1) & (self.slots.shape[0] - 1)
+        return -1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def mixed(hashed: cython.longlong, byte: cython.int) -> cython.longlong:
+    mask: cython.longlong = 0x7FFFFFFF
+    return ((hashed ^ byte) * 1540483477) & mask
+
+
+@cython.final
+@cython.cclass
+class Decimals:
+    """Plain decimal numbers, rounded correctly. The columns of `powers` are 10^-n to 10^n, each as
+    its nearest float and the remainder."""
+
+    powers: cython.const[cython.double][:, ::1]
+    value: cython.double
+
+    def __init__(self, powers: object) -> None:
+        self.powers = powers
+        self.value = 0.0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def read(self, tokens: Tokens) -> cython.bint:
+        """Set `value` from the current token, unless its form is rare or its rounding in doubt."""
+        at: cython.Py_ssize_t = tokens.start
+        sign: cython.double = 1.0 - 2.0 * (tokens.text[at] == 45)
+        at += tokens.text[at] == 45
+        first: cython.Py_ssize_t = at
+        point: cython.Py_ssize_t = -1
+        digits: cython.ulonglong = 0
+        most: cython.ulonglong = 1000000000000000000
+        byte: cython.int = tokens.text[at]
+        while 48 <= byte <= 57 or (byte == 46 and point < 0):
+            if byte == 46:
+                point = at
+            elif digits >= most:
+                return False
+            else:
+                digits = digits * 10 + (byte - 48)
+            at += 1
+            byte = tokens.text[at]
+        if at - first == (point >= 0):
+            return False
+        exponent: cython.Py_ssize_t = 0 if point < 0 else point + 1 - at
+        if byte == 101 or byte == 69:
+            at += 1
+            direction: cython.int = -1 if tokens.text[at] == 45 else 1
+            at += tokens.text[at] == 45 or tokens.text[at] == 43
+            first = at
+            written: cython.int = 0
+            while 48 <= tokens.text[at] <= 57 and at < first + 4:
+                written = written * 10 + (tokens.text[at] - 48)
+                at += 1
+            if at == first:
+                return False
+            exponent += direction * written
+        if at != tokens.end or not self.scale(digits, exponent):
+            return False
+        self.value *= sign
+        return True
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def scale(self, digits: cython.ulonglong, exponent: cython.Py_ssize_t) -> cython.bint:
+        middle: cython.Py_ssize_t = self.powers.shape[1] >> 1
+        if digits >> 53 == 0 and -22 <= exponent <= 0:
+            # Both numbers are exact, so the one division rounds correctly.
+            self.value = cython.cast(cython.longlong, digits) / self.powers[0, middle - exponent]
+            return True
+        if not -middle <= exponent <= middle:
+            return False
+        # Work to about 100 bits, and accept the result if it rounds alike across its error.
+        high: cython.double = cython.cast(cython.double, digits)
+        rounded: cython.ulonglong = cython.cast(cython.ulonglong, high)
+        low: cython.double = cython.cast(cython.longlong, digits - rounded)
+        power: cython.double = self.powers[0, middle + exponent]
+        product: cython.double = high * power
+        a: cython.double = upper_half(high)
+        b: cython.double = upper_half(power)
+        rest: cython.double = a * b - product + a * (power - b) + (high - a) * b
+        rest += (high - a) * (power - b)
+        rest += high * self.powers[1, middle + exponent] + low * power
+        self.value = product + (rest + product * 1e-28)
+        return self.value == product + (rest - product * 1e-28)
+
+
+@cython.final
+@cython.cclass
+class Rows:
+    """Fills `values` and `columns` with the cells as written, and `row_ends` and `weights`.
+
+    `types` has n (numeric), l (labels) or another letter for each column, and a last n for the row
+    weight. A row of `deferred` is a cell's place in `values` (a weight's row), its column, its
+    start and its end.
+    """
+
+    tokens: Tokens
+    labels: LabelIndex
+    decimals: Decimals
+    types: cython.const[cython.uchar][::1]
+    values: cython.double[::1]
+    columns: cython.int[::1]
+    row_ends: cython.int[::1]
+    weights: cython.double[::1]
+    deferred: cython.int[:, ::1]
+    missing: cython.double
+    row_count = cython.declare(cython.Py_ssize_t, visibility="readonly")
+    cell_count = cython.declare(cython.Py_ssize_t, visibility="readonly")
+    deferred_count = cython.declare(cython.Py_ssize_t, visibility="readonly")
+    sparse_count = cython.declare(cython.Py_ssize_t, visibility="readonly")
+
+    def __init__(
+        self, text: bytes, types: bytes, labels: LabelIndex, powers: object, outputs: tuple
+    ) -> None:
+        self.tokens, self.labels, self.decimals = Tokens(text), labels, Decimals(powers)
+        self.types = types
+        self.values, self.columns, self.row_ends, self.weights, self.deferred = outputs
+        self.missing = float("nan")
+        self.row_count = self.cell_count = self.deferred_count = self.sparse_count = 0
+
+    def scan(self) -> int:
+        """Where the first row of a wrong shape starts, or -1."""
+        fault: cython.Py_ssize_t = -1
+        with cython.nogil:
+            while fault < 0 and self.tokens.position < self.tokens.text.shape[0]:
+                start: cython.Py_ssize_t = self.tokens.position
+                deferred_before: cython.Py_ssize_t = self.deferred_count
+                if not self.row():
+                    fault, self.deferred_count = start, deferred_before
+        return fault
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def row(self) -> cython.bint:
+        width: cython.Py_ssize_t = self.types.shape[0] - 1
+        column: cython.Py_ssize_t = -1
+        kind: cython.int = self.tokens.advance()
+        if kind == LINE_END:
+            return True
+        if kind == OPEN:
+            self.sparse_count += 1
+            kind = self.tokens.advance()
+            while kind != CLOSE:
+                index: cython.Py_ssize_t = self.index(kind)
+                if not column < index < width or not self.cell(index, self.tokens.advance()):
+                    return False
+                column = index
+                kind = self.tokens.advance()
+            kind = self.tokens.advance()
+        else:
+            for column in range(width):
+                if not self.cell(column, kind):
+                    return False
+                kind = self.tokens.advance()
+        self.weights[self.row_count] = 1.0
+        if kind == OPEN:
+            kind = self.tokens.advance()
+            if kind != WORD and kind != QUOTED:
+                return False
+            if self.decimals.read(self.tokens) and self.decimals.value >= 0:
+                self.weights[self.row_count] = self.decimals.value
+            else:
+                self.defer(self.row_count, width, kind)
+            if self.tokens.advance() != CLOSE:
+                return False
+            kind = self.tokens.advance()
+        self.row_ends[self.row_count] = self.cell_count
+        self.row_count += 1
+        return kind == LINE_END
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def index(self, kind: cython.int) -> cython.Py_ssize_t:
+        """The current token as a sparse index, or -1."""
+        at: cython.Py_ssize_t
+        index: cython.Py_ssize_t = 0
+        if kind != WORD or self.tokens.end - self.tokens.start > 9:
+            return -1
+        for at in range(self.tokens.start, self.tokens.end):
+            if not 48 <= self.tokens.text[at] <= 57:
+                return -1
+            index = index * 10 + (self.tokens.text[at] - 48)
+        return index
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def cell(self, column: cython.Py_ssize_t, kind: cython.int) -> cython.bint:
+        if kind != WORD and kind != QUOTED:
+            return False
+        value: cython.double = self.missing
+        if self.types[column] == 110 and self.decimals.read(self.tokens):
+            value = self.decimals.value
+        elif not (
+            kind == WORD
+            and self.tokens.text[self.tokens.start] == 63
+            and self.tokens.end == self.tokens.start + 1
+        ):
+            code: cython.Py_ssize_t = -1
+            if self.types[column] == 108 and not self.tokens.escaped:
+                code = self.labels.code(column, self.tokens)
+            if code >= 0:
+                value = code
+            else:
+                self.defer(self.cell_count, column, kind)
+        self.values[self.cell_count] = value
+        self.columns[self.cell_count] = column
+        self.cell_count += 1
+        return True
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def defer(
+        self, place: cython.Py_ssize_t, column: cython.Py_ssize_t, kind: cython.int
+    ) -> cython.void:
+        self.deferred[self.deferred_count, 0] = place
+        self.deferred[self.deferred_count, 1] = column
+        # A quoted token keeps its opening quote, by which the caller knows it.
+        self.deferred[self.deferred_count, 2] = self.tokens.start - (kind == QUOTED)
+        self.deferred[self.deferred_count, 3] = self.tokens.end
+        self.deferred_count += 1

@@ -1,0 +1,138 @@
+"""Reading a data set from wherever it is, in whichever format."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.dataset import Dataset
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.source import byte_blocks, text_pieces
+from mlrun.support.errors import MlrunError, located
+from mlrun.support.files import find_file
+
+Schema = Sequence[Attribute] | None
+
+_STANDARD_INPUT = "standard input"
+_BINARY_SUFFIXES = {".parquet": ".parquet", ".pq": ".parquet"} | {
+    suffix: suffix for suffix in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+}
+_BINARY_SIGNATURES = {b"PAR1\x15": ".parquet", b"PK\x03\x04": ".xlsx", b"\xd0\xcf\x11\xe0": ".xls"}
+_ARFF_START = r"(?i)(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s"
+
+
+def load(source: object, options: ReadOptions = ReadOptions(), like: Schema = None) -> Dataset:  # noqa: B008
+    """The data of a file, a folder of texts, standard input ('-'), a Dataset or a DataFrame.
+
+    Formats that declare no types are read by the schema `like`, if there is one.
+    """
+    (dataset,) = _datasets(source, options, like, in_chunks=False)
+    return dataset
+
+
+def load_in_chunks(
+    source: object,
+    options: ReadOptions = ReadOptions(),  # noqa: B008
+    like: Schema = None,
+) -> Iterator[Dataset]:
+    """The rows that `load` gives, in one or more runs, so that memory need not grow with them.
+    Each run has its own `labels` for string attributes."""
+    return _datasets(source, options, like, in_chunks=True)
+
+
+def _datasets(
+    source: object, options: ReadOptions, like: Schema, in_chunks: bool
+) -> Iterator[Dataset]:
+    if isinstance(source, Dataset):
+        yield source
+    elif not isinstance(source, str | os.PathLike):
+        from mlrun.data.frames import from_frame
+
+        yield from_frame(source, options, like)
+    elif source == "-":
+        with located(_STANDARD_INPUT):
+            yield from _read(None, _STANDARD_INPUT, options, like, in_chunks)
+    else:
+        origin = os.fspath(source)
+        if not origin:
+            raise MlrunError("the name of the data file is empty.", "Name a file, or - for a pipe.")
+        path = find_file(origin, "datasets")
+        is_sample = path != Path(origin).expanduser()
+        notes = (f"{origin} is the sample that comes with mlrun.",) if is_sample else ()
+        with located(origin):
+            for dataset in _read(path, origin, options, like, in_chunks):
+                yield replace(dataset, origin=origin, notes=notes + dataset.notes)
+
+
+def _read(
+    path: Path | None, origin: str, options: ReadOptions, like: Schema, in_chunks: bool
+) -> Iterator[Dataset]:
+    if path is not None and path.is_dir():
+        from mlrun.data.text_folder import read_text_folder
+
+        yield read_text_folder(path, origin)
+        return
+    suffix = Path(origin.lower().removesuffix(".gz")).suffix
+    blocks = byte_blocks(path, origin)
+    first = next(blocks, b"")
+    blocks = chain([first], blocks)
+    by_content = (kind for start, kind in _BINARY_SIGNATURES.items() if first.startswith(start))
+    binary = _BINARY_SUFFIXES.get(suffix) or next(by_content, None)
+    if not binary:
+        yield from _read_text(text_pieces(blocks, origin), origin, suffix, options, like, in_chunks)
+    elif path is not None and path.is_file() and path.suffix.lower() in _BINARY_SUFFIXES:
+        yield from _read_binary(path, options, like, in_chunks)
+    else:
+        from tempfile import TemporaryDirectory
+
+        # These formats keep their index at the end, so their readers need a real file.
+        with TemporaryDirectory() as folder:
+            copy = Path(folder, Path(origin).stem + binary)
+            with copy.open("wb") as stream:
+                stream.writelines(blocks)
+            try:
+                for dataset in _read_binary(copy, options, like, in_chunks):
+                    yield replace(dataset, origin=origin)
+            except MlrunError as error:
+                error.where = error.where.replace(str(copy), origin)
+                raise
+
+
+def _read_binary(
+    path: Path, options: ReadOptions, like: Schema, in_chunks: bool
+) -> Iterator[Dataset]:
+    if _BINARY_SUFFIXES[path.suffix.lower()] != ".parquet":
+        from mlrun.data.tabular.excel import read_excel
+
+        return iter([read_excel(path, options, like)])
+    from mlrun.data.tabular.parquet import read_parquet, read_parquet_chunks
+
+    if in_chunks:
+        return read_parquet_chunks(path, options, like)
+    return iter([read_parquet(path, options, like)])
+
+
+def _read_text(
+    pieces: Iterator[str],
+    origin: str,
+    suffix: str,
+    options: ReadOptions,
+    like: Schema,
+    in_chunks: bool,
+) -> Iterator[Dataset]:
+    first = next(pieces, "")
+    if not first:
+        raise MlrunError("there is no data: it is empty.", where=origin)
+    pieces = chain([first], pieces)
+    if suffix == ".arff" or re.match(_ARFF_START, first):
+        from mlrun.data.arff.reader import read_arff
+
+        return read_arff(pieces, origin, in_chunks)
+    from mlrun.data.tabular.delimited import read_delimited, read_delimited_chunks
+
+    if in_chunks:
+        return read_delimited_chunks(pieces, origin, options, like)
+    return iter([read_delimited("".join(pieces), origin, options, like)])

@@ -1,0 +1,97 @@
+"""A file or standard input as a stream: unpacked, decoded, and cut at line ends."""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+from mlrun.support.errors import MlrunError
+from mlrun.support.files import decode, file_errors
+
+LONGEST_LINE = 64_000_000
+LARGEST_UNPACKED = 2_000_000_000
+BLOCK_SIZE = 2**21
+
+_GZIP_FIRST_BYTE = b"\x1f"
+
+
+def byte_blocks(path: Path | None, origin: str) -> Iterator[bytes]:
+    """The content of a file, or of standard input for None. A pipe is read only once."""
+    with file_errors(origin, "read"):
+        if path is not None:
+            with path.open("rb") as stream:
+                yield from _unpacked_if_packed(stream, origin)
+        elif sys.stdin is None or sys.stdin.isatty():
+            raise MlrunError("nothing is piped in.", "Pipe the data in, or name a file.", origin)
+        else:
+            yield from _unpacked_if_packed(sys.stdin.buffer, origin)
+
+
+def text_pieces(blocks: Iterator[bytes], origin: str) -> Iterator[str]:
+    """Runs of whole lines. Each is decoded by itself, since early ASCII proves no encoding."""
+    first = next(blocks, b"")
+    blocks = chain([first], blocks)
+    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # A byte of UTF-16 that looks like a line end may be half of another character.
+        blocks = _as_utf8(blocks, origin)
+    for lines in _whole_lines(blocks, origin):
+        yield decode(lines, origin)
+
+
+def _unpacked_if_packed(stream: BinaryIO, origin: str) -> Iterator[bytes]:
+    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
+    if buffered.peek(1).startswith(_GZIP_FIRST_BYTE):
+        return _unpacked(buffered, origin)
+    return iter(partial(buffered.read, BLOCK_SIZE), b"")
+
+
+def _unpacked(stream: BinaryIO, origin: str) -> Iterator[bytes]:
+    import gzip
+    import zlib
+
+    try:
+        with gzip.GzipFile(fileobj=stream, mode="rb") as unpacked:
+            while block := unpacked.read(BLOCK_SIZE):
+                if unpacked.tell() > LARGEST_UNPACKED:
+                    raise MlrunError(
+                        f"this unpacks to more than the limit of {LARGEST_UNPACKED / 1e9:g} GB.",
+                        "If it is meant to be so large, unpack it first with gunzip.",
+                        origin,
+                    )
+                yield block
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise MlrunError(
+            "this gzip file is damaged or cut short.", "Copy or download it again.", origin
+        ) from None
+
+
+def _as_utf8(blocks: Iterator[bytes], origin: str) -> Iterator[bytes]:
+    try:
+        yield from map(str.encode, codecs.iterdecode(blocks, "utf-16"))
+    except UnicodeError:
+        raise MlrunError("this UTF-16 text is damaged.", "Save it as UTF-8.", origin) from None
+
+
+def _whole_lines(blocks: Iterator[bytes], origin: str) -> Iterator[bytes]:
+    unfinished = b""
+    block = next(blocks, b"")
+    for following in blocks:
+        # A final CR may be the first half of CRLF.
+        end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
+        if end:
+            yield b"".join((unfinished, memoryview(block)[:end]))
+            unfinished = b""
+        unfinished += block[end:]
+        if len(unfinished) > LONGEST_LINE:
+            raise MlrunError(
+                f"a line is longer than the limit of {LONGEST_LINE // 10**6} MB.",
+                "Check that this is a table, with one row on each line.",
+                origin,
+            )
+        block = following
+    if rest := unfinished + block:
+        yield rest

@@ -1,0 +1,67 @@
+"""A folder of class-named folders of text files, as a data set."""
+
+from pathlib import Path
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.dataset import Dataset
+from mlrun.data.table import Table
+from mlrun.support.errors import MlrunError
+from mlrun.support.files import decode, file_errors
+from mlrun.support.memory import require_memory
+from mlrun.support.text import counted, listed
+
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+def read_text_folder(folder: Path, origin: str) -> Dataset:
+    """One row for each file, in order of name, with the attributes `text` and `class`."""
+    entries = _visible_entries(folder)
+    files_by_class = {entry.name: _files_under(entry) for entry in entries if entry.is_dir()}
+    files = [file for class_files in files_by_class.values() for file in class_files]
+    if not files:
+        raise MlrunError(
+            "this folder has no folders with text files in them.",
+            "Name a data file, or make a folder for each class with one file for each text.",
+            origin,
+        )
+    require_memory(sum(file.stat().st_size for file in files), "reading these texts")
+    codes: dict[str, int] = {}
+    cells = np.empty((len(files), 2), order="F")
+    cells[:, 0] = [codes.setdefault(_text_of(file), len(codes)) for file in files]
+    cells[:, 1] = [code for code, each in enumerate(files_by_class.values()) for _ in each]
+    attributes = (
+        Attribute("text", "string", tuple(codes)),
+        Attribute("class", "nominal", tuple(files_by_class)),
+    )
+    notes = [f"Read {counted(len(files), 'text file')}, each with its folder's name as its class."]
+    if loose := [entry.name for entry in entries if entry.name not in files_by_class]:
+        notes.append(f"Left out what is in no class folder: {listed(loose)}.")
+    table = Table(attributes, cells)
+    return Dataset(folder.resolve().name, table, np.ones(len(files)), origin, notes=tuple(notes))
+
+
+def _visible_entries(folder: Path) -> list[Path]:
+    with file_errors(folder, "read"):
+        entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
+    return [
+        entry
+        for entry in entries
+        if not entry.name.startswith(".") and entry.name.lower() not in _SYSTEM_FILES
+    ]
+
+
+def _files_under(folder: Path) -> list[Path]:
+    files = []
+    for entry in _visible_entries(folder):
+        if entry.is_file():
+            files.append(entry)
+        elif entry.is_dir() and not entry.is_symlink():  # a link may lead round in a circle
+            files += _files_under(entry)
+    return files
+
+
+def _text_of(file: Path) -> str:
+    with file_errors(file, "read"):
+        return decode(file.read_bytes(), str(file))
