@@ -1,0 +1,1 @@
+"""Writing data sets and columns as ARFF, CSV and Parquet."""

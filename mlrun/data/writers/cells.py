@@ -1,0 +1,87 @@
+"""Cells as text, for the writers of text formats."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table
+
+Speller = Callable[[np.ndarray], np.ndarray]
+"""Turns a column's cells into an array of str objects."""
+
+CELLS_IN_A_PIECE = 500_000
+
+_DATE_UNITS = {"D": 86_400_000, "s": 1000}
+_LARGEST_WRITTEN_WHOLE = 1e16
+
+
+def number_speller(missing: str) -> Speller:
+    """The shortest text that reads back as the same number; whole numbers have no point."""
+
+    def spell(values: np.ndarray) -> np.ndarray:
+        # Sorting costs a tenth of formatting, and most columns repeat their values.
+        distinct, places = np.unique(values, return_inverse=True)
+        whole = (distinct == np.trunc(distinct)) & (np.abs(distinct) < _LARGEST_WRITTEN_WHOLE)
+        texts = np.empty(len(distinct), object)
+        texts[whole] = list(map(str, distinct[whole].astype(np.int64).tolist()))
+        texts[~whole] = list(map(repr, distinct[~whole].tolist()))
+        texts[np.isnan(distinct)] = missing
+        return texts[places]
+
+    return spell
+
+
+def label_speller(labels: Sequence[str], quote: Callable[[str], str], missing: str) -> Speller:
+    """A code that is NaN or negative is missing."""
+    texts = np.array([*map(quote, labels), missing], object)
+    return lambda codes: texts[np.where(codes >= 0, codes, -1).astype(np.intp)]
+
+
+def date_unit(milliseconds: np.ndarray) -> str:
+    """The coarsest of days (D), seconds (s) and milliseconds (ms) that loses nothing."""
+    known = np.rint(milliseconds[~np.isnan(milliseconds)])
+    return next((unit for unit, size in _DATE_UNITS.items() if not (known % size).any()), "ms")
+
+
+def column_spellers(table: Table, quote: Callable[[str], str], missing: str) -> list[Speller]:
+    """One for each column. Dates are in ISO 8601."""
+    numbers = number_speller(missing)
+
+    def speller(column: int, attribute: Attribute) -> Speller:
+        if attribute.type == "date":
+            return _date_speller(date_unit(table.column(column)), missing)
+        return numbers if attribute.is_numeric else label_speller(attribute.labels, quote, missing)
+
+    return [speller(column, attribute) for column, attribute in enumerate(table.attributes)]
+
+
+def spelt_rows(table: Table, spellers: Sequence[Speller]) -> Iterator[list[str]]:
+    """The rows with commas between their cells, a run at a time."""
+    # Neighbouring columns that are spelt alike go together, which matters in a wide table.
+    starts = [at for at, each in enumerate(spellers) if at == 0 or each is not spellers[at - 1]]
+    for rows in row_runs(len(table), len(spellers)):
+        cells = table.cells[rows].toarray() if table.is_sparse else table.cells[rows]
+        texts = np.empty(cells.shape, object)
+        for start, end in zip(starts, [*starts[1:], len(spellers)], strict=True):
+            texts[:, start:end] = spellers[start](cells[:, start:end])
+        yield list(map(",".join, texts.tolist()))
+
+
+def row_runs(row_count: int, cells_in_a_row: int) -> Iterator[slice]:
+    step = CELLS_IN_A_PIECE // max(cells_in_a_row, 1) + 1
+    return (slice(start, start + step) for start in range(0, row_count, step))
+
+
+def as_datetimes(milliseconds: np.ndarray) -> np.ndarray:
+    """NaT where a date is missing."""
+    return np.rint(milliseconds).astype("datetime64[ms]")
+
+
+def _date_speller(unit: str, missing: str) -> Speller:
+    def spell(milliseconds: np.ndarray) -> np.ndarray:
+        texts = as_datetimes(milliseconds).astype(f"datetime64[{unit}]").astype(str).astype(object)
+        texts[np.isnan(milliseconds)] = missing
+        return texts
+
+    return spell
