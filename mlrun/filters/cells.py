@@ -1,0 +1,65 @@
+"""Making a filter's output table, sparse where its input is and its method allows."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table
+
+CellMap = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""From a 2-D array of values, and each one's place among the chosen columns, to new values."""
+
+
+def map_cells(
+    features: Table,
+    columns: np.ndarray,
+    compute: CellMap,
+    attributes: Sequence[Attribute] | None = None,
+) -> Table:
+    """Change each cell of some columns by itself. Sparse data stays so if 0 remains 0."""
+    if not len(columns):
+        return features
+    changed = list(features.attributes)
+    for column, attribute in zip(columns.tolist(), attributes or (), strict=False):
+        changed[column] = attribute
+    places = np.arange(len(columns))[None]
+    if features.is_sparse and not compute(np.zeros(places.shape), places).any():
+        cells = features.cells.astype(np.float64)
+        place_of = np.full(len(changed), -1)
+        place_of[columns] = places
+        places = place_of[cells.indices]
+        chosen = places >= 0
+        cells.data[chosen] = compute(cells.data[chosen, None], places[chosen, None])[:, 0]
+        cells.eliminate_zeros()
+        return Table(changed, cells)
+    if len(columns) == len(changed):
+        return Table(changed, compute(features.values, places))
+    values = np.array(features.values, order="F")
+    values[:, columns] = compute(values[:, columns], places)
+    return Table(changed, values)
+
+
+def replace_columns(features: Table, replacements: Mapping[int, Table]) -> Table:
+    """Put each table's columns in the place of one column."""
+    parts, first = [], 0
+    for column in (*sorted(replacements), len(features.attributes)):
+        if first < column:
+            parts.append(features.select(range(first, column)))
+        if column in replacements:
+            parts.append(replacements[column])
+        first = column + 1
+    return side_by_side(parts) if replacements else features
+
+
+def side_by_side(parts: Sequence[Table]) -> Table:
+    if len(parts) == 1:
+        return parts[0]
+    attributes = [attribute for part in parts for attribute in part.attributes]
+    if any(part.is_sparse for part in parts):
+        from scipy.sparse import csr_array, hstack
+
+        return Table(attributes, hstack([csr_array(part.cells) for part in parts], format="csr"))
+    cells: Any = np.empty((len(parts[0]), len(attributes)), order="F")
+    return Table(attributes, np.concatenate([part.cells for part in parts], axis=1, out=cells))

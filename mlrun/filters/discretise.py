@@ -1,0 +1,95 @@
+"""Turning numbers into intervals."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.filters import cuts_kernel
+from mlrun.filters.cells import map_cells
+from mlrun.filters.filter import Filter, Transform, filters
+from mlrun.filters.sorted_cells import walker_over
+from mlrun.spec.options import option
+from mlrun.support.text import aligned, decimals
+
+_METHODS = {
+    "width": cuts_kernel.BY_WIDTH,
+    "frequency": cuts_kernel.BY_FREQUENCY,
+    "fayyad-irani": cuts_kernel.BY_ENTROPY,
+}
+_USUAL_BINS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals(Transform):
+    columns: np.ndarray
+    attributes: tuple[Attribute, ...]
+    cuts: np.ndarray
+    """All the columns' cuts, each column's rising and one fewer than its labels."""
+
+    def __post_init__(self) -> None:
+        counts = [len(attribute.labels) - 1 for attribute in self.attributes]
+        if len(counts) != len(self.columns) or min(counts, default=0) < 0:
+            raise ValueError("a column has no intervals")
+        if self.cuts.shape != (sum(counts),):
+            raise ValueError("the cuts do not match the intervals")
+
+    def apply(self, features: Table) -> Table:
+        starts = np.cumsum([0, *(len(each.labels) - 1 for each in self.attributes)], dtype=np.int64)
+
+        def bins_of(values: np.ndarray, places: np.ndarray) -> np.ndarray:
+            bins = np.empty(values.shape, order="F")
+            places = np.broadcast_to(places, values.shape)
+            cuts_kernel.find_bins(values, places, self.cuts, starts, bins)
+            return bins
+
+        return map_cells(features, self.columns, bins_of, self.attributes)
+
+    def describe(self) -> str:
+        rows = [(f"  {each.name}", " ".join(each.labels)) for each in self.attributes]
+        return f"Intervals:\n{aligned(rows, '<')}" if rows else "Nothing to discretise."
+
+
+@filters.register("discretise")
+@dataclass(frozen=True, kw_only=True)
+class Discretise(Filter):
+    """Turn numbers into intervals: of equal width, of equal frequency, or chosen by the class."""
+
+    method: Literal["width", "frequency", "fayyad-irani"] | None = option(
+        None, "By default fayyad-irani, or width if bins are given or there are no class labels."
+    )
+    bins: int | None = option(
+        None, "How many intervals width and frequency make; 10 if unset.", at_least=1, at_most=10**5
+    )
+
+    def fit(self, train: Task, seed: int) -> tuple[Intervals, Task]:
+        has_labels = train.kind == "classification" and (train.classes >= 0).any()
+        method = self.method or ("fayyad-irani" if has_labels and not self.bins else "width")
+        attributes = train.features.attributes
+        columns = np.flatnonzero([each.is_numeric for each in attributes])
+        walker = walker_over(train, by_class=method == "fayyad-irani")
+        cuts = [walker.cuts(at, _METHODS[method], self.bins or _USUAL_BINS) for at in columns]
+        nominal = tuple(map(_as_intervals, (attributes[at] for at in columns), cuts))
+        intervals = Intervals(columns, nominal, np.concatenate([[], *cuts]))
+        return intervals, train.with_features(intervals.apply(train.features))
+
+
+def _as_intervals(attribute: Attribute, cuts: np.ndarray) -> Attribute:
+    labels: tuple[str, ...] = ("All",)
+    if len(cuts):
+        ends = _cut_names(cuts, attribute.type == "date")
+        closed = (f"({low}-{high}]" for low, high in zip(["-inf", *ends], ends, strict=False))
+        labels = (*closed, f"({ends[-1]}-inf)")
+    return replace(attribute, type="nominal", labels=labels, date_format="")
+
+
+def _cut_names(cuts: np.ndarray, are_dates: bool) -> list[str]:
+    """Six decimals, as Weka has, where those show the cut and tell it from the others."""
+    if are_dates:
+        names = [str(moment) for moment in cuts.astype("datetime64[ms]").astype("datetime64[s]")]
+    else:
+        names = [decimals(c, 6) if 1e-4 < abs(c) < 1e15 else f"{c:.6g}" for c in cuts.tolist()]
+    return names if len(set(names)) == len(names) else list(map(repr, cuts.tolist()))

@@ -1,0 +1,70 @@
+"""A learner behind filters, which are fitted on its training rows alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.filters.filter import Chain, Filter, fit_filters
+from mlrun.spec.options import REQUIRED, option
+from mlrun.validation.learner import (
+    BOTH_TASKS,
+    Data,
+    Learner,
+    Model,
+    fit_model,
+    learners,
+    predict_variants,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class FilteredModel(Model):
+    chain: Chain
+    model: Model
+
+    def predict(self, features: Table) -> np.ndarray:
+        return self.model.predict(self.chain.apply(features))
+
+    def describe(self) -> str:
+        return f"{self.chain.describe()}\n\n{self.model.describe()}".lstrip("\n")
+
+    def explain(self, row: Table) -> str | None:
+        return self.model.explain(self.chain.apply(row))
+
+    def facts(self) -> dict[str, float | str]:
+        return self.model.facts()
+
+
+@learners.register("filtered")
+@dataclass(frozen=True, kw_only=True)
+class Filtered(Learner):
+    """Fit filters on the training rows, then a learner on what they give.
+
+    `--filter` and a spec's `filters:` are short for this. Weka calls it FilteredClassifier.
+    """
+
+    accepts: ClassVar[Data] = Data.ANY
+    tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
+
+    base: Learner = option(REQUIRED, "The learner that gets the filtered rows.")
+    filters: tuple[Filter, ...] = option((), "The filters, in the order in which they act.")
+
+    def fit(self, train: Task, seed: int) -> FilteredModel:
+        chain, filtered = fit_filters(self.filters, train, seed)
+        return FilteredModel(chain, fit_model(self.base, filtered, seed))
+
+    @classmethod
+    def predict_variants(
+        cls, variants: Sequence[Self], train: Task, features: Table, seed: int
+    ) -> Iterator[np.ndarray]:
+        predicted: dict[int, np.ndarray] = {}
+        for steps in dict.fromkeys(variant.filters for variant in variants):
+            bases = {at: each.base for at, each in enumerate(variants) if each.filters == steps}
+            chain, filtered = fit_filters(steps, train, seed)
+            results = predict_variants(list(bases.values()), filtered, chain.apply(features), seed)
+            predicted.update(zip(bases, results, strict=True))
+        return (predicted[at] for at in range(len(variants)))
