@@ -65,6 +65,7 @@ def _dataset(reader: RowReader, blocks: list[Block]) -> Dataset:
 
 
 def _dense_cells(blocks: list[Block], shape: tuple[int, int]) -> np.ndarray:
+    """Empties `blocks` as it goes, so that the cells are not held twice."""
     cells = np.zeros(shape, order="F")
 
     def place(first_and_block: tuple[int, Block]) -> None:
@@ -76,8 +77,8 @@ def _dense_cells(blocks: list[Block], shape: tuple[int, int]) -> np.ndarray:
             lengths = np.diff(block.row_ends, prepend=0)
             rows[np.repeat(np.arange(len(rows)), lengths), block.columns] = block.values
 
-    firsts = accumulate((len(block.weights) for block in blocks), initial=0)
-    list(thread_map(place, zip(firsts, blocks, strict=False)))
+    firsts = [0, *accumulate(len(block.weights) for block in blocks[:-1])]
+    list(thread_map(place, ((first, blocks.pop(0)) for first in firsts)))
     return cells
 
 

@@ -13,6 +13,7 @@ from mlrun.support.errors import MlrunError
 
 _TYPE_LETTERS = {"numeric": "n", "nominal": "l", "date": "d", "string": "s"}
 _LARGEST_EXPONENT = 48
+_FEWEST_PAGED_CELLS = 50_000
 
 
 class Block(NamedTuple):
@@ -57,7 +58,7 @@ class RowReader:
         rows = Rows(run.text, self._types, self._labels, self._powers, outputs)
         fault = rows.scan()
         block = Block(
-            values[: rows.cell_count].copy(),
+            _returnable_copy(values[: rows.cell_count]),
             columns[: rows.cell_count].copy() if rows.sparse_count else None,
             row_ends[: rows.row_count].copy(),
             weights[: rows.row_count].copy(),
@@ -109,6 +110,21 @@ class RowReader:
             attribute = self.header.attributes[column]
             self._readers[column] = cell_reader(attribute, self.header.lines[attribute.name])
         return self._readers[column]
+
+
+def _returnable_copy(values: np.ndarray) -> np.ndarray:
+    """A copy in its own pages. Freed heap blocks of this size stay with the process, which would
+    then hold the table's memory twice."""
+    if len(values) < _FEWEST_PAGED_CELLS:
+        return values.copy()
+    import mmap
+
+    try:
+        copy = np.frombuffer(mmap.mmap(-1, values.nbytes, access=mmap.ACCESS_COPY))
+    except OSError:
+        raise MemoryError from None
+    copy[:] = values
+    return copy
 
 
 def _label_index(header: Header) -> LabelIndex:

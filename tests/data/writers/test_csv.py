@@ -1,0 +1,35 @@
+import csv
+import io
+
+import numpy as np
+
+from mlrun.data.writers import cells
+from mlrun.data.writers.csv import Coded, csv_pieces
+
+
+def test_each_kind_of_column():
+    columns = {
+        "row": np.arange(1, 5),
+        "=x": np.array([2.0, np.nan, -0.1, 1e300]),
+        "label": Coded(np.array([0, 1, np.nan, 2]), ["-", "=1+1", 'a,"b"']),
+        "any": [None, " pad", 3.0, -4],
+    }
+    assert "".join(csv_pieces(columns)).splitlines() == [
+        "row,'=x,label,any",
+        "1,2,-,",
+        '2,,\'=1+1," pad"',
+        "3,-0.1,,3",
+        '4,1e+300,"a,""b""",-4',
+    ]
+
+
+def test_a_lone_missing_cell_keeps_its_row():
+    assert "".join(csv_pieces({"x": np.array([np.nan, 1])}, header=False)) == '""\n1\n'
+
+
+def test_numbers_come_back_exactly_across_pieces(monkeypatch):
+    monkeypatch.setattr(cells, "CELLS_IN_A_PIECE", 64)
+    draw = np.random.default_rng(1)
+    values = draw.normal(size=1000) * 10.0 ** draw.integers(-30, 30, 1000)
+    rows = csv.DictReader(io.StringIO("".join(csv_pieces({"x": values}))))
+    assert [float(row["x"]) for row in rows] == values.tolist()
