@@ -1,1 +1,26 @@
-"""A command-line experiment runner in the Weka style."""
+"""A command-line experiment runner in the Weka style. Each command is a function here."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mlrun.support.errors import MlrunError
+from mlrun.support.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from mlrun.api.evaluate import evaluate
+    from mlrun.api.load import load
+    from mlrun.data.dataset import Dataset
+
+__all__ = ["Dataset", "MlrunError", "__version__", "evaluate", "load"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that the command line pays only for what runs."""
+    if name not in __all__:
+        raise AttributeError(f"module 'mlrun' has no attribute '{name}'")
+    module = "mlrun.data.dataset" if name == "Dataset" else f"mlrun.api.{name}"
+    return getattr(import_module(module), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -20,6 +20,10 @@ OPEN = "parameters"
 """A mapping option that takes every setting which its component does not declare."""
 
 
+class UnknownOptionError(MlrunError):
+    key = ""
+
+
 class Placed(dict[str, Any]):
     """Settings that remember the file and line of each key."""
 
@@ -93,7 +97,9 @@ def find_option(declared: type, key: object) -> Option:
     else:
         advice = f"Its options: {listed(options, 30) or 'none'}."
     suggestion = did_you_mean(key, options)
-    raise MlrunError(f"{_title(declared)} has no option '{key}'.{suggestion}", advice)
+    error = UnknownOptionError(f"{_title(declared)} has no option '{key}'.{suggestion}", advice)
+    error.key = str(key)
+    raise error
 
 
 def option_at(component: Any, path: str) -> Option:

@@ -52,17 +52,17 @@ def words_for(component: Component) -> str:
         if isinstance(value, bool):
             words.append(option.flag if value else f"--no-{option.name}")
         elif value and isinstance(value, tuple) and isinstance(value[0], Component):
-            words += [word for item in value for word in (option.flag, _quoted(item))]
+            words += [word for item in value for word in (option.flag, as_word(item))]
         else:
-            words += [option.flag, _quoted(value)]
+            words += [option.flag, as_word(value)]
     return " ".join(words)
 
 
-def _quoted(value: Any) -> str:
+def as_word(value: Any) -> str:
     if isinstance(value, tuple | dict):
         import json
 
         value = json.dumps(plain(value), ensure_ascii=False)
-    text = "none" if value is None else str(value)
+    text = str(value).lower() if value is None or isinstance(value, bool) else str(value)
     # Double quotes read better than shlex's way of putting single quotes inside single quotes.
     return f'"{text}"' if "'" in text and not set(text) & set('"\\$`') else shlex.quote(text)

@@ -8,8 +8,6 @@ from contextvars import ContextVar
 from itertools import chain, islice
 from typing import TypeVar
 
-from mlrun.support.errors import MlrunError
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -27,8 +25,6 @@ def available_jobs() -> int:
 @contextmanager
 def using_jobs(jobs: int | None) -> Iterator[None]:
     """Allow so many threads (None: all cores), and hold BLAS to one in each."""
-    if jobs is not None and jobs < 1:
-        raise MlrunError(f"--jobs must be at least 1, not {jobs}.", "Omit it to use all cores.")
     with ExitStack() as stack:
         stack.callback(_budget.reset, _budget.set(jobs or _budget.get()))
         if any(os.environ.get(variable) != "1" for variable in BLAS_THREAD_VARIABLES):

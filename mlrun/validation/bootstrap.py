@@ -42,7 +42,7 @@ def _no_information_error(scored: Predictions) -> float:
     shares = scored.weights / scored.weights.sum()
     if scored.kind == "regression":
         centre = shares @ scored.outcomes
-        return shares @ ((scored.outcomes - centre) ** 2 + (scored.predicted - centre) ** 2)
+        return float(shares @ ((scored.outcomes - centre) ** 2 + (scored.predicted - centre) ** 2))
     size = len(scored.target.labels)
     actual = np.bincount(scored.outcomes.astype(int), shares, size)
     return 1 - actual @ np.bincount(scored.decisions, shares, size)

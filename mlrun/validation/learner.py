@@ -113,7 +113,7 @@ def predict_variants(
 ) -> list[np.ndarray]:
     """What each learner, fitted on `task`, predicts; those of one type may share their work."""
     predicted: dict[int, np.ndarray] = {}
-    for declared in dict.fromkeys(map(type, variants)):
+    for declared in dict.fromkeys(type(variant) for variant in variants):
         alike = {at: variant for at, variant in enumerate(variants) if type(variant) is declared}
         group = list(alike.values())
         results = declared.predict_variants(group, training_rows(group[0], task), features, seed)

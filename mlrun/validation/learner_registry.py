@@ -1,20 +1,29 @@
-"""The shorthands that only a learner's spec has: `filters`, `tune` and an import path."""
+"""The shorthands that only a learner's spec has: `filters`, `tune`, `auto`, an import path."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from mlrun.spec.component import HELD, Placed, configure, place_of
 from mlrun.spec.options import option_name
 from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError, located
+from mlrun.support.files import shipped_folder
 
 # Innermost first, so that tuning can reach the filters' options.
 _WRAPPER_FOR = {"filters": "filtered", "tune": "tuned"}
 _TUNER_OPTIONS = "tuning"
 
 
+def shipped_spec(name: str) -> Path | None:
+    """The spec file that goes by a learner's name."""
+    return shipped_folder("configs") / "auto.yaml" if name.lower() == "auto" else None
+
+
 class LearnerRegistry(Registry[Any]):
     def from_words(self, name: str, words: Sequence[str]) -> Any:
+        if spec := shipped_spec(name):
+            return self.build(spec, words)
         if "." in name.strip(".") and not name.startswith("weka.") and not self.find(name):
             return self.overridden(configure(self.get("estimator"), {"path": name}), words)
         return super().from_words(name, words)

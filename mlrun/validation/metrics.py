@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlrun.spec.requirements import figure_name
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
 from mlrun.validation.learner import BOTH_TASKS, CLASSIFICATION, REGRESSION
@@ -139,7 +140,7 @@ SUMMARY = (
     Metric("mse", "Mean squared error", LOWER, REGRESSION, lambda t: t.errors[1]),
     Metric("median_absolute_error", "Median absolute error", LOWER, REGRESSION, _median_error),
     Metric("r2", "R squared", HIGHER, REGRESSION, _r2),
-    Metric("rmsle", "Root mean squared log error", LOWER, REGRESSION, _rmsle),
+    Metric("rmsle", "RMSLE", LOWER, REGRESSION, _rmsle),
 )
 COSTS = (
     Metric("total_cost", "Total Cost", LOWER, CLASSIFICATION, _total_cost),
@@ -149,25 +150,17 @@ COSTS = (
 # fmt: on
 
 METRICS = {metric.name: metric for metric in (*SUMMARY, *COSTS, *WEIGHTED, *MACRO)}
-_OTHER_NAMES = {"auc": "roc_area", "f1": "f_measure", "error": "error_rate", "cost": "average_cost"}
-
-
-def metric_name(text: str) -> str:
-    """The name as the table has it, whatever the letter case or the usual synonym."""
-    name = text.strip().lower().replace("-", "_").replace(".", "_")
-    name = name.removeprefix("summary_").removeprefix("weighted_")
-    return _OTHER_NAMES.get(name, name)
 
 
 def find_metric(name: str, task_kind: str | None = None) -> Metric:
     suitable = [key for key, metric in METRICS.items() if task_kind in (None, *metric.tasks)]
-    if metric_name(name) not in suitable:
+    if figure_name(name) not in suitable:
         scope = f" for {task_kind}" if task_kind else ""
         raise MlrunError(
             f"there is no metric '{name}'{scope}.{did_you_mean(name, suitable)}",
             f"Choose from: {listed(suitable, len(suitable))}.",
         )
-    return METRICS[metric_name(name)]
+    return METRICS[figure_name(name)]
 
 
 def main_metric(task_kind: str) -> Metric:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -68,7 +69,9 @@ class Predictions:
             splits += part.split_count
             baselines += len(part.baselines)
         names = (*_PER_ROW, "baselines")
-        joined = {name: np.concatenate([getattr(p, name) for p in numbered]) for name in names}
+        joined: dict[str, Any] = {
+            name: np.concatenate([getattr(part, name) for part in numbered]) for name in names
+        }
         return replace(parts[0], **joined)
 
 

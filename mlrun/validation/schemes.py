@@ -25,6 +25,10 @@ def _repeats_option() -> int:
     return option(1, help, at_least=1, at_most=MOST_REPEATS)
 
 
+def _repeated(repeats: int) -> str:
+    return f", repeated {repeats} times" if repeats > 1 else ""
+
+
 class Scheme(Component):
     """Yields splits. `run` differs from looping over them only where one pass can do the same."""
 
@@ -39,6 +43,10 @@ class Scheme(Component):
 
     def title(self, task_kind: str) -> str:
         """The heading of the summary, which is Weka's where Weka has the scheme."""
+        raise NotImplementedError
+
+    def description(self) -> str:
+        """What the report gives as the test mode."""
         raise NotImplementedError
 
     def run(self, learner: "Learner", task: "Task", seed: int) -> Iterator["Run"]:
@@ -74,6 +82,9 @@ class CrossValidation(Scheme):
         stratified = task_kind == "classification"
         return "Stratified cross-validation" if stratified else "Cross-validation"
 
+    def description(self) -> str:
+        return f"{self.folds}-fold cross-validation{_repeated(self.repeats)}"
+
 
 @schemes.register("holdout")
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +113,12 @@ class Holdout(Scheme):
     def title(self, task_kind: str) -> str:
         return "Error on test split"
 
+    def description(self) -> str:
+        return (
+            f"split {self.train_percent:g}% train, remainder test, {self.order} order"
+            + _repeated(self.repeats)
+        )
+
 
 @schemes.register("loo")
 @dataclass(frozen=True, kw_only=True)
@@ -120,6 +137,9 @@ class LeaveOneOut(Scheme):
 
     def title(self, task_kind: str) -> str:
         return CrossValidation().title(task_kind)
+
+    def description(self) -> str:
+        return "leave-one-out cross-validation"
 
     def run(self, learner: "Learner", task: "Task", seed: int) -> Iterator["Run"]:
         from mlrun.validation.passes import leave_one_out
@@ -146,6 +166,9 @@ class Bootstrap(Scheme):
     def title(self, task_kind: str) -> str:
         return "Bootstrap .632+ estimate"
 
+    def description(self) -> str:
+        return f"bootstrap .632+ from {self.samples} samples"
+
     def estimate(
         self, held_out: "Predictions", learner: "Learner", task: "Task", seed: int
     ) -> tuple["Predictions", dict[str, float]]:
@@ -170,6 +193,9 @@ class Training(Scheme):
     def title(self, task_kind: str) -> str:
         return "Error on training data"
 
+    def description(self) -> str:
+        return "evaluate on training data (optimistic: the model has seen these rows)"
+
 
 @schemes.register("test")
 @dataclass(frozen=True, kw_only=True)
@@ -182,6 +208,9 @@ class SuppliedTest(Scheme):
 
     def title(self, task_kind: str) -> str:
         return "Error on test data"
+
+    def description(self) -> str:
+        return f"user supplied test set: {self.test}"
 
 
 @schemes.register("episodes")
@@ -205,6 +234,9 @@ class Episodes(Scheme):
     def title(self, task_kind: str) -> str:
         return "Few-shot episodes"
 
+    def description(self) -> str:
+        return f"{self.episodes} episodes, {self.ways or 'up to 5'}-way, {self.shots}-shot"
+
     def estimate(
         self, held_out: "Predictions", learner: "Learner", task: "Task", seed: int
     ) -> tuple["Predictions", dict[str, float]]:
@@ -223,6 +255,9 @@ class Prequential(Scheme):
     def title(self, task_kind: str) -> str:
         return "Prequential evaluation"
 
+    def description(self) -> str:
+        return "prequential: test on each row, then learn it, in file order"
+
     def run(self, learner: "Learner", task: "Task", seed: int) -> Iterator["Run"]:
         from mlrun.validation.passes import prequential
 
@@ -230,3 +265,4 @@ class Prequential(Scheme):
 
 
 SCHEMES: Sequence[type[Scheme]] = Scheme.__subclasses__()
+"""In the order above, so that an option which several have implies the usual one."""

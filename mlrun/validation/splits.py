@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def fold_splits(task: Task, folds: int, seed: int) -> Iterator[Split]:
         )
     random = JavaRandom(seed)
     order, bounds = (row_folds if task.groups is None else _group_folds)(task, folds, random)
-    for start, end in zip(bounds[:-1], bounds[1:], strict=True):
+    for start, end in pairwise(bounds):
         train = random.shuffled(np.concatenate([order[:start], order[end:]]))
         yield Split(task, train, order[start:end], seed)
 

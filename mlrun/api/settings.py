@@ -1,0 +1,113 @@
+"""Sorting a function's keyword settings into the options that they belong to."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+from mlrun.data.load import load
+from mlrun.data.problem import Problem, pose, pose_like
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.roles import Roles
+from mlrun.spec.component import configure, layers, with_options
+from mlrun.spec.options import option_name, options_of
+from mlrun.spec.registry import Spec
+from mlrun.support.errors import MlrunError
+from mlrun.validation.evaluation import Setup
+from mlrun.validation.learner import Learner, learners
+from mlrun.validation.run_options import RunOptions
+from mlrun.validation.schemes import SCHEMES, Scheme, schemes
+
+Declared = TypeVar("Declared")
+
+
+class Settings:
+    """Each `take` removes its own settings. None counts as not given."""
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self._left = {key: value for key, value in given.items() if value is not None}
+
+    def take(self, declared: type[Declared]) -> Declared:
+        return configure(declared, self.take_named(*options_of(declared)))
+
+    def take_named(self, *names: str) -> dict[str, Any]:
+        keys = [key for key in self._left if option_name(key) in names]
+        return {option_name(key): self._left.pop(key) for key in keys}
+
+    def take_value(self, name: str) -> Any:
+        return self.take_named(name).get(name)
+
+    def take_scheme(self, default: Spec = "cv", test: Any = None) -> Scheme:
+        """The scheme that `validation` names, or else the one that the given options imply."""
+        given = self.take_named(*(name for scheme in SCHEMES for name in options_of(scheme)))
+        if test is not None:
+            given["test"] = str(test) if isinstance(test, str | os.PathLike) else "data in memory"
+        named = self.take_value("validation")
+        if named is None:
+            having = [scheme.name for scheme in SCHEMES if set(given) <= set(options_of(scheme))]
+            usual = schemes.build(default)
+            named = usual if usual.name in having or not having else having[0]
+        declared = schemes.find(named) if isinstance(named, str) else None
+        for name in given:
+            _check_applies(name, declared or type(schemes.build(named)))
+        return configure(declared, given) if declared else with_options(schemes.build(named), given)
+
+    def take_learner(self, spec: Spec) -> Learner:
+        """The learner, with `filters` and `tune` around it and all remaining settings as its own.
+        Take everything else first."""
+        wrappers = self.take_named("filters", "tune", "tuning")
+        learner = with_options(learners.build(spec), self.take_rest())
+        wanted = {key: value for key, value in wrappers.items() if value}
+        return learners.build({"learner": learner, **wanted})
+
+    def take_rest(self) -> dict[str, Any]:
+        rest, self._left = self._left, {}
+        return rest
+
+    def refuse_rest(self) -> None:
+        for key in self._left:
+            raise MlrunError(f"there is no setting '{key}' here.")
+
+
+class Plan:
+    """How to read and validate, checked before any data is loaded."""
+
+    def __init__(self, settings: Settings, default_scheme: Spec = "cv") -> None:
+        self.reading = settings.take(ReadOptions)
+        self.roles = settings.take(Roles)
+        self.run = settings.take(RunOptions)
+        self.costs = settings.take_value("costs")
+        self.test = settings.take_value("test")
+        self.scheme = settings.take_scheme(default_scheme, self.test)
+
+    @property
+    def inputs(self) -> list[object]:
+        """The files that the plan reads besides the data."""
+        return [self.test, self.costs]
+
+    def problem(self, data: Any) -> Problem:
+        return pose(load(data, self.reading), self.roles)
+
+    def setup(self, data: Any, judged: Sequence[Learner] = ()) -> Setup:
+        """Load the data. Without costs of its own, the plan takes those of a judged learner."""
+        problem = self.problem(data)
+        source = getattr(self.scheme, "test", None) if self.test is None else self.test
+        test = None if source is None else pose_like(source, problem, self.reading)
+        return self.setup_of(problem, test, judged)
+
+    def setup_of(self, problem: Problem, test: Problem | None, judged: Sequence[Learner]) -> Setup:
+        own = (getattr(layer, "costs", None) for learner in judged for layer in layers(learner))
+        costs = self.costs or next(filter(None, own), None)
+        if costs is not None:
+            from mlrun.validation.costs import cost_matrix, read_costs
+
+            costs = cost_matrix(read_costs(costs), (test or problem).task.target)
+        return Setup(problem, self.scheme, self.run.seed, test, costs)
+
+
+def _check_applies(name: str, scheme: type[Scheme]) -> None:
+    if name not in options_of(scheme):
+        owners = " or ".join(each.name for each in SCHEMES if name in options_of(each))
+        raise MlrunError(
+            f"--{name} does not apply to {scheme.name} validation.",
+            f"It belongs to --validation {owners}.",
+        )

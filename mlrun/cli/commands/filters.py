@@ -1,0 +1,23 @@
+"""`mlrun filters`."""
+
+import click
+
+from mlrun.cli import options
+from mlrun.cli.terminal import show
+
+
+@click.command("filters")
+@click.argument("name", required=False)
+@options.format_option()
+def command(name: str | None, format: str) -> None:
+    """List the filters, or explain one and its options.
+
+    \b
+    Examples:
+      mlrun filters
+      mlrun filters discretise
+    """
+    from mlrun.filters.filter import filters
+    from mlrun.reports.catalogue import Catalogue, explained
+
+    show(explained(filters, name) if name else Catalogue(filters), format)

@@ -1,0 +1,34 @@
+"""`mlrun learners`."""
+
+import click
+
+from mlrun.cli import options
+from mlrun.cli.terminal import show, write
+
+_BEYOND_THE_REGISTRY = """\
+Also: auto, which picks among several learners by inner validation, and any scikit-learn
+estimator by its import path, such as sklearn.ensemble.ExtraTreesClassifier."""
+
+
+@click.command("learners")
+@click.argument("name", required=False)
+@options.format_option()
+def command(name: str | None, format: str) -> None:
+    """List the learners, or explain one and its options.
+
+    \b
+    Examples:
+      mlrun learners
+      mlrun learners knn
+      mlrun learners J48
+    """
+    from mlrun.reports.catalogue import Catalogue, explained
+    from mlrun.validation.learner import learners
+    from mlrun.validation.learner_registry import shipped_spec
+
+    if name and (spec := shipped_spec(name)):
+        write(spec.read_text(encoding="utf-8"))
+    else:
+        show(
+            explained(learners, name) if name else Catalogue(learners, _BEYOND_THE_REGISTRY), format
+        )

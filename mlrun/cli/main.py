@@ -1,0 +1,68 @@
+"""The group of commands, and the one place where errors become messages and exit statuses."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mlrun.cli.terminal import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, progress_bar, say
+from mlrun.support.errors import MlrunError, did_you_mean
+from mlrun.support.version import VERSION
+
+_UNCOMPILED = "kernels run as plain Python, which is slow; reinstall with a C compiler"
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(path.stem for path in Path(__file__).with_name("commands").glob("[!_]*.py"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        names = self.list_commands(ctx)
+        if cmd_name in names:
+            return import_module(f"mlrun.cli.commands.{cmd_name}").command
+        if ctx.resilient_parsing:
+            return None
+        ctx.fail(f"there is no command '{cmd_name}'.{did_you_mean(cmd_name, names)}")
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with progress_bar():
+                return super().invoke(ctx)
+        except MlrunError as error:
+            say("Error", str(error))
+        except MemoryError:
+            say(
+                "Error",
+                "this job needs more memory than there is.\n  Use less data or fewer --jobs.",
+            )
+        except BrokenPipeError:
+            ctx.exit(BROKEN_PIPE)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        ctx.exit(BAD_INPUT)
+
+
+def kernels_are_compiled() -> bool:
+    kernel = find_spec("mlrun.support.random_kernel")
+    return not (kernel and str(kernel.origin).endswith(".py"))
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(
+    VERSION,
+    message=f"mlrun %(version)s ({'compiled kernels' if kernels_are_compiled() else _UNCOMPILED})",
+)
+def main() -> None:
+    """Run machine-learning experiments in the Weka style.
+
+    \b
+    Examples:
+      mlrun evaluate iris.arff --learner knn -k 3
+      mlrun compare iris.arff vote.arff --learner J48 --learner naive-bayes
+
+    Exit status: 0 done, 1 a --require not met, 2 bad usage or input, 3 some runs failed.
+    """
+    if not kernels_are_compiled():
+        say("Note", f"{_UNCOMPILED}.")

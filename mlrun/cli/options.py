@@ -1,0 +1,137 @@
+"""Options that commands share, made from their declarations so that they never differ."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, get_args, get_origin
+
+import click
+
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.roles import Roles
+from mlrun.spec.options import REQUIRED, Option, options_of
+from mlrun.spec.requirements import parse_requirement
+from mlrun.support.errors import MlrunError
+from mlrun.validation.run_options import RunOptions
+from mlrun.validation.schemes import SCHEMES
+
+Decorator = Callable[[Any], Any]
+
+
+class SectionedOption(click.Option):
+    def __init__(self, *arguments: Any, section: str, **attributes: Any) -> None:
+        super().__init__(*arguments, **attributes)
+        self.section = section
+
+
+class Command(click.Command):
+    """Lists its options in sections."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
+                sections.setdefault(getattr(parameter, "section", "Options"), []).append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records, col_max=24)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(function: Any) -> Any:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def declared(options: type | Iterable[Option], section: str = "Options") -> Decorator:
+    """A click option for each declared one. Its value is checked, and None where not given."""
+    listed = options_of(options).values() if isinstance(options, type) else options
+    return together(*(_click_option(option, section) for option in listed))
+
+
+def format_option(*more: str) -> Decorator:
+    choice = click.Choice(["text", "json", "csv", *more], case_sensitive=False)
+    return click.option("--format", type=choice, default="text", help="The form of the output.")
+
+
+def output_option(*names: str, help: str) -> Decorator:
+    return click.option(*names, type=click.Path(), metavar="FILE", help=help)
+
+
+def _click_option(option: Option, section: str) -> Decorator:
+    def checked(_context: click.Context, _parameter: click.Parameter, value: Any) -> Any:
+        if value is None or value == ():
+            return None
+        try:
+            if option.is_list:
+                return tuple(item for text in value for item in option.checked(text))
+            return option.checked(value)
+        except MlrunError as error:
+            raise MlrunError(error.message.replace(f"'{option.name}'", option.flag, 1)) from None
+
+    choices = _choices(option.kind)
+    plain_default = option.default in (None, (), REQUIRED) or option.is_switch
+    return click.option(
+        f"{option.flag}/--no-{option.name}" if option.is_switch else option.flag,
+        option.field,
+        cls=SectionedOption,
+        section=section,
+        default=None,
+        multiple=option.is_list,
+        callback=checked,
+        metavar="|".join(choices) or ("N" if option.bounds else "TEXT"),
+        shell_complete=lambda _context, _parameter, typed: _starting(typed, choices),
+        help=option.help + ("" if plain_default else f" [default: {option.default}]"),
+    )
+
+
+def _choices(kind: Any) -> Sequence[str]:
+    if get_origin(kind) is Literal:
+        return get_args(kind)
+    inner = [_choices(each) for each in get_args(kind) if each is not type(None)]
+    return inner[0] if len(inner) == 1 else ()
+
+
+def _starting(typed: str, choices: Iterable[str]) -> list[str]:
+    return [choice for choice in choices if choice.startswith(typed)]
+
+
+reading_options = declared(ReadOptions, "Reading a table")
+role_options = declared(Roles, "Columns")
+run_options = declared(RunOptions)
+
+
+def validation_options(*only: str) -> Decorator:
+    """`--validation` and the options of the named schemes, or of all."""
+    offered = [scheme for scheme in SCHEMES if not only or scheme.name in only]
+    options = {name: each for scheme in offered for name, each in options_of(scheme).items()}
+    names = [scheme.name for scheme in offered]
+    scheme_option = click.option(
+        "--validation",
+        cls=SectionedOption,
+        section="Validation",
+        metavar="SCHEME",
+        shell_complete=lambda _context, _parameter, typed: _starting(typed, names),
+        help=f"One of {', '.join(names)}. By default cv, or the scheme of the options given.",
+    )
+    return together(scheme_option, declared(options.values(), "Validation"))
+
+
+require_option = click.option(
+    "--require",
+    multiple=True,
+    metavar="CONDITION",
+    callback=lambda _context, _parameter, texts: [parse_requirement(text) for text in texts],
+    help="Exit with status 1 unless a figure meets this, as in 'accuracy>=0.9'. Repeatable.",
+)
+filter_option = click.option(
+    "--filter",
+    "filters",
+    multiple=True,
+    metavar="FILTER",
+    help="A filter to apply first, with its options in one string. Repeatable.",
+)
+costs_option = click.option(
+    "--costs", metavar="FILE", help="A cost matrix by label, as a YAML file or inline."
+)

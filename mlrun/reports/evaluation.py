@@ -1,0 +1,146 @@
+"""The result of `evaluate`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from mlrun.reports.evaluation_text import column_roles, evaluation_text
+from mlrun.reports.report import Report, data_content, whole_where_possible
+from mlrun.reports.undefined import undefined_reasons
+from mlrun.support.memory import require_memory
+from mlrun.validation.evaluation import Evaluation, Setup
+from mlrun.validation.learner import Model
+from mlrun.validation.metrics import summary_metrics
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COUNTS = ("instances", "correct", "incorrect")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EvaluationReport(Report):
+    evaluation: Evaluation
+    show_model: bool = True
+
+    @property
+    def summary(self) -> dict[str, float]:
+        return _with_whole_counts(self.evaluation.summary)
+
+    @property
+    def classes(self) -> list[dict[str, Any]]:
+        return [{"label": label, **figures} for label, figures in self.evaluation.classes.items()]
+
+    @property
+    def confusion(self) -> list[list[float]]:
+        classes = self.evaluation.tally.class_count
+        require_memory(100 * classes**2, f"a confusion matrix of {classes:,} classes", "")
+        return whole_where_possible(self.evaluation.tally.confusion())
+
+    @property
+    def model(self) -> Model:
+        """The model of all rows, fitted on first use."""
+        return self.evaluation.whole_model[0]
+
+    @property
+    def predictions(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        from mlrun.reports.prediction_table import held_out_columns
+
+        return pd.DataFrame(held_out_columns(self.evaluation))
+
+    @property
+    def warnings(self) -> list[str]:
+        return setup_warnings(self.evaluation.setup)
+
+    @property
+    def _is_classification(self) -> bool:
+        return self.evaluation.predictions.kind == "classification"
+
+    def text(self) -> str:
+        return evaluation_text(self.evaluation, self.show_model)
+
+    def content(self) -> dict[str, Any]:
+        evaluation = self.evaluation
+        metrics = summary_metrics(evaluation.predictions)
+        per_split = _with_whole_counts(evaluation.per_split(metrics))
+        columns = (list(figures) for figures in per_split.values())
+        folds = [dict(zip(per_split, row, strict=True)) for row in zip(*columns, strict=True)]
+        by_class = dict.fromkeys(("classes", "weighted", "macro", "confusion"))
+        return {
+            **setup_content(evaluation.setup),
+            "learner": evaluation.learner.spec(),
+            "summary": self.summary,
+            **(self._class_content() if self._is_classification else by_class),
+            "baseline": _with_whole_counts(evaluation.of_baseline(metrics)),
+            "estimate": evaluation.estimate,
+            "folds": folds,
+            "fits": evaluation.facts,
+            "seconds": self._seconds(),
+            "undefined": undefined_reasons(evaluation),
+            "warnings": self.warnings,
+        }
+
+    def columns(self) -> dict[str, Any]:
+        """One row, so that the reports of many runs stack."""
+        evaluation = self.evaluation
+        row = {
+            "data": evaluation.setup.problem.dataset.name,
+            "learner": str(evaluation.learner),
+            "validation": str(evaluation.setup.scheme),
+            "seed": evaluation.setup.seed,
+            **self.summary,
+            **(evaluation.weighted if self._is_classification else {}),
+            **{f"{name}_seconds": seconds for name, seconds in self._seconds().items()},
+        }
+        return {name: [value] for name, value in row.items()}
+
+    def figures(self) -> dict[str, float]:
+        evaluation = self.evaluation
+        figures = evaluation.summary | evaluation.estimate
+        if self._is_classification:
+            figures |= evaluation.weighted
+            figures |= {f"macro_{name}": value for name, value in evaluation.macro.items()}
+            for label, own in evaluation.classes.items():
+                figures |= {f"{name}[{label}]": value for name, value in own.items()}
+        return figures
+
+    def _class_content(self) -> dict[str, Any]:
+        return {
+            "classes": self.classes,
+            "weighted": self.evaluation.weighted,
+            "macro": self.evaluation.macro,
+            "confusion": self.confusion,
+        }
+
+    def _seconds(self) -> dict[str, float]:
+        evaluation = self.evaluation
+        return {"training": evaluation.training_seconds, "testing": evaluation.testing_seconds}
+
+
+def setup_content(setup: Setup) -> dict[str, Any]:
+    """The `task`, `data` and `validation` parts of a JSON report."""
+    problem = setup.problem
+    data = data_content(problem.dataset, column_roles(problem))
+    return {
+        "task": problem.task.kind,
+        "data": {**data, "class": problem.task.target.name},
+        "validation": {
+            **setup.scheme.spec(),
+            "seed": setup.seed,
+            "grouped": problem.task.groups is not None,
+            "optimistic": setup.scheme.name == "training",
+            "notes": setup.test.dataset.notes if setup.test else (),
+        },
+    }
+
+
+def setup_warnings(setup: Setup) -> list[str]:
+    return list(dict.fromkeys([*setup.problem.dataset.warnings, *setup.tested.dataset.warnings]))
+
+
+def _with_whole_counts(figures: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: whole_where_possible(value) if name in _COUNTS else value
+        for name, value in figures.items()
+    }

@@ -1,0 +1,152 @@
+"""The text report of `evaluate`: Weka's sections, then ours."""
+
+import numpy as np
+
+from mlrun.data.problem import Problem
+from mlrun.reports import weka_layout
+from mlrun.reports.report import data_fields, fields, joined, section
+from mlrun.reports.undefined import undefined_reasons
+from mlrun.support.text import aligned, counted, decimals, one_line
+from mlrun.validation.evaluation import Evaluation, Setup
+from mlrun.validation.metrics import METRICS, Metric
+
+MOST_CLASSES_IN_MATRIX = 200
+_MOST_FOLDS_LISTED = 30
+_HEADLINES = {
+    "classification": ("accuracy", "kappa", "mae", "rmse", "average_cost"),
+    "regression": ("mae", "rmse", "r2"),
+}
+_BEYOND_WEKA = ("spearman", "mse", "median_absolute_error", "r2", "rmsle")
+
+
+def evaluation_text(evaluation: Evaluation, show_model: bool) -> str:
+    kind = evaluation.predictions.kind
+    return joined(
+        section("Run information", fields(run_fields(evaluation))),
+        _model(evaluation) if show_model else "",
+        section(evaluation.setup.scheme.title(kind), *_summary(evaluation)),
+        *(_classes(evaluation) if kind == "classification" else ()),
+        _estimate(evaluation),
+        _baseline(evaluation),
+        _spread(evaluation),
+        _choices(evaluation),
+        _times(evaluation),
+        section("Why ? appears", "\n".join(undefined_reasons(evaluation))),
+    )
+
+
+def run_fields(evaluation: Evaluation) -> dict[str, object]:
+    return {"Scheme": one_line(str(evaluation.learner)), **setup_fields(evaluation.setup)}
+
+
+def setup_fields(setup: Setup) -> dict[str, object]:
+    """The run information, but for the learner."""
+    task = setup.problem.task
+    mode = one_line(setup.scheme.description())
+    if task.groups is not None and not setup.scheme.trains_on_everything:
+        mode += f", keeping {counted(len(np.unique(task.groups)), 'group')} whole"
+    notes = setup.test.dataset.notes if setup.test and setup.test is not setup.problem else ()
+    classes = f", {counted(task.class_count, 'class', 'classes')}" if task.class_count else ""
+    return {
+        **data_fields(setup.problem.dataset, column_roles(setup.problem)),
+        "Task": f"{task.kind} of '{one_line(task.target.name)}'{classes}",
+        "Test mode": "\n".join([mode, *map(one_line, notes)]),
+        "Seed": setup.seed,
+    }
+
+
+def column_roles(problem: Problem) -> dict[str, str]:
+    """The role of each column that is not a predictor."""
+    predictors = {attribute.name for attribute in problem.task.features.attributes}
+    unused = {a.name: "not used" for a in problem.dataset.attributes if a.name not in predictors}
+    return unused | dict.fromkeys(problem.ids, "id") | {problem.task.target.name: "class"}
+
+
+def shown(metric: Metric, value: float) -> str:
+    return f"{decimals(100 * value)} %" if metric.is_percentage else decimals(value)
+
+
+def headline_metrics(evaluation: Evaluation) -> list[Metric]:
+    names = _HEADLINES[evaluation.predictions.kind]
+    return [METRICS[name] for name in names if name in evaluation.summary]
+
+
+def _model(evaluation: Evaluation) -> str:
+    model, seconds = evaluation.whole_model
+    return section(
+        "Classifier model (full training set)",
+        model.describe().strip("\n"),
+        f"Time taken to build model: {decimals(seconds, 2)} seconds",
+    )
+
+
+def _summary(evaluation: Evaluation) -> list[str]:
+    summary = evaluation.summary
+    more = [weka_layout.summary_line(name, summary) for name in _BEYOND_WEKA if name in summary]
+    return [weka_layout.summary_lines(summary, evaluation.unlabelled_weight), "\n".join(more)]
+
+
+def _classes(evaluation: Evaluation) -> list[str]:
+    labels = evaluation.predictions.target.labels
+    if len(labels) > MOST_CLASSES_IN_MATRIX:
+        matrix = f"Too wide for {len(labels):,} classes; --format json has it."
+    else:
+        matrix = weka_layout.confusion_matrix(evaluation.tally.confusion(), labels)
+    table = weka_layout.class_table(evaluation.classes, evaluation.weighted)
+    return [section("Detailed Accuracy By Class", table), section("Confusion Matrix", matrix)]
+
+
+def _estimate(evaluation: Evaluation) -> str:
+    rows = [
+        (name.replace("_", " "), decimals(value)) for name, value in evaluation.estimate.items()
+    ]
+    return section("About the estimate", aligned(rows, "<"))
+
+
+# These sections name metrics by their keys, so that a search for Weka's wording finds one line.
+
+
+def _baseline(evaluation: Evaluation) -> str:
+    metrics = headline_metrics(evaluation)
+    baseline = evaluation.of_baseline(metrics)
+    rows = [
+        (m.name, shown(m, evaluation.summary[m.name]), shown(m, baseline[m.name])) for m in metrics
+    ]
+    return section("ZeroR baseline", aligned([("", evaluation.learner.name, "ZeroR"), *rows]))
+
+
+def _spread(evaluation: Evaluation) -> str:
+    held_out = evaluation.held_out
+    if not 1 < held_out.split_count < len(held_out):
+        return ""
+    rows = [("", "mean", "std dev", "least", "most")]
+    for name, figures in evaluation.per_split(headline_metrics(evaluation)).items():
+        known = figures[~np.isnan(figures)]
+        if len(known) > 1:
+            with np.errstate(over="ignore"):
+                spread = known.mean(), known.std(ddof=1), known.min(), known.max()
+            rows.append((name, *(shown(METRICS[name], value) for value in spread)))  # type: ignore[arg-type]
+    return section(f"Spread over {held_out.split_count} folds", aligned(rows))
+
+
+def _choices(evaluation: Evaluation) -> str:
+    """The facts that differ from plain figures: what a tuner or a search picked in each fold."""
+    facts = evaluation.facts
+    names = [name for name, value in facts[0].items() if isinstance(value, str)]
+    if not names or len(facts) < 2:
+        return ""
+    choices = [tuple(str(fold.get(name, "")) for name in names) for fold in facts]
+    if len(facts) <= _MOST_FOLDS_LISTED:
+        rows = [("fold", *names), *((str(at + 1), *row) for at, row in enumerate(choices))]
+    else:
+        from collections import Counter
+
+        commonest = Counter(choices).most_common(_MOST_FOLDS_LISTED)
+        rows = [("folds", *names), *((str(count), *row) for row, count in commonest)]
+    return section("Chosen in each fold", aligned(rows, "><"))
+
+
+def _times(evaluation: Evaluation) -> str:
+    times = {"Training": evaluation.training_seconds, "Testing": evaluation.testing_seconds}
+    lines = {name: f"{decimals(seconds, 3)} seconds" for name, seconds in times.items()}
+    return section("Time, summed over folds", fields(lines))

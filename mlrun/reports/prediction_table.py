@@ -1,0 +1,46 @@
+"""Predictions as columns, for `evaluate --predictions` and `predict`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.validation.evaluation import Evaluation
+from mlrun.validation.predictions import decisions
+
+
+def held_out_columns(evaluation: Evaluation) -> dict[str, Any]:
+    """In the data's own row order; a row that was tested several times has a line for each."""
+    held_out = evaluation.held_out
+    ordered = held_out.take(np.argsort(held_out.rows, kind="stable"))
+    repeats = getattr(evaluation.setup.scheme, "repeats", 1)
+    repeat, fold = np.divmod(ordered.splits, held_out.split_count // repeats)
+    ids = {name: cells[ordered.rows] for name, cells in evaluation.setup.tested.ids.items()}
+    splits = {"repeat": repeat + 1, "fold": fold + 1} if repeats > 1 else {"fold": fold + 1}
+    answers = answer_columns(ordered.target, ordered.predicted, ordered.outcomes)
+    return identified(ordered.rows, ids, splits | answers)
+
+
+def answer_columns(
+    target: Attribute, predicted: np.ndarray, outcomes: np.ndarray | None = None
+) -> dict[str, Any]:
+    columns = {} if outcomes is None else {"actual": _as_typed(target, outcomes)}
+    columns["predicted"] = _as_typed(target, decisions(predicted))
+    return columns | {f"p_{label}": predicted[:, at] for at, label in enumerate(target.labels)}
+
+
+def identified(
+    rows: np.ndarray, ids: Mapping[str, np.ndarray], columns: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The columns behind the row number, from 1, and the identifiers."""
+    taken = {"row", *columns}
+    renamed = {f"{name}_id" if name in taken else name: cells for name, cells in ids.items()}
+    return {"row": rows + 1, **renamed, **columns}
+
+
+def _as_typed(target: Attribute, cells: np.ndarray) -> np.ndarray:
+    if not target.is_nominal:
+        return cells
+    codes = np.where(np.isnan(cells), -1, cells).astype(np.intp)
+    return np.array([*target.labels, None], dtype=object)[codes]

@@ -1,0 +1,136 @@
+"""What every command returns: a result that can be had as text, JSON or CSV."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mlrun.data.dataset import Dataset
+from mlrun.support.errors import MlrunError
+from mlrun.support.text import aligned, listed, one_line
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ATTRIBUTES_LISTED = 100
+
+
+class Report:
+    def text(self) -> str:
+        raise NotImplementedError
+
+    def content(self) -> dict[str, Any]:
+        """What `to_dict` gives, though it may still hold arrays and NaN."""
+        raise NotImplementedError
+
+    def columns(self) -> Mapping[str, Any]:
+        """The main table, column by column."""
+        raise NotImplementedError
+
+    def figures(self) -> Mapping[str, float]:
+        """What `--require` can test."""
+        return {}
+
+    @property
+    def warnings(self) -> Sequence[str]:
+        return ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON report as plain data; undefined figures are None."""
+        return _plain(self.content())
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """The CSV report as a DataFrame."""
+        import pandas as pd
+
+        return pd.DataFrame(self.columns())
+
+    def render(self, format: str = "text") -> str:
+        if format == "text":
+            return self.text() + "\n"
+        if format == "json":
+            import json
+
+            return json.dumps(self.to_dict(), indent=2, allow_nan=False) + "\n"
+        if format == "csv":
+            from mlrun.data.writers.csv import csv_pieces
+
+            return "".join(csv_pieces(self.columns()))
+        raise MlrunError(f"there is no format '{format}'.", "Choose text, json or csv.")
+
+    def __str__(self) -> str:
+        return self.text()
+
+    __repr__ = __str__
+
+
+def section(title: str, *paragraphs: str) -> str:
+    """A part of a text report under Weka's kind of heading; nothing if it has no content."""
+    body = "\n\n".join(filter(None, paragraphs))
+    return body and f"=== {title} ===\n\n{body}"
+
+
+def joined(*sections: str) -> str:
+    return "\n\n".join(filter(None, sections))
+
+
+def fields(values: Mapping[str, object]) -> str:
+    """Lines such as `Relation:     iris`, with further lines of a value indented beneath it."""
+    return "\n".join(
+        f"{name + ':':<13} {value}".replace("\n", "\n" + " " * 14)
+        for name, value in values.items()
+        if value != ""
+    )
+
+
+def data_fields(dataset: Dataset, roles: Mapping[str, str]) -> dict[str, object]:
+    """The data's part of the run information. `roles` marks columns, by name."""
+    attributes = dataset.attributes
+    if len(attributes) <= _ATTRIBUTES_LISTED:
+        rows = [(a.name, a.type, roles.get(a.name, "")) for a in attributes]
+    else:
+        alike: dict[tuple[str, str], list[str]] = {}
+        for attribute in attributes:
+            key = attribute.type, roles.get(attribute.name, "")
+            alike.setdefault(key, []).append(attribute.name)
+        rows = [(listed(names, 4), *key) for key, names in alike.items()]
+    weight = dataset.weights.sum()
+    weighing = "" if (dataset.weights == 1).all() else f" (total weight {weight:.10g})"
+    return {
+        "Relation": one_line(dataset.name),
+        "Instances": f"{len(dataset)}{weighing}",
+        "Attributes": f"{len(attributes)}\n{aligned(rows, '<')}",
+        "Notes": "\n".join(map(one_line, dataset.notes)),
+    }
+
+
+def data_content(dataset: Dataset, roles: Mapping[str, str]) -> dict[str, Any]:
+    """The `data` part of a JSON report."""
+    return {
+        "name": dataset.name,
+        "file": dataset.origin,
+        "instances": len(dataset),
+        "attributes": [
+            {"name": a.name, "type": a.type, "role": roles.get(a.name, "predictor")}
+            for a in dataset.attributes
+        ],
+        "notes": dataset.notes,
+    }
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return _plain(value.tolist())
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def whole_where_possible(counts: Any) -> Any:
+    """Counts as integers unless row weights made them fractional, for the sake of shell scripts."""
+    counts = np.asarray(counts)
+    whole = (counts == counts.round()).all() and (np.abs(counts) < 2**53).all()
+    return (counts.astype(np.int64) if whole else counts).tolist()

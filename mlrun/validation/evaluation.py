@@ -1,0 +1,142 @@
+"""A learner validated on a problem, with the figures that follow."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from time import perf_counter
+
+import numpy as np
+
+from mlrun.data.problem import Problem
+from mlrun.support.errors import MlrunError
+from mlrun.support.memory import require_memory
+from mlrun.support.progress import tracked
+from mlrun.validation.learner import Learner, Model, fit_model
+from mlrun.validation.metrics import MACRO, WEIGHTED, Metric, summary_metrics
+from mlrun.validation.predictions import Predictions
+from mlrun.validation.resampling import Run, Split, resample
+from mlrun.validation.schemes import Scheme
+from mlrun.validation.splits import whole_split
+from mlrun.validation.tally import CLASS_FIGURES, Tally
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """Everything about a validation but the learner, so that rivals get the same splits."""
+
+    problem: Problem
+    scheme: Scheme
+    seed: int = 1
+    test: Problem | None = None
+    costs: np.ndarray | None = None
+
+    @property
+    def tested(self) -> Problem:
+        """The problem whose rows the predictions refer to."""
+        return self.test or self.problem
+
+    def splits(self) -> Iterator[Split]:
+        if self.test is None:
+            return self.scheme.splits(self.problem.task, self.seed)
+        return iter([whole_split(self.problem.task, self.seed, self.test.task)])
+
+    def evaluate(self, learner: Learner) -> "Evaluation":
+        task = self.problem.task
+        require_memory(
+            16 * len(self.tested.task) * task.class_count * getattr(self.scheme, "repeats", 1),
+            f"a probability for each of {task.class_count:,} classes in every row",
+            f"Is '{task.target.name}' the class that you mean? Choose another with --class.",
+        )
+        if self.test is None:
+            runs = self.scheme.run(learner, task, self.seed)
+        else:
+            runs = resample(learner, self.splits(), keep_models=True)
+        return self.scored(learner, list(tracked(runs, self.scheme.split_count(task), "folds")))
+
+    def scored(self, learner: Learner, runs: list[Run]) -> "Evaluation":
+        held_out = replace(Predictions.pooled([run.predictions for run in runs]), costs=self.costs)
+        if not len(held_out.scored()):
+            raise MlrunError(
+                "no test row has a class, so there is nothing to score.",
+                "For rows without a class, use mlrun train and mlrun predict.",
+                self.tested.dataset.origin,
+            )
+        predictions, estimate = self.scheme.estimate(
+            held_out, learner, self.problem.task, self.seed
+        )
+        return Evaluation(
+            self,
+            learner,
+            predictions,
+            held_out,
+            estimate,
+            facts=[run.facts for run in runs],
+            training_seconds=sum(run.training_seconds for run in runs),
+            testing_seconds=sum(run.testing_seconds for run in runs),
+            fitted=(runs[0].model, runs[0].training_seconds) if runs[0].model else None,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    setup: Setup
+    learner: Learner
+    predictions: Predictions
+    """What the figures are of."""
+    held_out: Predictions
+    """The splits' own predictions, which differ from `predictions` only in the bootstrap."""
+    estimate: dict[str, float]
+    facts: list[dict[str, float | str]]
+    training_seconds: float
+    testing_seconds: float
+    fitted: tuple[Model, float] | None = field(default=None, repr=False)
+
+    @cached_property
+    def whole_model(self) -> tuple[Model, float]:
+        """The model of all rows and the seconds that it took; fitted only if someone asks."""
+        if self.fitted:
+            return self.fitted
+        started = perf_counter()
+        model = fit_model(self.learner, self.setup.problem.task, self.setup.seed)
+        return model, perf_counter() - started
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(self.predictions)
+
+    @cached_property
+    def summary(self) -> dict[str, float]:
+        return {m.name: self.figure(m) for m in summary_metrics(self.predictions)}
+
+    @cached_property
+    def weighted(self) -> dict[str, float]:
+        return dict(zip(CLASS_FIGURES, map(self.figure, WEIGHTED), strict=True))
+
+    @cached_property
+    def macro(self) -> dict[str, float]:
+        return dict(zip(CLASS_FIGURES, map(self.figure, MACRO), strict=True))
+
+    @cached_property
+    def classes(self) -> dict[str, dict[str, float]]:
+        """Each class's figures, by label."""
+        with np.errstate(all="ignore"):
+            figures = np.array([self.tally.class_figure(name)[0] for name in CLASS_FIGURES])
+        return {
+            label: dict(zip(CLASS_FIGURES, row, strict=True))
+            for label, row in zip(self.predictions.target.labels, figures.T.tolist(), strict=True)
+        }
+
+    @property
+    def unlabelled_weight(self) -> float:
+        return float(self.predictions.weights[np.isnan(self.predictions.outcomes)].sum())
+
+    def figure(self, metric: Metric) -> float:
+        return float(metric.from_tally(self.tally)[0])
+
+    def of_baseline(self, metrics: list[Metric]) -> dict[str, float]:
+        tally = Tally(self.predictions.of_baseline())
+        return {metric.name: float(metric.from_tally(tally)[0]) for metric in metrics}
+
+    def per_split(self, metrics: list[Metric]) -> dict[str, np.ndarray]:
+        tally = Tally(self.held_out, per_split=True)
+        return {metric.name: metric.from_tally(tally) for metric in metrics}
