@@ -24,7 +24,8 @@ class Commands(click.Group):
             return import_module(f"mlrun.cli.commands.{cmd_name}").command
         if ctx.resilient_parsing:
             return None
-        ctx.fail(f"there is no command '{cmd_name}'.{did_you_mean(cmd_name, names)}")
+        suggestion = did_you_mean(cmd_name, names)
+        raise click.UsageError(f"there is no command '{cmd_name}'.{suggestion}", ctx)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -41,7 +42,7 @@ class Commands(click.Group):
             ctx.exit(BROKEN_PIPE)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
-        ctx.exit(BAD_INPUT)
+        raise click.exceptions.Exit(BAD_INPUT)
 
 
 def kernels_are_compiled() -> bool:

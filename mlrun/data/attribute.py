@@ -1,6 +1,6 @@
 """What a column holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 AttributeType = Literal["numeric", "nominal", "date", "string"]
@@ -15,6 +15,8 @@ class Attribute:
     type: AttributeType = "numeric"
     labels: tuple[str, ...] = ()
     date_format: str = ""
+    number: int = field(default=0, compare=False)
+    """Its column in the file, from 1; 0 for one that a filter made."""
 
     @property
     def is_nominal(self) -> bool:

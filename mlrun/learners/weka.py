@@ -18,8 +18,8 @@ def _kernel(text: str) -> Settings | None:
     flags.pop("-C", None)  # the size of a cache
     if name.endswith("PolyKernel") and set(flags) <= {"-E"} and len(words) % 2 == 0:
         degree = flags.get("-E", "1")
-        linear = degree in ("1", "1.0")
-        return {"kernel": "linear"} if linear else {"kernel": "polynomial", "degree": degree}
+        polynomial = {"kernel": "polynomial", "degree": degree, "gamma": 1, "constant": 0}
+        return {"kernel": "linear"} if degree in ("1", "1.0") else polynomial
     if name.endswith("RBFKernel") and set(flags) <= {"-G"} and len(words) % 2 == 0:
         return {"kernel": "rbf", "gamma": flags.get("-G", 0.01)}
     return None
@@ -91,7 +91,7 @@ PRESETS = (
     Preset(
         "weka.classifiers.functions.LinearRegression",
         "linear",
-        {"ridge": 1e-8, "selection": "m5", "drop-collinear": True},
+        {"ridge": 1e-8, "selection": "m5", "drop-collinear": True, "indicators": "nested"},
         {
             "-R": "ridge",
             "-S": one_of({"0": {"selection": "m5"}, "1": {"selection": "none"}}),
@@ -115,6 +115,9 @@ PRESETS = (
         "mlp",
         {
             "solver": "sgd",
+            "loss": "squared",
+            "scale": "normalise",
+            "batch-size": 1,
             "activation": "sigmoid",
             "hidden": None,
             "learning-rate": 0.3,
@@ -137,7 +140,7 @@ PRESETS = (
     Preset(
         "weka.classifiers.functions.SMO",
         "svm",
-        {"kernel": "linear", "scale": "normalise"},
+        {"kernel": "linear", "scale": "normalise", "probabilities": "votes"},
         {
             "-C": "c",
             "-K": _kernel,

@@ -2,14 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from mlrun.spec.options import REQUIRED, Option, option_name, options_of
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.text import listed
-
-if TYPE_CHECKING:
-    from mlrun.spec.registry import Registry
 
 Declared = TypeVar("Declared")
 
@@ -44,7 +41,7 @@ def place_of(settings: Mapping[str, Any], key: str) -> str:
 class Component:
     """A learner, filter or scheme: only settings, so that folds and threads can share it."""
 
-    registry: ClassVar["Registry[Any]"]
+    registry: ClassVar[Any]
     name: ClassVar[str]
 
     def spec(self) -> dict[str, Any]:
