@@ -25,6 +25,8 @@ class Dataset:
     """What the reader decided, for the report."""
     warnings: tuple[str, ...] = ()
     """What looks like a mistake in the data."""
+    declared: frozenset[str] = frozenset()
+    """Where types are guessed, the columns whose type was stated after all."""
 
     def __len__(self) -> int:
         return len(self.table)
@@ -33,5 +35,11 @@ class Dataset:
     def attributes(self) -> tuple[Attribute, ...]:
         return self.table.attributes
 
+    def is_guessed(self, column: int) -> bool:
+        return self.types_guessed and self.attributes[column].name not in self.declared
+
     def to_pandas(self) -> "pd.DataFrame":
-        raise NotImplementedError
+        """Labels become categoricals, in their order here. Row weights are left behind."""
+        from mlrun.data.frames import to_frame
+
+        return to_frame(self.table)

@@ -1,13 +1,24 @@
 """Giving a data set's columns their roles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mlrun.data.attribute import Attribute
+from mlrun.data.columns import pick_column, pick_columns
 from mlrun.data.dataset import Dataset
+from mlrun.data.giveaways import giveaway_columns
+from mlrun.data.identifiers import evident_identifiers
+from mlrun.data.load import load
+from mlrun.data.matching import Schema, match_rows
 from mlrun.data.read_options import ReadOptions
+from mlrun.data.retyping import as_texts, distinct, with_columns
 from mlrun.data.roles import Roles
+from mlrun.data.table import Table
+from mlrun.data.target import target_column
 from mlrun.data.task import Task
+from mlrun.support.errors import MlrunError, located
+from mlrun.support.text import counted, listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,10 +29,147 @@ class Problem:
     ids: dict[str, np.ndarray]
     """The identifier columns by name, as text."""
 
+    @property
+    def schema(self) -> Schema:
+        names = tuple(attribute.name for attribute in self.dataset.attributes)
+        return Schema(self.task.features.attributes, self.task.target, tuple(self.ids), names)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictors:
+    dataset: Dataset
+    """Every column, and all notes so far."""
+    features: Table
+    ids: dict[str, np.ndarray]
+
 
 def pose(dataset: Dataset, roles: Roles) -> Problem:
-    raise NotImplementedError
+    with located(dataset.origin):
+        named = _named_roles(dataset, roles)
+        position = _class_position(dataset, named)
+        (target, outcomes), notes = target_column(dataset, position, roles.task)
+        chosen = _predictors(dataset, roles, named | {position: "--class"})
+        groups, group_notes = _groups(dataset, named)
+    task = Task(chosen.features, target, outcomes, dataset.weights, groups)
+    if target != dataset.attributes[position]:
+        attributes = (*dataset.attributes[:position], target, *dataset.attributes[position + 1 :])
+        table = with_columns(dataset.table, attributes, {position: outcomes})
+        dataset = replace(dataset, table=table)
+    dataset = replace(
+        dataset,
+        notes=(*chosen.dataset.notes, *notes, *group_notes),
+        warnings=(*dataset.warnings, *_giveaway_warnings(task)),
+    )
+    return Problem(dataset, task, chosen.ids)
+
+
+def predictors(dataset: Dataset, roles: Roles) -> Predictors:
+    """For work that needs no class: one is left out only if `roles` names it."""
+    with located(dataset.origin):
+        return _predictors(dataset, roles, _named_roles(dataset, roles))
 
 
 def pose_like(source: object, problem: Problem, options: ReadOptions) -> Problem:
-    raise NotImplementedError
+    """Test data, with the predictors and labels of `problem`. Classes that only the test data
+    has follow the known ones in its target."""
+    return pose_by_schema(source, problem.schema, options)
+
+
+def pose_by_schema(source: object, schema: Schema, options: ReadOptions) -> Problem:
+    dataset = load(source, options, schema.like)
+    with located(dataset.origin):
+        _require_rows(dataset)
+        rows = match_rows(dataset, schema, needs_class=True)
+        assert rows.outcomes is not None
+        if np.isnan(rows.outcomes).all():
+            raise MlrunError(
+                f"the class '{rows.target.name}' is missing in every row, so none can be scored.",
+                "For predictions alone, use mlrun train and mlrun predict.",
+            )
+    task = Task(rows.features, rows.target, rows.outcomes, dataset.weights)
+    return Problem(rows.dataset, task, rows.ids)
+
+
+def _require_rows(dataset: Dataset) -> None:
+    if not len(dataset):
+        raise MlrunError("there are no rows of data, only a header.")
+
+
+def _named_roles(dataset: Dataset, roles: Roles) -> dict[int, str]:
+    """The option that claims each column."""
+    _require_rows(dataset)
+    attributes = dataset.attributes
+    named = dict.fromkeys(pick_columns(attributes, roles.ignore), "--ignore")
+    for flag, choice in (("--class", roles.class_), ("--group", roles.group)):
+        if choice is not None:
+            position = pick_column(attributes, choice)
+            if named.get(position) == "--class" or (flag == "--class" and position in named):
+                raise _two_roles(attributes[position], flag, named[position])
+            named[position] = flag
+    if (position := _named_id(dataset, roles)) is not None:
+        if named.get(position) == "--class":
+            raise _two_roles(attributes[position], "--class", "--id")
+        named.setdefault(position, "--id")
+    return named
+
+
+def _two_roles(attribute: Attribute, flag: str, other: str) -> MlrunError:
+    return MlrunError(f"both {flag} and {other} name the column '{attribute.name}'.")
+
+
+def _named_id(dataset: Dataset, roles: Roles) -> int | None:
+    if roles.id is None or roles.id.lower() == "none":
+        return None
+    return pick_column(dataset.attributes, roles.id)
+
+
+def _class_position(dataset: Dataset, named: dict[int, str]) -> int:
+    chosen = [at for at, flag in named.items() if flag == "--class"]
+    chosen = chosen or [at for at in range(len(dataset.attributes)) if at not in named]
+    if not chosen:
+        raise MlrunError("no column is left to be the class.", "Leave out fewer columns.")
+    return chosen[-1]
+
+
+def _predictors(dataset: Dataset, roles: Roles, named: dict[int, str]) -> Predictors:
+    attributes, table = dataset.attributes, dataset.table
+    free = [at for at in range(len(attributes)) if at not in named]
+    evident = evident_identifiers(dataset, free) if roles.id is None else {}
+    notes = [
+        f"'{attributes[at].name}' is taken as an identifier and not as a predictor, since "
+        f"{reason}; --id none keeps it in."
+        for at, reason in evident.items()
+    ]
+    named_id = _named_id(dataset, roles)
+    ids = {
+        attributes[at].name: as_texts(attributes[at], table.column(at))
+        for at in (evident if named_id is None else [named_id])
+    }
+    features = table.select([at for at in free if at not in evident])
+    return Predictors(replace(dataset, notes=(*dataset.notes, *notes)), features, ids)
+
+
+def _groups(dataset: Dataset, named: dict[int, str]) -> tuple[np.ndarray | None, list[str]]:
+    position = next((at for at, flag in named.items() if flag == "--group"), None)
+    if position is None:
+        return None, []
+    name, values = dataset.attributes[position].name, dataset.table.column(position)
+    levels, unknown = distinct(values), np.isnan(values)
+    if not len(levels):
+        raise MlrunError(f"the group column '{name}' is missing in every row.")
+    # Numbered by first appearance, so that the folds do not depend on the column's type.
+    _, firsts, codes = np.unique(values, return_index=True, return_inverse=True)
+    groups = np.argsort(np.argsort(firsts))[codes]
+    note = f"'{name}' is missing in {counted(unknown.sum(), 'row')}, taken together as one group."
+    return groups, [note] * bool(unknown.any())
+
+
+def _giveaway_warnings(task: Task) -> list[str]:
+    names = [f"'{task.features.attributes[at].name}'" for at in giveaway_columns(task)]
+    if not names:
+        return []
+    subject = f"{names[0]} gives" if len(names) == 1 else f"Each of {listed(names)} gives"
+    return [
+        f"{subject} the class '{task.target.name}' away. If it is not known before the class is, "
+        "the scores are too good: leave it out with --ignore."
+    ]

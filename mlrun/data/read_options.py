@@ -1,10 +1,28 @@
 """The options that override a reader's guesses. Every command that reads a table takes them."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from mlrun.spec.options import option
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    separator: str | None = option(None, "What separates cells, such as ';' or tab.")
+    separator: str | None = option(None, "What separates cells: a character, tab or space.")
+    decimal: Literal["point", "comma"] | None = option(None, "The decimal mark in numbers.")
+    header: bool | None = option(None, "Whether the table's first row names the columns.")
+    skip_lines: int | None = option(None, "How many lines stand above the table.", at_least=0)
+    skip_footer: int | None = option(
+        None, "How many rows at the end are not data; 0 keeps every total row.", at_least=0
+    )
+    missing: tuple[str, ...] = option(
+        (), "What marks a missing value besides an empty cell, in place of ?, NA and the like."
+    )
+    numeric_columns: tuple[str, ...] = option((), "Columns to read as numbers.")
+    nominal_columns: tuple[str, ...] = option((), "Columns to read as labels.")
+    string_columns: tuple[str, ...] = option((), "Columns to read as free text.")
+    date_columns: tuple[str, ...] = option((), "Columns to read as dates.")
+    date_format: str | None = option(
+        None, "How dates are written: day-first, month-first or a pattern such as dd/MM/yyyy."
+    )
+    sheet: str | None = option(None, "The sheet of a workbook: a name or a number from 1.")

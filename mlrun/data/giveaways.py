@@ -1,0 +1,88 @@
+"""Finding predictors that tell the class too well to be honest."""
+
+import numpy as np
+
+from mlrun.data.task import Task
+
+_SCREENED_ROWS = 64
+_CHECKED_ROWS = 10_000
+_FEWEST_ROWS = 16
+_FEWEST_OUTSIDE_LARGEST_CLASS = 5
+_ROWS_FOR_EACH_VALUE = 4
+_ROWS_TO_DOUBT_A_THRESHOLD = 200
+"""In fewer rows an honest measurement often separates the classes."""
+_CORRELATION = 0.9999
+
+
+def giveaway_columns(task: Task) -> list[int]:
+    """The predictors from which the class follows without error, judged by spread-out rows."""
+    rows = np.flatnonzero(~np.isnan(task.outcomes))
+    if len(rows) < _FEWEST_ROWS:
+        return []
+    attributes = task.features.attributes
+    columns = np.flatnonzero([attribute.type != "string" for attribute in attributes])
+    parts = [rows]
+    if task.target.is_nominal:
+        classes = task.classes[rows]
+        in_largest = classes == np.bincount(classes).argmax()
+        parts = [rows[in_largest], rows[~in_largest]]
+        if len(parts[1]) < _FEWEST_OUTSIDE_LARGEST_CLASS:
+            return []
+    for size in (_SCREENED_ROWS, _CHECKED_ROWS):
+        sample = np.concatenate([part[:: len(part) // size + 1] for part in parts])
+        outcomes = task.outcomes[sample]
+        cells = task.features.cells
+        if task.features.is_sparse:
+            cells = cells[sample]
+            # Zero can stand for only one outcome, so the rows of the others must have entries.
+            needed = len(sample) - np.unique(outcomes, return_counts=True)[1].max()
+            filled = np.bincount(cells.indices, minlength=len(attributes))
+            columns = columns[filled[columns] >= needed]
+            values = cells[:, columns].toarray()
+        else:
+            values = cells[np.ix_(sample, columns)]
+        is_nominal = np.array([attributes[column].is_nominal for column in columns], bool)
+        if task.target.is_nominal:
+            telling = _tell_classes(values, is_nominal, outcomes, size == _CHECKED_ROWS)
+        else:
+            telling = ~is_nominal & _follow_line(values, outcomes)
+        columns = columns[telling]
+        if not len(columns):
+            break
+    return columns.tolist()
+
+
+def _tell_classes(
+    values: np.ndarray, is_nominal: np.ndarray, classes: np.ndarray, is_final: bool
+) -> np.ndarray:
+    # Being missing is a value like any other: a date of leaving is known only for those who left.
+    values = np.where(np.isnan(values), np.inf, values)
+    order = np.argsort(values, axis=0)
+    values, ordered = np.take_along_axis(values, order, axis=0), classes[order]
+    steps, changes = values[1:] != values[:-1], ordered[1:] != ordered[:-1]
+    is_pure = ~(changes & ~steps).any(axis=0)
+    class_count = np.count_nonzero(np.bincount(classes.astype(np.intp)))
+    is_separated = changes.sum(axis=0) < class_count
+    if not is_final:
+        return is_pure & (is_nominal | is_separated)
+    value_count = steps.sum(axis=0) + 1
+    repeats = value_count * _ROWS_FOR_EACH_VALUE <= len(classes)
+    by_absence = (changes == (steps & np.isinf(values[1:]))).all(axis=0)
+    is_doubted = len(classes) >= _ROWS_TO_DOUBT_A_THRESHOLD
+    by_number = is_separated & (is_doubted | (repeats & (value_count == class_count)))
+    return is_pure & (by_absence | np.where(is_nominal, repeats, by_number))
+
+
+def _follow_line(values: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
+    known = ~np.isnan(values)
+    counts = known.sum(axis=0)
+
+    def centred(cells: np.ndarray) -> np.ndarray:
+        cells = np.where(known, cells, 0.0)
+        cells /= np.abs(cells).max(axis=0)
+        return np.where(known, cells - cells.sum(axis=0) / counts, 0.0)
+
+    with np.errstate(all="ignore"):  # a constant or empty column gives NaN, which is no alarm
+        x, y = centred(values), centred(outcomes[:, None])
+        correlations = (x * y).sum(axis=0) / np.sqrt((x * x).sum(axis=0) * (y * y).sum(axis=0))
+    return (np.abs(correlations) >= _CORRELATION) & (2 * counts > len(outcomes))

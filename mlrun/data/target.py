@@ -1,0 +1,73 @@
+"""Deciding whether the class column holds labels or quantities."""
+
+import numpy as np
+
+from mlrun.data.columns import name_words
+from mlrun.data.dataset import Dataset
+from mlrun.data.retyping import Column, as_nominal, as_numeric, distinct
+from mlrun.support.errors import MlrunError
+from mlrun.support.text import counted, listed
+
+FEW_WHOLE_NUMBERS = 10
+FEW_IF_NAMED_A_CLASS = 100
+MOST_CLASSES = 10_000
+_ROWS_FOR_EACH_CLASS = 3
+_ROWS_TO_DOUBT_DISTINCT_LABELS = 10
+_CLASS_WORDS = {"class", "label", "category", "species", "type", "digit", "letter"}
+_OTHER_CLASS = "Name the column to predict with --class."
+
+
+def target_column(dataset: Dataset, position: int, task: str | None) -> tuple[Column, list[str]]:
+    """The class in the type that the task needs, and a note if its values decided the task."""
+    attribute, values = dataset.attributes[position], dataset.table.column(position)
+    name = attribute.name
+    if np.isnan(values).all():
+        raise MlrunError(f"the class '{name}' is missing in every row.", _OTHER_CLASS)
+    if task == "regression":
+        if attribute.is_numeric:
+            return (attribute, values), []
+        return as_numeric(attribute, values, "--task regression needs a class of numbers."), []
+    if task == "classification":
+        column = as_nominal(attribute, values)
+        if (count := len(column[0].labels)) > MOST_CLASSES:
+            raise MlrunError(
+                f"the class '{name}' has {count:,} different values, and the limit for "
+                f"classification is {MOST_CLASSES:,}.",
+                _OTHER_CLASS,
+            )
+        return column, []
+    if attribute.type == "string":
+        raise MlrunError(
+            f"the class '{name}' is free text.",
+            f"{_OTHER_CLASS} --task classification takes each text as a label.",
+        )
+    if not dataset.is_guessed(position) or attribute.type == "date":
+        return (attribute, values), []
+    if attribute.is_nominal:
+        if len(attribute.labels) == len(values) >= _ROWS_TO_DOUBT_DISTINCT_LABELS:
+            raise MlrunError(
+                f"the class '{name}' has another label in every row "
+                f"({listed(attribute.labels, 3)}), so nothing can be learnt.",
+                _OTHER_CLASS,
+            )
+        return target_column(dataset, position, "classification")
+    return _guessed_from_numbers((attribute, values))
+
+
+def _guessed_from_numbers(column: Column) -> tuple[Column, list[str]]:
+    attribute, values = column
+    levels = distinct(values)
+    if (levels % 1).any():
+        return column, []
+    is_named = not _CLASS_WORDS.isdisjoint(name_words(attribute.name)[-1:])
+    few = FEW_IF_NAMED_A_CLASS if is_named else FEW_WHOLE_NUMBERS
+    known = np.count_nonzero(~np.isnan(values))
+    holds = f"The class '{attribute.name}' holds {counted(len(levels), 'different whole number')}"
+    if len(levels) > max(2, min(few, known / _ROWS_FOR_EACH_CLASS)):
+        note = f"{holds}, so this is a regression; --task classification takes them as labels."
+        return column, [note] * (len(levels) <= FEW_IF_NAMED_A_CLASS)
+    column = as_nominal(attribute, values)
+    return column, [
+        f"{holds} ({listed(column[0].labels)}), so this is a classification; "
+        "--task regression takes them as quantities."
+    ]
