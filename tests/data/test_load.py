@@ -10,6 +10,7 @@ from numpy.testing import assert_array_equal
 from mlrun.data import source
 from mlrun.data.load import load, load_in_chunks
 from mlrun.data.writers.save import save
+from mlrun.data.writers.write_options import WriteOptions
 from mlrun.support.errors import MlrunError
 
 ARFF = "% Note\n@relation r\n@attribute x real\n@attribute c {tea,café}\n@data\n1,tea\n2,café\n"
@@ -84,7 +85,7 @@ def test_content_decides_the_format(tmp_path, monkeypatch, text, encoding, pack,
 
 @pytest.mark.parametrize("name", ["iris.parquet", "iris.parquet.gz", "iris.bin"])
 def test_parquet_under_any_name(name):
-    save(load("iris.arff"), name, "parquet")
+    save(load("iris.arff"), name, WriteOptions(to="parquet"))
     assert_array_equal(load(name).table.values, load("iris.arff").table.values)
     assert sum(map(len, load_in_chunks(name))) == 150
 

@@ -274,7 +274,7 @@ class Rows:
         """Where the first row of a wrong shape starts, or -1."""
         fault: cython.Py_ssize_t = -1
         with cython.nogil:
-            while fault < 0 and self.tokens.position < self.tokens.text.shape[0]:
+            while fault < 0 and self.tokens.position < len(self.tokens.text):
                 start: cython.Py_ssize_t = self.tokens.position
                 deferred_before: cython.Py_ssize_t = self.deferred_count
                 if not self.row():
@@ -285,7 +285,7 @@ class Rows:
     @cython.nogil
     @cython.exceptval(check=False)
     def row(self) -> cython.bint:
-        width: cython.Py_ssize_t = self.types.shape[0] - 1
+        width: cython.Py_ssize_t = len(self.types) - 1
         column: cython.Py_ssize_t = -1
         kind: cython.int = self.tokens.advance()
         if kind == LINE_END:

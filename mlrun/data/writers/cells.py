@@ -45,12 +45,11 @@ def date_unit(milliseconds: np.ndarray) -> str:
 
 
 def column_spellers(table: Table, quote: Callable[[str], str], missing: str) -> list[Speller]:
-    """One for each column. Dates are in ISO 8601."""
     numbers = number_speller(missing)
 
     def speller(column: int, attribute: Attribute) -> Speller:
         if attribute.type == "date":
-            return _date_speller(date_unit(table.column(column)), missing)
+            return date_speller(table.column(column), missing)
         return numbers if attribute.is_numeric else label_speller(attribute.labels, quote, missing)
 
     return [speller(column, attribute) for column, attribute in enumerate(table.attributes)]
@@ -78,7 +77,10 @@ def as_datetimes(milliseconds: np.ndarray) -> np.ndarray:
     return np.rint(milliseconds).astype("datetime64[ms]")
 
 
-def _date_speller(unit: str, missing: str) -> Speller:
+def date_speller(column: np.ndarray, missing: str) -> Speller:
+    """ISO 8601, as precise as the column needs."""
+    unit = date_unit(column)
+
     def spell(milliseconds: np.ndarray) -> np.ndarray:
         texts = as_datetimes(milliseconds).astype(f"datetime64[{unit}]").astype(str).astype(object)
         texts[np.isnan(milliseconds)] = missing

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -62,7 +63,7 @@ def _rows_speller(column: Column) -> Callable[[slice], Iterable[str]]:
         return lambda rows: map(_any_cell, column[rows])
     if column.dtype.kind == "f":
         return lambda rows: number_speller("")(column[rows]).tolist()
-    spell_one = str if column.dtype.kind in "iu" else _any_cell
+    spell_one = str if column.dtype.kind in "iu" else lru_cache(4096, typed=True)(_any_cell)
     return lambda rows: map(spell_one, column[rows].tolist())
 
 

@@ -3,56 +3,42 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
 from mlrun.data.dataset import Dataset
+from mlrun.data.writers.write_options import WriteOptions
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike, atomic_write
 from mlrun.support.text import listed
 
-FORMATS = ("arff", "csv", "parquet")
 
-
-def save(
-    dataset: Dataset, path: PathLike, file_format: str | None = None, sparse: bool | None = None
-) -> None:
+def save(dataset: Dataset, path: PathLike, options: WriteOptions | None = None) -> None:
     """Write the file whole or not at all. A name that ends in .gz gets it packed."""
-    file_format = file_format or format_of(path)
-    if file_format == "parquet":
+    options = (options or WriteOptions()).for_file(path)
+    if options.to == "parquet":
         from mlrun.data.writers.parquet import write_parquet
 
-        _refuse_weights(dataset, "Parquet")
+        _refuse_weights(dataset)
         with _output(path) as stream:
             write_parquet(dataset.table, stream)
         return
-    pieces = written_text(dataset, file_format, sparse)
+    pieces = written_text(dataset, options)
     with _output(path) as stream:
         stream.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
 
 
-def format_of(path: PathLike) -> str:
-    suffix = Path(os.fspath(path).lower().removesuffix(".gz")).suffix[1:]
-    if suffix not in FORMATS:
-        raise MlrunError(
-            "this name does not say which format to write.",
-            "End it in .arff, .csv or .parquet, with .gz after that if you like, or use --to.",
-            os.fspath(path),
-        )
-    return suffix
-
-
-def written_text(dataset: Dataset, file_format: str, sparse: bool | None = None) -> Iterator[str]:
-    """ARFF or CSV, piece by piece. By default ARFF is sparse if the table is."""
-    if file_format == "arff":
+def written_text(dataset: Dataset, options: WriteOptions) -> Iterator[str]:
+    """ARFF or CSV, piece by piece."""
+    if options.to == "arff":
         from mlrun.data.writers.arff import arff_pieces
 
-        return arff_pieces(dataset, dataset.table.is_sparse if sparse is None else sparse)
+        sparse = dataset.table.is_sparse if options.sparse is None else options.sparse
+        return arff_pieces(dataset, sparse)
     from mlrun.data.writers.csv import table_csv_pieces
 
-    _refuse_weights(dataset, "CSV")
+    _refuse_weights(dataset)
     return table_csv_pieces(dataset.table)
 
 
@@ -87,10 +73,10 @@ def _is_number(text: str) -> bool:
     return True
 
 
-def _refuse_weights(dataset: Dataset, format_name: str) -> None:
+def _refuse_weights(dataset: Dataset) -> None:
     if (dataset.weights != 1).any():
         raise MlrunError(
-            f"these rows have weights, which {format_name} cannot hold.",
+            "these rows have weights, which only ARFF can hold.",
             "Write ARFF, or add --weights column (a first column) or --weights drop.",
             dataset.origin,
         )

@@ -11,6 +11,7 @@ from mlrun.data.load import load
 from mlrun.data.table import Table
 from mlrun.data.writers import cells as writer_cells
 from mlrun.data.writers.save import csv_losses, save, written_text
+from mlrun.data.writers.write_options import WriteOptions
 from mlrun.support.errors import MlrunError
 
 AWKWARD = ["", "?", "a b", "it's", '"', "\\", "{x}", "5%", "a,b", "two\nlines", "\t\r\x017", "é晴"]
@@ -62,7 +63,7 @@ def test_arff_reads_back_the_same(tmp_path, monkeypatch, seed, sparse):
     monkeypatch.setattr(writer_cells, "CELLS_IN_A_PIECE", 70)
     weights = np.random.default_rng(seed).choice([0, 1, 1, 1 / 3, 2], 30)
     dataset = replace(random_dataset(seed, AWKWARD), weights=weights)
-    save(dataset, tmp_path / "f.arff", sparse=sparse)
+    save(dataset, tmp_path / "f.arff", WriteOptions(sparse=sparse))
     back = load(tmp_path / "f.arff")
     assert contents(back) == contents(dataset)
     assert nominal_labels(back) == nominal_labels(dataset)
@@ -91,14 +92,17 @@ def test_the_text_of_arff():
         "@relation r\n\n@attribute 'a b' numeric\n@attribute on date \"yyyy-MM-dd\"\n"
         "@attribute c {x,'?'}\n\n@data\n"
     )
-    dense, sparse = ("".join(written_text(dataset, "arff", each)) for each in (False, True))
+    dense, sparse = (
+        "".join(written_text(dataset, WriteOptions(to="arff", sparse=each)))
+        for each in (False, True)
+    )
     assert dense == header + "0,1970-01-01,x\n?,1970-01-02,'?',{0.5}\n"
     assert sparse == header + "{1 1970-01-01}\n{0 ?,1 1970-01-02,2 '?'},{0.5}\n"
 
 
 def test_sparse_rows_that_are_all_zero():
     dataset = Dataset("r", Table([Attribute("x")], csr_array((2, 1))), np.ones(2))
-    assert "".join(written_text(dataset, "arff")).endswith("@data\n{}\n{}\n")
+    assert "".join(written_text(dataset, WriteOptions(to="arff"))).endswith("@data\n{}\n{}\n")
 
 
 def test_gz_is_packed(tmp_path):

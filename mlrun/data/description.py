@@ -1,0 +1,148 @@
+"""What each column of a table holds, and which rows repeat. Every row counts once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table
+from mlrun.support.threads import thread_map
+
+HISTOGRAM_BINS = 10
+STATISTICS = ("min", "q1", "median", "q3", "max", "mean", "std")
+
+_QUANTILES = np.array([0, 0.25, 0.5, 0.75, 1])
+_FEWEST_ROWS_FOR_THREADS = 50_000
+_FEWEST_IDENTIFIED_ROWS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSummary:
+    attribute: Attribute
+    known: int
+    missing: int
+    distinct: int
+    unique: int
+    """How many values occur in one row only."""
+    counts: np.ndarray
+    """The rows with each label or text, or in each bin of equal width from `min` to `max`."""
+    statistics: dict[str, float] = field(default_factory=dict)
+    """Of numbers and dates."""
+    is_id_like: bool = False
+
+
+def summarise_columns(table: Table) -> list[ColumnSummary]:
+    def summarise(column: int) -> ColumnSummary:
+        cells, zeros = _stored_cells(table, column)
+        return _summary(table.attributes[column], cells, zeros)
+
+    spread = thread_map if len(table) >= _FEWEST_ROWS_FOR_THREADS else map
+    return list(spread(summarise, range(len(table.attributes))))
+
+
+def duplicate_rows(table: Table, columns: Sequence[int]) -> int:
+    """How many rows equal an earlier one in these columns. Rows are compared by a 64-bit hash,
+    which miscounts about one table of a million rows in 40 million."""
+    salts = _scrambled(np.arange(1, len(columns) + 1, dtype=np.uint64))
+    if table.is_sparse:
+        cells = table.select(columns).cells
+        totals = np.cumsum(np.insert(_cell_hashes(cells.data, salts[cells.indices]), 0, 0))
+        hashes = np.diff(totals[cells.indptr])
+    else:
+        hashes = np.zeros(len(table), np.uint64)
+        for column, salt in zip(columns, salts, strict=True):
+            hashes += _cell_hashes(table.column(column), salt)
+    hashes.sort()
+    return int(np.count_nonzero(hashes[1:] == hashes[:-1]))
+
+
+def _stored_cells(table: Table, column: int) -> tuple[np.ndarray, int]:
+    """A column's cells, apart from the zeros that a sparse table omits, and the number of those."""
+    if not table.is_sparse:
+        return table.column(column), 0
+    by_column = table.derived(_by_column)
+    cells = by_column.data[by_column.indptr[column] : by_column.indptr[column + 1]]
+    return cells, len(table) - len(cells)
+
+
+def _by_column(table: Table) -> Any:
+    return table.cells.tocsc()
+
+
+def _summary(attribute: Attribute, cells: np.ndarray, zeros: int) -> ColumnSummary:
+    known = cells[~np.isnan(cells)]
+    missing = len(cells) - len(known)
+    values, counts = np.unique(np.append(known, 0.0) if zeros else known, return_counts=True)
+    if zeros:
+        counts[values == 0] += zeros - 1
+    rows = len(known) + zeros
+    statistics = {}
+    if not attribute.is_numeric:
+        bins, bin_count = values, len(attribute.labels)
+    elif rows:
+        statistics = _statistics(values, counts)
+        bins, bin_count = _bins(values), HISTOGRAM_BINS
+    else:
+        bins, bin_count = values, 0
+    return ColumnSummary(
+        attribute,
+        known=rows,
+        missing=missing,
+        distinct=len(values),
+        unique=int(np.count_nonzero(counts == 1)),
+        counts=np.bincount(bins.astype(np.intp), counts, bin_count).astype(np.int64),
+        statistics=statistics,
+        is_id_like=len(values) == rows + missing and _could_identify(attribute, known),
+    )
+
+
+def _could_identify(attribute: Attribute, cells: np.ndarray) -> bool:
+    """Given that all cells differ: whether they are labels, or whole numbers that rise."""
+    if len(cells) < _FEWEST_IDENTIFIED_ROWS or attribute.type == "date":
+        return False
+    if not attribute.is_numeric:
+        return True
+    return bool((cells == cells.round()).all() and (cells[1:] > cells[:-1]).all())
+
+
+def _statistics(values: np.ndarray, counts: np.ndarray) -> dict[str, float]:
+    ends = np.cumsum(counts)
+    rows = int(ends[-1])
+    places = _QUANTILES * (rows - 1)
+    below, above = values[np.searchsorted(ends, [np.floor(places), np.ceil(places)], "right")]
+    share = places % 1
+    quantiles = np.clip(below * (1 - share) + above * share, below, above)
+    # Scaling by a power of two is exact, and keeps the squares of huge values finite.
+    scale = 2.0 ** (int(np.frexp(max(-values[0], values[-1]))[1]) - 1)
+    scaled = values / scale
+    mean = float(scaled[0] + (scaled - scaled[0]) @ counts / rows)
+    variance = float((scaled - mean) ** 2 @ counts) / (rows - 1) if rows > 1 else np.nan
+    figures = [*quantiles.tolist(), mean * scale, variance**0.5 * scale]
+    return dict(zip(STATISTICS, figures, strict=True))
+
+
+def _bins(values: np.ndarray) -> np.ndarray:
+    shares = np.arange(1, HISTOGRAM_BINS) / HISTOGRAM_BINS
+    half_range = values[-1] / 2 - values[0] / 2
+    # A value that misses an edge only by rounding, as 0.3 may, belongs above it.
+    edges = 2 * (values[0] / 2 + half_range * (shares - 1e-12))
+    return np.searchsorted(edges, values, "left")
+
+
+def _cell_hashes(cells: np.ndarray, salts: np.ndarray) -> np.ndarray:
+    """Zero for a zero, so that omitted cells need no visit."""
+    bits = np.where(np.isnan(cells), np.nan, cells).view(np.uint64)
+    hashes = _scrambled(bits ^ salts)
+    hashes[cells == 0] = 0
+    return hashes
+
+
+def _scrambled(words: np.ndarray) -> np.ndarray:
+    """The last step of the SplitMix64 generator, in place."""
+    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        words ^= words >> shift
+        words *= multiplier
+    words ^= words >> 31
+    return words
