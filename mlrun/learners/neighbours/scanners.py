@@ -1,0 +1,152 @@
+"""Three ways to bring rows before a collector. All give the same neighbours."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from mlrun.data.table import Table
+from mlrun.learners.neighbours.exact_kernel import Collector, Ruler
+from mlrun.learners.neighbours.kd_kernel import Tree, Walk
+from mlrun.learners.neighbours.metric import Metric
+from mlrun.learners.neighbours.ranges import Ranges
+from mlrun.learners.neighbours.storage import compressed, sparse_matrix, stays_sparse, stored_rows
+from mlrun.learners.neighbours.tiles import AbsoluteTiles, Frame, SquaredTiles
+
+NewCollector = Callable[[Ruler], Collector]
+
+_MOST_TREE_COLUMNS = 32
+_LEAF_ROWS = 512
+_WIDE_LEAF_ROWS = 2048
+_WIDE_COLUMNS = 128
+
+
+def ruler_for(rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> Ruler:
+    sparse = stays_sparse(rows)
+    sides = stored_rows(rows, sparse), stored_rows(queries, sparse)
+    return Ruler(*map(tuple, sides), ranges.states(len(queries)), *metric, sparse)
+
+
+class PlainScanner:
+    """Measures every pair, which is quickest for few pairs or where most rows are wanted."""
+
+    batch_size = 256
+
+    def __init__(self, rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> None:
+        self._ruler = ruler_for(rows, queries, metric, ranges)
+
+    def arranged(self, queries: np.ndarray) -> np.ndarray:
+        """The queries in the order in which they are best taken."""
+        return queries
+
+    def collect(self, queries: np.ndarray, new_collector: NewCollector) -> Collector:
+        collector = new_collector(self._ruler)
+        collector.scan_all()
+        return collector
+
+
+class TreeScanner:
+    """A k-d tree whose leaves are tiles. Where the tree can rule out nothing, as in many
+    dimensions, this is a blocked matrix product."""
+
+    def __init__(self, rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> None:
+        self._ruler = ruler_for(rows, queries, metric, ranges)
+        low, high, states = ranges.states(len(queries))
+        frame = Frame(rows, metric, low[states[0] :], high[states[0] :])
+        wide = len(frame.columns) > _WIDE_COLUMNS
+        self.batch_size, self._leaf_rows = (512, _WIDE_LEAF_ROWS) if wide else (256, _LEAF_ROWS)
+        columns = _most_varied(frame)
+        numeric = np.count_nonzero(columns < frame.numeric)
+
+        def tree_points(table: Table) -> np.ndarray:
+            points = frame.points(table, columns, spare=int(not len(columns)))
+            points[np.isnan(points)] = 0  # the centre, or a label: neither overstates a distance
+            return points
+
+        self._tree = Tree(tree_points(rows), numeric, self._leaf_rows)
+        self._order, self._spans = np.asarray(self._tree.order), np.asarray(self._tree.spans)
+        self._queries, self._points = queries, tree_points(queries)
+        self._homes = self._tree.homes(self._points)
+        ordered = rows.take(self._order)
+        self._tiles = (
+            AbsoluteTiles(frame, ordered)
+            if metric.power < 2
+            else SquaredTiles(frame, ordered, queries)
+        )
+        # Hölder's inequality turns a total at the metric's power into one at the tiles'.
+        width = len(metric.kinds)
+        self._exponent = self._tiles.power / metric.power
+        self._stretch = (1 + self._tiles.error) * width ** max(1 - self._exponent, 0)
+        self._floor = width * 1e-12**self._tiles.power  # the exact totals are rounded too
+
+    def arranged(self, queries: np.ndarray) -> np.ndarray:
+        return queries[self._spans[self._homes[queries], 0].argsort(kind="stable")]
+
+    def collect(self, queries: np.ndarray, new_collector: NewCollector) -> Collector:
+        collector = new_collector(self._ruler)
+        prepared, sizes = self._tiles.prepare(self._queries.take(queries))
+        collector.allow_for(self._stretch, self._exponent, self._tiles.error * sizes + self._floor)
+        space = np.empty(len(queries) * self._leaf_rows, np.float32)
+
+        def visit(leaf: int, slots: np.ndarray) -> None:
+            start, stop = self._spans[leaf].tolist()
+            bounds = space[: len(slots) * (stop - start)].reshape(len(slots), -1)
+            some = prepared if len(slots) == len(queries) else prepared.take(slots, axis=0)
+            self._tiles.fill(some, start, bounds)
+            collector.scan(bounds, slots, self._order[start:stop])
+
+        homes, slots = self._homes[queries], np.arange(len(queries))
+        for alike in np.split(slots, np.flatnonzero(homes[1:] != homes[:-1]) + 1):
+            visit(homes[alike[0]], alike)
+        squares = self._tiles.power == 2
+        walk = Walk(self._tree, self._points[queries], homes, collector.reach, squares)
+        while not collector.overflowed and (count := walk.advance(slots)):
+            visit(walk.leaf, slots[:count])
+        return collector
+
+
+class SparseScanner:
+    """An inverted index: a query meets only the cells of the columns that it has."""
+
+    batch_size = 256
+
+    def __init__(self, rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> None:
+        self._sides = tuple(stored_rows(rows, True)), tuple(stored_rows(queries, True))
+        self._metric, self._ranges = metric, ranges
+        self._by_column = compressed(sparse_matrix(rows).tocsc())
+        self._rows, self._states = np.arange(len(rows)), np.zeros(len(queries), np.int64)
+
+    def arranged(self, queries: np.ndarray) -> np.ndarray:
+        return queries
+
+    def collect(self, queries: np.ndarray, new_collector: NewCollector) -> Collector:
+        """Wide ranges are too many to keep for each query, so one set is changed in place."""
+        low, high, _ = self._ranges.at(queries[0])
+        ruler = Ruler(*self._sides, (low[None], high[None], self._states), *self._metric, True)
+        collector = new_collector(ruler)
+        collector.allow_for(1 + 1e-6, 1.0, np.full(len(queries), len(low) * 1e-20))
+        from_zero, shared = np.zeros((2, len(self._rows)))
+        ruler.totals_from_zero(self._rows, from_zero)
+        bounds, slots = np.empty((1, len(self._rows)), np.float32), np.arange(len(queries))
+        changes, (_, column_rows, starts) = self._ranges.changes, self._by_column
+        ends = changes.queries.searchsorted(queries, "right")
+        for slot, query in enumerate(queries):
+            if slot and ends[slot] > ends[slot - 1]:
+                _, columns, lows, highs = changes.take(slice(ends[slot - 1], ends[slot]))
+                stale = []
+                for column, new_low, new_high in zip(columns, lows, highs, strict=True):
+                    low[column], high[column] = new_low, new_high
+                    stale.append(column_rows[starts[column] : starts[column + 1]])
+                ruler.totals_from_zero(np.concatenate(stale, dtype=np.int64), from_zero)
+            ruler.sparse_bounds(query, self._by_column, from_zero, shared, bounds)
+            collector.scan(bounds, slots[slot : slot + 1], self._rows)
+        return collector
+
+
+Scanner = PlainScanner | TreeScanner | SparseScanner
+
+
+def _most_varied(frame: Frame) -> np.ndarray:
+    """The coordinates that are worth a place in the tree, in rising order."""
+    steps = np.abs(np.diff(frame.points(frame.sample_rows), axis=0))
+    steps[:, frame.numeric :] = steps[:, frame.numeric :] > 0
+    return np.sort(np.argsort(-np.nansum(steps, axis=0), kind="stable")[:_MOST_TREE_COLUMNS])

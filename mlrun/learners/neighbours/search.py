@@ -1,0 +1,175 @@
+"""The nearest rows of a table, found exactly and without a whole distance matrix."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from mlrun.data.table import Table
+from mlrun.learners.neighbours.exact_kernel import Collector
+from mlrun.learners.neighbours.metric import Metric
+from mlrun.learners.neighbours.ranges import Ranges, ranges_of
+from mlrun.learners.neighbours.scanners import (
+    PlainScanner,
+    Scanner,
+    SparseScanner,
+    TreeScanner,
+)
+from mlrun.learners.neighbours.storage import source_matrix, stays_sparse
+from mlrun.support.threads import thread_map
+
+_BATCH_NEIGHBOURS = 2**18
+# Below these, an index costs more than it saves.
+_FEWEST_QUERIES = 4
+_FEWEST_DIFFERENCES = 100_000
+
+
+class Neighbours(NamedTuple):
+    """The neighbours of some queries: every row as near as the k-th, so with ties more than k.
+    Those of `queries[i]` are at `starts[i]:starts[i + 1]`, nearest first, then in row order."""
+
+    queries: np.ndarray
+    starts: np.ndarray
+    rows: np.ndarray
+    totals: np.ndarray
+    """The distances before `Metric.root`."""
+
+
+class Queries(NamedTuple):
+    table: Table
+    ranges: Ranges | None = None
+    """What to scale by, if not the ranges of the searched rows."""
+    barred: np.ndarray | None = None
+    """For each query, the start and the end of a run of rows that cannot be its neighbours."""
+    traits: np.ndarray | None = None
+    """Equal queries are searched once, unless rows are barred. Then it takes equal traits too."""
+
+    @classmethod
+    def apart_from_self(
+        cls, table: Table, ranges: Ranges | None = None, traits: np.ndarray | None = None
+    ) -> "Queries":
+        """The searched rows themselves."""
+        return cls(table, ranges, np.arange(len(table))[:, None] + np.arange(2), traits)
+
+
+class Search:
+    """Making one is free: the work is done when it is asked."""
+
+    def __init__(self, rows: Table, metric: Metric | None = None) -> None:
+        """The default is Euclidean distance, each numeric column scaled by its range."""
+        self.rows = rows
+        self.metric = metric or Metric.of(rows.attributes)
+
+    @cached_property
+    def ranges(self) -> Ranges:
+        ranges = ranges_of(self.rows)
+        self.metric.check(self.rows.attributes, ranges)
+        return ranges
+
+    def nearest(self, queries: Table, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """For each query the positions of just k rows (all, if there are fewer) and their
+        distances, nearest first. Of rows that tie, the first are taken."""
+        k = min(k, len(self.rows))
+
+        def first(found: Neighbours) -> np.ndarray:
+            at = found.starts[:-1, None] + np.arange(k)
+            return np.stack([found.rows[at], self.metric.root(found.totals[at])], axis=1)
+
+        both = self.summarise(Queries(queries), k, first, (2, k))
+        return both[:, 0].astype(np.int64), both[:, 1]
+
+    def nearest_others(self, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """`nearest` for the rows themselves, none being its own neighbour."""
+        rows, distances = self.nearest(self.rows, k + 1)
+        others = rows != np.arange(len(rows))[:, None]
+        others[others.all(axis=1), -1] = False
+        return rows[others].reshape(len(rows), -1), distances[others].reshape(len(rows), -1)
+
+    def around(self, query: Queries, k: int) -> Neighbours:
+        """The neighbours of one query."""
+        only = np.zeros(1, np.int64)
+        scanner, barred = self._scanner(query, k), np.zeros((1, 2), np.int64)
+        return _neighbours(*next(self._collected(scanner, only, barred, k)), ordered=True)
+
+    def summarise(
+        self,
+        queries: Queries,
+        k: int,
+        summary: Callable[[Neighbours], np.ndarray],
+        shape: tuple[int, ...],
+        ordered: bool = True,
+    ) -> np.ndarray:
+        """For each query an array of this shape, which `summary` makes from batches of neighbours,
+        on several threads. Unless `ordered`, a query's neighbours come in no given order."""
+        count = len(queries.table)
+        results = np.empty((count, *shape))
+        if not count:
+            return results
+        scanner = self._scanner(queries, k)
+        twins = np.arange(count) if isinstance(scanner, SparseScanner) else _first_twins(queries)
+        distinct = scanner.arranged(np.flatnonzero(twins == np.arange(count)))
+        barred = np.zeros((count, 2), np.int64) if queries.barred is None else queries.barred
+        size = max(1, min(scanner.batch_size, _BATCH_NEIGHBOURS // min(k, len(self.rows))))
+
+        def work(batch: np.ndarray) -> None:
+            for part, collector in self._collected(scanner, batch, barred, k):
+                results[part] = summary(_neighbours(part, collector, ordered))
+
+        batches = np.array_split(distinct, -(-len(distinct) // size))
+        for _ in thread_map(work, batches):
+            pass
+        return results if len(distinct) == count else results[twins]
+
+    def _scanner(self, queries: Queries, k: int) -> Scanner:
+        count, rows = len(queries.table), len(self.rows)
+        differences = count * rows * len(self.rows.attributes)
+        scanner: type[Scanner] = TreeScanner
+        if stays_sparse(self.rows):
+            scanner = SparseScanner
+        elif count < _FEWEST_QUERIES or differences < _FEWEST_DIFFERENCES or 3 * k > rows:
+            scanner = PlainScanner
+        with np.errstate(all="ignore"):
+            return scanner(self.rows, queries.table, self.metric, queries.ranges or self.ranges)
+
+    def _collected(
+        self, scanner: Scanner, batch: np.ndarray, barred: np.ndarray, k: int
+    ) -> Iterator[tuple[np.ndarray, Collector]]:
+        """Where ties make a batch's neighbours too many to hold, it is taken in parts."""
+        rows = len(self.rows)
+        capacity = 2 * min(len(batch) * rows, max(rows, 2 * _BATCH_NEIGHBOURS)) + 1
+        new = partial(Collector, queries=batch, barred=barred, k=k * (k < rows), capacity=capacity)
+        with np.errstate(all="ignore"):  # a distance may overflow, and is then the greatest
+            collector = scanner.collect(batch, new)
+        if not collector.overflowed:
+            yield batch, collector
+            return
+        del collector
+        for part in np.array_split(batch, min(len(batch), 8)):
+            yield from self._collected(scanner, part, barred, k)
+
+
+def _neighbours(queries: np.ndarray, collector: Collector, ordered: bool) -> Neighbours:
+    slots, rows, totals = collector.found()
+    order = np.lexsort((rows, totals, slots)) if ordered else slots.argsort(kind="stable")
+    starts = np.concatenate([[0], np.bincount(slots, minlength=len(queries)).cumsum()])
+    return Neighbours(queries, starts, rows[order], totals[order])
+
+
+def _first_twins(queries: Queries) -> np.ndarray:
+    """For each query the first that must have the same result. Without this, data with few
+    distinct rows would take quadratic time, since each row ties with all its duplicates."""
+    table, own = queries.table, np.arange(len(queries.table))
+    if queries.barred is not None and queries.traits is None:
+        return own
+    matrix = source_matrix(table)
+    sample = matrix[table.rows[:: len(own) // 128 + 1]]
+    if len(own) < 128 or len(set(map(bytes, sample))) > 0.97 * len(sample):
+        return own
+    moments = queries.ranges.changes.queries if queries.ranges else own[:0]
+    states = moments.searchsorted(own, "right")
+    traits = [] if queries.traits is None else [queries.traits]
+    keys = np.ascontiguousarray(np.column_stack([matrix[table.rows], states, *traits]), float)
+    whole_rows = keys.view(f"V{keys[0].nbytes}")[:, 0]
+    _, firsts, groups = np.unique(whole_rows, return_index=True, return_inverse=True)
+    return firsts[groups]

@@ -1,0 +1,132 @@
+"""Lower bounds of the distances between blocks of dense rows, in single precision.
+
+Rounding moves a bound by less than `error * (bound + size of the query)`. For a product of K
+terms it is at most K * 2**-24 of the terms' absolute sum, which the squared lengths of query and
+row limit; and a row that matters is no longer than the query plus the distance between them.
+Centring on the median keeps those lengths small, whatever the offset or the outliers.
+"""
+
+import numpy as np
+
+from mlrun.data.table import Table
+from mlrun.learners.neighbours import tiles_kernel
+from mlrun.learners.neighbours.metric import NOMINAL, SCALED, Metric
+from mlrun.learners.neighbours.storage import source_matrix
+
+_SAMPLE_ROWS = 63
+_FARTHEST = 1e15  # squares and their sums stay finite; clipping only shortens distances
+_MOST_BUCKETS = 32  # labels that share a bucket count as equal, which is still a lower bound
+
+
+class Frame:
+    """Coordinates in which no column differs by more than it does under any query's ranges.
+    The numeric columns come first."""
+
+    def __init__(self, rows: Table, metric: Metric, low: np.ndarray, high: np.ndarray) -> None:
+        """`low` and `high` have a row for each set of ranges."""
+        inner_low, inner_high = low.max(axis=0), high.min(axis=0)
+        scale = np.where(metric.kinds == SCALED, 1 / (high - low).max(axis=0), 1.0)
+        usable = (inner_high > inner_low) & (scale > 0) & np.isfinite(scale)
+        numeric = np.flatnonzero(usable & (metric.kinds != NOMINAL))
+        nominal = np.flatnonzero(metric.kinds == NOMINAL)
+        self.numeric = len(numeric)
+        self.columns = np.concatenate([numeric, nominal])
+        self.sample_rows = rows.take(np.linspace(0, len(rows) - 1, _SAMPLE_ROWS).astype(np.int64))
+        sample = np.sort(source_matrix(rows)[self.sample_rows.rows][:, numeric], axis=0)
+        median = sample[np.count_nonzero(sample == sample, axis=0) // 2, np.arange(len(numeric))]
+        low, high, scale = inner_low[numeric], inner_high[numeric], scale[numeric]
+        centre = np.fmin(np.fmax(median, low), high)
+        self.low, self.high = (
+            ((end - centre) * scale).clip(-_FARTHEST, _FARTHEST).astype(np.float32)
+            for end in (low, high)
+        )
+        self._centre = np.concatenate([centre, np.zeros(len(nominal))])
+        self._scale = np.concatenate([scale, np.ones(len(nominal))])
+
+    def points(
+        self, table: Table, which: slice | np.ndarray = slice(None), spare: int = 0
+    ) -> np.ndarray:
+        """The coordinates `which`, followed by `spare` columns of zeros."""
+        columns, centre, scale = self.columns[which], self._centre[which], self._scale[which]
+        out = np.zeros((len(table), len(columns) + spare), np.float32)
+        tiles_kernel.place(source_matrix(table), table.rows, columns, centre, scale, _FARTHEST, out)
+        return out
+
+
+class AbsoluteTiles:
+    """Bounds on the sum of absolute differences."""
+
+    power = 1
+
+    def __init__(self, frame: Frame, rows: Table) -> None:
+        self._frame = frame
+        self._by_column = np.ascontiguousarray(frame.points(rows).T)
+        self.error = _rounding_error(len(frame.columns))
+
+    def prepare(self, queries: Table) -> tuple[np.ndarray, np.ndarray]:
+        """The queries as `fill` takes them, and their sizes."""
+        points = self._frame.points(queries)
+        return points, np.nansum(np.abs(points[:, : self._frame.numeric]), axis=1, dtype=float)
+
+    def fill(self, queries: np.ndarray, start: int, out: np.ndarray) -> None:
+        frame = self._frame
+        tiles_kernel.absolute_bounds(queries, self._by_column, start, frame.low, frame.high, out)
+
+
+class SquaredTiles:
+    """Bounds on the sum of squared differences, each block one matrix product.
+
+    That sum is a² + b² - 2ab over the numeric columns, with a missing value at the centre; plus,
+    for each missing value, what the other side then still lacks; plus 1 for each nominal column
+    less the product of its indicators.
+    """
+
+    power = 2
+
+    def __init__(self, frame: Frame, rows: Table, queries: Table) -> None:
+        self._frame = frame
+        gaps = rows.source.derived(_has_gaps) | queries.source.derived(_has_gaps)
+        self._gaps = np.flatnonzero(gaps[frame.columns[: frame.numeric]])
+        labels = [len(rows.attributes[column].labels) for column in frame.columns[frame.numeric :]]
+        self._buckets = np.array(labels, np.int32).clip(1, _MOST_BUCKETS)
+        self._rows, _ = self._factor(rows, is_query=False)
+        self.error = _rounding_error(self._rows.shape[1])
+
+    def prepare(self, queries: Table) -> tuple[np.ndarray, np.ndarray]:
+        return self._factor(queries, is_query=True)
+
+    def fill(self, queries: np.ndarray, start: int, out: np.ndarray) -> None:
+        np.matmul(queries, self._rows[start : start + out.shape[1]].T, out=out)
+
+    def _factor(self, table: Table, is_query: bool) -> tuple[np.ndarray, np.ndarray]:
+        numeric, gaps, buckets = self._frame.numeric, self._gaps, self._buckets
+        indicators = numeric + 2 + 2 * len(gaps)
+        spare = indicators - numeric + buckets.sum()
+        factor = self._frame.points(table, slice(numeric), spare)
+        side = int(is_query)
+        if len(gaps):
+            values, low, high = factor[:, gaps], self._frame.low[gaps], self._frame.high[gaps]
+            missing = np.isnan(values)
+            lacking = np.maximum(values - low, high - values) ** 2 - values**2
+            factor[:, gaps] = np.where(missing, 0, values)
+            factor[:, numeric + 2 + side : indicators : 2] = missing
+            lacking = np.where(missing, (high - low) ** 2 / 2, lacking)
+            factor[:, numeric + 3 - side : indicators : 2] = lacking
+        sizes = np.einsum("ij,ij->i", factor[:, :numeric], factor[:, :numeric])
+        if len(buckets):
+            labels = self._frame.points(table, slice(numeric, None))
+            firsts = indicators + buckets.cumsum() - buckets
+            tiles_kernel.indicate(labels, buckets, firsts, -1 if is_query else 1, factor)
+        if is_query:
+            factor[:, :numeric] *= -2
+            sizes += len(buckets)
+        factor[:, numeric + side], factor[:, numeric + 1 - side] = sizes, 1
+        return factor, sizes.astype(float)
+
+
+def _rounding_error(terms: int) -> float:
+    return 10 * (terms + 8) * 2.0**-24
+
+
+def _has_gaps(source: Table) -> np.ndarray:
+    return np.isnan(source_matrix(source).min(axis=0, initial=0))

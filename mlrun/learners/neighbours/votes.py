@@ -1,0 +1,57 @@
+"""From a query's neighbours to its prediction."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.learners.neighbours import votes_kernel
+from mlrun.learners.neighbours.search import Neighbours
+
+Votes = Literal["equal", "inverse", "inverse-square", "similarity"]
+
+_NEAREST = 0.001  # added to a distance, so that an equal row has a finite vote
+
+
+class Poll(NamedTuple):
+    """How many neighbours are asked, and how their distance counts."""
+
+    k: int
+    votes: Votes
+
+
+def cast(votes: Votes, weights: np.ndarray, distances: np.ndarray) -> np.ndarray:
+    if votes == "equal":
+        return weights
+    if votes == "similarity":
+        return weights * (1 - distances).clip(min=0)
+    inverse = weights / (distances + _NEAREST)
+    return inverse if votes == "inverse" else inverse / (distances + _NEAREST)
+
+
+def prediction_shape(task: Task) -> tuple[int, ...]:
+    return (task.class_count,) if task.kind == "classification" else ()
+
+
+def tally(
+    train: Task,
+    found: Neighbours,
+    distances: np.ndarray,
+    polls: Sequence[Poll],
+    row_counts: np.ndarray,
+) -> np.ndarray:
+    """Predictions by query and poll. `row_counts` says how many rows each query had to go by."""
+    outcomes, weights = train.outcomes[found.rows], train.weights[found.rows]
+    votes = {kind: cast(kind, weights, distances) for kind in {poll.votes for poll in polls}}
+    predicted = np.empty((len(found.queries), len(polls), *prediction_shape(train)))
+    ends = np.empty(len(found.queries), np.int64)
+    for at, poll in enumerate(polls):
+        votes_kernel.ends_at(found.starts, found.totals, poll.k, ends)
+        ballots = found.starts, ends, outcomes, votes[poll.votes]
+        if train.kind == "classification":
+            votes_kernel.class_shares(*ballots, row_counts, predicted[:, at])
+        else:
+            with np.errstate(over="ignore", invalid="ignore"):
+                votes_kernel.means(*ballots, weights, predicted[:, at])
+    return predicted
