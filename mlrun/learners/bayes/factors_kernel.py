@@ -1,0 +1,226 @@
+# mypy: disable-error-code="valid-type"
+"""What each cell multiplies naive Bayes's class scores by. Numbers come in steps of the precision,
+and `products` has a row of scores for each row of data."""
+
+import cython
+import numpy as np
+from cython.cimports.libc.math import erfc, exp, hypot, sqrt
+
+FLOOR = cython.declare(cython.double, 1e-75)
+FARTHEST = cython.declare(cython.double, 1e100)
+LEAST_DEVIATION = cython.declare(cython.double, 1.0 / 6)
+ROOT_HALF = cython.declare(cython.double, 0.7071067811865476)
+PEAK = cython.declare(cython.double, 0.3989422804014327)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def tail(z: cython.double) -> cython.double:
+    return 0.5 * erfc(abs(z) * ROOT_HALF) if abs(z) < 38 else 0.0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def step_mass(offset: cython.double, deviation: cython.double, weka: cython.bint) -> cython.double:
+    """The normal probability of the step whose middle is `offset` above the mean."""
+    width: cython.double = 1 / deviation
+    z: cython.double = offset * width
+    square: cython.double
+    bend: cython.double
+    if width * (abs(z) + 1) < 0.02 and not (weka and z > 5):
+        # Across so narrow a step, three terms of the series are exact to the last digit.
+        square = z * z
+        bend = (square - 1) * (1.0 / 24) + width * width * ((square - 6) * square + 3) * (
+            1.0 / 1920
+        )
+        return PEAK * width * exp(-0.5 * square) * (1 + width * width * bend)
+    near: cython.double = (abs(offset) - 0.5) * width
+    far: cython.double = (abs(offset) + 0.5) * width
+    if near < 0:
+        return 1 - tail(near) - tail(far)
+    if weka and offset > 0:
+        return (1 - tail(far)) - (1 - tail(near))
+    return tail(near) - tail(far)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def factor(
+    offset: cython.double, deviation: cython.double, precision: cython.double, weka: cython.bint
+) -> cython.double:
+    mass: cython.double = step_mass(offset, deviation, weka)
+    # Weka floors the density, which has units; we floor the probability.
+    return max(mass / max(precision, FLOOR) if weka else mass, FLOOR)
+
+
+@cython.final
+@cython.cclass
+class Products:
+    products: cython.double[:, ::1]
+    weka: cython.bint
+    factors: cython.double[:, ::1]
+    """Rows of factors, one for each class, that are worked out before they are used."""
+
+    def __init__(self, products: np.ndarray, weka: bool) -> None:
+        self.products, self.weka = products, weka
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def multiply(self, row: cython.Py_ssize_t, slot: cython.Py_ssize_t) -> cython.void:
+        label: cython.Py_ssize_t
+        product: cython.double
+        largest: cython.double = 0
+        for label in range(self.products.shape[1]):
+            product = self.products[row, label] * self.factors[slot, label]
+            self.products[row, label] = product
+            largest = max(largest, product)
+        if not FLOOR <= largest <= 1e150:
+            for label in range(self.products.shape[1]):
+                self.products[row, label] *= 1e75 if largest < FLOOR else FLOOR
+
+    def by_labels(self, codes: cython.const[cython.double][:], shares: np.ndarray) -> None:
+        """`shares` has a row for each label."""
+        row: cython.Py_ssize_t
+        self.factors = np.maximum(shares, FLOOR, order="C")
+        with cython.nogil:
+            for row in range(codes.shape[0]):
+                if 0 <= codes[row] < self.factors.shape[0]:
+                    self.multiply(row, cython.cast(cython.Py_ssize_t, codes[row]))
+
+    def by_steps(
+        self,
+        steps: cython.const[cython.double][::1],
+        moments: cython.const[cython.double][:, :],
+        precision: cython.double,
+    ) -> None:
+        """The steps around the means are worked out once each, as far as there are rows."""
+        row: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        slot: cython.Py_ssize_t
+        step: cython.double
+        lowest: cython.double = FARTHEST
+        highest: cython.double = -FARTHEST
+        for label in range(moments.shape[1]):
+            if moments[0, label] > 0:
+                lowest = min(lowest, moments[1, label] - 6 * moments[2, label])
+                highest = max(highest, moments[1, label] + 6 * moments[2, label])
+        kept: cython.Py_ssize_t = 0
+        if 0 < highest - lowest < steps.shape[0] / 2.0:
+            kept, lowest = int(highest - lowest) + 1, round(lowest)
+        self.factors = np.zeros((kept + 1, moments.shape[1]))
+        with cython.nogil:
+            for row in range(steps.shape[0]):
+                step = steps[row]
+                if step != step:
+                    continue
+                slot = kept
+                if 0 <= step - lowest < kept:
+                    slot = cython.cast(cython.Py_ssize_t, step - lowest)
+                if slot == kept or self.factors[slot, 0] == 0:
+                    for label in range(moments.shape[1]):
+                        self.factors[slot, label] = factor(
+                            step - moments[1, label], moments[2, label], precision, self.weka
+                        )
+                self.multiply(row, slot)
+
+    def by_earlier_labels(
+        self,
+        codes: cython.const[cython.double][:],
+        size: cython.Py_ssize_t,
+        classes: cython.const[cython.int][::1],
+        weights: cython.const[cython.double][::1],
+    ) -> None:
+        row: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        code: cython.Py_ssize_t
+        class_count: cython.Py_ssize_t = self.products.shape[1]
+        counts: cython.double[:, ::1] = np.ones((size, class_count))
+        totals: cython.double[::1] = np.full(class_count, float(size))
+        self.factors = np.empty((1, class_count))
+        with cython.nogil:
+            for row in range(codes.shape[0]):
+                if 0 <= codes[row] < size:
+                    code = cython.cast(cython.Py_ssize_t, codes[row])
+                    for label in range(class_count):
+                        self.factors[0, label] = max(counts[code, label] / totals[label], FLOOR)
+                    self.multiply(row, 0)
+                    counts[code, classes[row]] += weights[row]
+                    totals[classes[row]] += weights[row]
+
+    def by_earlier_values(
+        self,
+        values: cython.const[cython.double][:],
+        is_new: cython.const[cython.uchar][::1],
+        classes: cython.const[cython.int][::1],
+        weights: cython.const[cython.double][::1],
+    ) -> None:
+        """Running moments of the unrounded values. `is_new` marks each value's first row."""
+        row: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        distinct: cython.Py_ssize_t = 0
+        value: cython.double
+        offset: cython.double
+        deviation: cython.double
+        share: cython.double
+        precision: cython.double = 0
+        lowest: cython.double = 0
+        highest: cython.double = 0
+        class_count: cython.Py_ssize_t = self.products.shape[1]
+        totals: cython.double[::1] = np.zeros(class_count)
+        means: cython.double[::1] = np.zeros(class_count)
+        deviations: cython.double[::1] = np.zeros(class_count)
+        self.factors = np.empty((1, class_count))
+        with cython.nogil:
+            for row in range(values.shape[0]):
+                value = float(values[row]) / 2  # so that no difference overflows
+                if value != value:
+                    continue
+                if precision > 0:
+                    for label in range(class_count):
+                        offset = (value - float(means[label])) / precision
+                        deviation = max(float(deviations[label]) / precision, LEAST_DEVIATION)
+                        self.factors[0, label] = factor(offset, deviation, 2 * precision, self.weka)
+                    self.multiply(row, 0)
+                if is_new[row]:
+                    lowest = min(lowest, value) if distinct else value
+                    highest = max(highest, value) if distinct else value
+                    precision = (highest - lowest) / distinct if distinct else 0
+                    distinct += 1
+                label = classes[row]
+                totals[label] += weights[row]
+                share = weights[row] / totals[label]
+                offset = value - means[label]
+                means[label] += share * offset
+                deviations[label] = sqrt(1 - share) * hypot(deviations[label], sqrt(share) * offset)
+
+
+def step_factors(
+    steps: cython.const[cython.double][::1],
+    columns: cython.const[cython.longlong][::1],
+    moments: cython.const[cython.double][:, :, :],
+    precisions: cython.const[cython.double][:],
+    weka: cython.bint,
+    out: cython.double[:, ::1],
+) -> None:
+    """The factors of single cells, each in its own column."""
+    at: cython.Py_ssize_t
+    label: cython.Py_ssize_t
+    column: cython.Py_ssize_t
+    with cython.nogil:
+        for at in range(steps.shape[0]):
+            column = columns[at]
+            for label in range(out.shape[1]):
+                out[at, label] = factor(
+                    steps[at] - moments[column, 1, label],
+                    moments[column, 2, label],
+                    precisions[column],
+                    weka,
+                )

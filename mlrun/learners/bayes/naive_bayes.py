@@ -1,0 +1,48 @@
+"""Naive Bayes: attributes are taken to be independent within each class."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.learners.bayes.multinomial import fit_multinomial, predict_in_one_pass
+from mlrun.learners.bayes.normal_fit import (
+    fit_normal,
+    predict_from_earlier_rows,
+    predict_from_other_rows,
+)
+from mlrun.spec.options import option
+from mlrun.validation.learner import Learner, Model, learners
+
+
+@learners.register("naive-bayes")
+@dataclass(frozen=True, kw_only=True)
+class NaiveBayes(Learner):
+    """Multiply each attribute's evidence for a class, as if the attributes were independent."""
+
+    distribution: Literal["normal", "multinomial"] = option(
+        "normal", "What numeric attributes are: measurements, or counts such as those of words."
+    )
+    tails: Literal["symmetric", "weka"] = option(
+        "symmetric",
+        "weka copies Weka's normal curve: its upper tail ends near 8 deviations, its floor "
+        "depends on the units, and halves round to even.",
+    )
+
+    def fit(self, train: Task, seed: int) -> Model:
+        if self.distribution == "multinomial":
+            return fit_multinomial(train)
+        return fit_normal(train, like_weka=self.tails == "weka")
+
+    def leave_one_out(self, task: Task, seed: int) -> np.ndarray | None:
+        if self.distribution == "multinomial":
+            return predict_in_one_pass(task, leave_out=True)
+        if any(attribute.is_numeric for attribute in task.features.attributes):
+            return None
+        return predict_from_other_rows(task)
+
+    def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:
+        if self.distribution == "multinomial":
+            return predict_in_one_pass(task, leave_out=False)
+        return predict_from_earlier_rows(task, like_weka=self.tails == "weka")

@@ -1,0 +1,95 @@
+"""Fitting the normal naive Bayes model: on all rows at once, row by row, or without each row."""
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.learners.bayes import estimates_kernel, factors_kernel
+from mlrun.learners.bayes.normal import NormalModel, first_labels
+from mlrun.learners.bayes.scores import normalised
+from mlrun.learners.columns import label_counts
+from mlrun.learners.ranked_rows import RankedRows, stable_order
+from mlrun.support.memory import require_memory
+from mlrun.validation.baseline import (
+    baseline,
+    baselines_before_each_row,
+    baselines_without_each_row,
+    class_weights,
+)
+
+
+def fit_normal(train: Task, like_weka: bool) -> NormalModel:
+    attributes, classes = train.features.attributes, train.class_count
+    sizes = label_counts(attributes)
+    labels = sizes.clip(0).sum()
+    require_memory(
+        16 * classes * (labels + 3 * len(sizes)),
+        f"naive Bayes with {classes:,} classes",
+        "Check the class, or leave out attributes that have very many values.",
+    )
+    counts, precisions = np.ones((labels, classes)), np.empty(len(sizes))
+    moments = np.zeros((len(sizes), 3, classes))
+    estimator = estimates_kernel.Estimator(
+        first_labels(sizes), counts, precisions, moments, like_weka
+    )
+    if train.features.is_sparse:
+        estimator.from_entries(*_sparse_entries(train))
+    else:
+        ranks, *rows = RankedRows.of(train).in_memory_order()
+        estimator.from_ranks(*ranks, *rows)
+    prior = baseline(train)
+    return NormalModel(train.target, attributes, prior, counts, precisions, moments, like_weka)
+
+
+def predict_from_earlier_rows(task: Task, like_weka: bool) -> np.ndarray:
+    scores = np.ascontiguousarray(baselines_before_each_row(task))
+    products = factors_kernel.Products(scores, like_weka)
+    for column, attribute in enumerate(task.features.attributes):
+        values = task.features.column(column)
+        if attribute.is_numeric:
+            is_new = np.zeros(len(task), np.uint8)
+            is_new[np.unique(values, return_index=True)[1]] = 1
+            products.by_earlier_values(values, is_new, task.classes, task.weights)
+        else:
+            products.by_earlier_labels(values, len(attribute.labels), task.classes, task.weights)
+    return normalised(scores)
+
+
+def predict_from_other_rows(task: Task) -> np.ndarray:
+    """For nominal attributes only: without one row, a numeric one may round all others anew."""
+    model = fit_normal(task, like_weka=False)
+    scores = np.ascontiguousarray(baselines_without_each_row(task))
+    products = factors_kernel.Products(scores, False)
+    own = task.weights[:, None] * (task.classes[:, None] == np.arange(task.class_count))
+    for column in range(len(model.attributes)):
+        values, counts = task.features.column(column), model.label_weights(column)
+        known = ~np.isnan(values)
+        others = np.maximum(counts[values[known].astype(np.int64)] - own[known], 1)
+        shares = others / np.maximum(counts.sum(axis=0) - own[known], len(counts))
+        products.by_labels(np.where(known, known.cumsum() - 1, np.nan), shares)
+    return normalised(scores)
+
+
+def _sparse_entries(train: Task) -> tuple[np.ndarray, ...]:
+    """The known cells by column and then value, with one entry for each class's omitted zeros."""
+    cells, class_count = train.features.cells, train.class_count
+    width, lengths = cells.shape[1], np.diff(cells.indptr)
+    classes, weights = np.repeat(train.classes, lengths), np.repeat(train.weights, lengths)
+
+    places = cells.indices.astype(np.int64) * class_count + classes
+    stored_rows, stored_weight = (
+        np.bincount(places, each, width * class_count).reshape(width, class_count)
+        for each in (None, weights)
+    )
+    omitted = np.nonzero(stored_rows < np.bincount(train.classes, minlength=class_count))
+    zero_weights = (class_weights(train) - stored_weight)[omitted].clip(0)
+
+    values = np.concatenate([cells.data, np.zeros(len(zero_weights))])
+    columns = np.concatenate([cells.indices, omitted[0]])
+    order = values.argsort()[: np.count_nonzero(~np.isnan(values))]
+    order = order[stable_order(columns[order])]
+    return (
+        np.searchsorted(columns[order], np.arange(width + 1)).astype(np.int64),
+        values[order],
+        np.concatenate([classes, omitted[1]], dtype=np.int32)[order],
+        np.concatenate([weights, zero_weights])[order],
+    )

@@ -1,0 +1,99 @@
+"""Naive Bayes models as text, laid out as Weka lays them out."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mlrun.learners.columns import cell_text
+from mlrun.support.text import aligned, counted, decimals, one_line
+
+if TYPE_CHECKING:
+    from mlrun.learners.bayes.multinomial import MultinomialModel
+    from mlrun.learners.bayes.normal import NormalModel
+
+ATTRIBUTES_SHOWN = 1000
+LABELS_SHOWN = 1000
+
+_DAY = 86_400_000
+Line = tuple[str, Sequence[str]]
+
+
+def normal_text(model: "NormalModel") -> str:
+    heading: list[Line] = [
+        ("", ["Class"]),
+        ("Attribute", [one_line(label) for label in model.target.labels]),
+        ("", [f"({decimals(share, 2)})" for share in model.prior]),
+    ]
+    body = list(_attribute_lines(model))
+    left = max(len(name) for name, _ in heading + body) + 1
+    width = max(len(cell) for _, cells in heading + body for cell in cells) + 1
+    lines = [
+        (name.ljust(left) + "".join(cell.rjust(width) for cell in cells)).rstrip()
+        for name, cells in heading + body
+    ]
+    lines.insert(len(heading), "=" * (left + width * len(model.prior)))
+    text = "\n".join(["Naive Bayes Classifier", "", *lines]).rstrip()
+    return text + _left_out(len(model.attributes))
+
+
+def multinomial_text(model: "MultinomialModel") -> str:
+    labels = model.nominal.target.labels
+    priors = zip(labels, (decimals(share, 2) for share in model.nominal.prior), strict=True)
+    words = [each.name for each in model.attributes if each.is_numeric]
+    shares = np.exp(model.log_shares[:ATTRIBUTES_SHOWN]).tolist()
+    rows = [(word, *(f"{s:.4g}" for s in row)) for word, row in zip(words, shares, strict=False)]
+    parts = [
+        _titled("The independent probability of a class", aligned(priors)),
+        _titled("The probability of a word given the class", aligned([("", *labels), *rows]))
+        + _left_out(len(words)),
+    ]
+    return "\n\n".join(parts + [normal_text(model.nominal)] * bool(model.nominal.attributes))
+
+
+def _titled(title: str, text: str) -> str:
+    return f"{title}\n{'-' * len(title)}\n{text}"
+
+
+def _left_out(attributes: int) -> str:
+    more = attributes - ATTRIBUTES_SHOWN
+    return f"\n\nand {counted(more, 'more attribute')}" if more > 0 else ""
+
+
+def _attribute_lines(model: "NormalModel") -> Iterator[Line]:
+    for column, attribute in enumerate(model.attributes[:ATTRIBUTES_SHOWN]):
+        yield one_line(attribute.name), []
+        yield from (_numeric_lines if attribute.is_numeric else _nominal_lines)(model, column)
+        yield "", []
+
+
+def _nominal_lines(model: "NormalModel", column: int) -> Iterator[Line]:
+    labels, counts = model.attributes[column].labels, model.label_weights(column)
+    for label, row in zip(labels[:LABELS_SHOWN], counts, strict=False):
+        yield f"  {one_line(label)}", [_weight(count) for count in row]
+    if len(labels) > LABELS_SHOWN:
+        yield f"  and {len(labels) - LABELS_SHOWN:,} more", []
+    yield "  [total]", [_weight(total) for total in counts.sum(axis=0)]
+
+
+def _numeric_lines(model: "NormalModel", column: int) -> Iterator[Line]:
+    attribute, precision = model.attributes[column], float(model.precisions[column])
+    weights, means, deviations = model.moments[column].tolist()
+    if attribute.type == "date":
+        unit, precision_shown = " (days)", precision / _DAY
+        yield "  mean", [cell_text(attribute, round(mean * precision, -3)) for mean in means]
+    else:
+        unit, precision_shown = "", precision
+        yield "  mean", [_number(mean * precision) for mean in means]
+    yield f"  std. dev.{unit}", [_number(each * precision_shown) for each in deviations]
+    yield "  weight sum", [_number(weight) for weight in weights]
+    yield f"  precision{unit}", [_number(precision_shown)] * len(weights)
+
+
+def _number(value: float) -> str:
+    return decimals(value) if 1e-4 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
+def _weight(value: float) -> str:
+    text = _number(value)
+    return f"{text}.0" if text.isdigit() else text

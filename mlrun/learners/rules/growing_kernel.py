@@ -1,0 +1,216 @@
+# mypy: disable-error-code="valid-type"
+"""Growing and matching RIPPER's rules. A rule is an array of conditions, each a column and the
+lowest and highest rank that it lets through; a missing cell has rank -1 and passes none."""
+
+import cython
+import numpy as np
+from cython.cimports.libc.math import log
+
+
+@cython.final
+@cython.cclass
+class Grower:
+    codes: cython.const[cython.int][:, ::1]
+    sizes: cython.const[cython.longlong][::1]
+    is_numeric: cython.const[cython.uchar][::1]
+    is_positive: cython.const[cython.uchar][::1]
+    weights: cython.const[cython.double][::1]
+    min_cover: cython.double
+
+    rows: cython.int[::1]
+    row_weights: cython.double[::1]
+    row_signs: cython.uchar[::1]
+    count: cython.Py_ssize_t
+    tally: cython.double[:, ::1]
+    """[rank + 1, 0:2]: negative and positive weight. All 0 between scans."""
+    marks: cython.uchar[::1]
+    """Which blocks of 8 ranks the tally has met, so that few rows make a short scan."""
+    grown: cython.int[:, ::1]
+
+    positive: cython.double
+    total: cython.double
+    base: cython.double
+    best_gain: cython.double
+    best_cover: cython.double
+    length: cython.Py_ssize_t
+
+    def __init__(
+        self,
+        codes: np.ndarray,
+        sizes: np.ndarray,
+        is_numeric: np.ndarray,
+        is_positive: np.ndarray,
+        weights: np.ndarray,
+        min_cover: float,
+    ) -> None:
+        self.codes, self.sizes, self.weights, self.min_cover = codes, sizes, weights, min_cover
+        self.is_numeric, self.is_positive = is_numeric.view(np.uint8), is_positive.view(np.uint8)
+        blocks = int(sizes.max(initial=0)) // 8 + 1
+        self.tally, self.marks = np.zeros((blocks * 8, 2)), np.zeros(blocks, np.uint8)
+        self.rows, self.row_weights = np.empty(len(weights), np.int32), np.empty(len(weights))
+        self.row_signs = np.empty(len(weights), np.uint8)
+        self.grown = np.empty((len(weights) + 1, 3), np.int32)
+
+    def covered(
+        self, rule: cython.const[cython.int][:, ::1], among: cython.const[cython.uchar][::1]
+    ) -> np.ndarray:
+        """The rows marked in `among` that meet every condition."""
+        with cython.nogil:
+            self.select(rule, among)
+        return np.asarray(self.rows)[: self.count].astype(np.int64)
+
+    def cover_by_length(
+        self, rule: cython.const[cython.int][:, ::1], among: cython.const[cython.uchar][::1]
+    ) -> np.ndarray:
+        """[k, 0:2]: the positive and the whole weight that meets the first k + 1 conditions."""
+        at: cython.Py_ssize_t
+        cover: cython.double[:, ::1] = np.empty((rule.shape[0], 2))
+        with cython.nogil:
+            self.select(rule[:0], among)
+            for at in range(rule.shape[0]):
+                self.narrow(rule[at, 0], rule[at, 1], rule[at, 2])
+                self.weigh()
+                cover[at, 0], cover[at, 1] = self.positive, self.total
+        return np.asarray(cover)
+
+    def grow(
+        self, rule: cython.const[cython.int][:, ::1], among: cython.const[cython.uchar][::1]
+    ) -> np.ndarray:
+        """The rule with the conditions of highest gain added, until it covers no negative row."""
+        column: cython.Py_ssize_t
+        at: cython.Py_ssize_t
+        with cython.nogil:
+            self.select(rule, among)
+            self.length = 0
+            while self.count and self.length < self.grown.shape[0]:
+                self.weigh()
+                self.base = (self.positive + 1) / (self.total + 1)
+                if self.base >= 1 or self.positive < self.min_cover:
+                    break
+                self.best_gain = 0
+                for column in range(self.codes.shape[0]):
+                    self.scan(column)
+                if self.best_gain == 0 or self.best_cover < self.min_cover:
+                    break
+                at = self.length
+                self.narrow(self.grown[at, 0], self.grown[at, 1], self.grown[at, 2])
+                self.length += 1
+        return np.concatenate([np.asarray(rule), np.asarray(self.grown)[: self.length]])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def select(
+        self, rule: cython.const[cython.int][:, ::1], among: cython.const[cython.uchar][::1]
+    ) -> cython.void:
+        at: cython.Py_ssize_t
+        count: cython.Py_ssize_t = 0
+        for at in range(among.shape[0]):
+            self.rows[count] = at
+            count += 1 if among[at] else 0
+        self.count = count
+        for at in range(rule.shape[0]):
+            self.narrow(rule[at, 0], rule[at, 1], rule[at, 2])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def narrow(self, column: cython.Py_ssize_t, low: cython.int, high: cython.int) -> cython.void:
+        at: cython.Py_ssize_t
+        code: cython.int
+        count: cython.Py_ssize_t = 0
+        for at in range(self.count):
+            code = self.codes[column, self.rows[at]]
+            self.rows[count] = self.rows[at]
+            count += (code >= low) & (code <= high)
+        self.count = count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def weigh(self) -> cython.void:
+        at: cython.Py_ssize_t
+        positive: cython.double = 0
+        total: cython.double = 0
+        for at in range(self.count):
+            self.row_weights[at] = self.weights[self.rows[at]]
+            self.row_signs[at] = self.is_positive[self.rows[at]]
+            positive += self.row_weights[at] * self.row_signs[at]
+            total += self.row_weights[at]
+        self.positive, self.total = positive, total
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def scan(self, column: cython.Py_ssize_t) -> cython.void:
+        at: cython.Py_ssize_t
+        slot: cython.size_t
+        block: cython.Py_ssize_t
+        positive: cython.double
+        total: cython.double
+        positive_below: cython.double = 0
+        total_below: cython.double = 0
+        size: cython.Py_ssize_t = self.sizes[column]
+        count: cython.Py_ssize_t = self.count
+        # Local names, or the compiler must assume that marking a byte moves the arrays.
+        codes: cython.const[cython.int][::1] = self.codes[column]
+        rows: cython.int[::1] = self.rows
+        signs: cython.uchar[::1] = self.row_signs
+        weights: cython.double[::1] = self.row_weights
+        tally: cython.double[:, ::1] = self.tally
+        marks: cython.uchar[::1] = self.marks
+        for at in range(count):
+            slot = codes[rows[at]] + 1
+            tally[slot, signs[at]] += weights[at]
+            marks[slot // 8] = 1
+        known_positive: cython.double = self.positive - tally[0, 1]
+        known_total: cython.double = self.total - tally[0, 0] - tally[0, 1]
+        tally[0, 0] = tally[0, 1] = 0
+        for block in range(size // 8 + 1):
+            if not marks[block]:
+                continue
+            marks[block] = 0
+            for at in range(block * 8, (block + 1) * 8):
+                positive, total = tally[at, 1], tally[at, 0] + tally[at, 1]
+                tally[at, 0] = tally[at, 1] = 0
+                # The best range ends at a value that a positive row has.
+                if positive > 0 and self.is_numeric[column]:
+                    self.offer(positive_below + positive, total_below + total, column, 0, at - 1)
+                    self.offer(
+                        known_positive - positive_below,
+                        known_total - total_below,
+                        column,
+                        at - 1,
+                        size,
+                    )
+                elif positive > 0:
+                    self.offer(positive, total, column, at - 1, at - 1)
+                positive_below += positive
+                total_below += total
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def offer(
+        self,
+        positive: cython.double,
+        total: cython.double,
+        column: cython.Py_ssize_t,
+        low: cython.Py_ssize_t,
+        high: cython.Py_ssize_t,
+    ) -> cython.void:
+        """Keep the condition if its FOIL gain is the best so far, beyond rounding."""
+        expected: cython.double = (total + 1) * self.base
+        # log x <= x - 1 rules out most conditions without a logarithm.
+        if positive * (positive + 1 - expected) <= self.best_gain * expected or expected <= 0:
+            return
+        ratio: cython.double = (positive + 1) / expected
+        if ratio < 1 + 1e-9 or total >= self.total * (1 - 1e-12):
+            return
+        gain: cython.double = positive * log(ratio)
+        if gain > self.best_gain * (1 + 1e-9):
+            self.best_gain, self.best_cover = gain, positive
+            self.grown[self.length, 0] = column
+            self.grown[self.length, 1] = low
+            self.grown[self.length, 2] = high
