@@ -8,10 +8,11 @@ from mlrun.data.load import load
 from mlrun.data.problem import Problem, pose, pose_like
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
-from mlrun.spec.component import configure, layers, with_options
+from mlrun.spec.component import configure, with_options
 from mlrun.spec.options import option_name, options_of
 from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError
+from mlrun.validation.costs import cost_matrix, own_costs, read_costs
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner, learners
 from mlrun.validation.run_options import RunOptions
@@ -95,11 +96,8 @@ class Plan:
         return self.setup_of(problem, test, judged)
 
     def setup_of(self, problem: Problem, test: Problem | None, judged: Sequence[Learner]) -> Setup:
-        own = (getattr(layer, "costs", None) for learner in judged for layer in layers(learner))
-        costs = self.costs or next(filter(None, own), None)
+        costs = self.costs or own_costs(judged)
         if costs is not None:
-            from mlrun.validation.costs import cost_matrix, read_costs
-
             costs = cost_matrix(read_costs(costs), (test or problem).task.target)
         return Setup(problem, self.scheme, self.run.seed, test, costs)
 

@@ -170,7 +170,7 @@ PRESETS = (
     Preset(
         "weka.classifiers.meta.Bagging",
         "bagging",
-        {"base": "c45", "size": 10},
+        {"size": 10},
         {"-W": "base", "-I": "size", "-P": "sample-percent", "-S": _DEFAULT_SEED},
         exact=False,
     ),

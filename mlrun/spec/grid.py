@@ -17,13 +17,19 @@ _RANGE_FORM = "Write {from: 1, to: 25}, with 'step: 2', or with 'steps: 5' and p
 def combinations(options: Mapping[str, Any]) -> list[Placed]:
     """The settings of each point of the grid; the last option changes fastest."""
     values = grid_values(options)
-    if (size := math.prod(map(len, values.values()))) > MOST_COMBINATIONS:
+    check_grid_size(
+        math.prod(map(len, values.values())), place_of(options, min(options, default=""))
+    )
+    return [point(options, chosen) for chosen in itertools.product(*values.values())]
+
+
+def check_grid_size(size: int, where: str = "") -> None:
+    if size > MOST_COMBINATIONS:
         raise MlrunError(
             f"this grid has {size:,} combinations, and the limit is {MOST_COMBINATIONS:,}.",
             "Try fewer values, or tune with 'search: random'.",
-            place_of(options, next(iter(options))),
+            where,
         )
-    return [point(options, chosen) for chosen in itertools.product(*values.values())]
 
 
 def point(options: Mapping[str, Any], chosen: tuple[Any, ...]) -> Placed:

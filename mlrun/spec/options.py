@@ -59,6 +59,10 @@ class Option:
         return get_origin(_alternatives(self.kind)[0]) is tuple
 
     @property
+    def is_mapping(self) -> bool:
+        return get_origin(_alternatives(self.kind)[0]) is Mapping
+
+    @property
     def allowed(self) -> str:
         """What the option takes, in words."""
         bounds = " and ".join(f"{k.replace('_', ' ')} {v:,}" for k, v in self.bounds.items())
@@ -71,7 +75,9 @@ class Option:
 
     def _converted(self, value: Any, declared: Any) -> Any:
         kinds = _alternatives(declared)
-        if NoneType in kinds and (value is None or (str not in kinds and _word(value) == "none")):
+        if NoneType in kinds and (
+            value is None or (kinds[0] is not str and _word(value) == "none")
+        ):
             return None
         for kind in kinds:
             if get_origin(kind) is tuple:

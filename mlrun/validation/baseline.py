@@ -3,6 +3,7 @@
 import numpy as np
 
 from mlrun.data.task import Task
+from mlrun.validation.predictions import certain
 
 
 def class_weights(task: Task) -> np.ndarray:
@@ -29,7 +30,7 @@ def baselines_before_each_row(task: Task) -> np.ndarray:
 def _row_totals(task: Task) -> np.ndarray:
     if task.kind == "regression":
         return np.array([task.weights * task.outcomes, task.weights]).T
-    return task.weights[:, None] * (task.classes[:, None] == np.arange(task.class_count))
+    return task.weights[:, None] * certain(task.classes, task.class_count)
 
 
 def _totals_before(totals: np.ndarray) -> np.ndarray:

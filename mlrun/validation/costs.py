@@ -1,14 +1,14 @@
 """Cost matrices, written by label."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.spec.component import place_of
+from mlrun.spec.component import Component, layers, place_of
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.files import PathLike, find_file
 from mlrun.support.text import listed
@@ -27,6 +27,12 @@ def read_costs(source: PathLike | Mapping[str, Any]) -> Mapping[str, Any]:
     if not isinstance(costs, Mapping):
         raise MlrunError("this is not a cost matrix by label.", _FORM, str(source))
     return costs
+
+
+def own_costs(learners: Iterable[Component]) -> Mapping[str, Any] | None:
+    """The costs of the first learner, or learner inside it, that has any."""
+    costs = (getattr(layer, "costs", None) for learner in learners for layer in layers(learner))
+    return next(filter(None, costs), None)
 
 
 def cost_matrix(costs: Mapping[str, Any], target: Attribute) -> np.ndarray:

@@ -35,6 +35,8 @@ class LearnerRegistry(Registry[Any]):
         for shorthand, wrapper in _WRAPPER_FOR.items():
             if shorthand in keys and named != wrapper:
                 wrappers[wrapper] = _moved(settings, keys[shorthand])
+        if named is None and "tuned" in wrappers:
+            settings[self.kind] = _first_candidate(wrappers["tuned"][keys["tune"]])
         if "tuned" in wrappers and _TUNER_OPTIONS in keys:
             wrappers["tuned"] = wrappers["tuned"].overridden(_tuning(settings, keys))
         learner = super().from_mapping(settings)
@@ -48,6 +50,12 @@ def _moved(settings: Placed, key: str) -> Placed:
     moved = Placed({key: settings.pop(key)})
     moved.places[key] = place_of(settings, key)
     return moved
+
+
+def _first_candidate(tune: Any) -> Any:
+    """A spec that tunes over learners need not name one beside them."""
+    candidates = tune.get("learner") if isinstance(tune, dict) else None
+    return candidates[0] if isinstance(candidates, list) and candidates else candidates
 
 
 def _tuning(settings: Placed, keys: dict[str, str]) -> dict[str, Any]:

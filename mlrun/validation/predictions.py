@@ -78,3 +78,8 @@ class Predictions:
 def decisions(predicted: np.ndarray) -> np.ndarray:
     """The most probable class of each row, the first on a tie; in regression the number itself."""
     return predicted.argmax(axis=1) if predicted.ndim == 2 else predicted
+
+
+def certain(classes: np.ndarray, class_count: int) -> np.ndarray:
+    """Probabilities that give each row wholly to its class."""
+    return (classes[:, None] == np.arange(class_count)).astype(np.float64)

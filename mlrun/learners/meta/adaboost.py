@@ -1,0 +1,52 @@
+"""Boosting: SAMME (Zhu, Zou, Rosset and Hastie, 2009), and AdaBoost.M1 as Weka has it."""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.learners.meta.committee import Committee
+from mlrun.spec.options import option
+from mlrun.support.text import counted
+from mlrun.validation.baseline import class_weights
+from mlrun.validation.learner import Data, Learner, Model, fit_model, learners
+
+_EPSILON = 1e-6
+
+
+@learners.register("adaboost")
+@dataclass(frozen=True, kw_only=True)
+class AdaBoost(Learner):
+    """Fit again and again, each time with more weight on the rows that the last model got wrong."""
+
+    accepts: ClassVar[Data] = Data.TABLE | Data.TEXT
+
+    base: Learner = option(learners.build("stump"), "The learner to boost.")
+    rounds: int = option(50, "How many models to fit, at most.", at_least=1, at_most=100_000)
+    method: Literal["samme", "m1"] = option(
+        "samme", "samme goes on while a model beats chance; m1 only while it gets half right."
+    )
+
+    def fit(self, train: Task, seed: int) -> Committee:
+        rivals = 1 if self.method == "m1" else max(np.count_nonzero(class_weights(train)) - 1, 1)
+        members: list[Model] = []
+        votes: list[float] = []
+        for number in range(self.rounds):
+            model = fit_model(self.base, train, seed + number)
+            wrong = model.predict(train.features).argmax(axis=1) != train.classes
+            total = train.weights.sum()
+            error = train.weights[wrong].sum() / total
+            if error < _EPSILON or error > rivals / (rivals + 1) - _EPSILON:
+                if not members or (self.method == "samme" and not wrong.any()):
+                    members, votes = [model], [1.0]
+                break
+            boost = rivals * (1 - error) / error
+            members.append(model)
+            votes.append(math.log(boost))
+            weights = np.where(wrong, train.weights * boost, train.weights)
+            train = train.with_weights(weights * total / weights.sum())
+        title = f"AdaBoost ({self.method}) of {counted(len(members), 'model')} of {self.base}"
+        combining: Literal["softmax", "average"] = "softmax" if len(members) > 1 else "average"
+        return Committee(title, tuple(members), tuple(votes), combining)

@@ -1,0 +1,52 @@
+"""Choosing the class whose expected cost is least."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.learners.meta.wrapping import WrappingModel
+from mlrun.spec.options import REQUIRED, option
+from mlrun.support.text import aligned, decimals
+from mlrun.validation.costs import cost_matrix, read_costs
+from mlrun.validation.learner import Data, Learner, fit_model, learners
+from mlrun.validation.predictions import certain
+
+
+@dataclass(frozen=True, eq=False)
+class LeastCostModel(WrappingModel):
+    costs: np.ndarray
+
+    def predict(self, features: Table) -> np.ndarray:
+        expected = self.model.predict(features) @ self.costs
+        return certain(expected.argmin(axis=1), len(self.costs))
+
+
+@learners.register("cost-sensitive")
+@dataclass(frozen=True, kw_only=True)
+class CostSensitive(Learner):
+    """Predict the class with the least expected cost under another learner's probabilities.
+
+    The answer is a decision, so its probabilities are 0 and 1.
+    """
+
+    accepts: ClassVar[Data] = Data.ANY
+
+    base: Learner = option(REQUIRED, "The learner that gives the probabilities.")
+    costs: Mapping[str, Any] | str = option(
+        REQUIRED, "{ACTUAL: {PREDICTED: COST}}, or a YAML file of that; other mistakes cost 1."
+    )
+
+    def __post_init__(self) -> None:
+        # The resolved spec holds the costs themselves, not the name of a file that may change.
+        object.__setattr__(self, "costs", read_costs(self.costs))
+
+    def fit(self, train: Task, seed: int) -> LeastCostModel:
+        costs, labels = cost_matrix(read_costs(self.costs), train.target), train.target.labels
+        rows = [(label, *map(decimals, row)) for label, row in zip(labels, costs, strict=True)]
+        table = aligned([("actual \\ predicted", *labels), *rows])
+        preface = f"Least expected cost, with these costs:\n\n{table}"
+        return LeastCostModel(fit_model(self.base, train, seed), preface, costs)

@@ -1,0 +1,77 @@
+"""Stacked generalisation (Wolpert, 1992)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.learners.meta.committee import fit_members, total_size
+from mlrun.spec.options import REQUIRED, option
+from mlrun.support.errors import MlrunError
+from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, fit_model, learners
+from mlrun.validation.resampling import resample_variants
+from mlrun.validation.splits import inner_splits
+
+
+@dataclass(frozen=True, eq=False)
+class StackedModel(Model):
+    members: tuple[Model, ...]
+    answers: tuple[Attribute, ...]
+    combiner: Model
+
+    def predict(self, features: Table) -> np.ndarray:
+        return self.combiner.predict(self._answers_for(features))
+
+    def describe(self) -> str:
+        members = (
+            f"Member {at + 1}:\n\n{member.describe().strip()}"
+            for at, member in enumerate(self.members)
+        )
+        return "\n\n".join(["Stacking, combined by:", self.combiner.describe().strip(), *members])
+
+    def explain(self, row: Table) -> str | None:
+        return self.combiner.explain(self._answers_for(row))
+
+    def facts(self) -> dict[str, float | str]:
+        return {"size": total_size([*self.members, self.combiner])}
+
+    def _answers_for(self, features: Table) -> Table:
+        return _table(self.answers, [member.predict(features) for member in self.members])
+
+
+@learners.register("stacking")
+@dataclass(frozen=True, kw_only=True)
+class Stacking(Learner):
+    """Learn how to combine several learners from their out-of-fold predictions."""
+
+    accepts: ClassVar[Data] = Data.ANY
+    tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
+
+    members: tuple[Learner, ...] = option(REQUIRED, "The learners whose answers are combined.")
+    combiner: Learner | None = option(None, "What combines them; by default logistic, or linear.")
+    inner_folds: int = option(5, "How many folds give the combiner its rows.", at_least=2)
+
+    def __post_init__(self) -> None:
+        if not self.members:
+            raise MlrunError("stacking has no members.", "List at least one.")
+
+    def fit(self, train: Task, seed: int) -> StackedModel:
+        linear = "logistic" if train.kind == "classification" else "linear"
+        out_of_fold = resample_variants(self.members, inner_splits(train, self.inner_folds, seed))
+        answers = tuple(
+            Attribute(f"{member.name}-{at + 1}{suffix}")
+            for at, member in enumerate(self.members)
+            for suffix in [f":{label}" for label in train.target.labels] or [""]
+        )
+        table = _table(answers, [each.predicted for each in out_of_fold])
+        rows = train.take(out_of_fold[0].rows).with_features(table)
+        combiner = fit_model(self.combiner or learners.build(linear), rows, seed)
+        return StackedModel(fit_members(self.members, train, seed), answers, combiner)
+
+
+def _table(attributes: Sequence[Attribute], predicted: Sequence[np.ndarray]) -> Table:
+    return Table(attributes, np.asfortranarray(np.column_stack(predicted)))

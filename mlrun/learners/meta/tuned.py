@@ -1,0 +1,161 @@
+"""Choosing options or learners by validation inside the training rows."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.learners.meta.candidates import (
+    Candidate,
+    every_candidate,
+    random_candidates,
+    resolved_grid,
+)
+from mlrun.learners.meta.committee import Committee, fit_members
+from mlrun.learners.meta.wrapping import WrappingModel
+from mlrun.spec.component import layers
+from mlrun.spec.grid import MOST_COMBINATIONS, check_grid_size
+from mlrun.spec.options import REQUIRED, option
+from mlrun.support.errors import MlrunError
+from mlrun.support.memory import require_memory
+from mlrun.support.text import aligned, counted, decimals
+from mlrun.validation.costs import cost_matrix, own_costs, read_costs
+from mlrun.validation.learner import BOTH_TASKS, Data, Learner, learners
+from mlrun.validation.metrics import NEITHER, Metric, find_metric, main_metric
+from mlrun.validation.predictions import Predictions
+from mlrun.validation.resampling import resample_variants
+from mlrun.validation.splits import inner_splits
+
+_SCORES_SHOWN = 25
+
+
+@dataclass(frozen=True, eq=False)
+class TunedModel(WrappingModel):
+    chosen: str
+
+    def facts(self) -> dict[str, float | str]:
+        return {**self.model.facts(), "chosen": self.chosen}
+
+
+@learners.register("tuned")
+@dataclass(frozen=True, kw_only=True)
+class Tuned(Learner):
+    """Try options or learners by inner cross-validation, and fit the best on all training rows.
+
+    A spec's `tune:` is short for this, and its `tuning:` holds the other options.
+    """
+
+    accepts: ClassVar[Data] = Data.ANY
+    tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
+
+    base: Learner = option(REQUIRED, "The learner whose options are tried.")
+    tune: Mapping[str, Any] = option(
+        REQUIRED, "The values to try, by option or path; under 'learner', whole learners."
+    )
+    search: Literal["grid", "random"] = option("grid", "Try every combination, or some at random.")
+    tries: int = option(
+        20, "How many a random search tries.", at_least=1, at_most=MOST_COMBINATIONS
+    )
+    metric: str | None = option(None, "What to judge by; by default accuracy, or rmse.")
+    inner_folds: int = option(5, "How many folds the inner validation has.", at_least=2)
+    blend: int = option(
+        1,
+        "How many candidates to average, each added where it helps most.",
+        at_least=1,
+        at_most=100,
+    )
+    costs: Mapping[str, Any] | str | None = option(None, "The cost matrix for a cost metric.")
+
+    def __post_init__(self) -> None:
+        if not self.tune:
+            raise MlrunError("'tune' is empty.", "Give values to try, as in 'tune: {k: [1, 3]}'.")
+        if self.metric and find_metric(self.metric).better == NEITHER:
+            raise MlrunError(f"'{self.metric}' does not say which learner is better.")
+        object.__setattr__(self, "tune", resolved_grid(self.base, self.tune))
+        object.__setattr__(self, "costs", self.costs and read_costs(self.costs))
+
+    def fit(self, train: Task, seed: int) -> TunedModel:
+        metric = find_metric(self.metric, train.kind) if self.metric else main_metric(train.kind)
+        candidates = self._candidates(train.kind, seed)
+        held_out = self._validated(candidates, train, seed)
+        scores = [metric.of(each) for each in held_out]
+        picks = Counter(_greedy_blend(held_out, scores, metric, self.blend))
+        models = fit_members([candidates[at].learner for at in picks], train, seed)
+        shares = tuple(count / self.blend for count in picks.values())
+        labels = [candidates[at].label for at in picks]
+        if len(picks) == 1:
+            chosen, model = labels[0], models[0]
+        else:
+            chosen = " + ".join(f"{s:.2g} {label}" for s, label in zip(shares, labels, strict=True))
+            model = Committee("A weighted average", models, shares)
+        return TunedModel(model, _preface(candidates, scores, metric, chosen), chosen)
+
+    def _candidates(self, task_kind: str, seed: int) -> list[Candidate]:
+        """A candidate that is tuned itself enters with each of its own candidates. Those that
+        cannot do the task stay out, so that one portfolio serves both tasks."""
+        if self.search == "grid":
+            own = every_candidate(self.base, self.tune)
+        else:
+            own = list(random_candidates(self.base, self.tune, self.tries, seed))
+        flat: list[Candidate] = []
+        for label, learner in own:
+            if isinstance(learner, Tuned):
+                inner = learner._candidates(task_kind, seed)
+                flat += [Candidate(str(each.learner), each.learner) for each in inner]
+            else:
+                flat.append(Candidate(label, learner))
+            check_grid_size(len(flat))
+        able = [c for c in flat if all(task_kind in layer.tasks for layer in layers(c.learner))]
+        return able or flat
+
+    def _validated(self, candidates: list[Candidate], train: Task, seed: int) -> list[Predictions]:
+        require_memory(
+            16 * len(candidates) * len(train) * (train.class_count + 5),
+            f"tuning among {counted(len(candidates), 'candidate')}",
+            "Try fewer values, or use 'search: random'.",
+        )
+        costs = own_costs([self])
+        matrix = cost_matrix(costs, train.target) if costs else None
+        splits = inner_splits(train, self.inner_folds, seed)
+        held_out = resample_variants([candidate.learner for candidate in candidates], splits)
+        return [replace(each, costs=matrix) for each in held_out]
+
+
+def _greedy_blend(
+    held_out: Sequence[Predictions], scores: Sequence[float], metric: Metric, size: int
+) -> list[int]:
+    """Ensemble selection with replacement (Caruana et al., 2004); its first pick is the best."""
+    picks = [int(_ranking(scores, metric)[0])]
+    while len(picks) < size:
+        total = sum(held_out[at].predicted for at in picks)
+        blends = (
+            replace(each, predicted=(total + each.predicted) / (len(picks) + 1))
+            for each in held_out
+        )
+        picks.append(int(_ranking([metric.of(blend) for blend in blends], metric)[0]))
+    return picks
+
+
+def _ranking(scores: Sequence[float], metric: Metric) -> np.ndarray:
+    """Best first, the earlier on a tie, and undefined scores last."""
+    if np.isnan(scores).all():
+        raise MlrunError(
+            f"{metric.name} is undefined for every candidate on these training rows.",
+            "Tune by another metric.",
+        )
+    return np.argsort(-metric.better * np.array(scores), kind="stable")
+
+
+def _preface(
+    candidates: Sequence[Candidate], scores: Sequence[float], metric: Metric, chosen: str
+) -> str:
+    best = _ranking(scores, metric)[:_SCORES_SHOWN]
+    rows = [(decimals(scores[at]), candidates[at].label) for at in best]
+    return (
+        f"Chosen among {counted(len(candidates), 'candidate')}: {chosen}\n\n"
+        f"Inner validation (the best score is optimistic):\n"
+        f"{aligned([(metric.name, 'candidate'), *rows], '<')}"
+    )

@@ -1,0 +1,1 @@
+"""Model files: versioned data, with no pickle."""

@@ -1,0 +1,39 @@
+"""The types that a model file may hold. A file gives a bare name, and never a module to import."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import is_dataclass
+
+from mlrun.filters.filter import filters
+from mlrun.validation.learner import Model, learners
+
+_OUR_MODULES = ("mlrun.learners.", "mlrun.filters.", "mlrun.data.attribute", "mlrun.data.encoding")
+
+
+def is_record(declared: type) -> bool:
+    return is_dataclass(declared) or hasattr(declared, "_fields")
+
+
+def is_packed(declared: type) -> bool:
+    """Whether the type turns itself into bytes and back, as a scikit-learn estimator's does."""
+    return hasattr(declared, "to_bytes") and hasattr(declared, "from_bytes")
+
+
+def allowed_type(name: str) -> type | None:
+    found = {declared for declared in loaded_types() if declared.__name__ == name}
+    if not found:
+        learners.names()
+        filters.names()
+        found = {declared for declared in loaded_types() if declared.__name__ == name}
+    return found.pop() if len(found) == 1 else None
+
+
+def loaded_types() -> Iterator[type]:
+    """The records of our learners and filters, and of the modules that define plug-ins' models."""
+    plugins = {declared.__module__ for declared in Model.__subclasses__()}
+    for name, module in list(sys.modules.items()):
+        if name.startswith(_OUR_MODULES) or name in plugins:
+            for declared in list(vars(module).values()):
+                is_own = isinstance(declared, type) and declared.__module__ == name
+                if is_own and (is_record(declared) or is_packed(declared)):
+                    yield declared

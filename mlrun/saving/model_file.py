@@ -1,0 +1,117 @@
+"""The container: a ZIP archive of `model.json` and numbered blocks of bytes."""
+
+import json
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.saving.objects import Reader, Writer
+from mlrun.saving.trained import TrainedModel, damage_reported
+from mlrun.support.errors import MlrunError, located
+from mlrun.support.files import PathLike, atomic_write, file_errors
+from mlrun.support.memory import require_memory
+from mlrun.validation.learner import Learner, Model
+
+FORMAT = 1
+MOST_UNPACKED_BYTES = 8 * 10**9
+MOST_JSON_BYTES = 200 * 10**6
+
+_INDEX = "model.json"
+_FIELDS = [field.name for field in fields(TrainedModel) if field.name != "origin"]
+_TYPES = {
+    "learner": Learner,
+    "model": Model,
+    "target": Attribute,
+    "baseline": np.ndarray,
+    "data_name": str,
+    "instances": int,
+    "seed": int,
+    "training_seconds": float,
+    "version": str,
+}
+
+
+def save_model(trained: TrainedModel, path: PathLike) -> None:
+    with (
+        atomic_write(path) as stream,
+        ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+
+        def store(block: Any) -> int:
+            number = len(archive.filelist)
+            archive.writestr(f"blocks/{number}", memoryview(block))
+            return number
+
+        writer = Writer(store)
+        index = {name: writer.value(getattr(trained, name)) for name in _FIELDS}
+        index = {"mlrun_model_format": FORMAT, **index, "objects": writer.objects}
+        archive.writestr(_INDEX, json.dumps(index, allow_nan=False))
+        _check_size(archive)
+
+
+def load_model(path: PathLike) -> TrainedModel:
+    file = str(path)
+    with file_errors(path, "read"), Path(path).expanduser().open("rb") as stream, located(file):
+        if stream.read(2) != b"PK":
+            raise _not_a_model()
+        with damage_reported(file), ZipFile(stream) as archive:
+            index = _index(archive)
+            unread = {entry.filename for entry in archive.filelist}
+
+            def block(number: int) -> bytearray:
+                unread.remove(f"blocks/{number}")  # once each, or the size limit would not hold
+                return bytearray(archive.read(f"blocks/{number}"))
+
+            reader = Reader(index["objects"], block)
+            values = {name: reader.value(index[name]) for name in _FIELDS}
+            return _checked(TrainedModel(**values, origin=file))
+
+
+def _index(archive: ZipFile) -> dict[str, Any]:
+    if _INDEX not in archive.namelist():
+        raise _not_a_model()
+    require_memory(2 * _check_size(archive), "this model", "Use a machine with more.")
+    index = json.loads(archive.read(_INDEX))
+    if index["mlrun_model_format"] > FORMAT:
+        raise MlrunError(
+            f"this model has format {index['mlrun_model_format']}, from a newer mlrun; this "
+            f"one reads format {FORMAT}.",
+            "Upgrade mlrun.",
+        )
+    return index
+
+
+def _check_size(archive: ZipFile) -> int:
+    size = sum(entry.file_size for entry in archive.filelist)
+    if size > MOST_UNPACKED_BYTES or archive.getinfo(_INDEX).file_size > MOST_JSON_BYTES:
+        raise MlrunError(
+            f"a model unpacks to at most {MOST_UNPACKED_BYTES / 1e9:g} GB, "
+            f"{MOST_JSON_BYTES / 1e6:g} MB of it text.",
+            "Train a smaller one.",
+        )
+    return size
+
+
+def _checked(trained: TrainedModel) -> TrainedModel:
+    for name, expected in _TYPES.items():
+        if not isinstance(getattr(trained, name), expected):
+            raise TypeError(f"'{name}' has the wrong type")
+    texts = list(trained.ids)
+    for attribute in (*trained.attributes, trained.target):
+        texts += [attribute.name, attribute.date_format, *attribute.labels]
+        if attribute.type not in ("numeric", "nominal", "date", "string"):
+            raise TypeError("an attribute has an unknown type")
+    classes = (len(trained.target.labels),) if trained.target.is_nominal else ()
+    if trained.baseline.shape != classes or not all(isinstance(text, str) for text in texts):
+        raise TypeError("its schema does not hold together")
+    return trained
+
+
+def _not_a_model() -> MlrunError:
+    return MlrunError(
+        "this is not an mlrun model file.", "Make one with: mlrun train DATA --learner L -o FILE"
+    )

@@ -1,0 +1,68 @@
+"""A fitted model with all that is needed to use it on new rows."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table
+from mlrun.support.errors import MlrunError
+from mlrun.support.version import VERSION
+from mlrun.validation.learner import Learner, Model
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedModel(Model):
+    learner: Learner
+    model: Model
+    attributes: tuple[Attribute, ...]
+    target: Attribute
+    ids: tuple[str, ...]
+    baseline: np.ndarray
+    """ZeroR's answer from the training rows, for relative errors."""
+    data_name: str
+    instances: int
+    seed: int
+    training_seconds: float
+    version: str = VERSION
+    origin: str = ""
+    """The file that it was read from, if any."""
+
+    def predict(self, features: Table) -> np.ndarray:
+        with damage_reported(self.origin):
+            predicted = self.model.predict(features)
+            classes = (len(self.target.labels),) if self.target.is_nominal else ()
+            if predicted.shape != (len(features), *classes) or not np.isfinite(predicted).all():
+                raise ValueError("its predictions do not fit its class")
+            return predicted
+
+    def describe(self) -> str:
+        with damage_reported(self.origin):
+            return self.model.describe().strip("\n")
+
+    def explain(self, row: Table) -> str | None:
+        with damage_reported(self.origin):
+            return self.model.explain(row)
+
+    def facts(self) -> dict[str, float | str]:
+        with damage_reported(self.origin):
+            return dict(self.model.facts())
+
+
+@contextmanager
+def damage_reported(file: str) -> Iterator[None]:
+    """What was read from a file can be wrong in any way, and so fail in any way."""
+    try:
+        yield
+    except (MlrunError, MemoryError):
+        raise
+    except Exception as error:
+        if not file:
+            raise
+        raise MlrunError(
+            f"this model file is damaged ({str(error)[:200] or type(error).__name__}).",
+            "Restore it from a copy, or train the model again.",
+            file,
+        ) from error
