@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from mlrun.data import encoding_kernel
 from mlrun.data.attribute import Attribute
@@ -159,12 +158,12 @@ class Encoding:
     def matrix(
         self,
         table: Table,
-        dtype: DTypeLike = np.float64,
+        dtype: type[np.floating] = np.float64,
         order: Literal["C", "F"] = "F",
         limit: float = _FLOATS.max,
     ) -> Any:
         """A new array, or scipy CSR array if `is_sparse`, with values cut off at ±`limit`."""
-        limit = min(limit, float(np.finfo(np.dtype(dtype)).max))
+        limit = min(limit, float(np.finfo(dtype).max))
         with np.errstate(over="ignore"):
             if self.is_sparse:
                 return self._sparse(table, limit).astype(dtype, copy=False)
@@ -175,9 +174,8 @@ class Encoding:
             )
             matrix = np.zeros((len(table), self.width), dtype, order)
             whole = Table(table.attributes, table.values) if table.is_sparse else table
-            layout = self.starts, self.first_labels
-            fitted = map(np.ascontiguousarray, (self.fills, self.offsets, self.spreads))
-            encoding_kernel.encode(whole.source.cells, whole.rows, *layout, *fitted, limit, matrix)
+            layout = self.starts, self.first_labels, self.fills, self.offsets, self.spreads
+            encoding_kernel.encode(whole.source.cells, whole.rows, *layout, limit, matrix)
             return matrix
 
     def _sparse(self, table: Table, limit: float) -> Any:

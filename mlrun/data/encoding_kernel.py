@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# mypy: disable-error-code="valid-type, index"
 """Passes over some rows of a dense table, a block of rows at a time to suit either layout."""
 
 import cython
@@ -70,9 +70,9 @@ def encode(
     rows: cython.const[cython.longlong][::1],
     starts: cython.const[cython.longlong][::1],
     first_labels: cython.const[cython.longlong][::1],
-    fills: cython.const[cython.double][::1],
-    offsets: cython.const[cython.double][::1],
-    spreads: cython.const[cython.double][::1],
+    fills: cython.const[cython.double][:],
+    offsets: cython.const[cython.double][:],
+    spreads: cython.const[cython.double][:],
     limit: cython.double,
     matrix: Real[:, :],
 ) -> None:

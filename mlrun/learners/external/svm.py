@@ -1,0 +1,153 @@
+"""Support vector machines, solved by scikit-learn's libsvm and liblinear."""
+
+import threading
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from mlrun.data.encoding import Encoding, Scale
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.learners.external.adapter import input_matrix, trivial_model
+from mlrun.learners.external.calls import outside_call, require_scikit_learn
+from mlrun.learners.external.svm_models import (
+    KernelSvmModel,
+    LinearSvmModel,
+    Probabilities,
+    class_pairs,
+)
+from mlrun.learners.linear.coding import Outcome, column_means, fit_encoding
+from mlrun.spec.options import option
+from mlrun.support.memory import require_memory
+from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
+
+MOST_ROWS_SOLVED_EXACTLY = 1000
+"""In one pair of classes, with a linear kernel. libsvm's time grows with their square."""
+
+_MOST_STEPS = 10_000_000
+_MOST_PASSES = 10_000
+# liblinear draws from one generator for the whole process.
+_LIBLINEAR = threading.Lock()
+
+
+@learners.register("svm")
+@dataclass(frozen=True, kw_only=True)
+class SupportVectorMachine(Learner):
+    """Separate each pair of classes by the widest margin, or fit numbers within a tube."""
+
+    tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
+
+    kernel: Literal["linear", "polynomial", "rbf"] = option("rbf", "How rows are compared.")
+    c: float = option(1.0, "The cost of a row inside the margin or outside the tube.", above=0)
+    gamma: float | None = option(
+        None, "The kernel's factor: by default 1 over the inputs' total variance.", above=0
+    )
+    degree: int = option(3, "The polynomial's degree.", at_least=1, at_most=20)
+    constant: float = option(1.0, "Added before the polynomial's power is taken.", at_least=0)
+    epsilon: float = option(0.1, "Half the tube's width, in deviations of the class.", at_least=0)
+    scale: Scale = option("standardise", "How numeric attributes are scaled.")
+    probabilities: Probabilities = option(
+        "margins", "From each class's worst margin, or as its share of the pairs' votes."
+    )
+
+    def fit(self, train: Task, seed: int) -> Model:
+        require_scikit_learn(self.name)
+        encoding, outcome = fit_encoding(train, self.scale), Outcome.of(train)
+        if trivial := trivial_model(train, encoding, outcome):
+            return trivial
+        count = len(outcome.classes)
+        require_memory(
+            100 * count**2 * encoding.width, f"an SVM for each pair of {count:,} classes"
+        )
+        fitted = self._linear if self.kernel == "linear" else self._with_kernel
+        return fitted(train, encoding, outcome, seed)
+
+    def _with_kernel(self, train: Task, encoding: Encoding, outcome: Outcome, seed: int) -> Model:
+        matrix = input_matrix(encoding, train.features)
+        means, squares = (column_means(each, train.weights) for each in (matrix, matrix**2))
+        variance = float((squares - means**2).sum())
+        kernel = {"gamma": self.gamma or (1 / variance if variance > 1e-300 else 1.0)}
+        shape: dict[str, Any] = {"kernel": "rbf", **kernel}
+        if self.kernel == "polynomial":
+            kernel |= {"degree": self.degree, "constant": self.constant}
+            shape |= {"kernel": "poly", "degree": self.degree, "coef0": self.constant}
+        with outside_call(self.name) as findings:
+            solver, sign = self._libsvm(matrix, outcome.encoded(train), train, shape)
+        return KernelSvmModel(
+            f"Support vector machine, {self.kernel} kernel",
+            encoding,
+            outcome,
+            self.probabilities,
+            kernel,
+            Table(encoding.attributes, train.features.take(solver.support_).cells),
+            solver.n_support_ if train.class_count else np.array([len(solver.support_)]),
+            sign * _dense(solver.dual_coef_),
+            sign * solver.intercept_,
+            findings,
+        )
+
+    def _linear(self, train: Task, encoding: Encoding, outcome: Outcome, seed: int) -> Model:
+        matrix, outcomes = input_matrix(encoding, train.features), outcome.encoded(train)
+        centres = column_means(matrix, train.weights)
+        largest = np.sort(np.bincount(outcomes))[-2:].sum() if train.class_count else len(train)
+        with outside_call(self.name) as findings:
+            if largest <= MOST_ROWS_SOLVED_EXACTLY:
+                solver, sign = self._libsvm(matrix, outcomes, train, {"kernel": "linear"})
+                slopes, intercepts = sign * _dense(solver.coef_).T, sign * solver.intercept_
+            else:
+                slopes, intercepts = self._liblinear(matrix, outcomes, train, outcome, seed)
+        return LinearSvmModel(
+            "Support vector machine, linear kernel",
+            encoding,
+            outcome,
+            slopes,
+            intercepts,
+            centres,
+            findings,
+            self.probabilities,
+        )
+
+    def _libsvm(
+        self, matrix: Any, outcomes: np.ndarray, train: Task, shape: dict[str, Any]
+    ) -> tuple[Any, int]:
+        """The solver, and the sign that makes its scores positive for a pair's first class."""
+        from sklearn.svm import SVC, SVR
+
+        settings = {"C": self.c, "max_iter": _MOST_STEPS, **shape}
+        solver = SVC(**settings) if train.class_count else SVR(epsilon=self.epsilon, **settings)
+        solver.fit(matrix, outcomes, train.weights.copy())
+        return solver, -1 if train.class_count and outcomes.max() == 1 else 1
+
+    def _liblinear(
+        self, matrix: Any, outcomes: np.ndarray, train: Task, outcome: Outcome, seed: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        from sklearn.svm import LinearSVC, LinearSVR
+
+        settings = {"C": self.c, "tol": 0.1, "max_iter": _MOST_PASSES, "random_state": seed % 2**32}
+        if not train.class_count:
+            solver = LinearSVR(epsilon=self.epsilon, **settings | {"tol": 1e-3})
+            planes = [_plane(solver, matrix, outcomes, train.weights)]
+        else:
+            solver, planes = LinearSVC(loss="hinge", **settings), []
+            for one, other in class_pairs(outcome):
+                rows = np.flatnonzero((outcomes == one) | (outcomes == other))
+                wanted = outcomes[rows] == one
+                planes.append(_plane(solver, matrix[rows], wanted, train.weights[rows]))
+        return np.transpose(planes)[:-1], np.transpose(planes)[-1]
+
+
+def _plane(solver: Any, matrix: Any, outcomes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Slopes and intercept. liblinear penalises the intercept too, which centring keeps small."""
+    centres = np.zeros(matrix.shape[1])
+    if isinstance(matrix, np.ndarray):
+        centres = column_means(matrix, weights)
+        matrix -= centres
+    with _LIBLINEAR:
+        solver.fit(matrix, outcomes, weights.copy())
+    slopes = solver.coef_.ravel()
+    return np.append(slopes, solver.intercept_ - centres @ slopes)
+
+
+def _dense(array: Any) -> np.ndarray:
+    return array if isinstance(array, np.ndarray) else array.toarray()

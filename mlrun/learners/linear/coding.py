@@ -1,0 +1,94 @@
+"""A task as the numbers that a numeric method works on, and its answers as predictions."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.encoding import ColumnStatistics, Encoding, Scale
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.validation.baseline import class_weights
+
+FARTHEST = 1e100
+"""Scaled inputs are cut off here, so that a wild test value cannot overflow a score."""
+
+_WIDEST_DENSE = 128
+_INDICATORS_PER_ATTRIBUTE = 20
+
+
+def fit_encoding(train: Task, scale: Scale = "standardise", impute: bool = True) -> Encoding:
+    """An encoding whose matrices are sparse only where they are wide and mostly zero."""
+    table = train.features
+    if table.is_sparse and len(table.attributes) <= _WIDEST_DENSE:
+        table = Table(table.attributes, table.values)
+    encoding = Encoding.fit(table, train.weights, scale, impute=impute)
+    mostly_zero = encoding.width > _INDICATORS_PER_ATTRIBUTE * len(table.attributes)
+    sparse = encoding.is_sparse or (mostly_zero and encoding.width > 4 * _WIDEST_DENSE)
+    return replace(encoding, is_sparse=sparse)
+
+
+def column_means(matrix: Any, weights: np.ndarray) -> np.ndarray:
+    return np.asarray((weights / weights.sum()).astype(matrix.dtype) @ matrix, np.float64)
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+class Entries(NamedTuple):
+    """The cells of a matrix that are not zero, row by row, for a kernel."""
+
+    starts: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+
+    @classmethod
+    def of(cls, encoding: Encoding, table: Table, dtype: Any, limit: float) -> "Entries":
+        matrix = encoding.matrix(table, dtype, "C", limit)
+        if encoding.is_sparse:
+            return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
+        stored = matrix != 0
+        columns = np.broadcast_to(np.arange(encoding.width, dtype=np.int32), matrix.shape)
+        return cls(np.append(0, stored.sum(axis=1).cumsum()), columns[stored], matrix[stored])
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """The class as a method sees it: only the classes that training had, numbered from 0, or a
+    standardised number."""
+
+    target: Attribute
+    classes: np.ndarray
+    offset: float = 0.0
+    spread: float = 1.0
+
+    @classmethod
+    def of(cls, train: Task) -> "Outcome":
+        if train.kind == "classification":
+            return cls(train.target, np.flatnonzero(class_weights(train)))
+        column = Table([train.target], train.outcomes[:, None])
+        offsets, spreads = ColumnStatistics.of(column, train.weights).scaling("standardise")
+        return cls(train.target, np.zeros(0, np.int64), float(offsets[0]), float(spreads[0]))
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.target.labels[code] for code in self.classes]
+
+    def encoded(self, train: Task) -> np.ndarray:
+        if self.target.is_nominal:
+            positions = np.zeros(train.class_count, np.int64)
+            positions[self.classes] = np.arange(len(self.classes))
+            return positions[train.classes]
+        return (train.outcomes / 2 - self.offset / 2) / (self.spread / 2)
+
+    def decoded(self, answers: np.ndarray) -> np.ndarray:
+        """Probabilities for every declared class, or numbers in the class's own units."""
+        if self.target.is_nominal:
+            probabilities = np.zeros((len(answers), len(self.target.labels)))
+            probabilities[:, self.classes] = answers
+            return probabilities
+        with np.errstate(over="ignore"):
+            return np.nan_to_num(self.offset + self.spread * answers.astype(float).reshape(-1))

@@ -1,0 +1,76 @@
+"""Weka's two ways of dropping columns from a regression: as collinear, and by the M5 score."""
+
+import numpy as np
+
+from mlrun.learners.linear.least_squares import LeastSquares
+from mlrun.support.memory import require_memory
+
+COLLINEAR_STRENGTH = 1.5
+_LEAST_RIDGE = 1e-13
+_MOST_INFLATION = 1e5
+
+
+class Elimination:
+    """A fit from which columns go one by one, each for the cost of updating an inverse."""
+
+    def __init__(self, problem: LeastSquares, ridge: float) -> None:
+        rows, width = problem.matrix.shape
+        require_memory(32 * width**2, f"choosing among {width:,} columns", "Use 'linear' instead.")
+        self.problem, self.rows = problem, rows
+        gram = problem.matrix.T @ problem.matrix
+        self.sizes = np.sqrt(gram.diagonal())
+        self.kept = self.sizes > 0
+        self.gram = gram + np.diag(np.maximum(ridge, _LEAST_RIDGE * gram.diagonal()))
+        self.moments = problem.outcomes @ problem.matrix
+        self._invert()
+
+    def drop_collinear(self) -> list[int]:
+        dropped = []
+        limit = COLLINEAR_STRENGTH * np.linalg.norm(self.problem.outcomes)
+        while self.kept.any() and (strengths := self._strengths()).max() > limit:
+            dropped.append(int(strengths.argmax()))
+            self._drop(dropped[-1])
+        return dropped
+
+    def drop_weak(self) -> list[int]:
+        dropped: list[int] = []
+        full_error, parameters = self._error(), self.kept.sum() + 1
+        spare, error = self.rows - parameters, full_error
+        while self.kept.any() and full_error > 0:
+            weakest = int(np.where(self.kept, self._strengths(), np.inf).argmin())
+            self._drop(weakest)
+            before, error = error, self._error()
+            # The score is spare × error / full error + 2 × parameters.
+            if spare * (error - before) >= 2 * full_error:
+                self.kept[weakest] = True
+                self._invert()
+                break
+            dropped.append(weakest)
+        return dropped
+
+    def _slopes(self) -> np.ndarray:
+        slopes = self.inverse @ self.moments
+        return slopes + self.inverse @ (self.moments - self.gram @ slopes)
+
+    def _strengths(self) -> np.ndarray:
+        return np.abs(self._slopes()) * self.sizes
+
+    def _error(self) -> float:
+        """The squared error, in which Weka ignores the rows' weights."""
+        problem = self.problem
+        errors = (problem.outcomes - problem.matrix @ self._slopes()) / problem.roots
+        return errors @ errors
+
+    def _invert(self) -> None:
+        block = np.ix_(self.kept, self.kept)
+        self.inverse = np.zeros_like(self.gram)
+        self.inverse[block] = np.linalg.inv(self.gram[block])
+
+    def _drop(self, column: int) -> None:
+        self.kept[column] = False
+        pivot = self.inverse[column, column]
+        if not 0 < pivot * self.gram[column, column] < _MOST_INFLATION:
+            self._invert()  # an update would lose its digits
+            return
+        self.inverse -= np.outer(self.inverse[:, column], self.inverse[column] / pivot)
+        self.inverse[column] = self.inverse[:, column] = 0

@@ -1,0 +1,55 @@
+"""Multinomial logistic regression."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.learners.linear.coding import Outcome, column_means, fit_encoding
+from mlrun.learners.linear.linear_model import LinearModel
+from mlrun.learners.linear.log_loss import LogLoss
+from mlrun.learners.linear.quasi_newton import minimise
+from mlrun.spec.options import option
+from mlrun.support.memory import require_memory
+from mlrun.validation.learner import Learner, learners
+
+# From this many cells times classes, sums over rows are taken in single precision.
+_LARGE = 2_000_000
+_TOLERANCES = {np.float64: 1e-11, np.float32: 1e-7}
+
+
+@learners.register("logistic")
+@dataclass(frozen=True, kw_only=True)
+class Logistic(Learner):
+    """Fit each class's log odds as a weighted sum of the attributes."""
+
+    ridge: float = option(0.5, "The penalty on the squared standardised slopes.", at_least=0)
+    iterations: int = option(1000, "The most steps that the solver takes.", at_least=1)
+
+    def fit(self, train: Task, seed: int) -> LinearModel:
+        # Order does not matter here, and rows in their stored order are read much faster.
+        train = train.take(np.argsort(train.features.rows))
+        encoding, outcome = fit_encoding(train), Outcome.of(train)
+        count = len(outcome.classes)
+        require_memory(
+            300 * count * (encoding.width + count),
+            f"logistic regression with {count:,} classes and {encoding.width:,} columns",
+        )
+        dtype = np.float32 if len(train) * encoding.width * count > _LARGE else np.float64
+        matrix, unit = encoding.matrix(train.features, dtype), float(train.weights.mean())
+        parameters = np.zeros((count, encoding.width + 1))
+        findings: dict[str, float | str] = {}
+        if count > 1:
+            ridge = min(self.ridge / unit, 1e100)
+            loss = LogLoss(matrix, outcome.encoded(train), train.weights / unit, ridge)
+            parameters[:-1], steps, converged = minimise(loss, self.iterations, _TOLERANCES[dtype])
+            findings = {"iterations": steps} | ({} if converged else {"converged": "no"})
+        return LinearModel(
+            "Logistic regression, in log odds",
+            encoding,
+            outcome,
+            parameters[:, :-1].T,
+            parameters[:, -1],
+            column_means(matrix, train.weights),
+            findings,
+        )

@@ -1,0 +1,80 @@
+"""The averaged perceptron (Freund and Schapire, 1999), with a score for each class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlrun.data.encoding import Encoding
+from mlrun.data.task import Task
+from mlrun.learners.linear import perceptron_kernel
+from mlrun.learners.linear.coding import Entries, Outcome, fit_encoding, softmax
+from mlrun.learners.linear.linear_model import LinearModel
+from mlrun.spec.options import option
+from mlrun.support.java_random import JavaRandom
+from mlrun.support.memory import require_memory
+from mlrun.validation.learner import Learner, learners
+
+# In deviations. No training value lies this far out, but a later row of a stream can.
+_FARTHEST = 1e4
+
+
+@learners.register("perceptron")
+@dataclass(frozen=True, kw_only=True)
+class Perceptron(Learner):
+    """Correct a weighted sum after each mistake, and predict with its average over time."""
+
+    epochs: int = option(10, "The most passes over the training rows.", at_least=1)
+
+    def fit(self, train: Task, seed: int) -> LinearModel:
+        encoding, outcome = fit_encoding(train), Outcome.of(train)
+        state = _Learning(train, len(train), encoding, outcome.encoded(train), len(outcome.classes))
+        random, order = JavaRandom(seed), np.arange(len(train))
+        for _ in range(self.epochs):
+            mistakes = state.learn(random.shuffled(order))
+        averaged = state.slopes - state.lags / state.seen
+        starts, columns, values = state.entries
+        shares = np.repeat(train.weights / train.weights.sum(), np.diff(starts))
+        return LinearModel(
+            "Averaged perceptron",
+            encoding,
+            outcome,
+            averaged[:-1],
+            averaged[-1],
+            np.bincount(columns, values * shares, encoding.width),
+            {"mistakes in the last epoch": mistakes},
+        )
+
+    def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:
+        """Scaling may come only from earlier rows. So whenever their number has doubled, it is
+        fitted again, and they are learned again in the new units."""
+        scores = np.zeros((len(task), task.class_count))
+        classes, known = task.classes.astype(np.int64), 1
+        while known < len(task):
+            rows = np.arange(min(2 * known, len(task)))
+            encoding = fit_encoding(task.take(rows[:known]))
+            state = _Learning(task.take(rows), known, encoding, classes, task.class_count)
+            state.learn(rows[:known])
+            state.learn(rows[known:], scores[known : len(rows)])
+            known = len(rows)
+        return softmax(scores)
+
+
+class _Learning:
+    def __init__(
+        self, task: Task, known: int, encoding: Encoding, classes: np.ndarray, count: int
+    ) -> None:
+        """The first `known` rows set the size of a step."""
+        require_memory(24 * encoding.width * count, f"a perceptron with {count:,} classes")
+        self.entries = Entries.of(encoding, task.features, np.float64, _FARTHEST)
+        self.classes, self.seen = classes, 0
+        values = self.entries.values[: self.entries.starts[known]]
+        # The size changes no decision; this one keeps the scores in the range of log odds.
+        self.steps = task.weights / task.weights[:known].mean() / (1 + values @ values / known)
+        self.slopes, self.lags = np.zeros((2, encoding.width + 1, count))
+
+    def learn(self, order: np.ndarray, foreseen: np.ndarray | None = None) -> int:
+        rows = *self.entries, self.classes, self.steps, order
+        foreseen = self.slopes[:0] if foreseen is None else foreseen
+        mistakes = perceptron_kernel.learn(*rows, self.seen, self.slopes, self.lags, foreseen)
+        self.seen += len(order)
+        return mistakes

@@ -1,0 +1,96 @@
+"""L-BFGS that starts from the true curvature whenever working that out has become worth its cost.
+
+Small problems get Newton's method, very wide ones plain L-BFGS, and the rest a mixture.
+"""
+
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+
+from mlrun.learners.linear.log_loss import LogLoss
+
+_STEPS_REMEMBERED = 12
+_MOST_HESSIAN_SIDE = 2500
+_SAMPLED_ROWS_PER_PARAMETER = 16
+_LEAST_SAMPLE = 4000
+_MOST_SHORTENINGS = 40
+
+
+class Minimum(NamedTuple):
+    parameters: np.ndarray
+    iterations: int
+    converged: bool
+
+
+def minimise(loss: LogLoss, most_iterations: int, tolerance: float) -> Minimum:
+    """Stops when the next step promises to lower the loss by less than `tolerance` a row."""
+    parameters = loss.start()
+    value, gradient = loss.evaluate(parameters)
+    curvature = _Curvature(loss, parameters.size)
+    for iteration in range(1, most_iterations + 1):
+        step = -curvature.solve(parameters, gradient)
+        promise = -np.vdot(gradient, step)
+        if promise <= tolerance * loss.rows:
+            return Minimum(parameters + step, iteration, True)
+        for _ in range(_MOST_SHORTENINGS):
+            next_value, next_gradient = loss.evaluate(parameters + step)
+            if next_value <= value - 1e-4 * promise:
+                break
+            shortening = np.clip(promise / (2 * (next_value - value + promise)), 0.1, 0.5)
+            step, promise = step * shortening, promise * shortening
+            if promise <= tolerance * loss.rows / 100:
+                return Minimum(parameters, iteration, True)  # what is left is rounding
+        else:
+            return Minimum(parameters, iteration, False)
+        curvature.remember(step, next_gradient - gradient)
+        parameters, value, gradient = parameters + step, next_value, next_gradient
+    return Minimum(parameters, most_iterations, False)
+
+
+class _Curvature:
+    def __init__(self, loss: LogLoss, size: int) -> None:
+        self.loss = loss
+        self.steps: deque[tuple[np.ndarray, np.ndarray, float]] = deque(maxlen=_STEPS_REMEMBERED)
+        self.inverse: np.ndarray | None = None
+        self.stride = max(loss.rows // max(_SAMPLED_ROWS_PER_PARAMETER * size, _LEAST_SAMPLE), 1)
+        self.effort = 0.0
+
+    def remember(self, step: np.ndarray, change: np.ndarray) -> None:
+        if (bend := np.vdot(step, change)) > 0:
+            self.steps.append((step, change, bend))
+
+    def solve(self, parameters: np.ndarray, gradient: np.ndarray) -> np.ndarray:
+        """The gradient divided by the curvature, as far as that is known."""
+        self._refresh(parameters)
+        result, amounts = gradient.copy(), []
+        for step, change, bend in reversed(self.steps):
+            amounts.append(np.vdot(step, result) / bend)
+            result -= amounts[-1] * change
+        result = self._first_guess(result)
+        if self.steps:
+            _, change, bend = self.steps[-1]
+            result *= bend / np.vdot(change, self._first_guess(change))
+        for (step, change, bend), amount in zip(self.steps, reversed(amounts), strict=True):
+            result += (amount - np.vdot(change, result) / bend) * step
+        return result
+
+    def _refresh(self, parameters: np.ndarray) -> None:
+        self.effort += 2 * self.loss.evaluation_cost()
+        if parameters.size > _MOST_HESSIAN_SIDE or self.effort < self.loss.hessian_cost(
+            self.stride
+        ):
+            return
+        self.inverse = np.linalg.inv(self.loss.hessian(parameters, self.stride))
+        self.steps.clear()
+        self.effort, self.stride = 0.0, max(self.stride * 2 // 3, 1)
+
+    def _first_guess(self, gradient: np.ndarray) -> np.ndarray:
+        if self.inverse is not None:
+            return (self.inverse @ gradient.ravel()).reshape(gradient.shape)
+        # The inverse curvature for equal classes and independent standardised columns.
+        loss = self.loss
+        guess = gradient + gradient.sum(axis=0)
+        guess[:, :-1] /= loss.rows / loss.count + loss.penalty[0, 0]
+        guess[:, -1] /= loss.rows / loss.count
+        return guess
