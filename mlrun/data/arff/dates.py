@@ -2,6 +2,9 @@
 
 import re
 from datetime import datetime, timedelta
+from typing import Any
+
+import numpy as np
 
 from mlrun.data.arff.lines import shown
 from mlrun.support.errors import MlrunError
@@ -22,6 +25,9 @@ _WORD_FIELDS = {"E": "[a-z]{3,9}", "a": "am|pm", "G": "ad", "z": _ZONE, "Z": _ZO
 _NUMBER_FIELDS = "yMLdDHkKhmsSu"
 _HOUR_FIELDS = {"H": (0, 24), "k": (1, 24), "K": (0, 12), "h": (1, 12)}
 """The lowest value of each way to write the hour, and how many values it has."""
+_PADDED_FIELDS = {"yyyy": (1, 9999), "MM": (1, 12), "dd": (1, 31), "HH": (0, 23)}
+_PADDED_FIELDS |= {"mm": (0, 59), "ss": (0, 59), "SSS": (0, 999)}
+_MILLISECONDS_IN = {"HH": 3_600_000, "mm": 60_000, "ss": 1000, "SSS": 1}
 _EPOCH = datetime(1970, 1, 1)
 _MILLISECOND = timedelta(milliseconds=1)
 
@@ -32,6 +38,7 @@ class DatePattern:
             raise MlrunError(f"a date pattern may have at most {LONGEST_PATTERN} characters.")
         self.text = text
         parts = [match[0] for match in re.finditer(r"(?s)([a-zA-Z])\1*|''|'(?:[^']|'')*'|.", text)]
+        self._parts = parts
         self._letters = [part[0].replace("L", "M") for part in parts if _is_field(part)]
         self._has_short_year = "y" in parts or "yy" in parts
         expression = "".join(map(self._expression, parts, [*parts[1:], ""]))
@@ -47,12 +54,40 @@ class DatePattern:
         except (ValueError, KeyError, OverflowError):
             return None
 
+    def parse_padded(self, text: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """Many dates at once, from spans of bytes, where every field is a number of full width.
+        The others are NaN, and left to `parse`."""
+        sound = np.ones(len(starts), bool)
+        fields: dict[str, Any] = {"yyyy": np.full(len(starts), 1970), "MM": 1, "dd": 1}
+        at = starts.astype(np.intp)
+        for part in self._parts:
+            if part in _PADDED_FIELDS:
+                number = np.zeros(len(starts), np.int64)
+                for _ in part:
+                    digit = text.take(at, mode="clip") - np.uint8(ord("0"))
+                    sound &= digit <= 9
+                    number = 10 * number + digit
+                    at += 1
+                lowest, highest = _PADDED_FIELDS[part]
+                sound &= (number >= lowest) & (number <= highest)
+                fields[part] = number
+            elif _is_field(part):
+                return np.full(len(starts), np.nan)
+            else:
+                for byte in _literal(part).encode():
+                    sound &= text.take(at, mode="clip") == byte
+                    at += 1
+        months = np.asarray((fields["yyyy"] - 1970) * 12 + fields["MM"] - 1, "datetime64[M]")
+        days = months.astype("datetime64[D]") + (fields["dd"] - 1)
+        sound &= (at == ends) & (days < months + 1)
+        time = sum(fields.get(part, 0) * size for part, size in _MILLISECONDS_IN.items())
+        return np.where(sound, days.astype("datetime64[ms]").astype(np.int64) + time, np.nan)
+
     def _expression(self, part: str, following: str) -> str:
         if part == "'":
             raise MlrunError(f"the date pattern {shown(self.text)} has an unclosed quote.")
         if not _is_field(part):
-            literal = part[1:-1] if part[0] == "'" and part != "''" else part
-            return re.escape(literal.replace("''", "'"))
+            return re.escape(_literal(part))
         if _is_number(part):
             # Only a number that runs into the next has a fixed width.
             return rf" *+(\d{{{len(part)}}})" if _is_number(following) else r" *+(\d{1,9}+)"
@@ -91,6 +126,10 @@ class DatePattern:
 
 def _is_field(part: str) -> bool:
     return part.isascii() and part.isalpha()
+
+
+def _literal(part: str) -> str:
+    return (part[1:-1] if part[0] == "'" and part != "''" else part).replace("''", "'")
 
 
 def _is_number(part: str) -> bool:

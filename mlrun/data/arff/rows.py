@@ -1,15 +1,16 @@
 """A run of data lines as a block of cells."""
 
-from collections.abc import Callable
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from mlrun.data.arff.header import Header
-from mlrun.data.arff.lines import Run, unescaped
+from mlrun.data.arff.lines import Run
 from mlrun.data.arff.scan_kernel import LabelIndex, Rows
-from mlrun.support.errors import MlrunError
+
+if TYPE_CHECKING:
+    from mlrun.data.arff.deferred import DeferredCells
 
 _TYPE_LETTERS = {"numeric": "n", "nominal": "l", "date": "d", "string": "s"}
 _LARGEST_EXPONENT = 48
@@ -46,7 +47,7 @@ class RowReader:
         self._types = "".join([*(_TYPE_LETTERS[each.type] for each in attributes), "n"]).encode()
         self._labels = _label_index(header)
         self._powers = _powers_of_ten()
-        self._readers: dict[int, Callable[[str], float]] = {}
+        self._deferred: DeferredCells | None = None
 
     def scan(self, run: Run) -> Scan:
         # Two cells take at least three bytes, and a row two. Untouched room costs no memory.
@@ -67,49 +68,15 @@ class RowReader:
 
     def finish(self, scan: Scan) -> Block:
         if len(scan.deferred):
-            self._fill_deferred(scan)
+            from mlrun.data.arff.deferred import DeferredCells
+
+            self._deferred = self._deferred or DeferredCells(self.header, self.texts, self.origin)
+            self._deferred.fill(scan.run, scan.deferred, scan.block.values, scan.block.weights)
         if scan.fault >= 0:
             from mlrun.data.arff.faults import shape_error
 
             raise shape_error(scan.run, scan.fault, self.header.attributes, self.origin)
         return scan.block
-
-    def _fill_deferred(self, scan: Scan) -> None:
-        text = scan.run.text
-        places, columns, starts, ends = scan.deferred.T
-        known: dict[tuple[int, bytes], float] = {}
-        cells = []
-        for column, start, end in zip(
-            columns.tolist(), starts.tolist(), ends.tolist(), strict=True
-        ):
-            token = text[start:end]
-            cell = known.get((column, token))
-            if cell is None:
-                word = unescaped(token[1:].decode()) if token[0] in b"'\"" else token.decode()
-                read = self._readers.get(column) or self._new_reader(column)
-                try:
-                    cell = known[column, token] = read(word)
-                except MlrunError as error:
-                    error.where = f"{self.origin}:{scan.run.line_at(start)}"
-                    raise
-            cells.append(cell)
-        is_weight = columns == len(self.header.attributes)
-        filled = np.array(cells)
-        scan.block.values[places[~is_weight]] = filled[~is_weight]
-        scan.block.weights[places[is_weight]] = filled[is_weight]
-
-    def _new_reader(self, column: int) -> Callable[[str], float]:
-        from mlrun.data.arff.values import cell_reader, row_weight
-
-        if column in self.texts:
-            codes = self.texts[column]
-            self._readers[column] = lambda text: codes.setdefault(text, len(codes))
-        elif column == len(self.header.attributes):
-            self._readers[column] = row_weight
-        else:
-            attribute = self.header.attributes[column]
-            self._readers[column] = cell_reader(attribute, self.header.lines[attribute.name])
-        return self._readers[column]
 
 
 def _returnable_copy(values: np.ndarray) -> np.ndarray:

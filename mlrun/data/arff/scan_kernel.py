@@ -46,7 +46,7 @@ class Tokens:
     end = cython.declare(cython.Py_ssize_t, visibility="readonly")
     escaped = cython.declare(cython.bint, visibility="readonly")
 
-    def __init__(self, text: bytes) -> None:
+    def __init__(self, text: bytes | bytearray) -> None:
         self.text = text
         self.position = self.start = self.end = 0
         self.escaped = False
@@ -247,6 +247,8 @@ class Rows:
     """
 
     tokens: Tokens
+    plain: Tokens
+    plain_text: cython.uchar[::1]
     labels: LabelIndex
     decimals: Decimals
     types: cython.const[cython.uchar][::1]
@@ -266,6 +268,8 @@ class Rows:
     ) -> None:
         self.tokens, self.labels, self.decimals = Tokens(text), labels, Decimals(powers)
         self.types = types
+        self.plain_text = room = bytearray(256)
+        self.plain = Tokens(room)
         self.values, self.columns, self.row_ends, self.weights, self.deferred = outputs
         self.missing = float("nan")
         self.row_count = self.cell_count = self.deferred_count = self.sparse_count = 0
@@ -355,6 +359,8 @@ class Rows:
             code: cython.Py_ssize_t = -1
             if self.types[column] == 108 and not self.tokens.escaped:
                 code = self.labels.code(column, self.tokens)
+            elif self.types[column] == 108 and self.drop_backslashes():
+                code = self.labels.code(column, self.plain)
             if code >= 0:
                 value = code
             else:
@@ -377,3 +383,23 @@ class Rows:
         self.deferred[self.deferred_count, 2] = self.tokens.start - (kind == QUOTED)
         self.deferred[self.deferred_count, 3] = self.tokens.end
         self.deferred_count += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def drop_backslashes(self) -> cython.bint:
+        """Copy the current token to `plain`, if it is short and only marks are escaped in it.
+        Every label that Weka's discretiser writes is of this kind."""
+        at: cython.Py_ssize_t = self.tokens.start
+        if self.tokens.end - at > len(self.plain_text):
+            return False
+        self.plain.end = 0
+        while at < self.tokens.end:
+            if self.tokens.text[at] == 92:
+                at += 1
+                if self.tokens.text[at] >= 48 and self.tokens.text[at] != 92:
+                    return False
+            self.plain_text[self.plain.end] = self.tokens.text[at]
+            self.plain.end += 1
+            at += 1
+        return True

@@ -1,4 +1,4 @@
-"""The cells that the kernel defers: texts, dates, escaped labels, rare numbers and mistakes."""
+"""One value from its text, or the reason why it is none."""
 
 import math
 import re

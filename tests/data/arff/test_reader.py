@@ -1,5 +1,5 @@
 import random
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
@@ -279,3 +279,20 @@ def test_damaged_text_gives_a_sound_table_or_a_placed_error():
             assert np.isfinite(known).all(), text
             assert attribute.is_numeric or set(known) <= set(range(len(attribute.labels))), text
     assert 50 < loaded < 1400
+
+
+def test_labels_with_escapes():
+    labels = [r"'\'(-inf-5.5]\''", r"'a\\n'", r"'a\n'", "an", r"'5\%'", "'" + r"\'" * 200 + "'"]
+    dataset = column_of("{" + ",".join(labels) + "}", [*labels, r"a\n"])
+    assert dataset.attributes[0].labels[:5] == ("'(-inf-5.5]'", "a\\n", "a\n", "an", "5%")
+    assert dataset.table.column(0).tolist() == [0, 1, 2, 3, 4, 5, 1]
+
+
+def test_padded_and_unpadded_dates_agree():
+    draw = random.Random(1)
+    seconds = [draw.randrange(-(10**10), 10**10) for _ in range(200)]
+    moments = [datetime(1970, 1, 1) + timedelta(seconds=each) for each in seconds]
+    padded = [f"'{each:%d/%m/%Y %H:%M:%S}'" for each in moments]
+    cells = padded + [cell.replace("/0", "/") for cell in padded]
+    dataset = column_of("date 'dd/MM/yyyy HH:mm:ss'", cells)
+    assert dataset.table.column(0).tolist() == [1000 * each for each in seconds] * 2
