@@ -9,9 +9,12 @@ from mlrun.support.version import VERSION as __version__
 if TYPE_CHECKING:
     from mlrun.api.evaluate import evaluate
     from mlrun.api.load import load
+    from mlrun.api.predict import predict
+    from mlrun.api.show import show
+    from mlrun.api.train import train
     from mlrun.data.dataset import Dataset
 
-__all__ = ["Dataset", "MlrunError", "__version__", "evaluate", "load"]
+__all__ = ["Dataset", "MlrunError", "__version__", "evaluate", "load", "predict", "show", "train"]
 
 
 def __getattr__(name: str) -> Any:

@@ -25,7 +25,7 @@ class Settings:
     """Each `take` removes its own settings. None counts as not given."""
 
     def __init__(self, given: Mapping[str, Any]) -> None:
-        self._left = {key: value for key, value in given.items() if value is not None}
+        self._left = {key: value for key, value in given.items() if not _is_absent(value)}
 
     def take(self, declared: type[Declared]) -> Declared:
         return configure(declared, self.take_named(*options_of(declared)))
@@ -64,9 +64,9 @@ class Settings:
         rest, self._left = self._left, {}
         return rest
 
-    def refuse_rest(self) -> None:
+    def refuse_rest(self, where: str = "here") -> None:
         for key in self._left:
-            raise MlrunError(f"there is no setting '{key}' here.")
+            raise MlrunError(f"there is no setting '{option_name(key)}' {where}.")
 
 
 class Plan:
@@ -89,17 +89,22 @@ class Plan:
         return pose(load(data, self.reading), self.roles)
 
     def setup(self, data: Any, judged: Sequence[Learner] = ()) -> Setup:
-        """Load the data. Without costs of its own, the plan takes those of a judged learner."""
+        """Load the data."""
         problem = self.problem(data)
         source = getattr(self.scheme, "test", None) if self.test is None else self.test
         test = None if source is None else pose_like(source, problem, self.reading)
-        return self.setup_of(problem, test, judged)
-
-    def setup_of(self, problem: Problem, test: Problem | None, judged: Sequence[Learner]) -> Setup:
-        costs = self.costs or own_costs(judged)
-        if costs is not None:
-            costs = cost_matrix(read_costs(costs), (test or problem).task.target)
+        costs = costs_for(self.costs, judged, test or problem)
         return Setup(problem, self.scheme, self.run.seed, test, costs)
+
+
+def costs_for(given: Any, judged: Sequence[Learner], problem: Problem) -> Any:
+    """The cost matrix that was given, or else that of a learner which has one."""
+    costs = given or own_costs(judged)
+    return None if costs is None else cost_matrix(read_costs(costs), problem.task.target)
+
+
+def _is_absent(value: Any) -> bool:
+    return value is None or (isinstance(value, tuple) and not value)
 
 
 def _check_applies(name: str, scheme: type[Scheme]) -> None:

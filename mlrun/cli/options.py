@@ -135,3 +135,6 @@ filter_option = click.option(
 costs_option = click.option(
     "--costs", metavar="FILE", help="A cost matrix by label, as a YAML file or inline."
 )
+show_model_option = click.option(
+    "--show-model/--hide-model", default=True, help="Whether to print the model of all rows."
+)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.retyping import as_texts
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.predictions import decisions
 
@@ -18,15 +19,13 @@ def held_out_columns(evaluation: Evaluation) -> dict[str, Any]:
     repeat, fold = np.divmod(ordered.splits, held_out.split_count // repeats)
     ids = {name: cells[ordered.rows] for name, cells in evaluation.setup.tested.ids.items()}
     splits = {"repeat": repeat + 1, "fold": fold + 1} if repeats > 1 else {"fold": fold + 1}
-    answers = answer_columns(ordered.target, ordered.predicted, ordered.outcomes)
-    return identified(ordered.rows, ids, splits | answers)
+    actual = {"actual": as_typed(ordered.target, ordered.outcomes)}
+    answers = answer_columns(ordered.target, ordered.predicted)
+    return identified(ordered.rows, ids, splits | actual | answers)
 
 
-def answer_columns(
-    target: Attribute, predicted: np.ndarray, outcomes: np.ndarray | None = None
-) -> dict[str, Any]:
-    columns = {} if outcomes is None else {"actual": _as_typed(target, outcomes)}
-    columns["predicted"] = _as_typed(target, decisions(predicted))
+def answer_columns(target: Attribute, predicted: np.ndarray) -> dict[str, Any]:
+    columns = {"predicted": as_typed(target, decisions(predicted))}
     return columns | {f"p_{label}": predicted[:, at] for at, label in enumerate(target.labels)}
 
 
@@ -39,7 +38,10 @@ def identified(
     return {"row": rows + 1, **renamed, **columns}
 
 
-def _as_typed(target: Attribute, cells: np.ndarray) -> np.ndarray:
+def as_typed(target: Attribute, cells: np.ndarray) -> np.ndarray:
+    """Class values as the data has them: labels, dates or numbers."""
+    if target.type == "date":
+        return as_texts(target, cells)
     if not target.is_nominal:
         return cells
     codes = np.where(np.isnan(cells), -1, cells).astype(np.intp)

@@ -7,7 +7,13 @@ from dataclasses import is_dataclass
 from mlrun.filters.filter import filters
 from mlrun.validation.learner import Model, learners
 
-_OUR_MODULES = ("mlrun.learners.", "mlrun.filters.", "mlrun.data.attribute", "mlrun.data.encoding")
+_OUR_MODULES = (
+    "mlrun.learners.",
+    "mlrun.filters.",
+    "mlrun.data.attribute",
+    "mlrun.data.encoding",
+    "mlrun.data.matching",
+)
 
 
 def is_record(declared: type) -> bool:

@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
-from mlrun.data.attribute import Attribute
+from mlrun.data.matching import Schema
 from mlrun.saving.objects import Reader, Writer
 from mlrun.saving.trained import TrainedModel, damage_reported
 from mlrun.support.errors import MlrunError, located
@@ -25,7 +25,7 @@ _FIELDS = [field.name for field in fields(TrainedModel) if field.name != "origin
 _TYPES = {
     "learner": Learner,
     "model": Model,
-    "target": Attribute,
+    "schema": Schema,
     "baseline": np.ndarray,
     "data_name": str,
     "instances": int,
@@ -100,12 +100,13 @@ def _checked(trained: TrainedModel) -> TrainedModel:
     for name, expected in _TYPES.items():
         if not isinstance(getattr(trained, name), expected):
             raise TypeError(f"'{name}' has the wrong type")
-    texts = list(trained.ids)
-    for attribute in (*trained.attributes, trained.target):
+    schema = trained.schema
+    texts = [*schema.ids, *schema.order]
+    for attribute in (*schema.features, schema.target):
         texts += [attribute.name, attribute.date_format, *attribute.labels]
         if attribute.type not in ("numeric", "nominal", "date", "string"):
             raise TypeError("an attribute has an unknown type")
-    classes = (len(trained.target.labels),) if trained.target.is_nominal else ()
+    classes = (len(schema.target.labels),) if schema.target.is_nominal else ()
     if trained.baseline.shape != classes or not all(isinstance(text, str) for text in texts):
         raise TypeError("its schema does not hold together")
     return trained

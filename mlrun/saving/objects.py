@@ -124,9 +124,7 @@ class Reader:
             return matrix
         declared: Any = self._allowed(stored["type"])
         if declared is None:
-            raise MlrunError(
-                f"it holds a '{stored['type']}', which is no part of any learner here."
-            )
+            raise MlrunError(f"it holds a '{stored['type']}', which no learner here has.")
         if kind == "packed":
             return declared.from_bytes(bytes(self._block(stored["block"])))
         if not is_record(declared):

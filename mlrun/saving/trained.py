@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlrun.data.attribute import Attribute
+from mlrun.data.matching import Schema
 from mlrun.data.table import Table
 from mlrun.support.errors import MlrunError
 from mlrun.support.version import VERSION
@@ -17,9 +17,7 @@ from mlrun.validation.learner import Learner, Model
 class TrainedModel(Model):
     learner: Learner
     model: Model
-    attributes: tuple[Attribute, ...]
-    target: Attribute
-    ids: tuple[str, ...]
+    schema: Schema
     baseline: np.ndarray
     """ZeroR's answer from the training rows, for relative errors."""
     data_name: str
@@ -33,8 +31,7 @@ class TrainedModel(Model):
     def predict(self, features: Table) -> np.ndarray:
         with damage_reported(self.origin):
             predicted = self.model.predict(features)
-            classes = (len(self.target.labels),) if self.target.is_nominal else ()
-            if predicted.shape != (len(features), *classes) or not np.isfinite(predicted).all():
+            if predicted.shape != (len(features), *self.baseline.shape):
                 raise ValueError("its predictions do not fit its class")
             return predicted
 

@@ -43,7 +43,7 @@ def parse_yaml(text: str, file: str = "") -> Any:
 
 
 def yaml_text(data: Mapping[str, Any]) -> str:
-    return yaml.safe_dump(dict(data), sort_keys=False, allow_unicode=True, default_flow_style=None)
+    return yaml.safe_dump(dict(data), sort_keys=False, allow_unicode=True)
 
 
 class _Builder:

@@ -23,18 +23,19 @@ class AdaBoost(Learner):
 
     accepts: ClassVar[Data] = Data.TABLE | Data.TEXT
 
-    base: Learner = option(learners.build("stump"), "The learner to boost.")
+    base: Learner | None = option(None, "The learner to boost; by default stump.")
     rounds: int = option(50, "How many models to fit, at most.", at_least=1, at_most=100_000)
     method: Literal["samme", "m1"] = option(
         "samme", "samme goes on while a model beats chance; m1 only while it gets half right."
     )
 
     def fit(self, train: Task, seed: int) -> Committee:
+        base = self.base or learners.build("stump")
         rivals = 1 if self.method == "m1" else max(np.count_nonzero(class_weights(train)) - 1, 1)
         members: list[Model] = []
         votes: list[float] = []
         for number in range(self.rounds):
-            model = fit_model(self.base, train, seed + number)
+            model = fit_model(base, train, seed + number)
             wrong = model.predict(train.features).argmax(axis=1) != train.classes
             total = train.weights.sum()
             error = train.weights[wrong].sum() / total
@@ -47,6 +48,6 @@ class AdaBoost(Learner):
             votes.append(math.log(boost))
             weights = np.where(wrong, train.weights * boost, train.weights)
             train = train.with_weights(weights * total / weights.sum())
-        title = f"AdaBoost ({self.method}) of {counted(len(members), 'model')} of {self.base}"
+        title = f"AdaBoost ({self.method}) of {counted(len(members), 'model')} of {base}"
         combining: Literal["softmax", "average"] = "softmax" if len(members) > 1 else "average"
         return Committee(title, tuple(members), tuple(votes), combining)

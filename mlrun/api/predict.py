@@ -1,0 +1,69 @@
+"""`mlrun.predict`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mlrun.api.saved_models import ModelSource, trained_model
+from mlrun.api.settings import Settings
+from mlrun.data.load import load_in_chunks
+from mlrun.data.matching import match_rows
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.writers.csv import csv_pieces
+from mlrun.reports.prediction_table import answer_columns, as_typed, identified
+from mlrun.support.files import PathLike, check_outputs, write_text
+from mlrun.support.threads import using_jobs
+from mlrun.validation.run_options import RunOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_REMARKS = 20
+
+
+class Predictor:
+    """Predictions chunk by chunk, so that memory does not grow with the rows."""
+
+    def __init__(self, model: ModelSource, data: Any, **settings: Any) -> None:
+        given = Settings(settings)
+        self._reading, self._run = given.take(ReadOptions), given.take(RunOptions)
+        given.refuse_rest("for a model that is already trained")
+        self._trained, self._data = trained_model(model), data
+        self.remarks: dict[str, str] = {}
+        """What reading has noted so far, each with its kind: Note or Warning."""
+
+    def chunks(self) -> Iterator[dict[str, Any]]:
+        schema, done = self._trained.schema, 0
+        with using_jobs(self._run.jobs):
+            for chunk in load_in_chunks(self._data, self._reading, schema.like):
+                rows = match_rows(chunk, schema)
+                predicted = np.empty((0, *self._trained.baseline.shape))
+                if len(chunk):
+                    predicted = self._trained.predict(rows.features)
+                columns = answer_columns(schema.target, predicted)
+                if rows.outcomes is not None:
+                    columns = {"actual": as_typed(rows.target, rows.outcomes), **columns}
+                yield identified(np.arange(done, done + len(chunk)), rows.ids, columns)
+                done += len(chunk)
+                if len(self.remarks) < _MOST_REMARKS:
+                    self.remarks |= dict.fromkeys(rows.dataset.notes, "Note")
+                    self.remarks |= dict.fromkeys(rows.dataset.warnings, "Warning")
+
+    def csv(self) -> Iterator[str]:
+        for number, columns in enumerate(self.chunks()):
+            yield from csv_pieces(columns, header=number == 0)
+
+
+def predict(
+    model: ModelSource, data: Any, output: PathLike | None = None, **settings: Any
+) -> "pd.DataFrame | None":
+    """Each row's prediction and probabilities: as a DataFrame, or streamed to a CSV file."""
+    check_outputs([output], [model, data])
+    predictor = Predictor(model, data, **settings)
+    if output is not None:
+        write_text(output, predictor.csv())
+        return None
+    import pandas as pd
+
+    return pd.concat(map(pd.DataFrame, predictor.chunks()), ignore_index=True)

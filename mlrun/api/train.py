@@ -1,0 +1,54 @@
+"""`mlrun.train`."""
+
+from time import perf_counter
+from typing import Any
+
+from mlrun.api.settings import Settings
+from mlrun.data.load import load
+from mlrun.data.problem import pose
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.roles import Roles
+from mlrun.reports.model import ModelReport
+from mlrun.saving.model_file import save_model
+from mlrun.saving.trained import TrainedModel
+from mlrun.spec.registry import Spec
+from mlrun.support.files import PathLike, check_outputs
+from mlrun.support.threads import using_jobs
+from mlrun.validation.baseline import baseline
+from mlrun.validation.learner import fit_model
+from mlrun.validation.run_options import RunOptions
+
+
+def train(
+    data: Any,
+    learner: Spec,
+    output: PathLike | None = None,
+    *,
+    show_model: bool = True,
+    **settings: Any,
+) -> ModelReport:
+    """Fit a learner on all rows, and save the model if `output` names a file.
+
+    `mlrun.predict` and `mlrun.evaluate(model=...)` take the result, as they take the file.
+    """
+    check_outputs([output], [data, learner])
+    given = Settings(settings)
+    reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
+    built = given.take_learner(learner)
+    with using_jobs(run.jobs):
+        problem = pose(load(data, reading), roles)
+        started = perf_counter()
+        model = fit_model(built, problem.task, run.seed)
+    trained = TrainedModel(
+        learner=built,
+        model=model,
+        schema=problem.schema,
+        baseline=baseline(problem.task),
+        data_name=problem.dataset.name,
+        instances=len(problem.task),
+        seed=run.seed,
+        training_seconds=perf_counter() - started,
+    )
+    if output is not None:
+        save_model(trained, output)
+    return ModelReport(trained, output, show_model, problem.dataset)

@@ -1,0 +1,43 @@
+"""`mlrun train`."""
+
+from typing import Any
+
+import click
+
+from mlrun.cli import options
+from mlrun.cli.learner_arguments import (
+    build_with_words,
+    data_and_words,
+    learner_command,
+    learner_option,
+)
+from mlrun.cli.terminal import show
+from mlrun.support.files import check_outputs
+
+
+@learner_command("train")
+@learner_option(required=True)
+@options.filter_option
+@click.option(
+    "-o", "--output", required=True, type=click.Path(), metavar="FILE", help="Where to save it."
+)
+@options.format_option()
+@options.show_model_option
+@options.run_options
+@options.role_options
+@options.reading_options
+def command(arguments: tuple[str, ...], learner: str, format: str, **settings: Any) -> None:
+    """Fit a learner on all rows and save the model.
+
+    \b
+    Examples:
+      mlrun train iris.arff --learner J48 -o iris.model
+      mlrun train vote.arff --learner knn -k 5 --filter impute -o vote.model
+    """
+    data, words = data_and_words(arguments)
+    check_outputs([settings["output"]], [learner, *settings["filters"]])
+
+    from mlrun.api.train import train
+    from mlrun.validation.learner import learners
+
+    show(train(data, build_with_words(learners, learner, words), **settings), format)
