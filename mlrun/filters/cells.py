@@ -1,6 +1,7 @@
 """Making a filter's output table, sparse where its input is and its method allows."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -63,3 +64,27 @@ def side_by_side(parts: Sequence[Table]) -> Table:
         return Table(attributes, hstack([csr_array(part.cells) for part in parts], format="csr"))
     cells: Any = np.empty((len(parts[0]), len(attributes)), order="F")
     return Table(attributes, np.concatenate([part.cells for part in parts], axis=1, out=cells))
+
+
+def missing_cells(features: Table) -> tuple[np.ndarray, np.ndarray]:
+    """The row and the column of each missing cell."""
+    if not features.source.derived(_has_missing):
+        return np.empty(0, np.int64), np.empty(0, np.int64)
+    cells = features.cells
+    if not features.is_sparse:
+        columns, rows = np.nonzero(np.isnan(cells.T))
+        return rows, columns
+    entries = np.flatnonzero(np.isnan(cells.data))
+    return np.searchsorted(cells.indptr, entries, side="right") - 1, cells.indices[entries]
+
+
+def _has_missing(table: Table) -> bool:
+    return bool(np.isnan(table.cells.data if table.is_sparse else table.cells).any())
+
+
+def as_numbers(features: Table, columns: np.ndarray) -> list[Attribute]:
+    """The attributes of these columns once they hold plain numbers."""
+    return [
+        each if each.type == "numeric" else replace(each, type="numeric", labels=(), date_format="")
+        for each in map(features.attributes.__getitem__, columns.tolist())
+    ]

@@ -10,7 +10,8 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters import cuts_kernel
 from mlrun.filters.cells import map_cells
-from mlrun.filters.filter import Filter, Transform, filters
+from mlrun.filters.column_filter import NUMERIC, ColumnFilter
+from mlrun.filters.filter import Transform, filters, fitted, require_class
 from mlrun.filters.sorted_cells import walker_over
 from mlrun.spec.options import option
 from mlrun.support.text import aligned, decimals
@@ -55,7 +56,7 @@ class Intervals(Transform):
 
 @filters.register("discretise")
 @dataclass(frozen=True, kw_only=True)
-class Discretise(Filter):
+class Discretise(ColumnFilter):
     """Turn numbers into intervals: of equal width, of equal frequency, or chosen by the class."""
 
     method: Literal["width", "frequency", "fayyad-irani"] | None = option(
@@ -68,13 +69,14 @@ class Discretise(Filter):
     def fit(self, train: Task, seed: int) -> tuple[Intervals, Task]:
         has_labels = train.kind == "classification" and (train.classes >= 0).any()
         method = self.method or ("fayyad-irani" if has_labels and not self.bins else "width")
+        if method == "fayyad-irani":
+            require_class(train, "discretise by fayyad-irani", "Use --method width or frequency.")
         attributes = train.features.attributes
-        columns = np.flatnonzero([each.is_numeric for each in attributes])
+        columns = self.chosen(train, NUMERIC)
         walker = walker_over(train, by_class=method == "fayyad-irani")
         cuts = [walker.cuts(at, _METHODS[method], self.bins or _USUAL_BINS) for at in columns]
         nominal = tuple(map(_as_intervals, (attributes[at] for at in columns), cuts))
-        intervals = Intervals(columns, nominal, np.concatenate([[], *cuts]))
-        return intervals, train.with_features(intervals.apply(train.features))
+        return fitted(Intervals(columns, nominal, np.concatenate([[], *cuts])), train)
 
 
 def _as_intervals(attribute: Attribute, cuts: np.ndarray) -> Attribute:

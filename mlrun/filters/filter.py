@@ -2,13 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self, TypeVar
+
+import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.spec.component import Component
 from mlrun.spec.registry import Registry
+from mlrun.support.errors import MlrunError
+from mlrun.validation.learner import Learner
 
 filters: Registry["Filter"] = Registry("filter", "mlrun.filters", "filters")
+
+Fitted = TypeVar("Fitted", bound="Transform")
 
 
 class Transform:
@@ -33,6 +40,23 @@ class Filter(Component):
         Only these may be dropped, repeated or reweighted. Some may lack a class."""
         raise NotImplementedError
 
+    def ahead_of(self, learner: Learner) -> Self:
+        """The filter to use when `learner` gets its output; only a wrapper cares."""
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Unchanged(Transform):
+    """The transform of a filter that acts on training rows only."""
+
+    description: str
+
+    def apply(self, features: Table) -> Table:
+        return features
+
+    def describe(self) -> str:
+        return self.description
+
 
 @dataclass(frozen=True, eq=False)
 class Chain(Transform):
@@ -53,3 +77,19 @@ def fit_filters(steps: Sequence[Filter], train: Task, seed: int) -> tuple[Chain,
         transform, train = step.fit(train, seed)
         transforms.append(transform)
     return Chain(tuple(transforms)), train
+
+
+def fitted(transform: Fitted, train: Task) -> tuple[Fitted, Task]:
+    """What `Filter.fit` gives where training rows are treated like any others."""
+    return transform, train.with_features(transform.apply(train.features))
+
+
+def require_class(train: Task, user: str, advice_for_numbers: str = "") -> None:
+    """Stop unless some row has a class. With advice for a numeric one, it must be nominal."""
+    if not (~np.isnan(train.outcomes) & (train.weights > 0)).any():
+        raise MlrunError(f"{user} needs a class, and no row has one.", "Name one with --class.")
+    if advice_for_numbers and train.kind == "regression":
+        raise MlrunError(
+            f"{user} needs a nominal class, and '{train.target.name}' is {train.target.type}.",
+            advice_for_numbers,
+        )

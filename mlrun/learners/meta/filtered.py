@@ -1,7 +1,7 @@
 """A learner behind filters, which are fitted on its training rows alone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -54,7 +54,7 @@ class Filtered(Learner):
     filters: tuple[Filter, ...] = option((), "The filters, in the order in which they act.")
 
     def fit(self, train: Task, seed: int) -> FilteredModel:
-        chain, filtered = fit_filters(self.filters, train, seed)
+        chain, filtered = fit_filters(self._steps(), train, seed)
         return FilteredModel(chain, fit_model(self.base, filtered, seed))
 
     @classmethod
@@ -62,9 +62,15 @@ class Filtered(Learner):
         cls, variants: Sequence[Self], train: Task, features: Table, seed: int
     ) -> Iterator[np.ndarray]:
         predicted: dict[int, np.ndarray] = {}
-        for steps in dict.fromkeys(variant.filters for variant in variants):
-            bases = {at: each.base for at, each in enumerate(variants) if each.filters == steps}
+        chains = [variant._steps() for variant in variants]
+        for steps in dict.fromkeys(chains):
+            bases = {at: each.base for at, each in enumerate(variants) if chains[at] == steps}
             chain, filtered = fit_filters(steps, train, seed)
             results = predict_variants(list(bases.values()), filtered, chain.apply(features), seed)
             predicted.update(zip(bases, results, strict=True))
         return (predicted[at] for at in range(len(variants)))
+
+    def _steps(self) -> tuple[Filter, ...]:
+        rests = (self.filters[at + 1 :] for at in range(len(self.filters)))
+        after = (replace(self, filters=rest) if rest else self.base for rest in rests)
+        return tuple(step.ahead_of(rest) for step, rest in zip(self.filters, after, strict=True))

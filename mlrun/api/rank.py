@@ -1,0 +1,52 @@
+"""`mlrun.rank`."""
+
+from dataclasses import replace
+from typing import Any
+
+from mlrun.api.settings import Settings
+from mlrun.data.load import load
+from mlrun.data.problem import pose
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.roles import Roles
+from mlrun.filters.filter import filters, fit_filters
+from mlrun.filters.select import SEARCH_OPTIONS, SEARCHES, Select
+from mlrun.reports.rank import RankingReport, SearchReport
+from mlrun.spec.component import configure
+from mlrun.spec.options import options_of
+from mlrun.spec.registry import Spec
+from mlrun.support.errors import MlrunError
+from mlrun.support.threads import using_jobs
+from mlrun.validation.run_options import RunOptions
+
+
+def rank(data: Any, method: str | None = None, **settings: Any) -> RankingReport | SearchReport:
+    """Rank the attributes of a path, a Dataset or a DataFrame, or search for the best set.
+
+    The settings are the command's options, such as `top=5`, `learner="knn"` or
+    `filters=["bag-of-words"]`, and the learner's own, such as `k=3`.
+    """
+    given = Settings({"method": method, **settings})
+    reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
+    specs: list[Spec] | Spec = given.take_value("filters") or []
+    steps = tuple(map(filters.build, specs if isinstance(specs, list | tuple) else [specs]))
+    own = given.take_named(*options_of(Select))
+    if "learner" in own:
+        own["learner"] = given.take_learner(own["learner"])
+    given.refuse_rest()
+    select = configure(Select, own)
+    with using_jobs(run.jobs):
+        problem = pose(load(data, reading), roles)
+        select = replace(select, method=select.method_for(problem.task))
+        for name in own if select.method not in SEARCHES else ():
+            if name in SEARCH_OPTIONS:
+                raise MlrunError(
+                    f"--{name} does not apply to {select.method}, which scores single attributes.",
+                    "It belongs to --method forward, backward or genetic.",
+                )
+        _, task = fit_filters(steps, problem.task, run.seed)
+        if not task.features.attributes:
+            raise MlrunError("there are no attributes to rank besides the class.")
+        ranked = problem, steps, select, task.features.attributes
+        if select.method in SEARCHES:
+            return SearchReport(*ranked, select.search(task, run.seed), run.seed)
+        return RankingReport(*ranked, select.ranking(task))

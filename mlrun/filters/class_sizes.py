@@ -1,0 +1,32 @@
+"""Drawing training rows so that each class has a chosen number of them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.filters.filter import Unchanged, require_class
+from mlrun.support.java_random import JavaRandom
+
+ONLY_FOR_CLASSES = "Leave this filter out, or use --task classification if the numbers are labels."
+
+
+def resized_classes(
+    train: Task, seed: int, name: str, wanted: Callable[[np.ndarray], np.ndarray]
+) -> tuple[Unchanged, Task]:
+    """`wanted` gives new sizes for those of the classes that have rows. Within a class, no row is
+    taken again before all have been taken. Rows without a class or a weight stay as they are."""
+    require_class(train, name, ONLY_FOR_CLASSES)
+    rows = JavaRandom(seed).shuffled(np.flatnonzero((train.classes >= 0) & (train.weights > 0)))
+    rows = rows[np.argsort(train.classes[rows], kind="stable")]
+    sizes = np.unique_counts(train.classes[rows]).counts
+    each, spare = np.divmod(np.floor(wanted(sizes) + 0.5).astype(np.int64), sizes)
+    turns = np.arange(len(rows)) - np.repeat(sizes.cumsum() - sizes, sizes)
+    copies = np.ones(len(train), dtype=np.int64)
+    copies[rows] = np.repeat(each, sizes) + (turns < np.repeat(spare, sizes))
+    if train.groups is None and copies.max() > 1:
+        # The copies of a row form a group, so that inner validation cannot test on one of them.
+        train = replace(train, groups=np.arange(len(train)))
+    summary = f"{name.capitalize()}d the training rows from {len(train):,} to {copies.sum():,}."
+    return Unchanged(summary), train.take(np.repeat(np.arange(len(train)), copies))

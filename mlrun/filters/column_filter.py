@@ -1,0 +1,74 @@
+"""Filters that can be told which columns to act on."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.columns import pick_column, pick_columns, positions_of
+from mlrun.data.task import Task
+from mlrun.filters.filter import Filter
+from mlrun.spec.options import option
+from mlrun.support.errors import MlrunError, located
+from mlrun.support.text import listed
+
+NUMERIC = ("numeric", "date")
+NOMINAL = ("nominal",)
+ANY_TYPE = (*NUMERIC, *NOMINAL, "string")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnFilter(Filter):
+    columns: tuple[str, ...] = option(
+        (), "Names, or the file's numbers or ranges (2-5). By default all that it can act on."
+    )
+
+    def chosen(self, train: Task, types: Sequence[str]) -> np.ndarray:
+        """The positions, rising, of the wanted columns of these types. A range may hold others."""
+        attributes = train.features.attributes
+        chosen = np.array([each.type in types for each in attributes], bool)
+        if not self.columns:
+            return np.flatnonzero(chosen)
+        named = np.zeros_like(chosen)
+        with located(f"filter {self.name}"):
+            for choice in self.columns:
+                positions = _positions(train, choice)
+                if not chosen[positions].any():
+                    found = (
+                        f"'{attributes[at].name}' is {attributes[at].type}" for at in positions
+                    )
+                    raise MlrunError(f"{listed(found)}.", f"Name columns that are {types[0]}.")
+                named[positions] = True
+        return np.flatnonzero(chosen & named)
+
+
+def _positions(train: Task, choice: str) -> list[int]:
+    attributes = train.features.attributes
+    if not positions_of(choice, [each.name for each in attributes]):
+        if positions_of(choice, [train.target.name]):
+            raise MlrunError(
+                f"'{choice}' is the class, which filters leave alone.", "Name only predictors."
+            )
+        if re.fullmatch(r"(?i)(\d+|first|last|[ -])+", choice):
+            return _by_number(attributes, train.target, choice)
+    return [pick_column(attributes, choice)]
+
+
+def _by_number(attributes: Sequence[Attribute], target: Attribute, choice: str) -> list[int]:
+    """Numbers are the file's, as with --ignore, whatever has been set aside or made since."""
+    if choice.strip().lower() == "last":
+        raise MlrunError(
+            "'last' could be the file's last column or the last predictor.",
+            "Give the column's name or number.",
+        )
+    width = max(each.number for each in (*attributes, target))
+    numbers = {at + 1 for at in pick_columns([Attribute("")] * width, [choice])} if width else set()
+    if positions := [at for at, each in enumerate(attributes) if each.number in numbers]:
+        return positions
+    offered = (f"{a.number} {a.name}" if a.number else a.name for a in attributes)
+    raise MlrunError(
+        f"no predictor comes from column {choice} of the file.",
+        f"The predictors are: {listed(offered)}.",
+    )

@@ -1,0 +1,98 @@
+"""Filling in missing cells."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlrun.data.encoding import ColumnStatistics, fill_values
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.filters.cells import map_cells, missing_cells, replace_columns
+from mlrun.filters.column_filter import NOMINAL, NUMERIC, ColumnFilter
+from mlrun.filters.filter import Transform, filters, fitted
+from mlrun.spec.options import option
+from mlrun.support.errors import MlrunError
+from mlrun.support.text import counted, listed, one_line
+from mlrun.validation.learner import Learner, Model, fit_model
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """A model of one column from the others."""
+
+    column: int
+    name: str
+    model: Model
+
+    def completed(self, features: Table, rows: np.ndarray) -> Table:
+        predicted = self.model.predict(_others(features.take(rows), self.column))
+        values = features.column(self.column).copy()
+        values[rows] = predicted.argmax(axis=1) if predicted.ndim == 2 else predicted
+        return Table([features.attributes[self.column]], values[:, None])
+
+
+@dataclass(frozen=True, eq=False)
+class Imputation(Transform):
+    columns: np.ndarray
+    fills: np.ndarray
+    guesses: tuple[Guess, ...]
+
+    def apply(self, features: Table) -> Table:
+        rows, columns = missing_cells(features)
+        if not np.isin(self.columns, columns).any():
+            return features  # still a view, so the folds go on sharing their work
+        guessed = {
+            guess.column: guess.completed(features, rows[columns == guess.column])
+            for guess in self.guesses
+            if guess.column in columns
+        }
+        return map_cells(
+            replace_columns(features, guessed),
+            self.columns,
+            lambda values, places: np.where(np.isnan(values), self.fills[places], values),
+        )
+
+    def describe(self) -> str:
+        if not self.guesses:
+            return f"Missing values in {counted(len(self.columns), 'column')} get the mean or mode."
+        names = listed(one_line(guess.name) for guess in self.guesses)
+        return f"Missing values are predicted in {names}; any others get the mean or mode."
+
+
+@filters.register("impute")
+@dataclass(frozen=True, kw_only=True)
+class Impute(ColumnFilter):
+    """Fill in missing values with the mean or mode, or with what a learner predicts.
+
+    Weka calls the first ReplaceMissingValues.
+    """
+
+    learner: Learner | None = option(
+        None, "Predicts each incomplete column from the others, but never from the class."
+    )
+
+    def fit(self, train: Task, seed: int) -> tuple[Imputation, Task]:
+        features, columns = train.features, self.chosen(train, NUMERIC + NOMINAL)
+        can_be_filled = [each.is_numeric or bool(each.labels) for each in features.attributes]
+        columns = columns[np.array(can_be_filled, bool)[columns]]
+        statistics = ColumnStatistics.of(features, train.weights)
+        fills = fill_values(features, train.weights, statistics)[columns]
+        guesses = []
+        if self.learner:
+            incomplete = np.intersect1d(columns, missing_cells(features)[1])
+            for column in incomplete[statistics.known[incomplete] > 0].tolist():
+                target, others = features.attributes[column], _others(features, column)
+                task = Task(others, target, features.column(column), train.weights, train.groups)
+                if task.kind not in self.learner.tasks:
+                    raise MlrunError(
+                        f"impute: {self.learner.name} cannot predict the {target.type} column "
+                        f"'{target.name}'.",
+                        "Use a learner that can, such as knn, or narrow impute's --columns.",
+                    )
+                guesses.append(Guess(column, target.name, fit_model(self.learner, task, seed)))
+        return fitted(Imputation(columns, fills, tuple(guesses)), train)
+
+
+def _others(features: Table, column: int) -> Table:
+    kinds = enumerate(attribute.type for attribute in features.attributes)
+    return features.select([at for at, kind in kinds if at != column and kind != "string"])

@@ -1,0 +1,65 @@
+"""Turning labels into 0/1 columns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.encoding import Encoding
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.filters.column_filter import NOMINAL, ColumnFilter
+from mlrun.filters.filter import Transform, filters, fitted
+from mlrun.spec.options import option
+from mlrun.support.text import counted
+
+MOST_DENSE_INDICATORS = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Indicators(Transform):
+    encoding: Encoding
+    """The columns that stay as they are pass through it as numbers."""
+
+    def apply(self, features: Table) -> Table:
+        if (self.encoding.first_labels < 0).all():
+            return features
+        sources = zip(self._indicators, self.encoding.sources.tolist(), strict=True)
+        attributes = [made or features.attributes[source] for made, source in sources]
+        return Table(attributes, self.encoding.matrix(features))
+
+    def describe(self) -> str:
+        columns = counted(sum(each.is_nominal for each in self.encoding.attributes), "column")
+        return f"Turned {columns} into {counted(sum(map(bool, self._indicators)), 'indicator')}."
+
+    @cached_property
+    def _indicators(self) -> list[Attribute | None]:
+        are_made = self.encoding.first_labels[self.encoding.sources] >= 0
+        numbers = [self.encoding.attributes[source].number for source in self.encoding.sources]
+        columns = zip(self.encoding.names, numbers, are_made, strict=True)
+        return [Attribute(name, number=number) if made else None for name, number, made in columns]
+
+
+@filters.register("one-hot")
+@dataclass(frozen=True, kw_only=True)
+class OneHot(ColumnFilter):
+    """Replace each nominal column with a 0/1 column for each label.
+
+    Weka calls this NominalToBinary.
+    """
+
+    merge_binary: bool = option(True, "Give two labels one column, which marks the second.")
+
+    def fit(self, train: Task, seed: int) -> tuple[Indicators, Task]:
+        chosen = set(self.chosen(train, NOMINAL).tolist())
+        attributes = tuple(
+            attribute if at in chosen else Attribute(attribute.name)
+            for at, attribute in enumerate(train.features.attributes)
+        )
+        is_wide = sum(len(each.labels) for each in attributes) > MOST_DENSE_INDICATORS
+        zeros, is_sparse = np.zeros(len(attributes)), train.features.is_sparse or is_wide
+        encoding = Encoding(
+            attributes, zeros + np.nan, zeros, zeros + 1, is_sparse, self.merge_binary
+        )
+        return fitted(Indicators(encoding), train)

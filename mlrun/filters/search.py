@@ -1,0 +1,96 @@
+"""Searching for the set of columns with which a learner does best."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.filters.remove import kept_columns
+from mlrun.support.threads import thread_map
+from mlrun.validation.learner import Learner
+from mlrun.validation.metrics import Metric
+from mlrun.validation.resampling import resample_variants
+from mlrun.validation.splits import inner_splits
+
+Subset = tuple[int, ...]
+"""Column positions, rising."""
+
+_CROSSOVER_RATE = 0.6
+
+
+class Step(NamedTuple):
+    columns: Subset
+    score: float
+
+
+class Judge:
+    """Scores subsets on the same inner folds, each only once."""
+
+    def __init__(self, train: Task, learner: Learner, metric: Metric, folds: int, seed: int):
+        self.task = train.take((train.weights > 0) & ~np.isnan(train.outcomes))
+        self.learner, self.metric = learner, metric
+        self.width = len(train.features.attributes)
+        self.splits = inner_splits(self.task, folds, seed)
+        self.scores: dict[Subset, float] = {}
+
+    def steps(self, subsets: Sequence[Subset]) -> list[Step]:
+        new = [subset for subset in dict.fromkeys(subsets) if subset not in self.scores]
+        self.scores.update(zip(new, thread_map(self._score, new), strict=True))
+        return [Step(subset, self.scores[subset]) for subset in subsets]
+
+    def merit(self, step: Step) -> tuple[float, int]:
+        """Largest for the best score and then the fewest columns; an undefined score is worst."""
+        score = (
+            -np.inf if np.isnan(step.score) else float(f"{self.metric.better * step.score:.12g}")
+        )
+        return score, -len(step.columns)
+
+    def best(self, steps: Sequence[Step]) -> Step:
+        return max(steps, key=self.merit)
+
+    def _score(self, subset: Subset) -> float:
+        task = self.task.with_features(kept_columns(self.task.features, np.array(subset)))
+        splits = (split._replace(task=task) for split in self.splits)
+        return self.metric.of(resample_variants([self.learner], splits)[0])
+
+
+def stepwise(judge: Judge, forward: bool, size: int | None, patience: int) -> list[Step]:
+    """Add or drop the best column, until `size` are left or `patience` steps bring no gain."""
+    everything = tuple(range(judge.width))
+    path = [] if forward else judge.steps([everything])
+    held = () if forward else everything
+    last_size = min(size or (judge.width if forward else 1), judge.width)
+    while len(held) != last_size:
+        if forward:
+            subsets = [tuple(sorted((*held, new))) for new in everything if new not in held]
+        else:
+            subsets = [held[:at] + held[at + 1 :] for at in range(len(held))]
+        path.append(judge.best(judge.steps(subsets)))
+        held = path[-1].columns
+        if size is None and judge.best(path) not in path[-patience:]:
+            break
+    return path
+
+
+def genetic(
+    judge: Judge, size: int | None, population: int, generations: int, seed: int
+) -> Iterator[Step]:
+    """The best of each generation, which also survives into the next. Parents win a tournament of
+    two; a child mixes their columns, and has one column switched on average."""
+    rng = np.random.default_rng(seed % 2**32)
+    most = size or judge.width
+    genes = rng.random((population, judge.width)) < min(0.5, most / judge.width)
+    for _ in range(generations):
+        for row in genes:
+            row[rng.permutation(np.flatnonzero(row))[most:]] = False
+            row[rng.integers(judge.width)] |= not row.any()
+        steps = judge.steps([tuple(np.flatnonzero(row).tolist()) for row in genes])
+        order = sorted(range(population), key=lambda at: judge.merit(steps[at]), reverse=True)
+        yield steps[order[0]]
+        ranked = genes[order]
+        mothers, fathers = ranked[rng.integers(population, size=(2, 2, population)).min(axis=0)]
+        crossed = rng.random((population, 1)) < _CROSSOVER_RATE
+        genes = np.where(crossed & (rng.random(genes.shape) < 0.5), fathers, mothers)
+        genes ^= rng.random(genes.shape) < 1 / judge.width
+        genes[0] = ranked[0]

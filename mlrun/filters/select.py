@@ -1,0 +1,102 @@
+"""Keeping the columns that say most about the class."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self, cast
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.filters.filter import Filter, filters, fitted, require_class
+from mlrun.filters.remove import KeptColumns
+from mlrun.filters.scores import Ranker, best_first, column_scores
+from mlrun.filters.search import Judge, Step, genetic, stepwise
+from mlrun.filters.select_options import Method, SelectOptions
+from mlrun.spec.options import option
+from mlrun.support.errors import MlrunError
+from mlrun.validation.learner import Learner
+from mlrun.validation.metrics import Metric, find_metric, main_metric
+
+SEARCHES = ("forward", "backward", "genetic")
+SEARCH_OPTIONS = ("learner", "metric", "folds", "patience", "population", "generations")
+_USUAL_TOP = 10
+
+
+class Ranking(NamedTuple):
+    columns: np.ndarray
+    """Best first."""
+    scores: np.ndarray
+
+
+class Search(NamedTuple):
+    path: list[Step]
+    chosen: Step
+    metric: Metric
+    folds: int
+    subsets_tried: int
+
+
+@filters.register("select")
+@dataclass(frozen=True, kw_only=True)
+class Select(SelectOptions, Filter):
+    """Keep the best columns, by a score for each or by a search with a learner.
+
+    Without top or threshold, a ranking keeps 10 and a search its best set. Weka calls this
+    AttributeSelection.
+    """
+
+    learner: Learner | None = option(
+        None, "What a search tries the columns with. By default the learner that will get them."
+    )
+
+    def __post_init__(self) -> None:
+        if self.metric and not find_metric(self.metric).better:
+            raise MlrunError(f"'{self.metric}' is no measure of quality.", "Choose another metric.")
+
+    def ahead_of(self, learner: Learner) -> Self:
+        lacks_one = self.method in SEARCHES and self.learner is None
+        return replace(self, learner=learner) if lacks_one else self
+
+    def method_for(self, train: Task) -> Method:
+        if self.method or self.learner:
+            return self.method or "forward"
+        return "info-gain" if train.kind == "classification" else "correlation"
+
+    def fit(self, train: Task, seed: int) -> tuple[KeptColumns, Task]:
+        method = self.method_for(train)
+        if method not in SEARCHES:
+            usual = _USUAL_TOP if self.threshold is None else None
+            columns = self.ranking(train).columns[: self.top or usual]
+        elif train.features.attributes:
+            columns = np.array(self.search(train, seed).chosen.columns)
+        else:
+            columns = np.arange(0)
+        how = f"{method} search" if method in SEARCHES else method
+        return fitted(KeptColumns.of(train.features, columns, f", by {how}"), train)
+
+    def ranking(self, train: Task) -> Ranking:
+        scores = column_scores(train, cast(Ranker, self.method_for(train)))
+        columns = best_first(scores)[: self.top]
+        if self.threshold is not None:
+            columns = columns[np.abs(scores[columns]) > self.threshold]
+        return Ranking(columns, scores[columns])
+
+    def search(self, train: Task, seed: int) -> Search:
+        method = self.method_for(train)
+        require_class(train, f"a {method} search")
+        if self.learner is None:
+            raise MlrunError(f"a {method} search needs a learner.", "Name one with --learner.")
+        if self.threshold is not None:
+            raise MlrunError(f"a {method} search takes no threshold.", "Limit it with --top.")
+        metric = find_metric(self.metric, train.kind) if self.metric else main_metric(train.kind)
+        judge = Judge(train, self.learner, metric, self.folds, seed)
+        if method == "genetic":
+            path = list(genetic(judge, self.top, self.population, self.generations, seed))
+        else:
+            path = stepwise(judge, method == "forward", self.top, self.patience)
+        chosen = path[-1] if self.top else judge.best(path)
+        if np.isnan(chosen.score):
+            raise MlrunError(
+                f"{metric.name} is undefined for the columns that the search tried.",
+                "Choose another metric.",
+            )
+        return Search(path, chosen, metric, len(judge.splits), len(judge.scores))
