@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from mlrun.api.settings import Settings, costs_for
 from mlrun.data.problem import pose_by_schema
 from mlrun.data.read_options import ReadOptions
@@ -12,7 +10,6 @@ from mlrun.saving.model_file import load_model
 from mlrun.saving.trained import TrainedModel
 from mlrun.support.files import PathLike
 from mlrun.support.threads import using_jobs
-from mlrun.validation.baseline import baseline
 from mlrun.validation.evaluation import Evaluation, Setup
 from mlrun.validation.resampling import score_model
 from mlrun.validation.run_options import RunOptions
@@ -33,9 +30,7 @@ def evaluate_trained(source: ModelSource, data: Any, given: Settings) -> Evaluat
     with using_jobs(run.jobs):
         problem = pose_by_schema(data, trained.schema, reading)
         result = score_model(trained, problem.task, trained.baseline)
-    # The same name, size and class shares: the report must not pass these rows off as unseen.
-    seen = (problem.dataset.name, len(problem.task)) == (trained.data_name, trained.instances)
-    seen = seen and np.array_equal(baseline(problem.task), trained.baseline)
+    seen = problem.task.checksum() == trained.checksum
     scheme = Training() if seen else SuppliedTest(test=problem.dataset.origin)
     setup = Setup(problem, scheme, trained.seed, costs=costs_for(costs, [trained.learner], problem))
     return setup.scored(

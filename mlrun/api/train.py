@@ -46,6 +46,7 @@ def train(
         baseline=baseline(problem.task),
         data_name=problem.dataset.name,
         instances=len(problem.task),
+        checksum=problem.task.checksum(),
         seed=run.seed,
         training_seconds=perf_counter() - started,
     )

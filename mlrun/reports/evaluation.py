@@ -1,12 +1,8 @@
 """The result of `evaluate`."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from mlrun.data.task import Task
 from mlrun.reports.evaluation_text import column_roles, evaluation_text
 from mlrun.reports.report import Report, data_content, whole_where_possible
 from mlrun.reports.undefined import undefined_reasons
@@ -142,17 +138,9 @@ def setup_content(setup: Setup) -> dict[str, Any]:
 def setup_warnings(setup: Setup) -> list[str]:
     train, test = setup.problem, setup.tested
     warnings = list(dict.fromkeys([*train.dataset.warnings, *test.dataset.warnings]))
-    if test is not train and _same_rows(train.task, test.task):
+    if test is not train and test.task.checksum() == train.task.checksum():
         warnings.append("The test rows are the training rows, so the figures are optimistic.")
     return warnings
-
-
-def _same_rows(train: Task, test: Task) -> bool:
-    columns = range(len(train.features.attributes))
-    same = partial(np.array_equal, equal_nan=True)
-    return same(train.outcomes, test.outcomes) and all(
-        same(train.features.column(at), test.features.column(at)) for at in columns
-    )
 
 
 def _with_whole_counts(figures: dict[str, Any]) -> dict[str, Any]:

@@ -29,6 +29,7 @@ _TYPES = {
     "baseline": np.ndarray,
     "data_name": str,
     "instances": int,
+    "checksum": int,
     "seed": int,
     "training_seconds": float,
     "version": str,

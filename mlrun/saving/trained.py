@@ -22,6 +22,7 @@ class TrainedModel(Model):
     """ZeroR's answer from the training rows, for relative errors."""
     data_name: str
     instances: int
+    checksum: int
     seed: int
     training_seconds: float
     version: str = VERSION

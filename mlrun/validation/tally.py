@@ -98,7 +98,7 @@ class Tally:
     def class_figure(self, name: str) -> np.ndarray:
         """One of CLASS_FIGURES for each part and class, taken against all other classes."""
         if name in ("roc_area", "prc_area"):
-            return self._areas[name == "prc_area"]
+            return self._areas[0 if name == "roc_area" else 1]
         hits, actual, called = self.hits, self.actual, self.called
         others = actual.sum(axis=1, keepdims=True) - actual
         if name == "fp_rate":
