@@ -4,7 +4,7 @@
 import cython
 
 Real = cython.fused_type(cython.float, cython.double)
-BLOCK = cython.declare(cython.Py_ssize_t, 128)
+BLOCK = cython.declare(cython.Py_ssize_t, 512)
 
 
 def add_ranges(

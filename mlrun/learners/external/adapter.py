@@ -12,7 +12,7 @@ from mlrun.data.task import Task
 from mlrun.learners.baselines.zeror import ZeroRModel
 from mlrun.learners.external.calls import outside_call
 from mlrun.learners.external.fitted_estimator import FittedEstimator
-from mlrun.learners.linear.coding import Outcome, fit_encoding, softmax
+from mlrun.learners.linear.coding import CodedClass, fit_encoding, softmax
 from mlrun.learners.linear.linear_model import findings_text
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
@@ -28,7 +28,7 @@ _FARTHEST = 1e30  # scikit-learn's trees work in single precision
 class EstimatorModel(Model):
     title: str
     encoding: Encoding
-    outcome: Outcome
+    outcome: CodedClass
     fitted: FittedEstimator
     findings: Mapping[str, float | str]
 
@@ -98,7 +98,7 @@ def fit_estimator(
 ) -> Model:
     """By default a numeric class keeps its own units, as parameters may refer to them."""
     name, encoding = type(estimator).__name__, fit_encoding(train, scale, impute)
-    outcome = Outcome.of(train)
+    outcome = CodedClass.of(train)
     outcome = outcome if scale_class else replace(outcome, offset=0.0, spread=1.0)
     if trivial := trivial_model(train, encoding, outcome):
         return trivial
@@ -110,7 +110,7 @@ def fit_estimator(
     return EstimatorModel(title, encoding, outcome, FittedEstimator(estimator), findings)
 
 
-def trivial_model(train: Task, encoding: Encoding, outcome: Outcome) -> Model | None:
+def trivial_model(train: Task, encoding: Encoding, outcome: CodedClass) -> Model | None:
     """The answer where there is nothing to tell apart or to tell it by, which estimators refuse."""
     if len(outcome.classes) == 1:
         return ZeroRModel(train.target, outcome.decoded(np.ones((1, 1)))[0])

@@ -9,7 +9,7 @@ from mlrun.data.task import Task
 from mlrun.learners.external.adapter import fit_estimator, input_tag
 from mlrun.learners.external.calls import outside_call
 from mlrun.learners.external.estimator_class import estimator_class
-from mlrun.learners.linear.coding import Outcome
+from mlrun.learners.linear.coding import CodedClass
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
@@ -85,4 +85,4 @@ def _by_position(by_label: Mapping[Any, Any], train: Task) -> dict[int, Any]:
             f"'class_weight' names '{label}', which is not a class.",
             f"The classes: {listed(train.target.labels)}.",
         )
-    return {at: by_label.get(label, 1) for at, label in enumerate(Outcome.of(train).labels)}
+    return {at: by_label.get(label, 1) for at, label in enumerate(CodedClass.of(train).labels)}

@@ -17,7 +17,7 @@ from mlrun.learners.external.svm_models import (
     Probabilities,
     class_pairs,
 )
-from mlrun.learners.linear.coding import Outcome, column_means, fit_encoding
+from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
 from mlrun.spec.options import option
 from mlrun.support.memory import require_memory
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
@@ -53,7 +53,7 @@ class SupportVectorMachine(Learner):
 
     def fit(self, train: Task, seed: int) -> Model:
         require_scikit_learn(self.name)
-        encoding, outcome = fit_encoding(train, self.scale), Outcome.of(train)
+        encoding, outcome = fit_encoding(train, self.scale), CodedClass.of(train)
         if trivial := trivial_model(train, encoding, outcome):
             return trivial
         count = len(outcome.classes)
@@ -63,7 +63,9 @@ class SupportVectorMachine(Learner):
         fitted = self._linear if self.kernel == "linear" else self._with_kernel
         return fitted(train, encoding, outcome, seed)
 
-    def _with_kernel(self, train: Task, encoding: Encoding, outcome: Outcome, seed: int) -> Model:
+    def _with_kernel(
+        self, train: Task, encoding: Encoding, outcome: CodedClass, seed: int
+    ) -> Model:
         matrix = input_matrix(encoding, train.features)
         means, squares = (column_means(each, train.weights) for each in (matrix, matrix**2))
         variance = float((squares - means**2).sum())
@@ -87,7 +89,7 @@ class SupportVectorMachine(Learner):
             findings,
         )
 
-    def _linear(self, train: Task, encoding: Encoding, outcome: Outcome, seed: int) -> Model:
+    def _linear(self, train: Task, encoding: Encoding, outcome: CodedClass, seed: int) -> Model:
         matrix, outcomes = input_matrix(encoding, train.features), outcome.encoded(train)
         centres = column_means(matrix, train.weights)
         largest = np.sort(np.bincount(outcomes))[-2:].sum() if train.class_count else len(train)
@@ -120,7 +122,7 @@ class SupportVectorMachine(Learner):
         return solver, -1 if train.class_count and outcomes.max() == 1 else 1
 
     def _liblinear(
-        self, matrix: Any, outcomes: np.ndarray, train: Task, outcome: Outcome, seed: int
+        self, matrix: Any, outcomes: np.ndarray, train: Task, outcome: CodedClass, seed: int
     ) -> tuple[np.ndarray, np.ndarray]:
         from sklearn.svm import LinearSVC, LinearSVR
 

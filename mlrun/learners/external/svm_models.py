@@ -10,7 +10,7 @@ import numpy as np
 from mlrun.data.encoding import Encoding
 from mlrun.data.table import Table
 from mlrun.learners.external.adapter import input_matrix
-from mlrun.learners.linear.coding import Outcome, softmax
+from mlrun.learners.linear.coding import CodedClass, softmax
 from mlrun.learners.linear.linear_model import LinearModel, findings_text
 from mlrun.support.text import aligned, counted
 from mlrun.validation.learner import Model
@@ -20,12 +20,12 @@ Probabilities = Literal["margins", "votes"]
 _CELLS_PER_BLOCK = 2**20
 
 
-def class_pairs(outcome: Outcome) -> list[tuple[int, int]]:
+def class_pairs(outcome: CodedClass) -> list[tuple[int, int]]:
     """A pair's score is positive for its first class."""
     return list(combinations(range(len(outcome.classes)), 2))
 
 
-def from_pairs(scores: np.ndarray, outcome: Outcome, method: Probabilities) -> np.ndarray:
+def from_pairs(scores: np.ndarray, outcome: CodedClass, method: Probabilities) -> np.ndarray:
     """Each class's share of the pairs' votes, or the softmax of its worst margin in any pair."""
     shape = len(outcome.classes), len(scores)
     votes, worst = np.zeros(shape), np.full(shape, np.inf)
@@ -58,7 +58,7 @@ class LinearSvmModel(LinearModel):
 class KernelSvmModel(Model):
     title: str
     encoding: Encoding
-    outcome: Outcome
+    outcome: CodedClass
     method: Probabilities
     kernel: Mapping[str, Any]
     """`gamma`, and for a polynomial kernel `degree` and `constant`."""

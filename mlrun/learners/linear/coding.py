@@ -38,7 +38,7 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     return odds / odds.sum(axis=1, keepdims=True)
 
 
-class Entries(NamedTuple):
+class RowEntries(NamedTuple):
     """The cells of a matrix that are not zero, row by row, for a kernel."""
 
     starts: np.ndarray
@@ -46,7 +46,7 @@ class Entries(NamedTuple):
     values: np.ndarray
 
     @classmethod
-    def of(cls, encoding: Encoding, table: Table, dtype: Any, limit: float) -> "Entries":
+    def of(cls, encoding: Encoding, table: Table, dtype: Any, limit: float) -> "RowEntries":
         matrix = encoding.matrix(table, dtype, "C", limit)
         if encoding.is_sparse:
             return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
@@ -56,7 +56,7 @@ class Entries(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class CodedClass:
     """The class as a method sees it: only the classes that training had, numbered from 0, or a
     standardised number."""
 
@@ -66,7 +66,7 @@ class Outcome:
     spread: float = 1.0
 
     @classmethod
-    def of(cls, train: Task) -> "Outcome":
+    def of(cls, train: Task) -> "CodedClass":
         if train.kind == "classification":
             return cls(train.target, np.flatnonzero(class_weights(train)))
         column = Table([train.target], train.outcomes[:, None])

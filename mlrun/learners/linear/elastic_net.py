@@ -7,7 +7,7 @@ import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.learners.external.calls import outside_call, require_scikit_learn
-from mlrun.learners.linear.coding import Outcome, column_means, fit_encoding
+from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
 from mlrun.learners.linear.linear_model import LinearModel
 from mlrun.spec.options import option
 from mlrun.validation.learner import REGRESSION, Learner, learners
@@ -26,7 +26,7 @@ class Shrinking(Learner):
         require_scikit_learn(self.name)
         from sklearn.linear_model import ElasticNet
 
-        encoding, outcome = fit_encoding(train), Outcome.of(train)
+        encoding, outcome = fit_encoding(train), CodedClass.of(train)
         matrix, weights = encoding.matrix(train.features), train.weights / train.weights.mean()
         centres, slopes, intercept = column_means(matrix, weights), np.zeros(encoding.width), 0.0
         with outside_call(self.name) as findings:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlrun.data.encoding import Encoding
 from mlrun.data.task import Task
-from mlrun.learners.linear.coding import Outcome, fit_encoding
+from mlrun.learners.linear.coding import CodedClass, fit_encoding
 from mlrun.learners.linear.column_selection import Elimination
 from mlrun.learners.linear.least_squares import LeastSquares
 from mlrun.learners.linear.linear_model import LinearModel
@@ -49,7 +49,7 @@ class Linear(Learner):
     def _fitted(self, train: Task, encoding: Encoding) -> LinearModel:
         selects = self.drop_collinear or self.selection == "m5"
         encoding = replace(encoding, is_sparse=encoding.is_sparse and not selects)
-        outcome, unit = Outcome.of(train), float(train.weights.mean())
+        outcome, unit = CodedClass.of(train), float(train.weights.mean())
         problem = LeastSquares(
             encoding.matrix(train.features), outcome.encoded(train), train.weights / unit
         )

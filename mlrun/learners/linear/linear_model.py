@@ -7,7 +7,7 @@ import numpy as np
 
 from mlrun.data.encoding import Encoding
 from mlrun.data.table import Table
-from mlrun.learners.linear.coding import FARTHEST, Outcome, softmax
+from mlrun.learners.linear.coding import FARTHEST, CodedClass, softmax
 from mlrun.support.text import aligned, counted, one_line
 from mlrun.validation.learner import Model
 
@@ -19,7 +19,7 @@ MOST_TERMS_EXPLAINED = 10
 class LinearModel(Model):
     title: str
     encoding: Encoding
-    outcome: Outcome
+    outcome: CodedClass
     slopes: np.ndarray
     """In scaled units: a row for each column of the matrix, a column for each score."""
     intercepts: np.ndarray
@@ -130,7 +130,7 @@ class LinearModel(Model):
         )
 
 
-def only_class(outcome: Outcome) -> str:
+def only_class(outcome: CodedClass) -> str:
     return f"Every training row has the class '{one_line(outcome.labels[0])}'."
 
 

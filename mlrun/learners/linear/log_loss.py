@@ -59,10 +59,12 @@ class LogLoss:
         free, side = parameters.shape
         rounded = parameters.astype(self.matrix.dtype)
         hessian: np.ndarray = np.zeros((free, side, free, side))
+        rounding = 1e-5 if self.matrix.dtype == np.float32 else 1e-11
         size = stride * max(_CELLS_PER_BLOCK // parameters.size, 512)
         for start in range(0, self.rows, size):
             rows = slice(start, start + size, stride)
             matrix = self.matrix[rows] if self.is_dense else self.matrix[rows].toarray()
+            matrix = np.asfortranarray(matrix)
             odds, totals = _odds(self._scores(rounded, matrix))
             shares = np.maximum(odds[:-1] / totals, 1e-12)
             inputs = np.empty((side, len(totals)), self.matrix.dtype)
@@ -74,11 +76,10 @@ class LogLoss:
                 between[range(free), :, range(free)] = 0
                 hessian -= between
             for code, share in enumerate(shares):
-                scaled = inputs * np.sqrt(share * (1 - share))
+                scaled = inputs * np.sqrt(share * (1 + rounding - share))
                 hessian[code, :, code] += scaled @ scaled.T
         hessian[:, range(self.width), :, range(self.width)] += self.penalty
         hessian = hessian.reshape(parameters.size, -1)
-        rounding = 1e-5 if self.matrix.dtype == np.float32 else 1e-11
         # A sample may miss a rare label altogether; credit each column with part of a row.
         unseen = 0.05 * (stride - 1) + 1e-12
         hessian[np.diag_indices_from(hessian)] += rounding * hessian.diagonal() + unseen
@@ -87,11 +88,11 @@ class LogLoss:
     def evaluation_cost(self) -> float:
         """Rough times in nanoseconds, by which the solver divides its effort."""
         cells = self.matrix.size if self.is_dense else 10 * self.matrix.nnz
-        return 1e5 + cells * (0.5 + 0.05 * self.count) + 6 * self.rows * self.count
+        return 1e5 + cells * (0.25 + 0.03 * self.count) + 3 * self.rows * self.count
 
     def hessian_cost(self, stride: int) -> float:
         size = (self.count - 1) * (self.width + 1)
-        return self.rows / stride * size * (2 + 0.02 * size) + size**2 * (20 + 0.05 * size)
+        return self.rows / stride * size * (3 + 0.012 * size) + size**2 * (20 + 0.04 * size)
 
     def _scores(self, parameters: np.ndarray, matrix: Any) -> np.ndarray:
         """A row for each class, less each column's highest."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.linear.coding import Outcome, column_means, fit_encoding
+from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
 from mlrun.learners.linear.linear_model import LinearModel
 from mlrun.learners.linear.log_loss import LogLoss
 from mlrun.learners.linear.quasi_newton import minimise
@@ -29,7 +29,7 @@ class Logistic(Learner):
     def fit(self, train: Task, seed: int) -> LinearModel:
         # Order does not matter here, and rows in their stored order are read much faster.
         train = train.take(np.argsort(train.features.rows))
-        encoding, outcome = fit_encoding(train), Outcome.of(train)
+        encoding, outcome = fit_encoding(train), CodedClass.of(train)
         count = len(outcome.classes)
         require_memory(
             300 * count * (encoding.width + count),

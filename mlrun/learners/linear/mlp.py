@@ -7,8 +7,8 @@ import numpy as np
 
 from mlrun.data.encoding import Encoding, Scale
 from mlrun.data.task import Task
-from mlrun.learners.linear.coding import Outcome, fit_encoding
-from mlrun.learners.linear.network import Activation, Layout, Loss, NetworkModel
+from mlrun.learners.linear.coding import CodedClass, fit_encoding
+from mlrun.learners.linear.network import Activation, Loss, NetworkLayout, NetworkModel
 from mlrun.learners.linear.network_kernel import Descent
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
@@ -49,10 +49,10 @@ class MultilayerPerceptron(Learner):
     patience: int = option(20, "Stop after so many epochs without a gain on them.", at_least=1)
 
     def fit(self, train: Task, seed: int) -> NetworkModel:
-        encoding, outcome = self._encoding(train), Outcome.of(train)
+        encoding, outcome = self._encoding(train), CodedClass.of(train)
         usual = (max((encoding.width + len(outcome.classes)) // 2, 1),)
         hidden = usual if self.hidden is None else self.hidden
-        layout = Layout(encoding, outcome, hidden, self.activation, self.loss)
+        layout = NetworkLayout(encoding, outcome, hidden, self.activation, self.loss)
         count = layout.weight_count
         require_memory(40 * count, f"a network of {count:,} weights", "Use fewer hidden units.")
         learned, held_out = self._parts(train, seed)
@@ -81,7 +81,7 @@ class MultilayerPerceptron(Learner):
         return split.train, split.test
 
     def _trained(
-        self, layout: Layout, train: Task, held_out: Task | None, rate: float, seed: int
+        self, layout: NetworkLayout, train: Task, held_out: Task | None, rate: float, seed: int
     ) -> NetworkModel | None:
         """None if the weights diverge."""
         random = np.random.default_rng(seed % 2**64)
@@ -110,7 +110,7 @@ class MultilayerPerceptron(Learner):
 class _Watch:
     """Follows the loss on held-out rows while `weights` change, and keeps the best."""
 
-    def __init__(self, layout: Layout, weights: np.ndarray, held_out: Task) -> None:
+    def __init__(self, layout: NetworkLayout, weights: np.ndarray, held_out: Task) -> None:
         self.layout, self.weights, self.held_out = layout, weights, held_out
         self.network = layout.network(weights, held_out.features)
         self.outcomes = layout.outcome.encoded(held_out)

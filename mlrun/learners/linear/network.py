@@ -10,7 +10,7 @@ import numpy as np
 from mlrun.data.encoding import Encoding
 from mlrun.data.table import Table
 from mlrun.learners.linear import network_kernel
-from mlrun.learners.linear.coding import Entries, Outcome, softmax
+from mlrun.learners.linear.coding import CodedClass, RowEntries, softmax
 from mlrun.learners.linear.linear_model import findings_text
 from mlrun.support.text import aligned, counted, listed, one_line
 from mlrun.validation.learner import Model
@@ -23,11 +23,11 @@ _FARTHEST = 1e6
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class NetworkLayout:
     """All about a network but its weights."""
 
     encoding: Encoding
-    outcome: Outcome
+    outcome: CodedClass
     hidden: tuple[int, ...]
     activation: Activation
     loss: Loss
@@ -47,7 +47,7 @@ class Layout:
         return sum(rows * units for rows, units in self.shapes)
 
     def network(self, weights: np.ndarray, features: Table) -> network_kernel.Network:
-        rows = tuple(Entries.of(self.encoding, features, np.float32, _FARTHEST))
+        rows = tuple(RowEntries.of(self.encoding, features, np.float32, _FARTHEST))
         activation = get_args(Activation).index(self.activation)
         return network_kernel.Network(weights, self.sizes, activation, rows)
 
@@ -65,7 +65,7 @@ class Layout:
 
 @dataclass(frozen=True, eq=False)
 class NetworkModel(Model):
-    layout: Layout
+    layout: NetworkLayout
     weights: np.ndarray
     findings: Mapping[str, float | str]
 

@@ -42,7 +42,9 @@ class Network:
     active: cython.longlong[::1]
     signals: cython.float[::1]
 
-    def __init__(self, weights: np.ndarray, sizes: np.ndarray, activation: int, rows: tuple) -> None:
+    def __init__(
+        self, weights: np.ndarray, sizes: np.ndarray, activation: int, rows: tuple
+    ) -> None:
         """`activation` counts sigmoid, tanh and relu from 0; `rows` are sparse entries."""
         self.weights, self.sizes, self.activation = weights, sizes, activation
         self.layers = len(sizes) - 1

@@ -7,7 +7,7 @@ import numpy as np
 from mlrun.data.encoding import Encoding
 from mlrun.data.task import Task
 from mlrun.learners.linear import perceptron_kernel
-from mlrun.learners.linear.coding import Entries, Outcome, fit_encoding, softmax
+from mlrun.learners.linear.coding import CodedClass, RowEntries, fit_encoding, softmax
 from mlrun.learners.linear.linear_model import LinearModel
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
@@ -26,7 +26,7 @@ class Perceptron(Learner):
     epochs: int = option(10, "The most passes over the training rows.", at_least=1)
 
     def fit(self, train: Task, seed: int) -> LinearModel:
-        encoding, outcome = fit_encoding(train), Outcome.of(train)
+        encoding, outcome = fit_encoding(train), CodedClass.of(train)
         state = _Learning(train, len(train), encoding, outcome.encoded(train), len(outcome.classes))
         random, order = JavaRandom(seed), np.arange(len(train))
         for _ in range(self.epochs):
@@ -65,7 +65,7 @@ class _Learning:
     ) -> None:
         """The first `known` rows set the size of a step."""
         require_memory(24 * encoding.width * count, f"a perceptron with {count:,} classes")
-        self.entries = Entries.of(encoding, task.features, np.float64, _FARTHEST)
+        self.entries = RowEntries.of(encoding, task.features, np.float64, _FARTHEST)
         self.classes, self.seen = classes, 0
         values = self.entries.values[: self.entries.starts[known]]
         # The size changes no decision; this one keeps the scores in the range of log odds.

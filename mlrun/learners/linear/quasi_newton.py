@@ -15,6 +15,7 @@ _MOST_HESSIAN_SIDE = 2500
 _SAMPLED_ROWS_PER_PARAMETER = 16
 _LEAST_SAMPLE = 4000
 _MOST_SHORTENINGS = 40
+_GOOD_PROGRESS = 0.1
 
 
 class Minimum(NamedTuple):
@@ -29,10 +30,9 @@ def minimise(loss: LogLoss, most_iterations: int, tolerance: float) -> Minimum:
     value, gradient = loss.evaluate(parameters)
     curvature = _Curvature(loss, parameters.size)
     for iteration in range(1, most_iterations + 1):
-        step = -curvature.solve(parameters, gradient)
-        promise = -np.vdot(gradient, step)
+        step, promise = curvature.descent(parameters, gradient)
         if promise <= tolerance * loss.rows:
-            return Minimum(parameters + step, iteration, True)
+            return Minimum(parameters, iteration, True)
         for _ in range(_MOST_SHORTENINGS):
             next_value, next_gradient = loss.evaluate(parameters + step)
             if next_value <= value - 1e-4 * promise:
@@ -54,15 +54,30 @@ class _Curvature:
         self.steps: deque[tuple[np.ndarray, np.ndarray, float]] = deque(maxlen=_STEPS_REMEMBERED)
         self.inverse: np.ndarray | None = None
         self.stride = max(loss.rows // max(_SAMPLED_ROWS_PER_PARAMETER * size, _LEAST_SAMPLE), 1)
-        self.effort = 0.0
+        self.effort = 0.0 if size <= _MOST_HESSIAN_SIDE else -np.inf
+        self.promise = 0.0
 
     def remember(self, step: np.ndarray, change: np.ndarray) -> None:
         if (bend := np.vdot(step, change)) > 0:
             self.steps.append((step, change, bend))
 
-    def solve(self, parameters: np.ndarray, gradient: np.ndarray) -> np.ndarray:
+    def descent(self, parameters: np.ndarray, gradient: np.ndarray) -> tuple[np.ndarray, float]:
+        """The next step, and the fall in the loss that the gradient promises for it."""
+        self.effort += 2 * self.loss.evaluation_cost()
+        step = self._solve(gradient)
+        is_slow = np.vdot(gradient, step) > _GOOD_PROGRESS * self.promise
+        if is_slow and self.effort > self.loss.hessian_cost(self.stride):
+            self._refresh(parameters)
+            step = self._solve(gradient)
+        if not np.vdot(gradient, step) >= 0:  # rounding has spoiled the estimate
+            self.steps.clear()
+            self.inverse, self.effort = None, -np.inf
+            step = self._solve(gradient)
+        self.promise = float(np.vdot(gradient, step))
+        return -step, self.promise
+
+    def _solve(self, gradient: np.ndarray) -> np.ndarray:
         """The gradient divided by the curvature, as far as that is known."""
-        self._refresh(parameters)
         result, amounts = gradient.copy(), []
         for step, change, bend in reversed(self.steps):
             amounts.append(np.vdot(step, result) / bend)
@@ -76,11 +91,6 @@ class _Curvature:
         return result
 
     def _refresh(self, parameters: np.ndarray) -> None:
-        self.effort += 2 * self.loss.evaluation_cost()
-        if parameters.size > _MOST_HESSIAN_SIDE or self.effort < self.loss.hessian_cost(
-            self.stride
-        ):
-            return
         self.inverse = np.linalg.inv(self.loss.hessian(parameters, self.stride))
         self.steps.clear()
         self.effort, self.stride = 0.0, max(self.stride * 2 // 3, 1)
