@@ -47,7 +47,11 @@ class Ruler:
     @cython.nogil
     @cython.exceptval(check=False)
     def term(
-        self, state: cython.Py_ssize_t, column: cython.Py_ssize_t, a: cython.double, b: cython.double
+        self,
+        state: cython.Py_ssize_t,
+        column: cython.Py_ssize_t,
+        a: cython.double,
+        b: cython.double,
     ) -> cython.double:
         if self.kinds[column] == NOMINAL:
             return 1.0 * (a != b)
@@ -295,7 +299,10 @@ class Collector:
                         if within == 0:
                             continue
                     for j in range(start, min(start + 32, width)):
-                        if bounds[i, j] <= reach and cython.cast(cython.double, bounds[i, j]) > done:
+                        if (
+                            bounds[i, j] <= reach
+                            and cython.cast(cython.double, bounds[i, j]) > done
+                        ):
                             self.consider(slot, rows[j])
                             reach = self.reach[slot]
 
@@ -304,7 +311,10 @@ class Collector:
     @cython.nogil
     @cython.exceptval(check=False)
     def least(
-        self, slot: cython.Py_ssize_t, bounds: cython.const[cython.float][:, ::1], i: cython.Py_ssize_t
+        self,
+        slot: cython.Py_ssize_t,
+        bounds: cython.const[cython.float][:, ::1],
+        i: cython.Py_ssize_t,
     ) -> cython.double:
         """The k-th least of `bounds[i]`."""
         spare: cython.Py_ssize_t = self.heaps.shape[0] - 1

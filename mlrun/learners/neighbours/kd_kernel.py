@@ -31,7 +31,10 @@ class Tree:
         self.order = np.arange(len(points))
         self.spans = np.zeros((most, 2), np.int64)
         self.children, self.columns = np.zeros((2, most), np.int64)
-        self.cuts, self.sample = np.zeros(most, np.float32), np.zeros(min(leaf_rows, 31), np.float32)
+        self.cuts, self.sample = (
+            np.zeros(most, np.float32),
+            np.zeros(min(leaf_rows, 31), np.float32),
+        )
         self.spans[0, 1], self.size = len(points), 1
         node: cython.Py_ssize_t = 0
         with cython.nogil:
@@ -101,7 +104,9 @@ class Tree:
         at: cython.Py_ssize_t
         to: cython.Py_ssize_t
         for at in range(count):
-            value: cython.float = self.points[self.order[start + at * (stop - start) // count], column]
+            value: cython.float = self.points[
+                self.order[start + at * (stop - start) // count], column
+            ]
             to = at
             while to > 0 and self.sample[to - 1] > value:
                 self.sample[to] = self.sample[to - 1]
@@ -178,7 +183,9 @@ class Walk:
                     self.measure_gaps()
                     for slot in range(self.gaps.shape[0]):
                         slots[count] = slot
-                        count += (self.gaps[slot] <= self.reach[slot]) & (self.homes[slot] != self.leaf)
+                        count += (self.gaps[slot] <= self.reach[slot]) & (
+                            self.homes[slot] != self.leaf
+                        )
         return count
 
     @cython.cfunc

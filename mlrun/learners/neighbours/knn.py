@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -11,9 +10,9 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.neighbours.ranges import widened_by, without_each_row
 from mlrun.learners.neighbours.search import Neighbours, Queries
-from mlrun.learners.neighbours.space import DistanceLearner, Space
-from mlrun.learners.neighbours.stored import StoredRowsModel
-from mlrun.learners.neighbours.votes import Poll, Votes, prediction_shape, tally
+from mlrun.learners.neighbours.space import Space
+from mlrun.learners.neighbours.stored import VotingLearner, VotingModel
+from mlrun.learners.neighbours.votes import Poll, outcome_unit, polled, prediction_shape, tally
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted
@@ -22,35 +21,38 @@ from mlrun.validation.learner import BOTH_TASKS, learners
 
 @learners.register("knn")
 @dataclass(frozen=True, kw_only=True)
-class KNearest(DistanceLearner):
+class KNearest(VotingLearner):
     """Let the closest training rows vote. Weka calls this IBk."""
 
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
 
-    k: int | Literal["all"] = option(
-        1, "How many neighbours vote; rows that tie with the last vote too.", at_least=1
-    )
-    votes: Votes = option("equal", "How a neighbour's distance weighs its vote.")
     ranges: Literal["training", "widening"] = option(
-        "training", "Scale by the training rows alone, or let test rows widen the ranges as in Weka."
+        "training",
+        "Scale by the training rows alone, or let test rows widen the ranges as in Weka.",
     )
     choose_k: bool = option(False, "Choose among 1 to k by leave-one-out on the training rows.")
     choose_by: Literal["absolute", "squared"] = option(
         "absolute", "The error that choose-k minimises in regression."
     )
 
+    @property
+    def widens(self) -> bool:
+        return self.ranges == "widening"
+
     def fit(self, train: Task, seed: int) -> "KNearestModel":
-        return KNearestModel(self, train, self._best_k(train) if self.choose_k else self._k(train))
+        return KNearestModel(
+            self, train, self._best_k(train) if self.choose_k else self.k_for(train)
+        )
 
     def leave_one_out(self, task: Task, seed: int) -> np.ndarray | None:
         if self.choose_k or self.learns_from_classes(task):
             return None
         space = Space(self, task)
-        rows, ranges = space.search.rows, space.search.ranges
-        if self.ranges == "training":  # widened by the row left out, they are those of all rows
-            ranges = without_each_row(ranges, rows)
-        queries = Queries.apart_from_self(rows, ranges, _traits(task))
-        return self.polled(space, task, queries, [Poll(self._k(task), self.votes)])[:, 0]
+        ranges = space.search.ranges
+        if not self.widens:  # widened by the row left out, they are those of all rows
+            ranges = without_each_row(ranges, space.search.rows)
+        queries = space.own_rows(ranges)
+        return polled(space, queries, [Poll(self.k_for(task), self.votes)])[:, 0]
 
     def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:
         if self.choose_k:
@@ -78,54 +80,33 @@ class KNearest(DistanceLearner):
         predicted: dict[int, np.ndarray] = {}
         for common, polls in sharing.items():
             space = Space(common, train)
-            queries = common.queries(space, features)
-            each = common.polled(space, train, queries, list(polls.values())).swapaxes(0, 1)
+            each = polled(space, space.queries(features), list(polls.values())).swapaxes(0, 1)
             predicted.update(zip(polls, each, strict=True))
         return (np.ascontiguousarray(predicted[at]) for at in range(len(variants)))
 
-    def queries(self, space: Space, features: Table) -> Queries:
-        table = space.placed(features)
-        widening = self.ranges == "widening"
-        return Queries(table, widened_by(space.search.ranges, table) if widening else None)
-
-    def polled(
-        self, space: Space, train: Task, queries: Queries, polls: Sequence[Poll]
-    ) -> np.ndarray:
-        """Predictions by query and poll, from one search."""
-        row_counts = np.full(len(queries.table), float(len(train)))
-        if queries.barred is not None:
-            row_counts -= queries.barred[:, 1] - queries.barred[:, 0]
-
-        def vote(found: Neighbours) -> np.ndarray:
-            return tally(train, found, self.spacings(space, found), polls, row_counts[found.queries])
-
-        ks, shape = [poll.k for poll in polls], (len(polls), *prediction_shape(train))
-        return space.search.summarise(queries, max(ks), vote, shape, min(ks) < len(train))
-
-    def spacings(self, space: Space, found: Neighbours) -> np.ndarray:
-        """The distances by which votes are weighed."""
-        return space.mean_differences(found.totals, like_weka=self.ranges == "widening")
-
-    def _k(self, train: Task) -> int:
-        return len(train) if self.k == "all" else min(self.k, len(train))
-
     def _best_k(self, train: Task) -> int:
         if self.k == "all":
-            raise MlrunError("choose-k needs the largest k to try.", "Give a number, such as -k 25.")
+            raise MlrunError(
+                "choose-k needs the largest k to try.", "Give a number, such as -k 25."
+            )
         if len(train) == 1:
             return 1
-        space, polls = Space(self, train), [Poll(k + 1, self.votes) for k in range(self._k(train))]
+        space, polls = (
+            Space(self, train),
+            [Poll(k + 1, self.votes) for k in range(self.k_for(train))],
+        )
+
+        unit = outcome_unit(train)
 
         def errors(found: Neighbours) -> np.ndarray:
             row_counts = np.full(len(found.queries), float(len(train)))
-            predicted = tally(train, found, self.spacings(space, found), polls, row_counts)
+            predicted = tally(space, found, polls, row_counts)
             actual = train.outcomes[found.queries, None]
             if train.kind == "classification":
                 return predicted.argmax(axis=2) != actual
-            unit = 2.0 ** -np.frexp(np.abs(train.outcomes).max())[1].clip(-1000, 1000)
             return np.abs(predicted * unit - actual * unit) ** (1 + (self.choose_by == "squared"))
 
-        queries = Queries.apart_from_self(space.search.rows, traits=_traits(train))
+        queries = space.own_rows()
         summed = space.search.summarise(queries, len(polls), errors, (len(polls),)).sum(axis=0)
         return int(summed.argmin()) + 1
 
@@ -133,46 +114,22 @@ class KNearest(DistanceLearner):
         before, run = task.take(np.arange(start)), task.features.take(np.arange(start, stop))
         if stop == start + 1:
             return self.fit(before, 0).predict(run)
-        seen, delay = task.take(np.arange(stop)), int(self.ranges == "training")
+        seen, delay = task.take(np.arange(stop)), int(not self.widens)
         ranges = widened_by(Space(self, before).search.ranges, run, delay)
         barred = np.column_stack([np.arange(start, stop), np.full(len(run), stop)])
-        polls = [Poll(self._k(seen), self.votes)]
-        return self.polled(Space(self, seen), seen, Queries(run, ranges, barred), polls)[:, 0]
+        polls = [Poll(self.k_for(seen), self.votes)]
+        return polled(Space(self, seen), Queries(run, ranges, barred), polls)[:, 0]
 
 
 @dataclass(frozen=True, eq=False)
-class KNearestModel(StoredRowsModel):
+class KNearestModel(VotingModel):
     learner: KNearest
-    train: Task
-    k: int
-
-    @cached_property
-    def _space(self) -> Space:
-        return Space(self.learner, self.train)
-
-    def predict(self, features: Table) -> np.ndarray:
-        queries = self.learner.queries(self._space, features)
-        polls = [Poll(self.k, self.learner.votes)]
-        return self.learner.polled(self._space, self.train, queries, polls)[:, 0]
 
     def describe(self) -> str:
-        learner = self.learner
-        chosen = f", chosen from 1 to {learner.k} by leave-one-out" if learner.choose_k else ""
-        return (
-            f"Instance-based model of {counted(len(self.train), 'row')}\n"
-            f"using {counted(self.k, 'nearest neighbour')}{chosen}, "
-            f"with {learner.distance} distance and {learner.votes} votes"
-        )
-
-    def explain(self, row: Table) -> str:
-        found = self._space.search.around(self.learner.queries(self._space, row), self.k)
-        spacings = self.learner.spacings(self._space, found)
-        return self.neighbour_list(found, self._space.metric, self.learner.votes, spacings)
+        text = f"Instance-based model of {counted(len(self.train), 'row')}\n{self.method()}"
+        if self.learner.choose_k:
+            text += f"\nk was chosen from 1 to {self.learner.k} by leave-one-out"
+        return text
 
     def facts(self) -> dict[str, float | str]:
-        return {"size": len(self.train)} | ({"k": self.k} if self.learner.choose_k else {})
-
-
-def _traits(task: Task) -> np.ndarray:
-    """Equal rows with the same class and weight can stand in for each other."""
-    return np.column_stack([task.outcomes, task.weights])
+        return super().facts() | ({"k": self.k} if self.learner.choose_k else {})

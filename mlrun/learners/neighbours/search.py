@@ -45,25 +45,21 @@ class Queries(NamedTuple):
     traits: np.ndarray | None = None
     """Equal queries are searched once, unless rows are barred. Then it takes equal traits too."""
 
-    @classmethod
-    def apart_from_self(
-        cls, table: Table, ranges: Ranges | None = None, traits: np.ndarray | None = None
-    ) -> "Queries":
-        """The searched rows themselves."""
-        return cls(table, ranges, np.arange(len(table))[:, None] + np.arange(2), traits)
-
 
 class Search:
     """Making one is free: the work is done when it is asked."""
 
-    def __init__(self, rows: Table, metric: Metric | None = None) -> None:
-        """The default is Euclidean distance, each numeric column scaled by its range."""
-        self.rows = rows
+    def __init__(
+        self, rows: Table, metric: Metric | None = None, ranges: Ranges | None = None
+    ) -> None:
+        """The default is Euclidean distance, each numeric column scaled by its range in the rows.
+        Other `ranges` must contain the rows."""
+        self.rows, self._given_ranges = rows, ranges
         self.metric = metric or Metric.of(rows.attributes)
 
     @cached_property
     def ranges(self) -> Ranges:
-        ranges = ranges_of(self.rows)
+        ranges = self._given_ranges or ranges_of(self.rows)
         self.metric.check(self.rows.attributes, ranges)
         return ranges
 
@@ -84,7 +80,8 @@ class Search:
         rows, distances = self.nearest(self.rows, k + 1)
         others = rows != np.arange(len(rows))[:, None]
         others[others.all(axis=1), -1] = False
-        return rows[others].reshape(len(rows), -1), distances[others].reshape(len(rows), -1)
+        shape = len(rows), rows.shape[1] - 1
+        return rows[others].reshape(shape), distances[others].reshape(shape)
 
     def around(self, query: Queries, k: int) -> Neighbours:
         """The neighbours of one query."""

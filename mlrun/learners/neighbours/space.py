@@ -8,7 +8,9 @@ import numpy as np
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.neighbours.metric import NOMINAL, SCALED, UNSCALED, Metric
-from mlrun.learners.neighbours.search import Search
+from mlrun.learners.neighbours.ranges import Ranges, widened_by
+from mlrun.learners.neighbours.search import Queries, Search
+from mlrun.learners.neighbours.value_difference import ValueDifference
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import Learner
@@ -18,6 +20,9 @@ _POWERS = {"euclidean": 2.0, "manhattan": 1.0, "hamming": 1.0, "vdm": 2.0}
 
 @dataclass(frozen=True, kw_only=True)
 class DistanceLearner(Learner):
+    k: int | Literal["all"] = option(
+        1, "How many neighbours count; rows that tie with the last count too.", at_least=1
+    )
     distance: Literal["euclidean", "manhattan", "minkowski", "hamming", "vdm"] = option(
         "euclidean",
         "How rows are compared. hamming counts the attributes that differ; vdm compares labels "
@@ -26,42 +31,75 @@ class DistanceLearner(Learner):
     p: float = option(2.0, "The power of the minkowski distance.", at_least=0.1, at_most=100)
     normalise: bool = option(True, "Scale each numeric attribute by its range.")
 
+    @property
+    def widens(self) -> bool:
+        """Whether queries widen the ranges, and votes are weighed, as in Weka."""
+        return False
+
+    def k_for(self, train: Task) -> int:
+        return len(train) if self.k == "all" else min(self.k, len(train))
+
     def learns_from_classes(self, train: Task) -> bool:
         """Whether the distance itself depends on the training rows' classes."""
         return self.distance == "vdm" and any(a.is_nominal for a in train.features.attributes)
 
 
+@dataclass(frozen=True, eq=False)
+class Yardstick:
+    """What a distance learned from the training rows, for a model that does not keep them all."""
+
+    low: np.ndarray
+    high: np.ndarray
+    recoding: ValueDifference | None
+
+
 class Space:
     """Training rows, as a learner's distance sees them."""
 
-    def __init__(self, learner: DistanceLearner, train: Task) -> None:
-        if learner.p != _POWERS.get(learner.distance, learner.p) and learner.p != 2:
+    def __init__(
+        self, learner: DistanceLearner, train: Task, yardstick: Yardstick | None = None
+    ) -> None:
+        if learner.p not in (2, _POWERS.get(learner.distance, learner.p)):
             raise MlrunError(
-                f"p is the power of the minkowski distance, and the distance is {learner.distance}.",
+                f"p is the power of minkowski, and the distance is {learner.distance}.",
                 "Add --distance minkowski, or leave p out.",
             )
+        self.train, self._widens = train, learner.widens
+        self._recoding = yardstick.recoding if yardstick else None
+        if not yardstick and learner.learns_from_classes(train):
+            self._recoding = ValueDifference.of(train)
         numeric = SCALED if learner.normalise else UNSCALED
-        self._width = max(len(train.features.attributes), 1)
-        self._recoding = None
-        if learner.learns_from_classes(train):
-            from mlrun.learners.neighbours.value_difference import ValueDifference
-
-            self._recoding = ValueDifference(train, numeric)
-            self.metric = self._recoding.metric
+        if self._recoding:
+            self.metric = self._recoding.metric(numeric)
         else:
             numeric = NOMINAL if learner.distance == "hamming" else numeric
             power = _POWERS.get(learner.distance, learner.p)
             self.metric = Metric.of(train.features.attributes, power, numeric)
-        self.search = Search(self.placed(train.features), self.metric)
+        ranges = Ranges(yardstick.low, yardstick.high) if yardstick else None
+        self.search = Search(self._placed(train.features), self.metric, ranges)
 
-    def placed(self, table: Table) -> Table:
-        """The table in the columns that are searched."""
-        return self._recoding.recoded(table) if self._recoding else table
+    @property
+    def yardstick(self) -> Yardstick:
+        return Yardstick(self.search.ranges.low, self.search.ranges.high, self._recoding)
 
-    def mean_differences(self, totals: np.ndarray, like_weka: bool = False) -> np.ndarray:
+    def queries(self, features: Table) -> Queries:
+        table = self._placed(features)
+        return Queries(table, widened_by(self.search.ranges, table) if self._widens else None)
+
+    def own_rows(self, ranges: Ranges | None = None) -> Queries:
+        """The training rows as queries, none being its own neighbour."""
+        barred = np.arange(len(self.train))[:, None] + np.arange(2)
+        traits = np.column_stack([self.train.outcomes, self.train.weights])
+        return Queries(self.search.rows, ranges, barred, traits)
+
+    def mean_differences(self, totals: np.ndarray) -> np.ndarray:
         """Distances per attribute, so at most 1 within the ranges. Weka takes every distance
         for a Euclidean one here."""
-        if self.metric.power != 2 and not like_weka:
-            return self.metric.root(totals / self._width)
+        width = max(len(self.train.features.attributes), 1)
+        if self.metric.power != 2 and not self._widens:
+            return self.metric.root(totals / width)
         with np.errstate(over="ignore"):
-            return np.sqrt(self.metric.root(totals) ** 2 / self._width)
+            return np.sqrt(self.metric.root(totals) ** 2 / width)
+
+    def _placed(self, table: Table) -> Table:
+        return self._recoding.recoded(table) if self._recoding else table

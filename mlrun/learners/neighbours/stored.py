@@ -1,12 +1,17 @@
 """What the models that keep training rows have in common."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.learners.neighbours.metric import Metric
 from mlrun.learners.neighbours.search import Neighbours
-from mlrun.learners.neighbours.votes import Votes, cast
+from mlrun.learners.neighbours.space import DistanceLearner, Space
+from mlrun.learners.neighbours.votes import Poll, Votes, cast, polled
+from mlrun.spec.options import option
 from mlrun.support.text import aligned, counted, decimals
 from mlrun.validation.learner import Model
 
@@ -14,39 +19,72 @@ _MOST_LISTED = 15
 _MOST_COLUMNS = 8
 
 
-class StoredRowsModel(Model):
+@dataclass(frozen=True, kw_only=True)
+class VotingLearner(DistanceLearner):
+    votes: Votes = option("equal", "How a neighbour's distance weighs its vote.")
+
+
+@dataclass(frozen=True, eq=False)
+class NeighboursModel(Model):
+    """Stored rows, which are indexed only once something is asked of them."""
+
+    learner: DistanceLearner
     train: Task
     k: int
 
     def __post_init__(self) -> None:
-        """Kernels index by the classes and by the rows, which a damaged file may have changed."""
         train, outcomes = self.train, self.train.outcomes
         if not 1 <= self.k <= len(train) == len(train.features) == len(train.weights):
             raise ValueError("the stored rows, their classes and k do not fit together")
         if train.class_count and not 0 <= outcomes.min() <= outcomes.max() < train.class_count:
             raise ValueError("a stored row has a class that is not declared")
 
-    def neighbour_list(
-        self, found: Neighbours, metric: Metric, votes: Votes, spacings: np.ndarray
-    ) -> str:
-        """One query's neighbours as a table, with their first attributes."""
-        weights = self.train.weights[found.rows]
-        ballots = cast(votes, weights, spacings)
-        ballots = ballots if ballots.any() else weights
+    @cached_property
+    def space(self) -> Space:
+        return Space(self.learner, self.train)
+
+    def facts(self) -> dict[str, float | str]:
+        return {"size": len(self.train)}
+
+    def neighbour_list(self, found: Neighbours, weights: np.ndarray) -> str:
+        """One query's neighbours as a table, with their share of `weights` and first attributes."""
         shown = self.train.take(found.rows[:_MOST_LISTED])
         attributes = shown.features.attributes[:_MOST_COLUMNS]
         columns = [
-            ["Distance", *map(decimals, metric.root(found.totals[:_MOST_LISTED]))],
-            ["Vote", *(f"{share:.1%}" for share in ballots[:_MOST_LISTED] / ballots.sum())],
+            ["Distance", *map(decimals, self.space.metric.root(found.totals[:_MOST_LISTED]))],
+            ["Weight", *(f"{share:.1%}" for share in weights[:_MOST_LISTED] / weights.sum())],
             _written(shown.target, shown.outcomes),
             *(_written(each, shown.features.column(at)) for at, each in enumerate(attributes)),
         ]
-        ties = f" (k is {self.k}, and the last tie)" if len(found.rows) > self.k else ""
+        ties = (
+            f" (k is {self.k}, and rows tie for the last place)" if len(found.rows) > self.k else ""
+        )
         lines = [f"The {counted(len(found.rows), 'nearest stored row')}{ties}:"]
         lines.append(aligned(zip(*columns, strict=True), ">><"))
         if rest := len(found.rows) - len(shown):
             lines.append(f"and {rest:,} more")
         return "\n".join(lines)
+
+
+@dataclass(frozen=True, eq=False)
+class VotingModel(NeighboursModel):
+    learner: VotingLearner
+
+    def predict(self, features: Table) -> np.ndarray:
+        polls = [Poll(self.k, self.learner.votes)]
+        return polled(self.space, self.space.queries(features), polls)[:, 0]
+
+    def explain(self, row: Table) -> str:
+        found = self.space.search.around(self.space.queries(row), self.k)
+        weights = self.train.weights[found.rows]
+        votes = cast(self.learner.votes, weights, self.space.mean_differences(found.totals))
+        return self.neighbour_list(found, votes if votes.any() else weights)
+
+    def method(self) -> str:
+        return (
+            f"using {counted(self.k, 'nearest neighbour')}, "
+            f"{self.learner.distance} distance and {self.learner.votes} votes"
+        )
 
 
 def _written(attribute: Attribute, values: np.ndarray) -> list[str]:

@@ -1,5 +1,8 @@
 """The value difference metric, as a recoding: each label becomes the class shares of its rows."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from mlrun.data.attribute import Attribute
@@ -12,62 +15,78 @@ from mlrun.support.memory import require_memory
 from mlrun.validation.baseline import class_weights
 
 
+@dataclass(frozen=True, eq=False)
 class ValueDifference:
     """Missing counts as one more label. A label that training lacks has the shares of all rows."""
 
-    def __init__(self, train: Task, numeric: int) -> None:
+    attributes: tuple[Attribute, ...]
+    shares: np.ndarray
+    """A row for each of `_places`, less that of the first label so that sparse rows stay sparse."""
+
+    @classmethod
+    def of(cls, train: Task) -> "ValueDifference":
         if train.kind != "classification":
             raise MlrunError(
                 f"the distance vdm compares class shares, and '{train.target.name}' is numeric.",
                 "Choose another distance, such as euclidean.",
             )
         attributes, classes = train.features.attributes, train.class_count
-        self._is_nominal = np.array([not attribute.is_numeric for attribute in attributes])
-        self._missing = np.array([len(attribute.labels) for attribute in attributes])
-        self._first_label = np.cumsum(self._missing + 1) - self._missing - 1
-        widths = np.where(self._is_nominal, classes, 1)
-        self._first_column = widths.cumsum() - widths
-        self._attributes = [Attribute(attributes[at].name) for at in np.repeat(np.arange(len(widths)), widths)]
-        kinds = np.where(self._is_nominal, UNSCALED, numeric).repeat(widths)
-        self.metric = Metric(kinds.astype(np.uint8))
-
         rows, columns, values = _cells(train.features)
-        rows, labels = rows[self._is_nominal[columns]], self._labels(columns, values)
-        size = (self._missing + 1).sum()
-        places = labels * classes + train.classes[rows]
-        counts = np.bincount(places, train.weights[rows], size * classes).reshape(size, classes)
-        overall = class_weights(train)
-        firsts = overall - np.add.reduceat(counts, self._first_label)
-        counts = counts.astype(float)
-        counts[self._first_label] = np.where(firsts > 1e-12 * overall, firsts, 0)
+        sizes = _sizes(attributes)
+        cells = _places(attributes, columns, values) * classes + train.classes[rows]
+        counts = np.bincount(cells, train.weights[rows], sizes.sum() * classes)
+        counts = counts.reshape(-1, classes).astype(float)
+        firsts, overall = sizes.cumsum() - sizes, class_weights(train)
+        rest = overall - np.add.reduceat(counts, firsts)
+        counts[firsts] = np.where(rest > 1e-12 * overall, rest, 0)
         counts[~counts.any(axis=1)] = overall
         shares = counts / counts.sum(axis=1, keepdims=True)
-        # Measured from each first label's shares, so that sparse rows stay sparse.
-        self._shares = shares - shares[self._first_label].repeat(self._missing + 1, axis=0)
+        return cls(attributes, shares - shares[firsts].repeat(sizes, axis=0))
+
+    def metric(self, numeric: int) -> Metric:
+        """For recoded tables. `numeric` is the kind of the columns that were numeric already."""
+        kinds = np.where(self._is_nominal, UNSCALED, numeric).astype(np.uint8)
+        return Metric(kinds.repeat(self._widths))
 
     def recoded(self, table: Table) -> Table:
         rows, columns, values = _cells(table)
-        nominal, classes = self._is_nominal[columns], self._shares.shape[1]
-        shape = len(table), len(self._attributes)
+        nominal, classes = self._is_nominal[columns], self.shares.shape[1]
         require_memory(48 * classes * len(rows), "the value difference metric")
-        firsts = self._first_column[columns]
-        shares = self._shares[self._labels(columns, values)]
-        rows = np.concatenate([rows[~nominal], rows[nominal].repeat(classes)])
+        firsts = (self._widths.cumsum() - self._widths)[columns]
+        shares = self.shares[_places(self.attributes, columns[nominal], values[nominal])]
+        rows = np.append(rows[~nominal], rows[nominal].repeat(classes))
         columns = np.append(firsts[~nominal], firsts[nominal, None] + np.arange(classes))
         values = np.append(values[~nominal], shares)
+        sources = np.arange(len(self.attributes)).repeat(self._widths)
+        attributes = [Attribute(self.attributes[at].name) for at in sources]
         if stays_sparse(table):
             from scipy.sparse import csr_array
 
-            return Table(self._attributes, csr_array((values, (rows, columns)), shape))
-        cells = np.zeros(shape)
+            shape = len(table), len(attributes)
+            return Table(attributes, csr_array((values, (rows, columns)), shape))
+        cells = np.zeros((len(table), len(attributes)))
         cells[rows, columns] = values
-        return Table(self._attributes, cells)
+        return Table(attributes, cells)
 
-    def _labels(self, columns: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """The nominal ones among these cells, as positions among all columns' labels."""
-        nominal = self._is_nominal[columns]
-        columns, codes = columns[nominal], values[nominal]
-        return self._first_label[columns] + np.fmin(codes, self._missing[columns]).astype(np.int64)
+    @property
+    def _is_nominal(self) -> np.ndarray:
+        return np.array([attribute.is_nominal for attribute in self.attributes])
+
+    @property
+    def _widths(self) -> np.ndarray:
+        return np.where(self._is_nominal, self.shares.shape[1], 1)
+
+
+def _sizes(attributes: Sequence[Attribute]) -> np.ndarray:
+    return np.array([len(attribute.labels) + 1 for attribute in attributes])
+
+
+def _places(attributes: Sequence[Attribute], columns: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Cells as positions among all the attributes' labels. Each attribute ends with a place for
+    missing, which is the only one that a numeric attribute has."""
+    sizes = _sizes(attributes)
+    codes = np.fmin(np.abs(values), sizes[columns] - 1).astype(np.int64)
+    return (sizes.cumsum() - sizes)[columns] + codes
 
 
 def _cells(table: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.learners.neighbours import votes_kernel
-from mlrun.learners.neighbours.search import Neighbours
+from mlrun.learners.neighbours.search import Neighbours, Queries
+from mlrun.learners.neighbours.space import Space
 
 Votes = Literal["equal", "inverse", "inverse-square", "similarity"]
 
@@ -34,14 +35,31 @@ def prediction_shape(task: Task) -> tuple[int, ...]:
     return (task.class_count,) if task.kind == "classification" else ()
 
 
+def outcome_unit(task: Task) -> float:
+    """A power of two by which the class can be multiplied, and then squared without overflow."""
+    return float(2.0 ** -np.frexp(np.abs(task.outcomes).max())[1].clip(-1000, 1000))
+
+
+def polled(space: Space, queries: Queries, polls: Sequence[Poll]) -> np.ndarray:
+    """Predictions by query and poll, from one search."""
+    row_counts = np.full(len(queries.table), float(len(space.train)))
+    if queries.barred is not None:
+        row_counts -= queries.barred[:, 1] - queries.barred[:, 0]
+    ks = [poll.k for poll in polls]
+    return space.search.summarise(
+        queries,
+        max(ks),
+        lambda found: tally(space, found, polls, row_counts[found.queries]),
+        (len(polls), *prediction_shape(space.train)),
+        ordered=min(ks) < len(space.train),
+    )
+
+
 def tally(
-    train: Task,
-    found: Neighbours,
-    distances: np.ndarray,
-    polls: Sequence[Poll],
-    row_counts: np.ndarray,
+    space: Space, found: Neighbours, polls: Sequence[Poll], row_counts: np.ndarray
 ) -> np.ndarray:
     """Predictions by query and poll. `row_counts` says how many rows each query had to go by."""
+    train, distances = space.train, space.mean_differences(found.totals)
     outcomes, weights = train.outcomes[found.rows], train.weights[found.rows]
     votes = {kind: cast(kind, weights, distances) for kind in {poll.votes for poll in polls}}
     predicted = np.empty((len(found.queries), len(polls), *prediction_shape(train)))

@@ -1,0 +1,147 @@
+"""k-means on numeric and nominal columns, by the rules of Weka's SimpleKMeans.
+
+A missing value is the mean or the commonest label. A squared distance adds each numeric
+difference, as a share of the column's range, and 1 for each label that differs.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.encoding import ColumnStatistics, fill_values
+from mlrun.data.table import Table
+from mlrun.learners.neighbours import k_means_kernel
+from mlrun.support.java_random import JavaRandom
+from mlrun.support.memory import require_memory
+from mlrun.support.threads import available_jobs, thread_map
+
+_FARTHEST = 1e140  # so that sums of squares stay finite
+_THREADED_DIFFERENCES = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Between a table's values and the points that are clustered."""
+
+    attributes: tuple[Attribute, ...]
+    fills: np.ndarray
+    offsets: np.ndarray
+    spreads: np.ndarray
+    """Infinite for a constant column, which then counts for nothing."""
+
+    @classmethod
+    def of(cls, table: Table, weights: np.ndarray, normalise: bool = True) -> "Scaling":
+        statistics = ColumnStatistics.of(table, weights)
+        offsets, spreads = statistics.scaling("normalise" if normalise else "off")
+        if normalise:
+            spreads = np.where(statistics.highs > statistics.lows, spreads, np.inf)
+        numeric = np.array([attribute.is_numeric for attribute in table.attributes], bool)
+        fills = fill_values(table, weights, statistics)
+        return cls(table.attributes, fills, offsets * numeric, np.where(numeric, spreads, 1.0))
+
+    def points(self, table: Table) -> np.ndarray:
+        require_memory(16 * len(table) * len(table.attributes), "k-means")
+        points = np.array(table.values, order="C")
+        np.copyto(points, self.fills, where=np.isnan(points))
+        points /= 2  # halves cannot overflow when they are subtracted
+        points -= self.offsets / 2
+        with np.errstate(over="ignore"):
+            points /= self.spreads / 2
+        return points.clip(-_FARTHEST, _FARTHEST, out=points)
+
+    def table(self, points: np.ndarray) -> Table:
+        spreads = np.where(np.isinf(self.spreads), 0, self.spreads)
+        return Table(self.attributes, points * spreads + self.offsets)
+
+
+class Clusters(NamedTuple):
+    centres: np.ndarray
+    """As points. Clusters that lost all their weight are gone."""
+    members: np.ndarray
+    """Each point's cluster."""
+    error: float
+    """The weighted sum of the squared distances to the centres."""
+    passes: int
+    """Including the last, in which nothing moved."""
+
+
+class KMeans:
+    """Weighted points, to be clustered as often as is wanted."""
+
+    def __init__(
+        self, attributes: tuple[Attribute, ...], points: np.ndarray, weights: np.ndarray
+    ) -> None:
+        self.points, self.weights = np.ascontiguousarray(points), np.ascontiguousarray(weights)
+        self._nominal = np.array([not attribute.is_numeric for attribute in attributes], bool)
+        self._labels = self._nominal * np.array([max(len(a.labels), 1) for a in attributes], int)
+        self._firsts = np.where(self._nominal, self._labels.cumsum() - self._labels, -1)
+
+    def spread_starts(self, count: int, random: JavaRandom) -> np.ndarray:
+        """Starting centres by k-means++; fewer where there are fewer distinct points."""
+        chosen: list[int] = []
+        squares = np.ones(len(self.points))
+        while len(chosen) < count and (chances := (self.weights * squares).cumsum())[-1] > 0:
+            drawn = chances.searchsorted(random.uniform() * chances[-1], "right")
+            chosen.append(min(drawn, chances.argmax()))
+            latest = self.nearest(self.points[chosen[-1:]])[1] ** 2
+            squares = np.minimum(squares, latest) if len(chosen) > 1 else latest
+        return self.points[chosen]
+
+    def nearest(self, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each point's nearest centre, the first on a tie, and its distance."""
+        members, bounds = self._unassigned()
+        self._assign(centres, members, bounds)
+        return members, bounds[0]
+
+    def run(self, starts: np.ndarray, most_passes: int = 500) -> Clusters:
+        centres, passes = starts, 0
+        members, bounds = self._unassigned()
+        while passes < most_passes:
+            passes += 1
+            if not self._assign(centres, members, bounds):
+                break
+            sizes = np.bincount(members, self.weights, len(centres))
+            if not sizes.all():
+                bounds[0, sizes[members] == 0] = np.inf  # points without weight, left homeless
+                members = (np.cumsum(sizes > 0) - 1).clip(min=0)[members]
+            moved = self._centres(members, sizes[sizes > 0])
+            shifts = np.sqrt(self._squares(moved, centres[sizes > 0]))
+            bounds[0] += shifts[members]
+            bounds[1] -= shifts.max()
+            centres = moved
+        error = self.weights @ self._squares(self.points, centres[members])
+        return Clusters(centres, members, float(error), passes)
+
+    def _unassigned(self) -> tuple[np.ndarray, np.ndarray]:
+        return np.full(len(self.points), -1), np.zeros((2, len(self.points)))
+
+    def _assign(self, centres: np.ndarray, members: np.ndarray, bounds: np.ndarray) -> int:
+        by_column = np.ascontiguousarray(centres.T)
+        jobs = available_jobs() if self.points.size * len(centres) > _THREADED_DIFFERENCES else 1
+        size = len(self.points) // jobs + 1
+
+        def assign(start: int) -> int:
+            part = slice(start, start + size)
+            points, upper, lower = self.points[part], bounds[0, part], bounds[1, part]
+            return k_means_kernel.assign(
+                points, by_column, self._firsts, members[part], upper, lower
+            )
+
+        return sum(thread_map(assign, range(0, len(self.points), size)))
+
+    def _centres(self, members: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        sums = np.zeros((len(sizes), len(self._firsts)))
+        label_weights = np.zeros((len(sizes), self._labels.sum()))
+        k_means_kernel.add_up(self.points, self.weights, self._firsts, members, sums, label_weights)
+        centres = sums / sizes[:, None]
+        for column in np.flatnonzero(self._nominal):
+            first = self._firsts[column]
+            centres[:, column] = label_weights[:, first : first + self._labels[column]].argmax(1)
+        return centres
+
+    def _squares(self, points: np.ndarray, others: np.ndarray) -> np.ndarray:
+        gaps = points - others
+        gaps[:, self._nominal] = gaps[:, self._nominal] != 0
+        return np.einsum("ij,ij->i", gaps, gaps)

@@ -1,0 +1,99 @@
+"""Locally weighted learning: a model of its own for every query."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.learners.neighbours.search import Neighbours
+from mlrun.learners.neighbours.space import DistanceLearner
+from mlrun.learners.neighbours.stored import NeighboursModel
+from mlrun.learners.neighbours.votes import prediction_shape
+from mlrun.spec.options import option
+from mlrun.support.text import counted
+from mlrun.validation.learner import (
+    BOTH_TASKS,
+    Learner,
+    Model,
+    check_abilities,
+    fit_model,
+    learners,
+)
+
+# The ridge steadies a fit on few rows that lie close together.
+_DEFAULT_BASE = {"classification": "naive-bayes", "regression": "linear --ridge 1"}
+_BANDWIDTH = 1.0001  # of the farthest neighbour's distance, so that it keeps some weight
+
+
+@learners.register("local")
+@dataclass(frozen=True, kw_only=True)
+class Local(DistanceLearner):
+    """Fit a learner on each query's neighbours, weighted by their distance. With linear, this is
+    locally weighted regression."""
+
+    tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
+
+    k: int | Literal["all"] = option(50, "How many neighbours each fit is given.", at_least=1)
+    base: Learner | None = option(
+        None, "The learner to fit. By default naive-bayes, or linear with a ridge of 1."
+    )
+    weighting: Literal["linear", "tricube", "gaussian", "equal"] = option(
+        "linear", "How a row's weight falls from the query to the farthest neighbour."
+    )
+
+    def fit(self, train: Task, seed: int) -> "LocalModel":
+        base = self.base or learners.build(_DEFAULT_BASE[train.kind])
+        check_abilities(base, train)
+        return LocalModel(self, train, self.k_for(train), base, seed)
+
+
+@dataclass(frozen=True, eq=False)
+class LocalModel(NeighboursModel):
+    learner: Local
+    base: Learner
+    seed: int
+
+    def predict(self, features: Table) -> np.ndarray:
+        def predict_each(found: Neighbours) -> np.ndarray:
+            predicted = []
+            for at, query in enumerate(found.queries):
+                own = slice(found.starts[at], found.starts[at + 1])
+                model = self._fitted(found.rows[own], found.totals[own])
+                predicted.append(model.predict(features.take([query])))
+            return np.concatenate(predicted)
+
+        queries, shape = self.space.queries(features), prediction_shape(self.train)
+        return self.space.search.summarise(queries, self.k, predict_each, shape)
+
+    def describe(self) -> str:
+        return (
+            f"Locally weighted model of {counted(len(self.train), 'row')}\n"
+            f"fitting {self.base} on {counted(self.k, 'nearest neighbour')}, "
+            f"with {self.learner.distance} distance and {self.learner.weighting} weighting"
+        )
+
+    def explain(self, row: Table) -> str:
+        found = self.space.search.around(self.space.queries(row), self.k)
+        model = self._fitted(found.rows, found.totals)
+        listed = self.neighbour_list(found, self._weights(found.rows, found.totals))
+        return f"{listed}\n\nFitted on them, {self.base}:\n{model.explain(row) or model.describe()}"
+
+    def _fitted(self, rows: np.ndarray, totals: np.ndarray) -> Model:
+        nearby = self.train.take(rows).with_weights(self._weights(rows, totals))
+        return fit_model(self.base, nearby, self.seed)
+
+    def _weights(self, rows: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        """They keep their sum, because learners read a weight as a number of rows."""
+        weights, farthest = self.train.weights[rows], totals.max()
+        if self.learner.weighting == "equal" or farthest == 0:
+            return weights
+        shares = self.space.metric.root(totals / farthest) / _BANDWIDTH
+        if self.learner.weighting == "gaussian":
+            near = weights * np.exp(-2 * shares**2)
+        else:
+            near = weights * (
+                1 - shares if self.learner.weighting == "linear" else (1 - shares**3) ** 3
+            )
+        return near * (weights.sum() / near.sum())
