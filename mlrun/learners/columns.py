@@ -26,7 +26,7 @@ def check_table(features: Table, attributes: Sequence[Attribute]) -> None:
         )
     sizes = label_counts(attributes)
     lowest, highest = features.source.derived(_ranges)
-    for column in np.flatnonzero((sizes >= 0) & ((lowest < 0) | (highest >= sizes))):
+    for column in np.flatnonzero((sizes >= 0) & ((lowest < 0) | (highest >= sizes))).tolist():
         codes = features.column(column)
         if ((codes < 0) | (codes >= sizes[column])).any():
             raise MlrunError(

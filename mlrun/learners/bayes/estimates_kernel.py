@@ -14,29 +14,23 @@ FARTHEST_STEP = cython.declare(cython.double, 1e100)
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def nearest_step(
-    value: cython.double, precision: cython.double, weka: cython.bint
-) -> cython.double:
-    """Weka sends halves to even, and so -1 and 1 both to 0. Ours go up, whatever the last bits."""
+def nearest_step(value: cython.double, precision: cython.double) -> cython.double:
+    """Halves go to even."""
     exact: cython.double = max(-FARTHEST_STEP, min(value / precision, FARTHEST_STEP))
     below: cython.double = floor(exact)
     excess: cython.double = exact - below
-    if not weka:
-        return below + (excess > 0.499999)
     if excess == 0.5:
         return below + (fmod(below, 2) != 0)
     return below + (excess > 0.5)
 
 
-def round_to_steps(
-    values: cython.double[::1], precisions: cython.const[cython.double][:], weka: cython.bint
-) -> None:
+def round_to_steps(values: cython.double[::1], precisions: cython.const[cython.double][:]) -> None:
     """Each value becomes a whole number of its precision. NaN stays."""
     at: cython.Py_ssize_t
     with cython.nogil:
         for at in range(values.shape[0]):
             if values[at] == values[at]:
-                values[at] = nearest_step(float(values[at]), float(precisions[at]), weka)
+                values[at] = nearest_step(float(values[at]), float(precisions[at]))
 
 
 @cython.final
@@ -154,7 +148,14 @@ class Estimator:
             precision = half_total / gaps * 2
         elif not self.weka and end > start and self.values[start] != 0:
             precision *= abs(float(self.values[start]))
-        self.precisions[column] = max(SMALLEST, min(precision, LARGEST))
+        precision = max(SMALLEST, min(precision, LARGEST))
+        self.precisions[column] = precision
+        if gaps and not self.weka:
+            # Where all values are halves, such as -1 and 1, rounding would merge them in pairs.
+            for at in range(start, end):
+                if abs(abs(fmod(self.values[at], precision)) / precision - 0.5) > 1e-9:
+                    return
+            self.precisions[column] = precision / 2
 
     @cython.cfunc
     @cython.nogil
@@ -173,7 +174,7 @@ class Estimator:
                 self.counts[code, self.classes[at]] += self.weights[at]
             return
         for at in range(start, end):
-            step = nearest_step(float(self.values[at]), precision, self.weka)
+            step = nearest_step(float(self.values[at]), precision)
             self.values[at] = step
             self.moments[column, 0, self.classes[at]] += self.weights[at]
             self.moments[column, 1, self.classes[at]] += self.weights[at] * step

@@ -27,7 +27,7 @@ class NaiveBayes(Learner):
     tails: Literal["symmetric", "weka"] = option(
         "symmetric",
         "weka copies Weka's normal curve: its upper tail ends near 8 deviations, its floor "
-        "depends on the units, and halves round to even.",
+        "depends on the units, and it rounds -1 and 1 alike.",
     )
 
     def fit(self, train: Task, seed: int) -> Model:

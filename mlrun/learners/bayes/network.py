@@ -68,7 +68,7 @@ class NetworkModel(Model):
         heading = "Tree-augmented naive Bayes"
         legend = (
             "Each attribute depends on the class and on the attribute that it stands under.\n"
-            f"{counted(np.sum(self.parents >= 0), 'link')}; the number of values is in brackets."
+            f"{counted(int(np.sum(self.parents >= 0)), 'link')}; the number of values is in brackets."
         )
         return "\n".join([heading, "", legend, "", *lines])
 

@@ -53,7 +53,7 @@ class NormalModel(Model):
                 products.by_labels(values, self._shares[self._firsts[column] :][:size])
             else:
                 precision = self.precisions[column]
-                steps = self._steps(values, precision)
+                steps = _steps(values, precision)
                 products.by_steps(steps, self.moments[column], precision)
         predicted = np.empty_like(scores)
         predicted[order] = normalised(scores)
@@ -66,7 +66,7 @@ class NormalModel(Model):
         nominal, numeric = known & (firsts >= 0), known & (firsts < 0)
         factors[nominal] = self._shares[firsts[nominal] + values[nominal].astype(np.int64)]
         columns = columns[numeric].astype(np.int64)
-        steps = self._steps(values[numeric], self.precisions[columns])
+        steps = _steps(values[numeric], self.precisions[columns])
         masses = np.empty((len(columns), len(self.prior)))
         factors_kernel.step_factors(
             steps, columns, self.moments, self.precisions, self.like_weka, masses
@@ -90,12 +90,6 @@ class NormalModel(Model):
 
     def facts(self) -> dict[str, float | str]:
         return {"size": len(self.attributes)}
-
-    def _steps(self, values: np.ndarray, precisions: np.ndarray) -> np.ndarray:
-        steps = values.copy()
-        precisions = np.broadcast_to(precisions, steps.shape)
-        estimates_kernel.round_to_steps(steps, precisions, self.like_weka)
-        return steps
 
     def _sparse_scores(self, features: Table) -> np.ndarray:
         """The scores of a row of zeros, corrected for the cells that are stored."""
@@ -125,6 +119,12 @@ class NormalModel(Model):
         used = self._sizes > 0
         totals = np.add.reduceat(self.counts, self._firsts[used])
         return self.counts / np.repeat(totals, self._sizes[used], axis=0)
+
+
+def _steps(values: np.ndarray, precisions: np.ndarray) -> np.ndarray:
+    steps = values.copy()
+    estimates_kernel.round_to_steps(steps, np.broadcast_to(precisions, steps.shape))
+    return steps
 
 
 def first_labels(sizes: np.ndarray) -> np.ndarray:

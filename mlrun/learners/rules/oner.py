@@ -110,10 +110,12 @@ class OneR(Learner):
         return self._rule(train, ranked, best)
 
     def _buckets(self, train: Task, ranked: RankedRows, column: int) -> tuple[np.ndarray, ...]:
-        (codes, _, starts), *rows = ranked
+        (codes, _, starts), rows, classes, weights = ranked
         least = self.min_bucket if train.features.attributes[column].is_numeric else -1
         size = starts[column + 1] - starts[column]
-        return buckets_kernel.find_buckets(codes[column], size, *rows, train.class_count, least)
+        return buckets_kernel.find_buckets(
+            codes[column], size, rows, classes, weights, train.class_count, least
+        )
 
     def _score(self, train: Task, ranked: RankedRows, column: int) -> float:
         buckets, right = self._buckets(train, ranked, column)
