@@ -1,12 +1,14 @@
 """What each column of a table holds, and which rows repeat. Every row counts once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.dataset import Dataset
+from mlrun.data.identifiers import FEWEST_ROWS, evident_identifiers
 from mlrun.data.table import Table
 from mlrun.support.threads import thread_map
 
@@ -15,7 +17,7 @@ STATISTICS = ("min", "q1", "median", "q3", "max", "mean", "std")
 
 _QUANTILES = np.array([0, 0.25, 0.5, 0.75, 1])
 _FEWEST_ROWS_FOR_THREADS = 50_000
-_FEWEST_IDENTIFIED_ROWS = 10
+_LONGEST_IDENTIFIER = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,6 @@ class ColumnSummary:
     """The rows with each label or text, or in each bin of equal width from `min` to `max`."""
     statistics: dict[str, float] = field(default_factory=dict)
     """Of numbers and dates."""
-    is_id_like: bool = False
 
 
 def summarise_columns(table: Table) -> list[ColumnSummary]:
@@ -40,6 +41,23 @@ def summarise_columns(table: Table) -> list[ColumnSummary]:
 
     spread = thread_map if len(table) >= _FEWEST_ROWS_FOR_THREADS else map
     return list(spread(summarise, range(len(table.attributes))))
+
+
+def id_like_columns(dataset: Dataset, summaries: Sequence[ColumnSummary]) -> set[str]:
+    """The columns that a CSV's reader would take as identifiers, whatever the format."""
+    rows = len(dataset)
+    # The first two always go in, since a lone candidate is taken for the only predictor.
+    varied = [at for at, each in enumerate(summaries) if at < 2 or 2 * each.distinct > rows]
+    found = evident_identifiers(replace(dataset, types_guessed=True), varied)
+    return {
+        each.attribute.name
+        for at, each in enumerate(summaries)
+        if at in found or (each.distinct == rows >= FEWEST_ROWS and _is_short_text(each.attribute))
+    }
+
+
+def _is_short_text(attribute: Attribute) -> bool:
+    return attribute.type == "string" and max(map(len, attribute.labels)) <= _LONGEST_IDENTIFIER
 
 
 def duplicate_rows(table: Table, columns: Sequence[int]) -> int:
@@ -94,17 +112,7 @@ def _summary(attribute: Attribute, cells: np.ndarray, zeros: int) -> ColumnSumma
         unique=int(np.count_nonzero(counts == 1)),
         counts=np.bincount(bins.astype(np.intp), counts, bin_count).astype(np.int64),
         statistics=statistics,
-        is_id_like=len(values) == rows + missing and _could_identify(attribute, known),
     )
-
-
-def _could_identify(attribute: Attribute, cells: np.ndarray) -> bool:
-    """Given that all cells differ: whether they are labels, or whole numbers that rise."""
-    if len(cells) < _FEWEST_IDENTIFIED_ROWS or attribute.type == "date":
-        return False
-    if not attribute.is_numeric:
-        return True
-    return bool((cells == cells.round()).all() and (cells[1:] > cells[:-1]).all())
 
 
 def _statistics(values: np.ndarray, counts: np.ndarray) -> dict[str, float]:

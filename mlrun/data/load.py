@@ -2,24 +2,24 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import AnyStr
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.source import byte_blocks, text_pieces
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.files import find_file
+from mlrun.support.files import file_errors, find_file
 
 Schema = Sequence[Attribute] | None
 
 _STANDARD_INPUT = "standard input"
-_BINARY_SUFFIXES = {".parquet": ".parquet", ".pq": ".parquet"} | {
-    suffix: suffix for suffix in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-}
+_BINARY_SUFFIXES = (".parquet", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _BINARY_SIGNATURES = {b"PAR1\x15": ".parquet", b"PK\x03\x04": ".xlsx", b"\xd0\xcf\x11\xe0": ".xls"}
 _ARFF_START = r"(?i)(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s"
 
@@ -54,7 +54,8 @@ def _datasets(
         yield from_frame(source, options, like)
     elif source == "-":
         with located(_STANDARD_INPUT):
-            yield from _read(None, _STANDARD_INPUT, options, like, in_chunks)
+            for dataset in _read(None, _STANDARD_INPUT, options, like, in_chunks):
+                yield replace(dataset, origin=_STANDARD_INPUT)
     else:
         origin = os.fspath(source)
         if not origin:
@@ -73,38 +74,38 @@ def _read(
     if path is not None and path.is_dir():
         from mlrun.data.text_folder import read_text_folder
 
-        yield read_text_folder(path, origin)
-        return
+        return iter([read_text_folder(path, origin)])
     suffix = Path(origin.lower().removesuffix(".gz")).suffix
-    blocks = byte_blocks(path, origin)
-    first = next(blocks, b"")
-    blocks = chain([first], blocks)
-    by_content = (kind for start, kind in _BINARY_SIGNATURES.items() if first.startswith(start))
-    binary = _BINARY_SUFFIXES.get(suffix) or next(by_content, None)
-    if not binary:
-        yield from _read_text(text_pieces(blocks, origin), origin, suffix, options, like, in_chunks)
-    elif path is not None and path.is_file() and path.suffix.lower() in _BINARY_SUFFIXES:
-        yield from _read_binary(path, options, like, in_chunks)
-    else:
-        from tempfile import TemporaryDirectory
+    start, blocks = _peeked(byte_blocks(path, origin))
+    if not start:
+        raise MlrunError("there is no data: it is empty.")
+    by_content = (kind for mark, kind in _BINARY_SIGNATURES.items() if start.startswith(mark))
+    if binary := suffix if suffix in _BINARY_SUFFIXES else next(by_content, None):
+        read = partial(_read_binary, options=options, like=like, in_chunks=in_chunks)
+        if path is not None and path.is_file() and path.suffix.lower() == binary:
+            return read(path)
+        return _read_a_copy(read, blocks, origin, binary)
+    text, pieces = _peeked(text_pieces(blocks, origin))
+    if suffix == ".arff" or re.match(_ARFF_START, text or ""):
+        from mlrun.data.arff.reader import read_arff
 
-        # These formats keep their index at the end, so their readers need a real file.
-        with TemporaryDirectory() as folder:
-            copy = Path(folder, Path(origin).stem + binary)
-            with copy.open("wb") as stream:
-                stream.writelines(blocks)
-            try:
-                for dataset in _read_binary(copy, options, like, in_chunks):
-                    yield replace(dataset, origin=origin)
-            except MlrunError as error:
-                error.where = error.where.replace(str(copy), origin)
-                raise
+        return read_arff(pieces, origin, in_chunks, path.stat().st_size if path else 0)
+    from mlrun.data.tabular.delimited import read_delimited, read_delimited_chunks
+
+    if in_chunks:
+        return read_delimited_chunks(pieces, origin, options, like)
+    return iter([read_delimited("".join(pieces), origin, options, like)])
+
+
+def _peeked(items: Iterator[AnyStr]) -> tuple[AnyStr | None, Iterator[AnyStr]]:
+    first = next(items, None)
+    return first, items if first is None else chain([first], items)
 
 
 def _read_binary(
     path: Path, options: ReadOptions, like: Schema, in_chunks: bool
 ) -> Iterator[Dataset]:
-    if _BINARY_SUFFIXES[path.suffix.lower()] != ".parquet":
+    if path.suffix.lower() != ".parquet":
         from mlrun.data.tabular.excel import read_excel
 
         return iter([read_excel(path, options, like)])
@@ -115,24 +116,18 @@ def _read_binary(
     return iter([read_parquet(path, options, like)])
 
 
-def _read_text(
-    pieces: Iterator[str],
-    origin: str,
-    suffix: str,
-    options: ReadOptions,
-    like: Schema,
-    in_chunks: bool,
+def _read_a_copy(
+    read: Callable[[Path], Iterator[Dataset]], blocks: Iterator[bytes], origin: str, suffix: str
 ) -> Iterator[Dataset]:
-    first = next(pieces, "")
-    if not first:
-        raise MlrunError("there is no data: it is empty.", where=origin)
-    pieces = chain([first], pieces)
-    if suffix == ".arff" or re.match(_ARFF_START, first):
-        from mlrun.data.arff.reader import read_arff
+    """Excel and Parquet keep their index at the end, so their readers need a real file."""
+    from tempfile import TemporaryDirectory
 
-        return read_arff(pieces, origin, in_chunks)
-    from mlrun.data.tabular.delimited import read_delimited, read_delimited_chunks
-
-    if in_chunks:
-        return read_delimited_chunks(pieces, origin, options, like)
-    return iter([read_delimited("".join(pieces), origin, options, like)])
+    with file_errors(origin, "make a working copy of"), TemporaryDirectory() as folder:
+        copy = Path(folder, Path(origin.removesuffix(".gz")).stem + suffix)
+        with copy.open("wb") as stream:
+            stream.writelines(blocks)
+        try:
+            yield from read(copy)
+        except MlrunError as error:
+            error.where = error.where.replace(str(copy), origin)
+            raise

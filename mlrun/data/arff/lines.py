@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from mlrun.data.arff.scan_kernel import Tokens
 
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v"}
@@ -17,7 +19,8 @@ class Run(NamedTuple):
     first_line: int
 
     def line_at(self, position: int) -> int:
-        return self.first_line + self.text.count(b"\n", 0, position)
+        before = np.frombuffer(self.text, np.uint8, position)
+        return self.first_line + int(np.count_nonzero(before == ord("\n")))
 
 
 class Token(NamedTuple):

@@ -1,5 +1,6 @@
 """A run of data lines as a block of cells."""
 
+import threading
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
 _TYPE_LETTERS = {"numeric": "n", "nominal": "l", "date": "d", "string": "s"}
 _LARGEST_EXPONENT = 48
-_FEWEST_PAGED_CELLS = 50_000
 
 
 class Block(NamedTuple):
@@ -24,6 +24,7 @@ class Block(NamedTuple):
     """Each cell's column, or None if every row is dense."""
     row_ends: np.ndarray
     weights: np.ndarray
+    text_size: int
 
 
 class Scan(NamedTuple):
@@ -46,25 +47,32 @@ class RowReader:
         """The code of each text met so far, for each string column."""
         self._types = "".join([*(_TYPE_LETTERS[each.type] for each in attributes), "n"]).encode()
         self._labels = _label_index(header)
+        self._own = threading.local()
         self._powers = _powers_of_ten()
         self._deferred: DeferredCells | None = None
 
     def scan(self, run: Run) -> Scan:
-        # Two cells take at least three bytes, and a row two. Untouched room costs no memory.
-        room = 2 * len(run.text) // 3 + 1
-        values, columns = np.empty(room), np.empty(room, np.int32)
-        row_ends, weights = np.empty(room, np.int32), np.empty(room)
-        deferred = np.empty((room, 4), np.int32)
-        outputs = values, columns, row_ends, weights, deferred
+        outputs = values, columns, row_ends, weights, deferred = self._outputs(len(run.text))
         rows = Rows(run.text, self._types, self._labels, self._powers, outputs)
         fault = rows.scan()
         block = Block(
-            _returnable_copy(values[: rows.cell_count]),
+            values[: rows.cell_count].copy(),
             columns[: rows.cell_count].copy() if rows.sparse_count else None,
             row_ends[: rows.row_count].copy(),
             weights[: rows.row_count].copy(),
+            len(run.text),
         )
         return Scan(run, block, deferred[: rows.deferred_count].copy(), fault)
+
+    def _outputs(self, text_size: int) -> tuple[np.ndarray, ...]:
+        """This thread's arrays for the kernel to fill, kept because fresh pages are slow."""
+        # Two cells take at least three bytes, and a row two. Untouched room costs no memory.
+        if getattr(self._own, "text_size", -1) < text_size:
+            self._own.text_size = text_size + text_size // 8
+            room = 2 * self._own.text_size // 3 + 1
+            kinds = (np.float64, np.int32, np.int32, np.float64, (np.int32, 4))
+            self._own.outputs = tuple(np.empty(room, kind) for kind in kinds)
+        return self._own.outputs
 
     def finish(self, scan: Scan) -> Block:
         if len(scan.deferred):
@@ -77,21 +85,6 @@ class RowReader:
 
             raise shape_error(scan.run, scan.fault, self.header.attributes, self.origin)
         return scan.block
-
-
-def _returnable_copy(values: np.ndarray) -> np.ndarray:
-    """A copy in its own pages. Freed heap blocks of this size stay with the process, which would
-    then hold the table's memory twice."""
-    if len(values) < _FEWEST_PAGED_CELLS:
-        return values.copy()
-    import mmap
-
-    try:
-        copy = np.frombuffer(mmap.mmap(-1, values.nbytes, access=mmap.ACCESS_COPY))
-    except OSError:
-        raise MemoryError from None
-    copy[:] = values
-    return copy
 
 
 def _label_index(header: Header) -> LabelIndex:

@@ -170,28 +170,31 @@ class Decimals:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def read(self, tokens: Tokens) -> cython.bint:
-        """Set `value` from the current token, unless its form is rare or its rounding in doubt."""
-        at: cython.Py_ssize_t = tokens.start
-        sign: cython.double = 1.0 - 2.0 * (tokens.text[at] == 45)
-        at += tokens.text[at] == 45
+    def read(self, tokens: Tokens, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """Set `value` from the number that starts at `at`, and give its end: -1 if there is no
+        number, or its form is rare, or its rounding is in doubt."""
+        negative: cython.int = tokens.text[at] == 45
+        at += negative
         first: cython.Py_ssize_t = at
-        point: cython.Py_ssize_t = -1
         digits: cython.ulonglong = 0
         most: cython.ulonglong = 1000000000000000000
+        exponent: cython.Py_ssize_t = 0
         byte: cython.int = tokens.text[at]
-        while 48 <= byte <= 57 or (byte == 46 and point < 0):
-            if byte == 46:
-                point = at
-            elif digits >= most:
-                return False
-            else:
-                digits = digits * 10 + (byte - 48)
+        while 48 <= byte <= 57 and digits < most:
+            digits = digits * 10 + (byte - 48)
             at += 1
             byte = tokens.text[at]
-        if at - first == (point >= 0):
-            return False
-        exponent: cython.Py_ssize_t = 0 if point < 0 else point + 1 - at
+        if byte == 46:
+            first += 1
+            exponent = at = at + 1
+            byte = tokens.text[at]
+            while 48 <= byte <= 57 and digits < most:
+                digits = digits * 10 + (byte - 48)
+                at += 1
+                byte = tokens.text[at]
+            exponent -= at
+        if at == first:
+            return -1
         if byte == 101 or byte == 69:
             at += 1
             direction: cython.int = -1 if tokens.text[at] == 45 else 1
@@ -202,12 +205,12 @@ class Decimals:
                 written = written * 10 + (tokens.text[at] - 48)
                 at += 1
             if at == first:
-                return False
+                return -1
             exponent += direction * written
-        if at != tokens.end or not self.scale(digits, exponent):
-            return False
-        self.value *= sign
-        return True
+        if not self.scale(digits, exponent):
+            return -1
+        self.value *= 1 - 2 * negative
+        return at
 
     @cython.cfunc
     @cython.inline
@@ -291,6 +294,7 @@ class Rows:
     def row(self) -> cython.bint:
         width: cython.Py_ssize_t = len(self.types) - 1
         column: cython.Py_ssize_t = -1
+        start: cython.Py_ssize_t = self.tokens.position
         kind: cython.int = self.tokens.advance()
         if kind == LINE_END:
             return True
@@ -305,16 +309,19 @@ class Rows:
                 kind = self.tokens.advance()
             kind = self.tokens.advance()
         else:
-            for column in range(width):
-                if not self.cell(column, kind):
+            self.tokens.position = start
+            column = self.plain_numbers(0, width)
+            while column < width:
+                if not self.cell(column, self.tokens.advance()):
                     return False
-                kind = self.tokens.advance()
+                column = self.plain_numbers(column + 1, width)
+            kind = self.tokens.advance()
         self.weights[self.row_count] = 1.0
         if kind == OPEN:
             kind = self.tokens.advance()
             if kind != WORD and kind != QUOTED:
                 return False
-            if self.decimals.read(self.tokens) and self.decimals.value >= 0:
+            if self.is_number() and self.decimals.value >= 0:
                 self.weights[self.row_count] = self.decimals.value
             else:
                 self.defer(self.row_count, width, kind)
@@ -324,6 +331,35 @@ class Rows:
         self.row_ends[self.row_count] = self.cell_count
         self.row_count += 1
         return kind == LINE_END
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def plain_numbers(
+        self, column: cython.Py_ssize_t, width: cython.Py_ssize_t
+    ) -> cython.Py_ssize_t:
+        """Take numbers with bare commas between, in one pass over their bytes instead of two.
+        Gives the first column that is left."""
+        at: cython.Py_ssize_t = self.tokens.position
+        while column < width and self.types[column] == 110:
+            end: cython.Py_ssize_t = self.decimals.read(
+                self.tokens, at + (self.tokens.text[at] == 44)
+            )
+            if end < 0 or (self.tokens.text[end] != 44 and self.tokens.text[end] != 10):
+                break
+            self.store(column, self.decimals.value)
+            at = end
+            column += 1
+        self.tokens.position = at
+        return column
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_number(self) -> cython.bint:
+        return self.decimals.read(self.tokens, self.tokens.start) == self.tokens.end
 
     @cython.cfunc
     @cython.inline
@@ -349,7 +385,7 @@ class Rows:
         if kind != WORD and kind != QUOTED:
             return False
         value: cython.double = self.missing
-        if self.types[column] == 110 and self.decimals.read(self.tokens):
+        if self.types[column] == 110 and self.is_number():
             value = self.decimals.value
         elif not (
             kind == WORD
@@ -365,10 +401,17 @@ class Rows:
                 value = code
             else:
                 self.defer(self.cell_count, column, kind)
+        self.store(column, value)
+        return True
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def store(self, column: cython.Py_ssize_t, value: cython.double) -> cython.void:
         self.values[self.cell_count] = value
         self.columns[self.cell_count] = column
         self.cell_count += 1
-        return True
 
     @cython.cfunc
     @cython.inline

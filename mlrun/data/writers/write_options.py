@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
@@ -19,7 +19,7 @@ class WriteOptions:
         None, "Whether ARFF rows leave out zeros. By default they do if the table is sparse."
     )
 
-    def for_file(self, path: PathLike) -> "WriteOptions":
+    def for_file(self, path: PathLike) -> Self:
         """These options with the format settled."""
         named = Path(os.fspath(path).lower().removesuffix(".gz")).suffix[1:]
         by_name = next((each for each in get_args(Format) if each == named), None)

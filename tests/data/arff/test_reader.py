@@ -296,3 +296,10 @@ def test_padded_and_unpadded_dates_agree():
     cells = padded + [cell.replace("/0", "/") for cell in padded]
     dataset = column_of("date 'dd/MM/yyyy HH:mm:ss'", cells)
     assert dataset.table.column(0).tolist() == [1000 * each for each in seconds] * 2
+
+
+@pytest.mark.parametrize("file_size", [0, 100, 700, 10**6])
+def test_a_wrong_guess_of_the_size_changes_nothing(file_size):
+    pieces = [HEADER, *(f"{row},b\n" for row in range(90)), "{0 90, 1 b}\n", "91,b\n"]
+    (dataset,) = read_arff(iter(pieces), "f.arff", file_size=file_size)
+    assert dataset.table.values.tolist() == [[row, 1] for row in range(92)]

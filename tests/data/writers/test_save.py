@@ -32,7 +32,8 @@ def random_dataset(seed, words, rows=30):
             column = draw.integers(len(labels), size=rows)
         column = np.where(draw.random(rows) < 0.3, 0.0, column)
         columns.append(np.where(draw.random(rows) < 0.1, np.nan, column))
-        attributes.append(Attribute(f"{draw.choice(words)}c{position}", str(kind), labels))
+        name = f"{draw.choice(words)}c{position}".replace("\n", " ")
+        attributes.append(Attribute(name, str(kind), labels))
     cells = np.column_stack(columns)
     return Dataset(
         "a name", Table(attributes, csr_array(cells) if seed % 2 else cells), np.ones(rows)

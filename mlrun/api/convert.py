@@ -1,0 +1,155 @@
+"""`mlrun.convert`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlrun.api.settings import Settings
+from mlrun.data.attribute import Attribute
+from mlrun.data.columns import pick_columns
+from mlrun.data.dataset import Dataset
+from mlrun.data.load import load
+from mlrun.data.problem import Problem, pose, predictors
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.roles import Roles
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.data.writers.save import csv_losses, save
+from mlrun.data.writers.write_options import ConvertOptions
+from mlrun.filters.cells import side_by_side
+from mlrun.filters.filter import Filter, fit_filters
+from mlrun.filters.filter import filters as registry
+from mlrun.spec.registry import Spec
+from mlrun.support.errors import MlrunError, located
+from mlrun.support.files import PathLike, check_outputs
+from mlrun.support.text import listed
+from mlrun.support.threads import using_jobs
+from mlrun.validation.run_options import RunOptions
+
+_NO_CLASS = Attribute("none")
+_LEAK_NOTE = (
+    "The filters were fitted on all rows, so validating on this output can leak. "
+    "For a fair score, give them to mlrun evaluate with --filter."
+)
+
+
+def convert(
+    data: Any,
+    output: PathLike | None = None,
+    *,
+    filters: Spec | Sequence[Spec] = (),
+    **settings: Any,
+) -> Dataset:
+    """Write a path, a Dataset or a DataFrame as ARFF, CSV or Parquet, and return what was written.
+
+    Without an output, nothing is written. The settings are the command's options, such as
+    `ignore=["name"]` or `sparse=True`.
+    """
+    given = Settings(settings)
+    reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
+    writing = given.take(ConvertOptions)
+    given.refuse_rest()
+    specs = list(filters) if isinstance(filters, list | tuple) else [filters]
+    steps = [registry.build(spec) for spec in specs]  # type: ignore[arg-type]
+    check_outputs([output], [data, *specs])
+    if output is not None:
+        writing = writing.for_file(output)
+    with using_jobs(run.jobs):
+        dataset = load(data, reading)
+        with located(dataset.origin):
+            dataset = _rearranged(dataset, roles, steps, run.seed, writing.to)
+        dataset = _with_weights(dataset, writing.weights)
+        if writing.to == "csv":
+            dataset = replace(dataset, warnings=dataset.warnings + csv_losses(dataset))
+        if output is not None:
+            save(dataset, output, writing)
+    return dataset
+
+
+def _rearranged(
+    dataset: Dataset, roles: Roles, steps: Sequence[Filter], seed: int, to: str | None
+) -> Dataset:
+    """The columns that are not ignored, with the predictors filtered and the class last."""
+    problem = None
+    if steps or roles.class_ or roles.task or roles.id:
+        problem = _problem(dataset, roles)
+    elif dataset.types_guessed and to != "csv":
+        # A class of 0s and 1s must stay a class in a format that has types.
+        with suppress(MlrunError):
+            problem = pose(dataset, roles)
+    ignored = set(pick_columns(dataset.attributes, roles.ignore))
+    kept = [at for at in range(len(dataset.attributes)) if at not in ignored]
+    if not kept:
+        raise MlrunError("--ignore leaves no column to write.")
+    if problem is not None:
+        dataset = problem.dataset
+        if problem.ids and to == "arff":
+            warning = f"ARFF cannot mark an identifier: use it with --id {listed(problem.ids)}."
+            dataset = replace(dataset, warnings=(*dataset.warnings, warning))
+        kept.sort(key=lambda at: dataset.attributes[at] == problem.task.target)
+        if steps:
+            return _filtered(dataset, problem.task, kept, steps, seed)
+    if kept == list(range(len(dataset.attributes))):
+        return dataset
+    return replace(dataset, table=dataset.table.select(kept))
+
+
+def _problem(dataset: Dataset, roles: Roles) -> Problem:
+    names = {attribute.name for attribute in dataset.attributes}
+    if roles.class_ != "none" or "none" in names:
+        return pose(dataset, roles)
+    chosen = predictors(dataset, replace(roles, class_=None))
+    task = Task(chosen.features, _NO_CLASS, np.full(len(dataset), np.nan), dataset.weights)
+    return Problem(chosen.dataset, task, chosen.ids)
+
+
+def _filtered(
+    dataset: Dataset, task: Task, kept: list[int], steps: Sequence[Filter], seed: int
+) -> Dataset:
+    """Identifiers and groups go round the filters, and come first."""
+    used = {attribute.name for attribute in (*task.features.attributes, task.target)}
+    carried = [at for at in kept if dataset.attributes[at].name not in used]
+    if carried:
+        # Filters keep each row's group, which therefore tells where a row came from.
+        task = replace(task, groups=np.arange(len(task)))
+    _, task = fit_filters(steps, task, seed)
+    parts = [task.features]
+    if carried and task.groups is not None:
+        parts.insert(0, dataset.table.select(carried).take(task.groups))
+    if task.target is not _NO_CLASS:
+        parts.append(Table([task.target], task.outcomes[:, None]))
+    table = _joined(parts, renamed=parts.index(task.features))
+    return replace(dataset, table=table, weights=task.weights, notes=(*dataset.notes, _LEAK_NOTE))
+
+
+def _joined(parts: Sequence[Table], renamed: int) -> Table:
+    """Side by side. Where a new column in the part `renamed` has a taken name, it gets a number."""
+    table = side_by_side(parts)
+    if not table.attributes:
+        raise MlrunError("the filters leave no column to write.")
+    taken = {
+        each.name for at, part in enumerate(parts) if at != renamed for each in part.attributes
+    }
+    attributes = list(table.attributes)
+    first = sum(len(part.attributes) for part in parts[:renamed])
+    for at, attribute in enumerate(parts[renamed].attributes, start=first):
+        name, number = attribute.name, 1
+        while name in taken:
+            number += 1
+            name = f"{attribute.name}_{number}"
+        taken.add(name)
+        attributes[at] = replace(attribute, name=name)
+    return Table(attributes, table.cells)
+
+
+def _with_weights(dataset: Dataset, choice: str) -> Dataset:
+    if choice == "keep":
+        return dataset
+    table = dataset.table
+    if choice == "column":
+        # First, so that the last column is still the class.
+        table = _joined([Table([Attribute("weight")], dataset.weights[:, None]), table], renamed=0)
+    return replace(dataset, table=table, weights=np.ones(len(table)))
