@@ -11,7 +11,7 @@ from mlrun.learners.bayes import network_kernel
 from mlrun.learners.bayes.scores import from_logs, largest_terms
 from mlrun.learners.columns import check_table, label_counts
 from mlrun.support.memory import require_memory
-from mlrun.support.text import counted, listed, one_line
+from mlrun.support.text import listed, one_line
 from mlrun.validation.learner import Model
 
 _DEEPEST_INDENT = 30
@@ -43,7 +43,10 @@ class NetworkModel(Model):
             or ((self.parents < -1) | (self.parents >= nodes)).any()
         ):
             raise ValueError("a node does not follow its parent")
-        cells = table_starts(self._sizes(), self.parents)[-1]
+        sizes = self._sizes()
+        if (sizes < 2).any():
+            raise ValueError("a node has no values to tell apart")
+        cells = table_starts(sizes, self.parents)[-1]
         if self.prior.shape != (classes,) or self.tables.shape != (classes, cells):
             raise ValueError("the tables do not match the nodes and classes")
 
@@ -68,7 +71,7 @@ class NetworkModel(Model):
         heading = "Tree-augmented naive Bayes"
         legend = (
             "Each attribute depends on the class and on the attribute that it stands under.\n"
-            f"{counted(int(np.sum(self.parents >= 0)), 'link')}; the number of values is in brackets."
+            "The number of values is in brackets."
         )
         return "\n".join([heading, "", legend, "", *lines])
 
@@ -97,10 +100,7 @@ class NetworkModel(Model):
 
     def _codes(self, features: Table) -> np.ndarray:
         check_table(features, self.attributes)
-        codes = node_codes(self.intervals.apply(features), self.columns)
-        if (codes.max(axis=1, initial=-1) >= self._sizes()).any():
-            raise ValueError("a value lies outside its node's table")
-        return codes
+        return node_codes(self.intervals.apply(features), self.columns)
 
     def _scores(self, codes: np.ndarray) -> np.ndarray:
         scores, sizes = np.tile(np.log(self.prior), (codes.shape[1], 1)), self._sizes()

@@ -55,7 +55,7 @@ def test_variances_do_not_cancel(learner):
     assert summary(with_cells(iris, iris.features.values + 1e8), learner)["accuracy"] > 0.94
 
 
-@pytest.mark.parametrize("unit", [1e-300, 1e-6, 1e80, 1e300])
+@pytest.mark.parametrize("unit", [2.0**-990, 2.0**-20, 2.0**270, 2.0**1000])
 def test_units_do_not_matter(unit):
     task = sample("glass")
     scaled = with_cells(task, task.features.values * unit)
