@@ -1,0 +1,97 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from mlrun.support.files import shipped_folder
+
+KNN = ("evaluate", "iris.arff", "--learner", "knn")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "correct"),
+    [
+        ((*KNN, "-k", 3), 144),
+        (("evaluate", "--learner", "knn", "-k", 3, "iris.csv"), 144),
+        (("evaluate", "iris.arff", "--learner", "IBk -K 3"), 143),
+        (("evaluate", "iris.arff", "--learner", "IBk", "-K", 3), 143),
+    ],
+)
+def test_the_main_job(cli, arguments, correct):
+    assert f"Correctly Classified Instances         {correct} " in cli(*arguments).stdout
+
+
+def test_the_resolved_spec_repeats_the_run(cli_json):
+    first = cli_json(*KNN, "-k", 5, "--filter", "pca --components 2")
+    again = cli_json(*KNN[:3], json.dumps(first["learner"]))
+    assert (again["learner"], again["summary"]) == (first["learner"], first["summary"])
+
+
+def test_csv_reports_and_predictions(cli):
+    output = cli(*KNN, "-k", 3, "--format", "csv", "--predictions", "p.csv").stdout
+    assert (
+        dict(zip(*(line.split(",") for line in output.splitlines()), strict=True))["correct"]
+        == "144"
+    )
+    table = pd.read_csv("p.csv")
+    assert (table.actual == table.predicted).sum() == 144
+    assert table.filter(like="p_").sum(axis=1).round(9).eq(1).all()
+
+
+def test_a_requirement_sets_the_exit_status_and_keeps_the_report(cli):
+    cli(*KNN, "--require", "accuracy>=0.9", "--require", "recall[Iris-setosa]=1")
+    result = cli(*KNN, "-k", 3, "--require", "accuracy>=0.97", status=1)
+    assert result.stderr == "Not met: accuracy>=0.97 (accuracy is 0.96)\n"
+    assert "Confusion Matrix" in result.stdout
+    undefined = cli(*KNN[:3], "zeror", "--require", "precision>=0", status=1)
+    assert "precision is undefined" in undefined.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((*KNN, "--fold", 5), "knn has no option 'fold'. Did you mean '--folds'?"),
+        ((*KNN, "--folds", "ten"), "--folds takes a whole number (at least 2), not 'ten'."),
+        ((*KNN, "-k"), "-k needs a value"),
+        ((*KNN, "vote.arff"), "'vote.arff' is not an option"),
+        ((*KNN, "--validation", "bootstrp"), "Did you mean 'bootstrap'?"),
+        (("evaluate", "--learner", "knn", "-k", 3), "Missing argument 'DATA'"),
+        (("evaluate", "iris.arff"), "Missing option '--learner'"),
+        (("evaluate", "cpu.arff", "--learner", "oner"), "oner cannot do regression"),
+        (("evalute",), "Did you mean 'evaluate'?"),
+    ],
+)
+def test_a_mistake_exits_2_with_its_cause(cli, arguments, message):
+    result = cli(*arguments, status=2)
+    assert message in result.stderr
+    assert not result.stdout
+
+
+def test_predictions_never_replace_an_input(cli):
+    Path("data.csv").write_text(text := "x,y\n1.5,a\n2.5,b\n")
+    cli("evaluate", "data.csv", "--learner", "knn", "--predictions", "./data.csv", status=2)
+    assert Path("data.csv").read_text() == text
+
+
+def test_labels_cannot_control_the_terminal(cli):
+    data = "@relation r\n@attribute x real\n@attribute y {'\\033[2Ja',b}\n@data\n1,b\n2,b\n"
+    output = cli("evaluate", "-", "--learner", "zeror", "--folds", 2, input=data).stdout
+    assert "\\x1b[2Ja" in output
+    assert "\x1b" not in output
+
+
+@pytest.mark.parametrize(
+    "spec", sorted(shipped_folder("configs").glob("*.yaml")), ids=lambda p: p.name
+)
+def test_each_shipped_spec_runs_the_example_in_its_header(cli_json, spec):
+    example = next(line for line in spec.read_text().splitlines() if "mlrun evaluate" in line)
+    report = cli_json(*example.split()[2:], "--folds", 2)
+    assert report["summary"]["mae"] < report["baseline"]["mae"]
+
+
+def test_learners_and_filters_are_listed_and_explained(cli):
+    assert "Let the closest training rows vote." in cli("learners").stdout
+    assert "-K (k)" in cli("learners", "IBk").stdout
+    assert "--bins" in cli("filters", "discretise").stdout
+    assert "Did you mean 'naive-bayes'" in cli("learners", "naive_bays", status=2).stderr

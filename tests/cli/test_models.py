@@ -1,0 +1,77 @@
+import io
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import mlrun
+
+
+@pytest.fixture
+def parcels(cli):
+    Path("train.csv").write_text(
+        "id,kg,zone,by\n"
+        + "".join(f"p{n},{n}.5,0{n % 2},{'van' if n > 9 else 'bike'}\n" for n in range(20))
+    )
+    cli("train", "train.csv", "--learner", "c45", "-o", "m")
+
+
+def predicted(cli, text):
+    output = cli("predict", "m", "-", input=text).stdout
+    return pd.read_csv(io.StringIO(output), dtype={"id": str})
+
+
+def test_predict_matches_columns_by_name_keeps_ids_and_needs_no_class(cli, parcels):
+    table = predicted(cli, "zone;extra;kg;id\n01;x;2,5;007\n00;y;17,5;008\n")
+    assert table.to_dict("list") == {
+        "row": [1, 2],
+        "id": ["007", "008"],
+        "predicted": ["bike", "van"],
+        "p_bike": [1, 0],
+        "p_van": [0, 1],
+    }
+
+
+def test_predict_names_a_missing_column(cli, parcels):
+    assert "'kg'" in cli("predict", "m", "-", input="zone,id\n01,a\n", status=2).stderr
+
+
+def test_predict_numbers_the_rows_across_chunks(cli, parcels):
+    table = predicted(cli, "kg,zone\n" + "3.25,01\n15.25,00\n" * 400_000)
+    assert table.row.tolist() == list(range(1, 800_001))
+    assert table.predicted.tolist() == ["bike", "van"] * 400_000
+
+
+def test_a_failed_prediction_leaves_the_old_output(cli, parcels):
+    Path("out.csv").write_text("old")
+    cli("predict", "m", "-", "-o", "out.csv", input="kg,zone\n1,01\nheavy,01\n", status=2)
+    assert Path("out.csv").read_text() == "old"
+
+
+def test_a_saved_model_scores_as_its_learner_does_on_a_test_file(cli, cli_json):
+    vote = mlrun.load("vote.arff").to_pandas()
+    vote[:300].to_csv("train.csv", index=False)
+    vote[300:].iloc[:, ::-1].to_csv("test.csv", index=False)
+    cli("train", "train.csv", "--learner", "naive-bayes", "-o", "m")
+    direct = cli_json("evaluate", "train.csv", "--learner", "naive-bayes", "--test", "test.csv")
+    saved = cli_json("evaluate", "test.csv", "--model", "m")
+    assert saved["summary"] == direct["summary"]
+    assert not saved["validation"]["optimistic"]
+    assert cli_json("evaluate", "train.csv", "--model", "m")["validation"]["optimistic"]
+    assert (
+        "already trained"
+        in cli("evaluate", "test.csv", "--model", "m", "--folds", 3, status=2).stderr
+    )
+
+
+def test_show_has_the_model_spec_schema_and_size(cli, cli_json, parcels):
+    text = cli("show", "m").stdout
+    assert "kg <= 9.5: bike" in text
+    assert "learner: c45" in text
+    assert cli_json("show", "m")["file_bytes"] == Path("m").stat().st_size
+
+
+def test_python_predicts_from_a_model_in_memory():
+    iris = mlrun.load("iris.arff").to_pandas()
+    table = mlrun.predict(mlrun.train(iris, "knn"), iris.iloc[:, :4])
+    assert table.predicted.tolist() == iris.iloc[:, 4].tolist()

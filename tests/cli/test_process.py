@@ -1,0 +1,85 @@
+"""What only the real process shows: imports, signals and pipes."""
+
+import os
+import pty
+import re
+import signal
+
+import pytest
+
+from mlrun.cli.main import main
+
+HEAVY = {"numpy", "pandas", "scipy", "sklearn", "matplotlib", "plotext", "rich", "yaml", "dask"}
+ENDLESS = ("evaluate", "diabetes.arff", "--learner", "naive-bayes", "--repeats", 10_000)
+
+
+def heavy_imports(process, *arguments):
+    _, log = process(*arguments, python=["-X", "importtime"]).communicate()
+    return HEAVY & set(re.findall(r"\| +(\w+)$", log, re.MULTILINE))
+
+
+@pytest.mark.parametrize("learner", ["knn", "naive-bayes", "J48", "logistic", "random-forest"])
+def test_evaluating_an_arff_file_imports_only_numpy(process, learner):
+    assert heavy_imports(process, "evaluate", "iris.arff", "--learner", learner) == {"numpy"}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--help"],
+        ["evaluate", "--help"],
+        ["evaluate", "iris.arff", "--learner", "knn", "--folds", 1],
+    ],
+)
+def test_help_and_a_wrong_argument_need_no_numpy(process, arguments):
+    assert heavy_imports(process, *arguments) == set()
+
+
+@pytest.mark.parametrize("name", main.list_commands(None))
+def test_each_commands_help_has_an_example(cli, name):
+    assert re.search(rf"Examples?:\n(.*\n)* +.*mlrun {name}", cli(name, "--help").stdout)
+
+
+def test_a_terminal_gets_a_progress_bar_and_ctrl_c_ends_quietly(process):
+    screen, terminal = pty.openpty()
+    running = process(
+        *ENDLESS,
+        stderr=terminal,
+        env=os.environ | {"TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    os.close(terminal)
+    shown = b""
+    while b"/100000" not in shown:
+        shown += os.read(screen, 1000)
+    running.send_signal(signal.SIGINT)
+    assert running.communicate(timeout=10)[0] == ""
+    assert running.returncode == -signal.SIGINT
+
+
+def test_a_terminal_gets_colour(process):
+    screen, terminal = pty.openpty()
+    running = process(*ENDLESS[:3], "zeror", stdout=terminal, env={"TERM": "xterm"})
+    os.close(terminal)
+    assert os.read(screen, 100).startswith(b"\x1b[36m")
+    running.kill()
+
+
+def test_a_closed_pipe_ends_quietly(process):
+    reader, writer = os.pipe()
+    os.close(reader)
+    running = process(*ENDLESS[:4], stdout=writer)
+    assert (running.communicate()[1], running.returncode) == ("", 141)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")  # noqa: PTH110
+def test_a_full_disk_is_an_error(process):
+    running = process(*ENDLESS[:4], stdout=os.open("/dev/full", os.O_WRONLY))
+    assert "No space left on device" in running.communicate()[1]
+    assert running.returncode == 2
+
+
+def test_the_shell_completes_learners(process):
+    words = {"COMP_WORDS": "mlrun evaluate x --learner naive", "COMP_CWORD": "4"}
+    running = process(env=os.environ | words | {"_MLRUN_COMPLETE": "bash_complete"})
+    assert running.communicate()[0] == "plain,naive-bayes\n"

@@ -1,0 +1,66 @@
+"""Presets against figures that Weka 3.9.7 printed for the shipped samples."""
+
+import pytest
+
+import mlrun
+from mlrun.validation.learner import learners
+
+
+@pytest.mark.parametrize(
+    ("data", "learner", "correct", "mae"),
+    [
+        ("labor", "ZeroR", 37, 0.4574),
+        ("glass", "OneR -B 3", 128, 0.1148),
+        ("labor", "NaiveBayes", 51, 0.1042),
+        ("iris", "IBk -K 3", 143, 0.04),
+        ("glass", "IBk -K 5 -I", 154, 0.1009),
+        ("vote", "J48", 419, 0.0611),
+        ("diabetes", "AdaBoostM1", 571, 0.3127),
+        ("iris", "AdaBoostM1 -I 5", 140, 0.1569),
+        ("glass", "AdaBoostM1", 96, 0.1824),
+    ],
+)
+def test_cross_validation_equals_wekas(data, learner, correct, mae):
+    summary = mlrun.evaluate(f"{data}.arff", learner).summary
+    assert (summary["correct"], summary["mae"]) == (correct, pytest.approx(mae, abs=5.1e-5))
+
+
+@pytest.mark.parametrize("preset", learners.presets, ids=lambda preset: preset.short_name)
+def test_a_preset_goes_by_its_short_and_its_full_name(preset):
+    assert learners.build(preset.short_name) == learners.build(preset.weka_class)
+    assert learners.build(preset.short_name).name == preset.name
+
+
+@pytest.mark.parametrize(
+    ("copied", "meaning"),
+    [
+        (
+            'weka.classifiers.lazy.IBk -K 3 -W 0 -A "weka.core.neighboursearch.LinearNNSearch '
+            '-A \\"weka.core.ManhattanDistance -R first-last\\""',
+            "knn -k 3 --distance manhattan --ranges widening",
+        ),
+        ("weka.classifiers.trees.J48 -C 0.25 -M 2", "c45 --min-gap 1e-5"),
+        (
+            "RandomForest -P 100 -I 50 -num-slots 1 -K 0 -M 1.0 -V 0.001 -S 1",
+            "random-forest --trees 50",
+        ),
+        (
+            "AdaBoostM1 -P 100 -S 1 -I 10 -W weka.classifiers.trees.J48 -- -C 0.1",
+            "adaboost --method m1 --rounds 10 --base 'J48 -C 0.1'",
+        ),
+        ("ibk -K 5 --votes inverse", "IBk -K 5 -I"),
+    ],
+)
+def test_a_line_copied_from_the_explorer_works(copied, meaning):
+    assert learners.build(copied) == learners.build(meaning)
+
+
+def test_letter_case_tells_wekas_name_from_ours():
+    assert learners.build("Logistic").ridge == 1e-8 != learners.build("logistic").ridge
+
+
+@pytest.mark.parametrize("flags", ["J48 -R", "IBk -W 100", "NaiveBayes -K", "ZeroR -no-cv"])
+def test_an_unsupported_flag_is_refused_by_name(flags):
+    name, flag = flags.split(" ", 1)
+    with pytest.raises(mlrun.MlrunError, match=f"{name}'s flag {flag} is not supported"):
+        learners.build(flags)

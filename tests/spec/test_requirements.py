@@ -1,0 +1,39 @@
+import math
+
+import pytest
+
+from mlrun import MlrunError
+from mlrun.spec.requirements import parse_requirement
+
+FIGURES = {"accuracy": 0.1 + 0.2, "roc_area": math.nan, "recall[<=50K]": 0.8, "rmse": 12.0}
+
+
+@pytest.mark.parametrize(
+    ("text", "met"),
+    [
+        ("accuracy>=0.3", True),
+        ("accuracy>0.3", False),
+        (" Accuracy <= 30 % ", True),
+        ("recall[<=50K]>.75", True),
+        ("rmse<1e1", False),
+        ("auc>=0", False),
+        ("auc!=0", False),
+    ],
+)
+def test_a_condition_is_met_or_not(text, met):
+    requirement = parse_requirement(text)
+    assert requirement.is_met_by(requirement.figure_in(FIGURES)) is met
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("accuracy", "in quotes for the shell"),
+        ("accuracy>=0,9", "this is not a condition"),
+        ("accuracy>=90", "Write 0.9 or 90%"),
+        ("acuracy>=0.9", "Did you mean 'accuracy'"),
+    ],
+)
+def test_a_bad_condition_says_how_to_write_it(text, message):
+    with pytest.raises(MlrunError, match=message):
+        parse_requirement(text).figure_in(FIGURES)
