@@ -1,0 +1,176 @@
+# mypy: disable-error-code="valid-type"
+# cython: infer_types=True
+"""Sends rows down trees whose indices `Trees` has checked."""
+
+from typing import Any
+
+import cython
+import numpy as np
+
+# The kinds of node, as in `tree.Kind`.
+LEAF = cython.declare(cython.int, 0)
+AT_MOST = cython.declare(cython.int, 1)
+EQUALS = cython.declare(cython.int, 2)
+
+BLOCK = cython.declare(cython.int, 512)  # rows that go down together
+
+
+@cython.final
+@cython.cclass
+class Descent:
+    roots: cython.const[cython.int][::1]
+    kind: cython.const[cython.schar][::1]
+    column: cython.const[cython.int][::1]
+    value: cython.const[cython.double][::1]
+    first_child: cython.const[cython.int][::1]
+    child_count: cython.const[cython.int][::1]
+    branch: cython.const[cython.int][::1]
+    weight: cython.const[cython.double][::1]
+    starts: cython.const[cython.int][::1]
+    label: cython.const[cython.int][::1]
+    amount: cython.const[cython.double][::1]
+    regress: cython.bint
+    values: cython.const[cython.double][:, :]
+
+    # The nodes that one row has reached and its share in each: those to visit, and where it ends.
+    pending: cython.int[::1]
+    pending_share: cython.double[::1]
+    ends: cython.int[::1]
+    end_share: cython.double[::1]
+
+    # A block of rows, the node that each has reached, and which of them are still moving.
+    block: cython.longlong[::1]
+    reached: cython.int[::1]
+    moving: cython.int[::1]
+
+    def __init__(self, trees: Any, values: Any) -> None:
+        self.roots, self.kind, self.column = trees.roots.data, trees.kind.data, trees.column.data
+        self.value, self.weight, self.branch = (
+            trees.value.data,
+            trees.weight.data,
+            trees.branch.data,
+        )
+        self.first_child, self.child_count = trees.first_child.data, trees.child_count.data
+        self.starts, self.label, self.amount = (
+            trees.starts.data,
+            trees.label.data,
+            trees.amount.data,
+        )
+        self.regress, self.values = not trees.class_count, values.data
+        nodes = len(trees.kind)
+        self.pending, self.ends = np.empty(nodes, np.int32).data, np.empty(nodes, np.int32).data
+        self.pending_share, self.end_share = np.empty(nodes).data, np.empty(nodes).data
+        self.block = np.empty(BLOCK, np.int64).data
+        self.reached, self.moving = np.empty(BLOCK, np.int32).data, np.empty(BLOCK, np.int32).data
+
+    def add_answers(
+        self,
+        rows: cython.const[cython.longlong][::1],
+        skipped: cython.const[cython.int][:, :],
+        part: cython.double,
+        laplace: cython.bint,
+        answers: cython.double[:, ::1],
+    ) -> None:
+        """Add `part` of each tree's answer for each row, except where `skipped[tree, row]`."""
+        labels = answers.shape[1]
+        with cython.nogil:
+            for tree in range(len(self.roots)):
+                at: cython.Py_ssize_t = 0
+                while at < len(rows):
+                    count: cython.int = 0
+                    while at < len(rows) and count < BLOCK:
+                        self.block[count] = at
+                        count += skipped[tree, at] == 0
+                        at += 1
+                    self._pass_thresholds(self.roots[tree], rows, count)
+                    for each in range(count):
+                        place = self.block[each]
+                        for end in range(self._follow(self.reached[each], rows[place])):
+                            node, share = self.ends[end], part * self.end_share[end]
+                            total = 1.0 if self.regress else self.weight[node] + laplace * labels
+                            for entry in range(self.starts[node], self.starts[node + 1]):
+                                amount = self.amount[entry] / total
+                                answers[place, self.label[entry]] += share * amount
+                            for label in range(labels if laplace else 0):
+                                answers[place, label] += share / total
+
+    def ends_of(self, root: cython.int, row: cython.longlong) -> list[tuple[int, float]]:
+        """The nodes that answer for a row, each with its share."""
+        return [(self.ends[end], self.end_share[end]) for end in range(self._follow(root, row))]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _pass_thresholds(
+        self, root: cython.int, rows: cython.const[cython.longlong][::1], count: cython.int
+    ) -> cython.void:
+        """Move the block down a level at a time while the tests are plain thresholds. No step
+        waits for another or branches, which is several times as fast as one row after another."""
+        for each in range(count):
+            self.reached[each], self.moving[each] = root, each
+        if self.kind[root] != AT_MOST:
+            return
+        while count:
+            still: cython.int = 0
+            for at in range(count):
+                each = self.moving[at]
+                node: cython.int = self.reached[each]
+                value = self.values[rows[self.block[each]], self.column[node]]
+                if value == value and self.child_count[node] == 2:
+                    node = self.first_child[node] + (value > self.value[node])
+                    self.reached[each], self.moving[still] = node, each
+                    still += self.kind[node] == AT_MOST
+            count = still
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _follow(self, node: cython.int, row: cython.longlong) -> cython.int:
+        """Fill `ends`, and give their number. A row that lacks a tested value takes all branches;
+        one whose branch had no training rows stops short."""
+        share = 1.0
+        waiting: cython.int = 0
+        ended: cython.int = 0
+        while True:
+            child: cython.int = -1
+            shared: cython.bint = False
+            if self.kind[node] != LEAF:
+                first = self.first_child[node]
+                value = self.values[row, self.column[node]]
+                if value == value:
+                    child = self._child(node, value)
+                if child < 0 and self.branch[first] < 0 and (value != value or not self.regress):
+                    child = first  # a stump's branch for missing values
+                shared = child < 0 and value != value
+                for other in range(first + shared * self.child_count[node] - 1, first - 1, -1):
+                    self.pending[waiting] = other
+                    self.pending_share[waiting] = share * (self.weight[other] / self.weight[node])
+                    waiting += 1
+            if child >= 0:
+                node = child
+                continue
+            if not shared:
+                self.ends[ended], self.end_share[ended] = node, share
+                ended += 1
+            if waiting == 0:
+                return ended
+            waiting -= 1
+            node, share = self.pending[waiting], self.pending_share[waiting]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _child(self, node: cython.int, value: cython.double) -> cython.int:
+        """The child whose branch takes this value, or -1. The value is never used as an index."""
+        if self.kind[node] == AT_MOST:
+            value = value > self.value[node]
+        elif self.kind[node] == EQUALS:
+            value = value != self.value[node]
+        low, count = self.first_child[node], self.child_count[node]
+        while count > 1:
+            half = count // 2
+            low += half if self.branch[low + half] <= value else 0
+            count -= half
+        return low if self.branch[low] == value else -1

@@ -1,0 +1,97 @@
+"""From a task to grown trees: the rules of growth, and the arrays that the kernel reads."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from mlrun.data.ranks import source_ranks
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.learners.trees.growth_kernel import Grower
+from mlrun.learners.trees.tree import Kind, Trees, compacted
+
+_MANY_VALUES = 0.3
+"""C4.5 leaves out of the mean gain an attribute with this many values for each row."""
+
+
+class Rules(NamedTuple):
+    min_leaf: float = 0.0
+    max_depth: int | None = None
+    attributes: int | None = None
+    """How many random attributes a node tries; None for all."""
+    binary: bool = False
+    missing_branch: bool = False
+    """A stump's ways: a branch for missing values, and a test even where it gains nothing."""
+    c45: bool = False
+    """Choose by gain ratio, and apply the rules below."""
+    mdl: bool = False
+    min_gap: float = 0.0
+    collapse: bool = False
+    prune: bool = False
+    raise_subtrees: bool = False
+    confidence: float = 0.5
+    z: float = 0.0
+    """The normal quantile that leaves `confidence` above it."""
+
+
+class Training:
+    """A task as the kernel reads it. The columns are the source's, so a fold copies none."""
+
+    def __init__(self, task: Task) -> None:
+        features = task.features
+        self.codes, self.levels, self.starts = source_ranks(features)
+        self.nominal, self.complete, self.n_log_n = features.source.derived(_of_source)
+        self.rows, self.class_count = features.rows, task.class_count
+        self.weights = np.where(np.isnan(task.outcomes), 0.0, task.weights)
+        declared = (self.starts[1:] - self.starts[:-1]) * self.nominal
+        few_values = declared <= _MANY_VALUES * len(task) - 1e-6
+        self.averaged = (few_values if few_values.any() else ~few_values).view(np.uint8)
+        if self.class_count:
+            self.classes, self.outcomes = task.classes, task.outcomes
+        else:
+            self.classes = np.zeros(1, np.int32)
+            # A power of two keeps every digit, and keeps sums of squares from overflowing.
+            self.exponent = math.frexp(np.abs(task.outcomes).max())[1]
+            self.outcomes = np.ldexp(task.outcomes, -self.exponent)
+            shares = self.weights / self.weights.sum()
+            self.variance = shares @ (self.outcomes - shares @ self.outcomes) ** 2
+
+    def grow(self, rules: Rules) -> tuple[Trees, np.ndarray]:
+        """A tree on all the rows, and each attribute's gain at its root."""
+        grower = Grower(self, rules, len(self.rows) // 2 + 8)
+        root = grower.grow(self.weights.data)
+        return self._trees(grower, [root], inner_entries=True), grower.root_gains()
+
+    def grow_bagged(self, rules: Rules, seeds: np.ndarray) -> tuple[Trees, np.ndarray]:
+        """A tree on a bootstrap sample for each seed, and how often each drew each row."""
+        grower = Grower(self, rules, len(seeds) * len(self.rows) // 2 + 8)
+        even = (self.weights == self.weights[0]).all()
+        running_weight = np.zeros(0) if even else self.weights.cumsum()
+        draws = np.zeros((len(seeds), len(self.rows)), np.int32)
+        roots = np.zeros(len(seeds), np.int32)
+        grower.grow_bagged(seeds.data, running_weight.data, draws.data, roots.data)
+        return self._trees(grower, roots, inner_entries=False), draws
+
+    def _trees(self, grower: Grower, roots: list[int] | np.ndarray, inner_entries: bool) -> Trees:
+        arrays = grower.grown()
+        if not inner_entries:
+            arrays["entry_count"] *= arrays["kind"] != Kind.AT_MOST
+        arrays = compacted(arrays, roots)
+        if not self.class_count:
+            arrays["amount"] = np.ldexp(arrays["amount"], self.exponent)
+            arrays["gain"] /= self.variance or 1.0
+        return Trees(len(self.nominal), self.class_count, **arrays)
+
+
+def least_leaf_weight(rows: float, task: Task) -> float:
+    """The weight of so many rows. Weights count as frequencies, but a mean weight under 1, as when
+    they are made to sum to 1, must not stop a tree from growing."""
+    return rows * min(1.0, float(task.weights.mean()))
+
+
+def _of_source(source: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    nominal = np.array([attribute.is_nominal for attribute in source.attributes], np.uint8)
+    complete = (source_ranks(source).codes.min(axis=1) >= 0).view(np.uint8)
+    counts = np.arange(2.0 * len(source) + 2)
+    return nominal, complete, counts * np.log2(np.maximum(counts, 1))

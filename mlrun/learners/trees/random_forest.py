@@ -1,0 +1,171 @@
+"""Breiman's random forest, for classes and for numbers."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.learners.trees.growth import Rules, Training
+from mlrun.learners.trees.tree import Trees, require_sound
+from mlrun.learners.trees.wording import number, ranking
+from mlrun.spec.options import option
+from mlrun.support.java_random import JavaRandom
+from mlrun.support.memory import require_memory
+from mlrun.support.text import aligned, counted, decimals
+from mlrun.support.threads import thread_map
+from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
+
+MOST_TREES = 100_000
+
+_ROWS_PER_BATCH = 50_000
+"""Small trees are grown many to a call, so that the Python around them costs little."""
+_BYTES_PER_ROW_AND_TREE = 10
+"""What a forest on fairly clean data takes."""
+
+
+@dataclass(frozen=True, eq=False)
+class RandomForestModel(Model):
+    attributes: tuple[Attribute, ...]
+    target: Attribute
+    batches: tuple[Trees, ...]
+    tried: int
+    out_of_bag_error: float | None
+    """The error rate or root mean squared error; None if every tree drew every row."""
+
+    def __post_init__(self) -> None:
+        fitting = [batch.fits(self.attributes, self.target) for batch in self.batches]
+        require_sound(bool(fitting) and all(fitting))
+
+    @property
+    def tree_count(self) -> int:
+        return sum(len(batch.roots) for batch in self.batches)
+
+    def predict(self, features: Table) -> np.ndarray:
+        answers = np.zeros((len(features), len(self.target.labels) or 1))
+        part = 1 / self.tree_count
+        for batch in self.batches:
+            batch.add_answers(answers, features.values, part=part)
+        return answers if self.target.is_nominal else answers[:, 0]
+
+    def importance(self) -> np.ndarray:
+        """Each attribute's part of all that the tests gain in information or squared error."""
+        gains = np.zeros(len(self.attributes))
+        for batch in self.batches:
+            tests = batch.child_count > 0
+            gains += np.bincount(
+                batch.column[tests], (batch.gain * batch.weight)[tests], len(gains)
+            )
+        return gains / (gains.sum() or 1)
+
+    def describe(self) -> str:
+        error = self.out_of_bag_error
+        if error is None:
+            out_of_bag = "Out-of-bag error: unknown, as every tree drew every row"
+        elif self.target.is_nominal:
+            out_of_bag = f"Out-of-bag error: {decimals(100 * error)} %"
+        else:
+            out_of_bag = f"Out-of-bag root mean squared error: {number(error)}"
+        lines = [
+            f"Random forest of {counted(self.tree_count, 'tree')}, trying {self.tried:,} of "
+            f"{counted(len(self.attributes), 'attribute')} at each node",
+            "",
+            f"Mean size of a tree: {decimals(self._size() / self.tree_count, 1)}",
+            out_of_bag,
+            "",
+            ranking(
+                "Attribute importance, as a part of all gain", self.attributes, self.importance()
+            ),
+        ]
+        return "\n".join(lines).rstrip()
+
+    def explain(self, row: Table) -> str:
+        answers, tests = zip(*(_paths(batch, row.values) for batch in self.batches), strict=True)
+        each = np.concatenate(answers)
+        if self.target.is_nominal:
+            votes, means = np.bincount(each.argmax(axis=1), minlength=each.shape[1]), each.mean(0)
+            order = [at for at in np.argsort(-means, kind="stable")[:10] if means[at] > 0]
+            rows = [(self.target.labels[at], votes[at], f"{means[at]:.3f}") for at in order]
+            summary = aligned([("class", "trees for it", "probability"), *rows])
+        else:
+            low, high = np.quantile(each, [0.05, 0.95], method="nearest")
+            summary = (
+                f"The mean of the trees is {number(self.predict(row)[0])}; "
+                f"90% of them lie from {number(low)} to {number(high)}."
+            )
+        title, per_tree = "Tests on the row's path, per tree", np.sum(tests, axis=0) / len(each)
+        return f"{summary}\n\n{ranking(title, self.attributes, per_tree, 10)}".rstrip()
+
+    def facts(self) -> dict[str, float | str]:
+        leaves = sum(int(np.count_nonzero(batch.child_count == 0)) for batch in self.batches)
+        return {"size": self._size(), "leaves": leaves}
+
+    def _size(self) -> int:
+        return sum(len(batch.kind) for batch in self.batches)
+
+
+@learners.register("random-forest")
+@dataclass(frozen=True, kw_only=True)
+class RandomForest(Learner):
+    """Average unpruned trees, each grown on a bootstrap sample with random attributes."""
+
+    tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
+
+    trees: int = option(100, "How many trees to grow.", at_least=1, at_most=MOST_TREES)
+    attributes: int | None = option(
+        None, "How many random attributes a node tries; by default log2(all) + 1.", at_least=1
+    )
+    min_leaf: float = option(1, "How many drawn rows two branches of a test must have.", above=0)
+    max_depth: int | None = option(None, "The most tests on a path.", at_least=1)
+
+    def fit(self, train: Task, seed: int) -> RandomForestModel:
+        require_memory(
+            _BYTES_PER_ROW_AND_TREE * self.trees * len(train),
+            f"a forest of {counted(self.trees, 'tree')} on {counted(len(train), 'row')}",
+            "Use fewer --trees.",
+        )
+        features = train.features
+        width = len(features.attributes)
+        tried = min(self.attributes or width.bit_length(), width)
+        training, rules = Training(train), Rules(self.min_leaf, self.max_depth, tried)
+        random, step = JavaRandom(seed), max(1, _ROWS_PER_BATCH // len(train))
+        seeds = np.array([random.below(2**30) for _ in range(self.trees)], np.int64)
+        parts = (seeds[at : at + step] for at in range(0, self.trees, step))
+        batches, left_out = [], np.zeros(len(train))
+        answers = np.zeros((len(train), train.class_count or 1))
+        for batch, draws in thread_map(lambda part: training.grow_bagged(rules, part), parts):
+            batches.append(batch)
+            left_out += (draws == 0).sum(axis=0)
+            values = features.source.values
+            batch.add_answers(answers, values, features.rows, part=1 / self.trees, skipped=draws)
+        error = _out_of_bag_error(train, answers, left_out / self.trees)
+        return RandomForestModel(features.attributes, train.target, tuple(batches), tried, error)
+
+
+def _paths(batch: Trees, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each tree's answer for one row, and how often their paths test each attribute."""
+    answers, tests = np.zeros((len(batch.roots), batch.class_count or 1)), np.zeros(batch.width)
+    parents = batch.parents()
+    for tree, ends in enumerate(batch.ends_of(values)):
+        for node, share in ends:
+            entries = slice(*batch.starts[node : node + 2])
+            part = share / batch.weight[node] if batch.class_count else share
+            answers[tree, batch.label[entries]] += part * batch.amount[entries]
+            while (node := parents[node]) >= 0:
+                tests[batch.column[node]] += share
+    return answers, tests
+
+
+def _out_of_bag_error(train: Task, answers: np.ndarray, parts: np.ndarray) -> float | None:
+    """`parts` is the part of the trees that did not draw each row, and so answered for it."""
+    scored = parts > 0
+    if not scored.any():
+        return None
+    weights = train.weights[scored]
+    if train.class_count:
+        return float(np.average((answers.argmax(axis=1) != train.classes)[scored], weights=weights))
+    halves = answers[scored, 0] / 2 / parts[scored] - train.outcomes[scored] / 2
+    scale = float(np.abs(halves).max()) or 1.0  # so that no square overflows
+    return 2 * scale * float(np.average((halves / scale) ** 2, weights=weights)) ** 0.5

@@ -1,0 +1,159 @@
+"""Trees as flat arrays: the one structure that every tree learner fills."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.learners.trees.descent_kernel import Descent
+from mlrun.learners.trees.links_kernel import is_well_linked, mark_descendants
+from mlrun.support.errors import MlrunError
+
+
+class Kind(IntEnum):
+    LEAF = 0
+    AT_MOST = 1
+    """Branch 0 takes numbers up to the node's value, and branch 1 the larger ones."""
+    EQUALS = 2
+    """Branch 0 takes the label whose code is the node's value, and branch 1 the others."""
+    EACH_VALUE = 3
+    """A branch is a label's code."""
+
+
+MISSING_BRANCH = -1
+
+_OF_NODES = {
+    "kind": np.int8,
+    "column": np.int32,
+    "value": np.float64,
+    "first_child": np.int32,
+    "child_count": np.int32,
+    "branch": np.int32,
+    "weight": np.float64,
+    "gain": np.float64,
+}
+_OTHERS = {"roots": np.int32, "starts": np.int32, "label": np.int32, "amount": np.float64}
+
+
+@dataclass(frozen=True, eq=False)
+class Trees:
+    """One or more trees. A node's children lie together, after it, in the order of their branches.
+    A branch that no training row took has no node, so an attribute's many values cost nothing."""
+
+    width: int
+    """How many attributes a row has."""
+    class_count: int
+    """0 in regression."""
+    roots: np.ndarray
+    kind: np.ndarray
+    column: np.ndarray
+    value: np.ndarray
+    first_child: np.ndarray
+    child_count: np.ndarray
+    branch: np.ndarray
+    """Which of its parent's branches leads to the node."""
+    weight: np.ndarray
+    gain: np.ndarray
+    """What the node's test gains for each unit of weight: bits, or a part of the class's variance."""
+    starts: np.ndarray
+    """A node has the entries `starts[node]:starts[node + 1]` of `label` and `amount`."""
+    label: np.ndarray
+    amount: np.ndarray
+    """The weight of the class `label`. In regression a node has one entry: its mean."""
+
+    def __post_init__(self) -> None:
+        require_sound(self._is_well_formed() and is_well_linked(self))
+
+    def fits(self, attributes: tuple[Attribute, ...], target: Attribute) -> bool:
+        return (self.width, self.class_count) == (len(attributes), len(target.labels))
+
+    def add_answers(
+        self,
+        answers: np.ndarray,
+        values: np.ndarray,
+        rows: np.ndarray | None = None,
+        *,
+        part: float = 1.0,
+        laplace: bool = False,
+        skipped: np.ndarray | None = None,
+    ) -> None:
+        """Add `part` of each tree's prediction for these rows, except where `skipped[tree, row]`."""
+        rows = np.arange(len(values)) if rows is None else rows
+        if skipped is None:
+            shape = len(self.roots), len(rows)
+            skipped = np.ndarray(shape, np.int32, bytes(4), strides=(0, 0))
+        require_sound(answers.shape == (len(rows), self.class_count or 1))
+        self._descent(values).add_answers(rows.data, skipped.data, part, laplace, answers.data)
+
+    def predict(self, values: np.ndarray, laplace: bool = False) -> np.ndarray:
+        answers = np.zeros((len(values), self.class_count or 1))
+        self.add_answers(answers, values, part=1 / len(self.roots), laplace=laplace)
+        return answers if self.class_count else answers[:, 0]
+
+    def ends_of(self, values: np.ndarray) -> list[list[tuple[int, float]]]:
+        """For each tree, the nodes that answer for the first row, each with its share."""
+        descent = self._descent(values[[0]])
+        return [descent.ends_of(root, 0) for root in self.roots.tolist()]
+
+    def parents(self) -> np.ndarray:
+        """Each node's parent; -1 for a root."""
+        inner = np.flatnonzero(self.child_count)
+        inner = inner[self.first_child[inner].argsort()]
+        parents = np.full(len(self.kind), -1)
+        children = np.ones(len(self.kind), bool)
+        children[self.roots] = False
+        parents[children] = inner.repeat(self.child_count[inner])
+        return parents
+
+    def _descent(self, values: np.ndarray) -> Descent:
+        if values.shape[1] != self.width:
+            raise MlrunError(
+                f"the tree was grown on {self.width:,} attributes, not {values.shape[1]:,}.",
+                "Give it rows with the attributes that it was trained on.",
+            )
+        return Descent(self, values)
+
+    def _is_well_formed(self) -> bool:
+        for name, dtype in (_OF_NODES | _OTHERS).items():
+            array = getattr(self, name)
+            if not isinstance(array, np.ndarray) or (array.dtype, array.ndim) != (dtype, 1):
+                return False
+            if not array.flags.c_contiguous or (name in _OF_NODES and len(array) != len(self.kind)):
+                return False
+        return (
+            type(self.width) is type(self.class_count) is int
+            and len(self.starts) == len(self.kind) + 1
+            and len(self.label) == len(self.amount)
+        )
+
+
+def compacted(
+    arrays: Mapping[str, np.ndarray], roots: Sequence[int] | np.ndarray
+) -> dict[str, np.ndarray]:
+    """The arrays of `Trees` for just the nodes that the roots lead to. `arrays` has `first_entry`
+    and `entry_count` in the place of `starts`."""
+    reached = np.zeros(len(arrays["kind"]), np.uint8)
+    reached[roots] = 1
+    mark_descendants(arrays["first_child"].data, arrays["child_count"].data, reached.data)
+    kept, place = reached.nonzero()[0], reached.cumsum(dtype=np.int32) - 1
+    compact = {
+        name: arrays[name][kept].astype(dtype, copy=False) for name, dtype in _OF_NODES.items()
+    }
+    counts = arrays["entry_count"][kept]
+    starts = np.zeros(len(kept) + 1, np.int32)
+    counts.cumsum(out=starts[1:])
+    entries = (arrays["first_entry"][kept] - starts[:-1]).repeat(counts) + np.arange(starts[-1])
+    return compact | {
+        "roots": place[roots],
+        "first_child": place[compact["first_child"]],
+        "starts": starts,
+        "label": arrays["label"][entries],
+        "amount": arrays["amount"][entries],
+    }
+
+
+def require_sound(sound: bool) -> None:
+    if not sound:
+        raise MlrunError("the model's tree is damaged.", "Train the model again.")
