@@ -87,8 +87,11 @@ class BagOfWords(ColumnFilter):
     """
 
     weighting: Weighting = option("counts", "What a word's column holds.")
-    words: int | None = option(
-        5000, "How many words to keep, those in most texts first; none for all.", at_least=1
+    words: int | Literal["all"] | None = option(
+        None,
+        "How many words to keep, those in most texts first. By default 1,000 for each class, "
+        "from 2,000 to 10,000.",
+        at_least=1,
     )
     stop_words: tuple[str, ...] = option(
         (), "Words to leave out; 'english' stands for a list of function words."
@@ -96,11 +99,14 @@ class BagOfWords(ColumnFilter):
     lower_case: bool = option(True, "Whether Corn and corn are one word.")
 
     def fit(self, train: Task, seed: int) -> tuple[WordColumns, Task]:
-        columns = self.chosen(train, ("string",)).tolist()
+        # Short texts that repeat may have been read as labels.
+        columns = self.chosen(
+            train, ("string", "nominal") if self.columns else ("string",)
+        ).tolist()
         if not columns:
             raise MlrunError(
                 "bag-of-words found no text column.",
-                "See the columns' types with mlrun describe.",
+                "If one was read as nominal, name it: --filter 'bag-of-words --columns NAME'.",
             )
         vocabularies = tuple(self._vocabulary(train, at, len(columns) > 1) for at in columns)
         return fitted(WordColumns(vocabularies, self.lower_case, self.weighting), train)
@@ -111,7 +117,7 @@ class BagOfWords(ColumnFilter):
         frequencies = np.bincount(counts.indices, weights, len(words))
         if stopped := self._stopped():
             frequencies[[at for at, word in enumerate(words) if word.lower() in stopped]] = 0
-        commonest = np.argsort(-frequencies, kind="stable")[: self.words]
+        commonest = np.argsort(-frequencies, kind="stable")[: self._limit(train)]
         kept = np.sort(commonest[frequencies[commonest] > 0])
         rarities = 1 + np.log((1 + train.weights.sum()) / (1 + frequencies[kept]))
         text = train.features.attributes[column]
@@ -119,6 +125,11 @@ class BagOfWords(ColumnFilter):
         qualified = None if is_one_of_many else tuple(sorted(others))
         kept_words = tuple(words[at] for at in kept.tolist())
         return Vocabulary(column, text.name, text.number, kept_words, rarities, qualified)
+
+    def _limit(self, train: Task) -> int | None:
+        # Rarer words cost naive Bayes more in smoothing than they tell it.
+        usual = 1_000 * min(max(train.class_count, 2), 10)
+        return None if self.words == "all" else self.words or usual
 
     def _stopped(self) -> set[str]:
         english = Path(__file__).with_name("stop_words.txt")

@@ -19,27 +19,45 @@ def map_cells(
     compute: CellMap,
     attributes: Sequence[Attribute] | None = None,
 ) -> Table:
-    """Change each cell of some columns by itself. Sparse data stays so if 0 remains 0."""
+    """Change each cell of some columns by itself. Sparse data stays so unless most of its
+    columns lose their zeros."""
     if not len(columns):
         return features
     changed = list(features.attributes)
     for column, attribute in zip(columns.tolist(), attributes or (), strict=False):
         changed[column] = attribute
     places = np.arange(len(columns))[None]
-    if features.is_sparse and not compute(np.zeros(places.shape), places).any():
-        cells = features.cells.astype(np.float64)
-        place_of = np.full(len(changed), -1)
-        place_of[columns] = places
-        places = place_of[cells.indices]
-        chosen = places >= 0
-        cells.data[chosen] = compute(cells.data[chosen, None], places[chosen, None])[:, 0]
-        cells.eliminate_zeros()
-        return Table(changed, cells)
+    if features.is_sparse:
+        moves_zero = compute(np.zeros(places.shape), places)[0] != 0
+        if 2 * moves_zero.sum() <= len(changed):
+            return Table(changed, _mapped_sparse(features, columns, compute, moves_zero))
     if len(columns) == len(changed):
         return Table(changed, compute(features.values, places))
     values = np.array(features.values, order="F")
     values[:, columns] = compute(values[:, columns], places)
     return Table(changed, values)
+
+
+def _mapped_sparse(
+    features: Table, columns: np.ndarray, compute: CellMap, moves_zero: np.ndarray
+) -> Any:
+    from scipy.sparse import csr_array
+
+    cells = features.cells.astype(np.float64)
+    place_of = np.full(len(features.attributes), -1)
+    place_of[columns] = np.arange(len(columns))
+    places = place_of[cells.indices]
+    chosen = places >= 0
+    cells.data[chosen] = compute(cells.data[chosen, None], places[chosen, None])[:, 0]
+    if moves_zero.any():
+        filled = columns[moves_zero]
+        values = features.select(filled.tolist()).values
+        block = csr_array(compute(values, np.flatnonzero(moves_zero)[None]))
+        cells.data[np.isin(cells.indices, filled)] = 0
+        indices = filled.astype(block.indices.dtype)[block.indices]
+        cells = cells + csr_array((block.data, indices, block.indptr), shape=cells.shape)
+    cells.eliminate_zeros()
+    return cells
 
 
 def replace_columns(features: Table, replacements: Mapping[int, Table]) -> Table:

@@ -18,6 +18,8 @@ NUMERIC = ("numeric", "date")
 NOMINAL = ("nominal",)
 ANY_TYPE = (*NUMERIC, *NOMINAL, "string")
 
+_WIDEST_FILE = 10**6
+
 
 @dataclass(frozen=True, kw_only=True)
 class ColumnFilter(Filter):
@@ -52,19 +54,21 @@ def _positions(train: Task, choice: str) -> list[int]:
                 f"'{choice}' is the class, which filters leave alone.", "Name only predictors."
             )
         if re.fullmatch(r"(?i)(\d+|first|last|[ -])+", choice):
-            return _by_number(attributes, train.target, choice)
+            return _by_number(attributes, choice)
     return [pick_column(attributes, choice)]
 
 
-def _by_number(attributes: Sequence[Attribute], target: Attribute, choice: str) -> list[int]:
+def _by_number(attributes: Sequence[Attribute], choice: str) -> list[int]:
     """Numbers are the file's, as with --ignore, whatever has been set aside or made since."""
     if choice.strip().lower() == "last":
         raise MlrunError(
             "'last' could be the file's last column or the last predictor.",
             "Give the column's name or number.",
         )
-    width = max(each.number for each in (*attributes, target))
-    numbers = {at + 1 for at in pick_columns([Attribute("")] * width, [choice])} if width else set()
+    # The file may go on past the last predictor, so a range may too.
+    typed = (min(int(digits), _WIDEST_FILE) for digits in re.findall(r"\d{1,9}", choice))
+    width = max([1, *typed, *(each.number for each in attributes)])
+    numbers = {at + 1 for at in pick_columns([Attribute("")] * width, [choice])}
     if positions := [at for at, each in enumerate(attributes) if each.number in numbers]:
         return positions
     offered = (f"{a.number} {a.name}" if a.number else a.name for a in attributes)

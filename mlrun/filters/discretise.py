@@ -93,5 +93,5 @@ def _cut_names(cuts: np.ndarray, are_dates: bool) -> list[str]:
     if are_dates:
         names = [str(moment) for moment in cuts.astype("datetime64[ms]").astype("datetime64[s]")]
     else:
-        names = [decimals(c, 6) if 1e-4 < abs(c) < 1e15 else f"{c:.6g}" for c in cuts.tolist()]
+        names = [decimals(c, 6) if 1e-6 < abs(c) < 1e15 else f"{c:.6g}" for c in cuts.tolist()]
     return names if len(set(names)) == len(names) else list(map(repr, cuts.tolist()))

@@ -20,25 +20,26 @@ class Logarithms(Transform):
     plain: bool
 
     def apply(self, features: Table) -> Table:
-        def logarithms(values: np.ndarray, places: np.ndarray) -> np.ndarray:
-            if not self.plain:
-                return np.copysign(np.log1p(np.abs(values)), values)
-            if (outside := values <= 0).any():
-                column = self.columns[np.broadcast_to(places, values.shape)[outside][0]]
-                raise MlrunError(
-                    f"'{features.attributes[column].name}' holds {values[outside][0]:g}, "
-                    "which has no logarithm.",
-                    "Without --plain, log takes any number.",
-                )
-            return np.log(values)
-
-        if self.plain and features.is_sparse:
-            features = Table(features.attributes, features.values)
-        return map_cells(features, self.columns, logarithms, as_numbers(features, self.columns))
+        if self.plain:
+            _require_positive(features.select(self.columns.tolist()))
+        return map_cells(features, self.columns, self._of, as_numbers(features, self.columns))
 
     def describe(self) -> str:
         formula = "log(x)" if self.plain else "sign(x) log(1 + |x|)"
         return f"Took {formula} in {counted(len(self.columns), 'column')}."
+
+    def _of(self, values: np.ndarray, places: np.ndarray) -> np.ndarray:
+        with np.errstate(divide="ignore"):
+            return np.log(values) if self.plain else np.copysign(np.log1p(np.abs(values)), values)
+
+
+def _require_positive(features: Table) -> None:
+    for row, column in np.argwhere(features.values <= 0)[:1]:
+        raise MlrunError(
+            f"'{features.attributes[column].name}' holds {features.values[row, column]:g}, "
+            "which has no logarithm.",
+            "Without --plain, log takes any number.",
+        )
 
 
 @filters.register("log")

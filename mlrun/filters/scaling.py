@@ -13,7 +13,7 @@ _LARGEST = np.finfo(np.float64).max
 
 
 @dataclass(frozen=True, eq=False)
-class Scaling(Transform):
+class ScaledColumns(Transform):
     columns: np.ndarray
     offsets: np.ndarray
     spreads: np.ndarray

@@ -58,7 +58,8 @@ def _correlations(train: Task, is_numeric: np.ndarray) -> np.ndarray:
     for column in np.flatnonzero(~is_numeric).tolist():
         shares = label_weights(train.features, column, train.weights)
         if np.count_nonzero(shares) > 1:
-            codes = np.nan_to_num(train.features.column(column), nan=shares.argmax()).astype(int)
+            mode = int(shares.argmax())
+            codes = np.nan_to_num(train.features.column(column), nan=mode).astype(int)
             shares = np.bincount(codes, train.weights)
             covariances = outcome.with_labels(codes, shares)
             scores[column] = shares @ _per_deviation(covariances, shares * (1 - shares))

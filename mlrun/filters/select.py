@@ -27,7 +27,7 @@ class Ranking(NamedTuple):
     scores: np.ndarray
 
 
-class Search(NamedTuple):
+class SearchResult(NamedTuple):
     path: list[Step]
     chosen: Step
     metric: Metric
@@ -80,7 +80,7 @@ class Select(SelectOptions, Filter):
             columns = columns[np.abs(scores[columns]) > self.threshold]
         return Ranking(columns, scores[columns])
 
-    def search(self, train: Task, seed: int) -> Search:
+    def search(self, train: Task, seed: int) -> SearchResult:
         method = self.method_for(train)
         require_class(train, f"a {method} search")
         if self.learner is None:
@@ -99,4 +99,4 @@ class Select(SelectOptions, Filter):
                 f"{metric.name} is undefined for the columns that the search tried.",
                 "Choose another metric.",
             )
-        return Search(path, chosen, metric, len(judge.splits), len(judge.scores))
+        return SearchResult(path, chosen, metric, len(judge.splits), len(judge.scores))

@@ -8,7 +8,7 @@ from mlrun.data.encoding import ColumnStatistics
 from mlrun.data.task import Task
 from mlrun.filters.column_filter import NUMERIC, ColumnFilter
 from mlrun.filters.filter import filters, fitted
-from mlrun.filters.scaling import Scaling
+from mlrun.filters.scaling import ScaledColumns
 from mlrun.spec.options import option
 
 
@@ -21,7 +21,7 @@ class Standardise(ColumnFilter):
         None, "Whether to subtract the mean. By default yes, unless the data is sparse."
     )
 
-    def fit(self, train: Task, seed: int) -> tuple[Scaling, Task]:
+    def fit(self, train: Task, seed: int) -> tuple[ScaledColumns, Task]:
         columns = self.chosen(train, NUMERIC)
         centre = not train.features.is_sparse if self.centre is None else self.centre
         statistics = ColumnStatistics.of(train.features, train.weights)
@@ -32,4 +32,4 @@ class Standardise(ColumnFilter):
         usable = np.isfinite(of_sample) & (of_sample > np.finfo(float).tiny)
         spreads = np.where(usable, of_sample, spreads)
         aim = "mean 0 and standard deviation 1" if centre else "standard deviation 1"
-        return fitted(Scaling(columns, offsets[columns], spreads[columns], aim), train)
+        return fitted(ScaledColumns(columns, offsets[columns], spreads[columns], aim), train)

@@ -8,7 +8,7 @@ from typing import Any
 from mlrun.data.attribute import Attribute
 from mlrun.data.problem import Problem
 from mlrun.filters.filter import Filter
-from mlrun.filters.select import Ranking, Search, Select
+from mlrun.filters.select import Ranking, SearchResult, Select
 from mlrun.reports.evaluation_text import column_roles
 from mlrun.reports.report import Report, data_content, data_fields, fields, joined, section
 from mlrun.support.text import aligned, counted, listed, one_line
@@ -90,7 +90,7 @@ class RankingReport(RankReport):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SearchReport(RankReport):
-    search: Search
+    search: SearchResult
     seed: int
 
     @property
