@@ -7,6 +7,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import counted, listed
 
+_INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
 _RANGE = r"(?i)(\d{1,9}|first|last) *- *(\d{1,9}|first|last)"
 
 
@@ -71,7 +72,16 @@ def namesakes(wanted: Sequence[str], names: Sequence[str]) -> list[int | None]:
 
 
 def folded(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(plain_spelling(name).casefold().split())
+
+
+def plain_spelling(text: str) -> str:
+    """Without the differences that cannot be seen: kinds of space, and how accents are stored."""
+    if not text.isascii():
+        from unicodedata import normalize
+
+        text = normalize("NFC", text).translate(_INVISIBLE)
+    return text.strip()
 
 
 def name_words(name: str) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.columns import namesakes
+from mlrun.data.columns import folded, namesakes
 from mlrun.data.dataset import Dataset
 from mlrun.data.retyping import (
     Column,
@@ -150,7 +150,7 @@ def _known_codes(
     def key(label: str) -> str | float:
         number = number_in(label)
         if math.isnan(number) or abs(number) >= 2**53:
-            return label.casefold() if any_case else label
+            return folded(label) if any_case else label
         return number
 
     exact = {label: code for code, label in enumerate(known.labels)}

@@ -50,7 +50,7 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
         (target, outcomes), notes = target_column(dataset, position, roles.task)
         chosen = _predictors(dataset, roles, named | {position: "--class"})
         groups, group_notes = _groups(dataset, named)
-    task = Task(chosen.features, target, outcomes, dataset.weights, groups)
+    task = Task(chosen.features, _numbered(target, position), outcomes, dataset.weights, groups)
     if target != dataset.attributes[position]:
         attributes = (*dataset.attributes[:position], target, *dataset.attributes[position + 1 :])
         table = with_columns(dataset.table, attributes, {position: outcomes})
@@ -58,7 +58,7 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
     dataset = replace(
         dataset,
         notes=(*chosen.dataset.notes, *notes, *group_notes),
-        warnings=(*dataset.warnings, *_giveaway_warnings(task)),
+        warnings=(*dataset.warnings, *_constant_class_warnings(task), *_giveaway_warnings(task)),
     )
     return Problem(dataset, task, chosen.ids)
 
@@ -145,8 +145,15 @@ def _predictors(dataset: Dataset, roles: Roles, named: dict[int, str]) -> Predic
         attributes[at].name: as_texts(attributes[at], table.column(at))
         for at in (evident if named_id is None else [named_id])
     }
-    features = table.select([at for at in free if at not in evident])
+    kept = [at for at in free if at not in evident]
+    numbered = [_numbered(attributes[at], at) for at in kept]
+    features = Table(numbered, table.select(kept).cells)
     return Predictors(replace(dataset, notes=(*dataset.notes, *notes)), features, ids)
+
+
+def _numbered(attribute: Attribute, position: int) -> Attribute:
+    # dataclasses.replace would take longer than some whole runs on a table of many columns.
+    return Attribute(**vars(attribute) | {"number": position + 1})
 
 
 def _groups(dataset: Dataset, named: dict[int, str]) -> tuple[np.ndarray | None, list[str]]:
@@ -162,6 +169,15 @@ def _groups(dataset: Dataset, named: dict[int, str]) -> tuple[np.ndarray | None,
     groups = np.argsort(np.argsort(firsts))[codes]
     note = f"'{name}' is missing in {counted(unknown.sum(), 'row')}, taken together as one group."
     return groups, [note] * bool(unknown.any())
+
+
+def _constant_class_warnings(task: Task) -> list[str]:
+    if np.fmin.reduce(task.outcomes) != np.fmax.reduce(task.outcomes):
+        return []
+    return [
+        f"The class '{task.target.name}' has the same value in every row, so there is nothing to "
+        "learn. --class names another column."
+    ]
 
 
 def _giveaway_warnings(task: Task) -> list[str]:

@@ -1,0 +1,1 @@
+"""Tables whose column types must be found from their values: CSV, Excel, Parquet."""

@@ -1,0 +1,150 @@
+"""Telling a table's rows of data from its totals, footnotes and repeated headers."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlrun.data.arff.lines import shown
+from mlrun.data.tabular.layout import Layout, Row, is_quantity, is_word
+from mlrun.support.errors import MlrunError
+from mlrun.support.text import counted, listed
+
+_TOTAL = r"(?:grand |sub[- ]?)?totals?|sum|summe|gesamt(?:summe)?|insgesamt|totaal|totale"
+_SUMMARY = r"average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|std|st\.? ?dev|mittelwert"
+is_total_word = re.compile(rf"(?i)(?:{_TOTAL})(?: ?\(.*\))?:?|.* (?:sub)?total").fullmatch
+_FOOTNOTE = r"[#*(©`]|.*[: ]|(?i:end$|eof$)"
+_LONGEST_FOOTER = 15
+_FEWEST_ROWS_TO_SUM = 4
+
+
+class Body:
+    """Picks the data out of runs of rows, and remembers what it left out."""
+
+    def __init__(self, layout: Layout, origin: str, skip_footer: int | None) -> None:
+        self.layout = layout
+        self._origin = origin
+        self._skip_footer = skip_footer
+        self._left_out: list[Row] = []
+        self._repeated_headers: list[int] = []
+
+    def data_rows(self, rows: list[Row], is_last: bool) -> list[Row]:
+        """Each has one cell for each of the layout's names."""
+        rows = [row for row in rows if row.line >= self.layout.first_line and not row.is_blank]
+        if is_last:
+            end = max(0, len(rows) - self._footer_length(rows))
+            rows, footer = rows[:end], rows[end:]
+            self._left_out += footer
+        return list(self._checked(rows))
+
+    def take_notes(self) -> list[str]:
+        notes = []
+        if self._left_out:
+            lines = (f"line {row.line} ({shown(row.filled[0])})" for row in sorted(self._left_out))
+            notes.append(
+                f"Left out as totals or remarks: {listed(lines, 5)}; --skip-footer says how many."
+            )
+        if self._repeated_headers:
+            notes.append(f"Left out the repeated header on line {listed(self._repeated_headers)}.")
+        self._left_out, self._repeated_headers = [], []
+        return notes
+
+    def _checked(self, rows: list[Row]) -> Iterator[Row]:
+        positions, width, header = self.layout.positions, self.layout.width, self.layout.header
+        title = header.cell(positions[0]) if header else None
+        for row in rows:
+            first = row.cell(positions[0])
+            if header and first.lstrip("\ufeff") == title and row.filled[1:] == header.filled[1:]:
+                self._repeated_headers.append(row.line)
+            elif self._is_interjection(row, first):
+                self._left_out.append(row)
+            elif len(row.cells) == len(positions) == width:
+                yield row
+            elif len(row.cells) <= positions[-1] or any(map(str.strip, row.cells[width:])):
+                raise self._ragged(row)
+            else:
+                yield Row(row.line, [row.cells[at] for at in positions])
+
+    def _is_interjection(self, row: Row, first: str) -> bool:
+        """Whether this is a comment or a subtotal, which may stand anywhere."""
+        columns = len(self.layout.positions)
+        if first.startswith("#") and len(row.cells) < columns:
+            return True
+        if self._skip_footer is not None or not is_total_word(first):
+            return False
+        filled = row.filled
+        return 1 < len(filled) < columns and all(map(is_quantity, filled[1:]))
+
+    def _ragged(self, row: Row) -> MlrunError:
+        names, width = self.layout.names, self.layout.positions[-1] + 1
+        if len(row.cells) < width:
+            lacking = zip(names, self.layout.positions, strict=True)
+            name = next(name for name, at in lacking if at >= len(row.cells))
+            fault = f"it ends at {shown(row.filled[-1])}, before the column '{name}'"
+            advice = "Leave a missing value's cell empty. --skip-footer leaves out rows at the end."
+        else:
+            fault = f"{shown(row.filled[-1])} stands after the last column, '{names[-1]}'"
+            advice = "A cell that holds the separator needs double quotes round it."
+        return MlrunError(
+            f"this row has {counted(len(row.cells), 'cell')}, not {width}: {fault}.",
+            advice,
+            f"{self._origin}:{row.line}",
+        )
+
+    def _footer_length(self, rows: list[Row]) -> int:
+        if self._skip_footer is not None:
+            return self._skip_footer
+        data_end = len(rows)
+        for at in range(len(rows) - 1, max(0, len(rows) - _LONGEST_FOOTER), -1):
+            row, above = rows[at], rows[:at]
+            is_apart = row.line > above[-1].line + 1 + "".join(above[-1].cells).count("\n")
+            if self._is_footnote(row, above, is_apart) or self._is_summary(row, above):
+                data_end = at
+            else:
+                break
+        return len(rows) - data_end
+
+    def _is_footnote(self, row: Row, above: list[Row], is_apart: bool) -> bool:
+        filled, positions = row.filled, self.layout.positions
+        if not is_word(filled[0]) or len(positions) == 1:
+            return False
+        is_short = len(row.cells) <= positions[-1]
+        is_alone = len(filled) == 1 and row.cell(positions[0]) != ""
+        if is_apart and (is_alone or is_short):
+            return True
+        if not re.match(_FOOTNOTE, filled[0]):
+            return False
+        if is_alone:
+            return is_short or len(positions) > 2 or is_quantity(above[0].cell(positions[0]))
+        return len(filled) < len(positions) and (filled[0].endswith(":") or ": " in filled[0])
+
+    def _is_summary(self, row: Row, above: list[Row]) -> bool:
+        word, *others = row.filled
+        is_total = is_total_word(word)
+        if not is_total and not re.fullmatch(f"(?i)(?:{_SUMMARY}):?", word):
+            return is_quantity(word) and self._adds_up(row, above)
+        position = next(at for at in range(len(row.cells)) if row.cell(at))
+        column = [each.cell(position) for each in above]
+        has_gaps = len(others) + 1 < len(self.layout.positions)
+        if not others or any(map(is_word, others)) or (word in column and not has_gaps):
+            return False
+        # "average" can be a label, but not in a column of numbers or of names.
+        is_odd = is_quantity(column[0]) or len(set(column)) == len(column) > 2
+        return bool(is_total) or is_odd or (has_gaps and word not in column)
+
+    def _adds_up(self, row: Row, above: list[Row]) -> bool:
+        """Whether a row with gaps and no label holds the sums of the columns."""
+        positions = [at for at in self.layout.positions if row.cell(at)]
+        if len(above) < _FEWEST_ROWS_TO_SUM or len(positions) == len(self.layout.positions):
+            return False
+        try:
+            cells = [
+                [float(each.cell(at).replace(",", ".") or 0) for at in positions]
+                for each in (*above, row)
+            ]
+        except ValueError:
+            return False
+        with np.errstate(all="ignore"):
+            parts, totals = np.array(cells[:-1]), np.array(cells[-1])
+            exceeds = (totals > parts.max(axis=0)).any()
+            return bool(exceeds and np.allclose(parts.sum(axis=0), totals, rtol=1e-6))

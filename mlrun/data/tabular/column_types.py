@@ -1,0 +1,275 @@
+"""Giving each column of a grid its type, by the options, a known schema or the values."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import nan
+
+import numpy as np
+
+from mlrun.data.arff.dates import DatePattern
+from mlrun.data.attribute import Attribute, AttributeType
+from mlrun.data.columns import namesakes, pick_columns
+from mlrun.data.dataset import Dataset
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.retyping import as_nominal, number_in
+from mlrun.data.table import Table
+from mlrun.data.tabular.conventions import Convention
+from mlrun.data.tabular.dates import date_readings
+from mlrun.data.tabular.grid import Grid
+from mlrun.data.tabular.labels import case_warnings, label_codes
+from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, Readings, number_readings, unit_of
+from mlrun.data.tabular.text_column import TextColumn
+from mlrun.support.errors import MlrunError
+from mlrun.support.text import counted, listed
+
+ISO_DATES = "yyyy-MM-dd'T'HH:mm:ss"
+_DATE_ORDERS = {"day-first": 0, "month-first": 1}
+_DATE_FORMATS = {0: "dd/MM/yyyy", 1: "MM/dd/yyyy", None: ISO_DATES}
+
+
+class ColumnTypes:
+    """Turns the grids of one file into data sets. The first grid fixes the types of the rest."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        options: ReadOptions,
+        like: Sequence[Attribute] | None,
+        usual_decimal: str = ".",
+    ) -> None:
+        """`usual_decimal` is the mark that needs no evidence, if there is one."""
+        self._options = options
+        self._usual_decimal = usual_decimal
+        self._wanted = _by_options(names, options) if like is None else _by_schema(names, like)
+        self._declared = frozenset(names[position] for position in self._wanted)
+        self._is_guessing = like is None
+        self._markers = frozenset(options.missing) or MISSING_AMONG_NUMBERS
+        self._numbers = Convention(
+            ("a decimal point", "a decimal comma"),
+            "Say which with --decimal point or --decimal comma.",
+            {"point": 0, "comma": 1}.get(options.decimal or ""),
+        )
+        self._dates = Convention(
+            ("the day first", "the month first"),
+            "Say which with --date-format day-first or --date-format month-first.",
+            _DATE_ORDERS.get(options.date_format or ""),
+        )
+        self._pattern = _date_pattern(options.date_format)
+        self._said: dict[str, list[str]] = {}
+
+    def settle_numbers(self, grid: Grid) -> None:
+        """After the first rows of a long file, let the columns of plain numbers be parsed as
+        such. One that later holds anything else goes back to being text."""
+        columns = {at: TextColumn(grid, at, self._markers) for at in grid.texts}
+        numeric = [at for at, each in columns.items() if self._type_of(at, each) == "numeric"]
+        for position in numeric:
+            self._numbers.observe(columns[position].numbers)
+        way = self._numbers.known
+        grid.decimal = self._usual_decimal if way is None else ".,"[way]
+        grid.markers = self._markers
+        for position in numeric:
+            grid.settle(position)
+
+    def dataset(self, grid: Grid, name: str, origin: str, notes: Sequence[str]) -> Dataset:
+        self._said = {}
+        for position in range(len(grid.names)):
+            if position not in grid.texts:
+                self._prepare_typed(grid, position)
+        columns = {at: TextColumn(grid, at, self._markers) for at in sorted(grid.texts)}
+        types = {at: self._type_of(at, column, len(grid.names)) for at, column in columns.items()}
+        for position, column in columns.items():
+            if types[position] == "numeric":
+                self._numbers.observe(column.numbers)
+            elif types[position] == "date":
+                self._dates.observe(column.dates)
+        attributes = [
+            grid.attributes.get(at, Attribute(each)) for at, each in enumerate(grid.names)
+        ]
+        warnings = []
+        for position, column in columns.items():
+            wanted = self._wanted.get(position, Attribute(column.name, types[position]))
+            attribute, values = self._read(column, replace(wanted, name=column.name))
+            attributes[position], grid.cells[:, position] = attribute, values[column.codes]
+            if attribute.is_nominal and self._is_guessing:
+                warnings += case_warnings(attribute.name, attribute.labels)
+        self._wanted = dict(enumerate(attributes))
+        said = [note.format(listed(names)) for note, names in self._said.items()]
+        return Dataset(
+            name,
+            Table(attributes, grid.packed_cells()),
+            np.ones(len(grid)),
+            origin,
+            types_guessed=True,
+            notes=(*notes, *said),
+            warnings=tuple(warnings),
+            declared=self._declared | {each.name for each in grid.attributes.values()},
+        )
+
+    def _say(self, note: str, column: TextColumn) -> None:
+        self._said.setdefault(note, []).append(f"'{column.name}'")
+
+    def _prepare_typed(self, grid: Grid, position: int) -> None:
+        """Check a column that came with a type, and make it text if another type is wanted."""
+        attribute = grid.attributes.get(position, Attribute(grid.names[position]))
+        values = grid.cells[:, position]
+        if attribute.type == "numeric":
+            if (infinite := np.isinf(values)).any():
+                raise MlrunError(
+                    f"the column '{attribute.name}' holds an infinity.",
+                    "Put a number in its place, or leave the cell empty.",
+                    grid.place(int(infinite.argmax())),
+                )
+            for marker in self._options.missing:
+                values[values == number_in(marker)] = nan
+        if self._wanted.get(position, attribute).type != attribute.type:
+            spelt, codes = as_nominal(attribute, values)
+            grid.attributes.pop(position, None)
+            grid.texts[position] = {}
+            codes = np.nan_to_num(codes, nan=-1).astype(np.intp)
+            grid.put_texts(slice(0, len(grid)), position, codes, spelt.labels)
+
+    def _type_of(self, position: int, column: TextColumn, width: int = 0) -> AttributeType:
+        if position in self._wanted:
+            return self._wanted[position].type
+        if not column.known.any():
+            is_empty = label_codes(column, (), self._options.missing)[0] == ()
+            return "numeric" if is_empty else "nominal"
+        has_pattern = self._pattern is not None and not self._options.date_columns
+        if has_pattern and column.is_mostly(column.readings(self._by_pattern)):
+            return "date"
+        if column.holds_codes():
+            self._say(
+                "Read as labels, since numbers would not keep all their digits: {}; "
+                "--numeric-columns reads them as numbers.",
+                column,
+            )
+            return "nominal"
+        if column.could_hold(number_readings) and column.is_mostly(column.numbers):
+            return "numeric"
+        if column.could_hold(date_readings) and column.is_mostly(column.dates):
+            return "date"
+        if column.is_free_text(is_one_of_two=width == 2):
+            self._say("Read as free text: {}; --nominal-columns reads labels.", column)
+            return "string"
+        return "nominal"
+
+    def _read(self, column: TextColumn, wanted: Attribute) -> tuple[Attribute, np.ndarray]:
+        """The attribute, and the value of each text."""
+        if wanted.type == "numeric":
+            attribute, values = wanted, self._as_numbers(column)
+        elif wanted.type == "date":
+            attribute, values = self._as_dates(column, wanted)
+        else:
+            known = wanted.labels if wanted.is_nominal else ()
+            labels, values = label_codes(column, known, self._options.missing)
+            attribute = replace(wanted, labels=labels)
+        markers = {column.texts[at] for at in np.flatnonzero(np.isnan(values))} - {"", "?"}
+        if markers:
+            spelt = listed(sorted(markers)).replace("{", "{{").replace("}", "}}")
+            self._say(f"Read {spelt} as missing in {{}}; --missing names the marks.", column)
+        return attribute, values
+
+    def _as_numbers(self, column: TextColumn) -> np.ndarray:
+        readings = column.numbers
+        self._refuse_unread(column, readings, "number")
+        if (infinite := np.isinf(readings).any(axis=1)).any():
+            advice = "Put a number in its place, or make it a missing value with --missing."
+            raise column.fault(infinite, "is infinite", advice)
+        joined = "".join(column.texts)
+        marks = "".join(mark for mark in ".," if mark in joined)
+        usual = {".": 0, ",": 1}.get(marks) if marks == self._usual_decimal else None
+        way = self._numbers.way_of(column, readings, usual)
+        if way == 1:
+            self._say("Read with a decimal comma: {}; --decimal says otherwise.", column)
+        elif "," in joined:
+            self._say("Read with commas between thousands: {}; --decimal says otherwise.", column)
+        if joined.strip("0123456789.,+-eE?"):
+            self._check_units(column)
+        values = readings[:, way or 0]
+        return np.where(np.isin(values, list(map(number_in, self._options.missing))), nan, values)
+
+    def _check_units(self, column: TextColumn) -> None:
+        units = np.array(list(map(unit_of, column.texts)))
+        if not (unit := next(filter(None, units.tolist()), "")):
+            return
+        if (others := (units != unit) & (units != "")).any():
+            advice = "Give the whole column in one unit, or read it with --nominal-columns."
+            raise column.fault(others, f"is not in {unit}, as the values above it are", advice)
+        how = "as fractions (50% is 0.5)" if unit == "%" else f"as numbers, without the {unit}"
+        self._say(f"Read {how}: {{}}.", column)
+
+    def _as_dates(self, column: TextColumn, wanted: Attribute) -> tuple[Attribute, np.ndarray]:
+        readings = column.dates
+        if self._pattern is not None:
+            exact = column.readings(self._by_pattern)
+            readings = np.where(np.isnan(exact), readings, exact)
+        elif wanted.date_format and column.unread(readings).any():
+            pattern = DatePattern(wanted.date_format)
+            exact = column.readings(lambda text: _twice(pattern.parse(text)))
+            readings = np.where(np.isnan(exact), readings, exact)
+        self._refuse_unread(column, readings, "date")
+        way = self._dates.way_of(column, readings, {"d": 0, "M": 1}.get(wanted.date_format[:1]))
+        if way is not None:
+            order = self._dates.ways[way]
+            self._say(f"Read as dates with {order}: {{}}; --date-format says otherwise.", column)
+        date_format = self._pattern.text if self._pattern else _DATE_FORMATS[way]
+        return replace(wanted, date_format=wanted.date_format or date_format), readings[:, way or 0]
+
+    def _by_pattern(self, text: str) -> Readings:
+        assert self._pattern is not None
+        return _twice(self._pattern.parse(text))
+
+    def _refuse_unread(self, column: TextColumn, readings: np.ndarray, noun: str) -> None:
+        unread = column.unread(readings)
+        if not unread.any():
+            return
+        more = column.counts[unread].sum() - 1
+        advice = "Correct it, or make it a missing value with --missing."
+        if noun == "date":
+            advice += " --date-format takes a pattern such as dd/MM/yyyy."
+        if self._is_guessing:
+            advice += " If the column holds labels, name it in --nominal-columns."
+        others = f", nor {'is' if more == 1 else 'are'} {counted(more, 'other')}" if more else ""
+        raise column.fault(unread, f"is not a {noun}{others}", advice)
+
+
+def _twice(value: float | None) -> Readings:
+    return (nan, nan) if value is None else (value, value)
+
+
+def _date_pattern(text: str | None) -> DatePattern | None:
+    if text is None or text in _DATE_ORDERS:
+        return None
+    if "%" in text or not set(text) & set("yH"):
+        raise MlrunError(
+            f"--date-format takes day-first, month-first or a pattern, not '{text}'.",
+            'A pattern is written as in ARFF: "dd/MM/yyyy HH:mm:ss".',
+        )
+    return DatePattern(text)
+
+
+def _by_options(names: Sequence[str], options: ReadOptions) -> dict[int, Attribute]:
+    choices: dict[AttributeType, tuple[str, ...]] = {
+        "numeric": options.numeric_columns,
+        "nominal": options.nominal_columns,
+        "string": options.string_columns,
+        "date": options.date_columns,
+    }
+    columns = list(map(Attribute, names))
+    wanted: dict[int, Attribute] = {}
+    for kind, chosen in choices.items():
+        for position in pick_columns(columns, chosen):
+            if position in wanted:
+                raise MlrunError(
+                    f"both --{wanted[position].type}-columns and --{kind}-columns name the "
+                    f"column '{names[position]}'."
+                )
+            wanted[position] = Attribute(names[position], kind)
+    return wanted
+
+
+def _by_schema(names: Sequence[str], like: Sequence[Attribute]) -> dict[int, Attribute]:
+    """Columns that the schema lacks are left as text, so that nothing in them is a fault."""
+    wanted = {position: Attribute(name, "string") for position, name in enumerate(names)}
+    found = namesakes([attribute.name for attribute in like], names)
+    return wanted | {at: each for at, each in zip(found, like, strict=True) if at is not None}

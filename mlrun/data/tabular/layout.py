@@ -1,0 +1,235 @@
+"""Finding the table on a page: what stands above it, its header, and its columns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from mlrun.data.arff.lines import shown
+from mlrun.data.attribute import Attribute
+from mlrun.data.columns import folded, plain_spelling
+from mlrun.data.formula_guard import unguarded
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.tabular.dates import is_date
+from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, is_number
+from mlrun.support.errors import MlrunError
+from mlrun.support.text import counted, listed
+
+MOST_COLUMNS = 200_000
+_LONGEST_PREAMBLE = 12
+_ROWS_FOR_KINDS = 15
+_SHARE_FOR_A_REMARK = 0.2
+_CLASS_NAMES = {"class", "label", "target", "y"}
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [text for text in map(str.strip, self.cells) if text]
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(map(str.strip, self.cells))
+
+    def cell(self, position: int) -> str:
+        return self.cells[position].strip() if position < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    positions: list[int]
+    """Where each named column stands in a row."""
+    width: int
+    """How many cells of a row may be filled."""
+    header: Row | None
+    first_line: int
+    """Where the data starts."""
+    notes: list[str]
+
+
+def find_layout(rows: list[Row], options: ReadOptions, like: Sequence[Attribute] | None) -> Layout:
+    """The layout that the first rows of a file show."""
+    rows = [row for row in rows if not row.is_blank]
+    if not rows:
+        raise MlrunError("there is no data: it is empty.")
+    widths = Counter(len(row.cells) for row in rows)
+    width = max(widths, key=lambda each: (widths[each] * min(each, 3), each))
+    if width > MOST_COLUMNS:
+        raise MlrunError(f"there are {width:,} columns, and the limit is {MOST_COLUMNS:,}.")
+    full = [row for row in rows if len(row.cells) == width]
+    quantities = _quantity_columns(full[1:] or full, width)
+    start = 0 if options.skip_lines is not None else _start(rows, full, quantities)
+    notes = []
+    if start:
+        notes.append(
+            f"Skipped {counted(start, 'line')} above the table, from {shown(rows[0].filled[0])}; "
+            "--skip-lines says how many."
+        )
+    first, *body = rows[start:]
+    has_header = options.header
+    if has_header is None:
+        has_header = _is_header(first, body, quantities, like)
+    if not has_header:
+        positions = [at for at in range(width) if any(row.cell(at) for row in rows[start:])]
+        if like and len(positions) < len(like) == width:
+            positions = list(range(width))
+        names = _names_by_position(len(positions), like)
+        notes.append(
+            f"There is no header, so the columns are called {listed(names, 6)}; "
+            "--header takes the first row as names."
+        )
+        return Layout(names, positions, width, None, first.line, notes)
+    first_line = first.line + 1
+    if len(body) > 1 and _is_units(body[0], quantities):
+        notes.append(f"Skipped line {body[0].line}, which gives units: {listed(body[0].filled)}.")
+        first_line = body.pop(0).line + 1
+    if len(first.cells) == width - 1 and _has_row_names(body, width):
+        first = Row(first.line, ["", *first.cells])
+    positions = _named_or_filled(first, body, notes)
+    names = column_names([first.cell(at) for at in positions], notes)
+    return Layout(names, positions, len(first.cells), first, first_line, notes)
+
+
+def column_names(titles: Sequence[str], notes: list[str]) -> list[str]:
+    """A different name for each column."""
+    titles = [plain_spelling(" ".join(unguarded(title).splitlines())) for title in titles]
+    taken, uses = set(titles), Counter[str]()
+    names, made = [], []
+    for number, title in enumerate(titles, start=1):
+        name = stem = title or ("row" if number == 1 else f"column{number}")
+        uses[stem] += 1
+        if uses[stem] > 1 or not title:
+            while name in taken:
+                name = f"{stem}_{max(uses[stem], 2)}"
+                uses[stem] += name in taken
+            taken.add(name)
+            made.append(f"column {number} is '{name}'")
+        names.append(name)
+    if made:
+        notes.append(f"Some column names are empty or repeated, so {listed(made)}.")
+    return names
+
+
+def is_quantity(text: str) -> bool:
+    return is_number(text) or is_date(text)
+
+
+def is_word(text: str) -> bool:
+    return bool(text) and text not in MISSING_AMONG_NUMBERS and not is_quantity(text)
+
+
+def _spread(rows: list[Row]) -> list[Row]:
+    return rows[:: len(rows) // _ROWS_FOR_KINDS + 1]
+
+
+def _quantity_columns(rows: list[Row], width: int) -> list[int]:
+    """The columns that hold mostly numbers or dates."""
+    sample = _spread(rows[len(rows) // 4 :])
+
+    def holds_quantities(position: int) -> bool:
+        texts = [row.cell(position) for row in sample]
+        known = [text for text in texts if text and text not in MISSING_AMONG_NUMBERS]
+        return 2 * sum(map(is_quantity, known)) > len(known)
+
+    return list(filter(holds_quantities, range(width)))
+
+
+def _start(rows: list[Row], full: list[Row], quantities: list[int]) -> int:
+    """The position of the header, or of the first row of data if there is no header."""
+    used = max(len(row.filled) for row in _spread(full))
+    width = len(full[0].cells)
+
+    def is_title(row: Row) -> bool:
+        filled = row.filled
+        is_narrow = 2 * len(filled) <= used or len(row.cells) < min(used, width - 1)
+        is_corner = len(row.cells) == width == 2 and not row.cell(0)
+        return is_narrow and not is_corner and (len(row.cells) == 1 or is_word(filled[0]))
+
+    start = next((at for at, row in enumerate(rows) if not is_title(row)), 0)
+    # A title can be as wide as the table. The header is then the fullest of the rows above the
+    # data, and a blank line or a comment sign sets it apart from its equals.
+    best = start
+    for at in range(start + 1, min(start + _LONGEST_PREAMBLE, len(rows) - 1)):
+        row, above = rows[at], rows[at - 1]
+        words = sum(is_word(row.cell(position)) for position in quantities)
+        is_apart = row.line > above.line + 1 + "".join(above.cells).count("\n")
+        is_apart = is_apart and rows[at + 1].line == row.line + 1
+        gain = len(row.filled) - len(rows[best].filled)
+        if quantities and words == len(quantities) and len(row.cells) >= used:
+            is_fuller = gain > (not rows[best].cell(0) and len(rows[best].filled) > 1)
+            if is_fuller or (gain == 0 and (is_apart or rows[best].cell(0).startswith("#"))):
+                best = at
+        elif len(row.filled) == used and not words:
+            break
+    return best
+
+
+def _is_header(
+    first: Row, body: list[Row], quantities: list[int], like: Sequence[Attribute] | None
+) -> bool:
+    titles = list(map(folded, first.filled))
+    if like:
+        known = {folded(attribute.name) for attribute in like}
+        if 2 * sum(title in known for title in titles) > len(titles):
+            return True
+    if not body or any(is_word(first.cell(at)) for at in quantities):
+        return not all(map(is_quantity, titles))
+    others = sorted(set(range(len(first.cells))) - set(quantities))
+    recurs = [
+        any(row.cell(at) == first.cell(at) for row in body) for at in others if first.cell(at)
+    ]
+    if not quantities:
+        return 2 * sum(recurs) <= len(recurs) - bool(like)
+    if any(recurs):
+        return False
+    # Names can be numbers too: years, wavelengths, or the positions that pandas writes.
+    texts = [first.cell(at) for at in quantities if first.cell(at)]
+    steps = {int(b) - int(a) for a, b in pairwise(texts)} if _are_whole(texts) else set()
+    if len(texts) >= 3 and steps == {1} and (texts[0] == "0" or len(texts[0]) == 4):
+        return True
+    return bool(recurs) and any(folded(first.cell(at)) in _CLASS_NAMES for at in others)
+
+
+def _are_whole(texts: list[str]) -> bool:
+    return all(text.isdecimal() and len(text) < 10 for text in texts)
+
+
+def _is_units(row: Row, quantities: list[int]) -> bool:
+    texts = [row.cell(at) for at in quantities]
+    words = [text for text in texts if is_word(text)]
+    in_brackets = any(word[0] + word[-1] in ("()", "[]") for word in words)
+    is_ruled = not "".join(row.filled).strip("-–=: ")
+    return (len(words) > 1 or in_brackets or is_ruled) and not any(map(is_quantity, texts))
+
+
+def _has_row_names(body: list[Row], width: int) -> bool:
+    """R leaves the name of its column of row names out of the header."""
+    names = {row.cell(0) for row in body}
+    return len(names) == len(body) > 1 and all(row.cell(width - 1) for row in body)
+
+
+def _named_or_filled(header: Row, body: list[Row], notes: list[str]) -> list[int]:
+    positions = []
+    for at in range(len(header.cells)):
+        texts = [] if header.cell(at) else [row.cell(at) for row in body if row.cell(at)]
+        if header.cell(at) or len(texts) > _SHARE_FOR_A_REMARK * len(body):
+            positions.append(at)
+        elif texts:
+            notes.append(
+                f"Left out column {at + 1}, which has no name and is nearly empty "
+                f"({shown(texts[0])}); give it a name to keep it."
+            )
+    return positions
+
+
+def _names_by_position(count: int, like: Sequence[Attribute] | None) -> list[str]:
+    numbered = [f"column{number}" for number in range(1, count + 1)]
+    known = [attribute.name for attribute in like or ()]
+    if numbered[0] not in known and count in (len(known), len(known) - 1):
+        return known[:count]
+    return numbered

@@ -1,0 +1,91 @@
+"""A column of texts, and what they could be read as."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from mlrun.data.arff.lines import shown
+from mlrun.data.columns import name_words
+from mlrun.data.tabular.dates import date_readings
+from mlrun.data.tabular.grid import Grid
+from mlrun.data.tabular.numbers import NO_READING, Readings, is_code, number_readings
+from mlrun.support.errors import MlrunError
+
+_TRIED_FIRST = 200
+_RARE_SHARE = 0.02
+_FEW_WORDS = 10
+_WORDS_IN_FREE_TEXT = 5
+_TEXT_NAME = (
+    r"\b(text|review|comment|message|description|tweet|body|content|sentence|summary|abstract"
+    r"|headline|feedback|note)s?\b"
+)
+
+
+class TextColumn:
+    def __init__(self, grid: Grid, position: int, markers: frozenset[str]) -> None:
+        self.name = grid.names[position]
+        self.texts = list(grid.texts[position])
+        self.codes = grid.cells[:, position].astype(np.intp)
+        self.counts = np.bincount(self.codes, minlength=len(self.texts))
+        self.known = np.array([text != "" and text not in markers for text in self.texts], bool)
+        """Which texts would have to be read if this were a column of numbers or dates."""
+        self._grid = grid
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        return self.readings(number_readings)
+
+    @cached_property
+    def dates(self) -> np.ndarray:
+        return self.readings(date_readings)
+
+    def readings(self, read: Callable[[str], Readings]) -> np.ndarray:
+        """Two values for each text."""
+        pairs = zip(self.texts, self.known.tolist(), strict=True)
+        values = [read(text) if known else NO_READING for text, known in pairs]
+        return np.array(values).reshape(-1, 2)
+
+    def could_hold(self, read: Callable[[str], Readings]) -> bool:
+        """A quick look, which spares reading every text of a long column of words."""
+        sample = self.texts[:: len(self.texts) // _TRIED_FIRST + 1]
+        return any(first == first or second == second for first, second in map(read, sample))
+
+    def unread(self, readings: np.ndarray) -> np.ndarray:
+        return self.known & np.isnan(readings).all(axis=1)
+
+    def is_mostly(self, readings: np.ndarray) -> bool:
+        """Whether the texts that cannot be read so are slips, rather than labels like `5more`."""
+        words = self.unread(readings)
+        values = self.known & ~words
+        word_rows, value_rows = self.counts[words].sum(), self.counts[values].sum()
+        if word_rows == 0 or value_rows <= 2 * word_rows:
+            return word_rows == 0 < value_rows
+        is_rare = word_rows <= max(1, _RARE_SHARE * value_rows)
+        return bool(is_rare or words.sum() <= _FEW_WORDS < values.sum())
+
+    def holds_codes(self) -> bool:
+        """Whether all are digits and some would not survive as numbers: 007, 02134."""
+        if not any(map(is_code, self.texts)):
+            return False
+        pairs = zip(self.texts, self.known, strict=True)
+        return all(text.isdigit() or not known for text, known in pairs)
+
+    def is_free_text(self, is_one_of_two: bool) -> bool:
+        texts = [text for text in self.texts[:_TRIED_FIRST] if text]
+        words = sum(len(text.split()) for text in texts) / max(len(texts), 1)
+        names = name_words(self.name)
+        if re.search(_TEXT_NAME, " ".join(names)):
+            return words >= 2 and len(self.texts) > min(_FEW_WORDS, len(self.codes) / 2)
+        is_varied = 2 * len(self.texts) > self.counts[self.known].sum() and len(texts) > 2
+        is_long = words >= (2.5 if is_one_of_two else _WORDS_IN_FREE_TEXT)
+        return bool(is_varied and is_long and "name" not in names)
+
+    def fault(self, which: np.ndarray, problem: str, advice: str) -> MlrunError:
+        """An error at the first row that has one of these texts."""
+        row = int(which[self.codes].argmax())
+        text = shown(self.texts[self.codes[row]])
+        return MlrunError(
+            f"{text} in the column '{self.name}' {problem}.", advice, self._grid.place(row)
+        )
