@@ -87,7 +87,10 @@ def _rearranged(
     if problem is not None:
         dataset = problem.dataset
         if problem.ids and to == "arff":
-            warning = f"ARFF cannot mark an identifier: use it with --id {listed(problem.ids)}."
+            warning = (
+                f"ARFF cannot mark identifiers, so learners will use {listed(problem.ids)} as a "
+                "predictor. Leave it out with --ignore, here or when you evaluate."
+            )
             dataset = replace(dataset, warnings=(*dataset.warnings, warning))
         kept.sort(key=lambda at: dataset.attributes[at] == problem.task.target)
         if steps:

@@ -38,8 +38,16 @@ def text_pieces(blocks: Iterator[bytes], origin: str) -> Iterator[str]:
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         # A byte of UTF-16 that looks like a line end may be half of another character.
         blocks = _as_utf8(blocks, origin)
-    for lines in _whole_lines(blocks, origin):
+    for lines in _whole_lines(blocks):
         yield decode(lines, origin)
+
+
+def check_line_length(length: int) -> None:
+    if length > LONGEST_LINE:
+        raise MlrunError(
+            f"a line is longer than the limit of {LONGEST_LINE // 10**6} MB.",
+            "Check that this is a table, with one row on each line.",
+        )
 
 
 def _unpacked_if_packed(stream: BinaryIO, origin: str) -> Iterator[bytes]:
@@ -76,7 +84,7 @@ def _as_utf8(blocks: Iterator[bytes], origin: str) -> Iterator[bytes]:
         raise MlrunError("this UTF-16 text is damaged.", "Save it as UTF-8.", origin) from None
 
 
-def _whole_lines(blocks: Iterator[bytes], origin: str) -> Iterator[bytes]:
+def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
     unfinished = b""
     block = next(blocks, b"")
     for following in blocks:
@@ -86,12 +94,7 @@ def _whole_lines(blocks: Iterator[bytes], origin: str) -> Iterator[bytes]:
             yield b"".join((unfinished, memoryview(block)[:end]))
             unfinished = b""
         unfinished += block[end:]
-        if len(unfinished) > LONGEST_LINE:
-            raise MlrunError(
-                f"a line is longer than the limit of {LONGEST_LINE // 10**6} MB.",
-                "Check that this is a table, with one row on each line.",
-                origin,
-            )
+        check_line_length(len(unfinished))
         block = following
     if rest := unfinished + block:
         yield rest

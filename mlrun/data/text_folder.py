@@ -10,7 +10,7 @@ from mlrun.data.table import Table
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import decode, file_errors
 from mlrun.support.memory import require_memory
-from mlrun.support.text import counted, listed
+from mlrun.support.text import counted, listed, printable
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 
@@ -33,7 +33,7 @@ def read_text_folder(folder: Path, origin: str) -> Dataset:
     cells[:, 1] = [code for code, each in enumerate(files_by_class.values()) for _ in each]
     attributes = (
         Attribute("text", "string", tuple(codes)),
-        Attribute("class", "nominal", tuple(files_by_class)),
+        Attribute("class", "nominal", tuple(map(printable, files_by_class))),
     )
     notes = [f"Read {counted(len(files), 'text file')}, each with its folder's name as its class."]
     if loose := [entry.name for entry in entries if entry.name not in files_by_class]:

@@ -143,7 +143,7 @@ class Description(Report):
                 _part(each.missing, len(self.dataset)),
                 each.distinct,
                 each.unique,
-                ", ".join(filter(None, [self.roles.get(each.attribute.name), self._remark(each)])),
+                self._marks(each),
             )
             for number, each in shown
         ]
@@ -171,6 +171,10 @@ class Description(Report):
         hidden = len(classes) - len(rows)
         rest = f"\nand {counted(hidden, 'more class', 'more classes')}" if hidden else ""
         return aligned([heading, *rows], "<" + ">" * (2 + weighted) + "<") + rest
+
+    def _marks(self, summary: ColumnSummary) -> str:
+        role = self.roles.get(summary.attribute.name)
+        return role if role == "id" else ", ".join(filter(None, [role, self._remark(summary)]))
 
     def _remark(self, summary: ColumnSummary) -> str | None:
         if summary.attribute.name in self.id_like:

@@ -39,7 +39,7 @@ def test_csv_to_csv_changes_nothing():
 def test_a_class_of_whole_numbers_stays_a_class():
     written = convert("people.csv", "people.arff")
     assert "@attribute won {0,1}\n" in Path("people.arff").read_text()
-    assert written.warnings == ("ARFF cannot mark an identifier: use it with --id id.",)
+    assert "so learners will use id as a predictor" in written.warnings[0]
 
 
 def test_ignored_columns_go_and_the_class_comes_last():

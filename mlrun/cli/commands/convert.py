@@ -39,11 +39,10 @@ def command(data: str, output: str, **settings: Any) -> None:
     is_piped = output == "-"
     if is_piped and settings["to"] not in ("arff", "csv"):
         raise click.UsageError("standard output needs --to arff or --to csv.")
+    writing = WriteOptions(to=settings["to"], sparse=settings["sparse"]).for_file(output)
     dataset = convert(data, None if is_piped else output, **settings)
     if is_piped:
-        for piece in written_text(
-            dataset, WriteOptions(to=settings["to"], sparse=settings["sparse"])
-        ):
+        for piece in written_text(dataset, writing):
             write(piece, settings["to"])
     for note in dataset.notes:
         say("Note", note)

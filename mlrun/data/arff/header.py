@@ -1,6 +1,7 @@
 """The declarations at the top of an ARFF file."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from mlrun.data.arff.lines import Run, Token, line_tokens, shown
@@ -9,10 +10,12 @@ from mlrun.data.attribute import Attribute
 from mlrun.support.errors import MlrunError, did_you_mean
 
 MOST_ATTRIBUTES = 1_000_000
-MOST_LABELS = 5_000_000
+MOST_LABELS = 2_000_000
 """Of all attributes together."""
+MOST_HEADER_LINES = 3_000_000
 DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 
+_MOST_LOOSE_WORDS = 1000
 _NUMERIC_TYPES = ("numeric", "real", "integer")
 _QUOTE_ADVICE = "Put a name that has spaces, commas, braces, quotes or % in quotes."
 
@@ -52,6 +55,10 @@ class _Declarations:
 
     def add(self, tokens: Iterator[Token], line: int) -> Header | None:
         """Take in the whole of one line. The last line gives the header."""
+        if line > MOST_HEADER_LINES:
+            raise MlrunError(
+                f"there are more header lines than the limit of {MOST_HEADER_LINES:,}."
+            )
         first = next(tokens, None)
         if first is None:
             return None
@@ -62,7 +69,7 @@ class _Declarations:
                     f"an ARFF file starts with @relation, not {shown(first.text)}.",
                     "Start comments with %. If this is a CSV file, name it .csv.",
                 )
-            self.relation = " ".join(token.text for token in tokens)
+            self.relation = " ".join(token.text for token in _rest(tokens))
         elif keyword == "@attribute":
             self._declare(tokens, line)
         elif keyword != "@data":
@@ -89,9 +96,9 @@ class _Declarations:
             raise MlrunError(f"there are more attributes than the limit of {MOST_ATTRIBUTES:,}.")
         if kind.kind == "{":
             attribute = Attribute(name.text, "nominal", self._labels(name.text, tokens))
-            rest = list(tokens)
+            rest = _rest(tokens)
         else:
-            attribute, rest = _typed(name.text, kind.text, list(tokens))
+            attribute, rest = _typed(name.text, kind.text, _rest(tokens))
         if rest:
             _check_ending(attribute, rest)
         self.attributes.append(attribute)
@@ -119,6 +126,13 @@ class _Declarations:
             f"the values of {shown(name)} have no closing brace.",
             "Keep them on one line, and put a value that has braces, quotes or % in quotes.",
         )
+
+
+def _rest(tokens: Iterator[Token]) -> list[Token]:
+    rest = list(islice(tokens, _MOST_LOOSE_WORDS))
+    if next(tokens, None):
+        raise MlrunError("this declaration does not end.", "Give each its own line.")
+    return rest
 
 
 def _typed(name: str, written: str, rest: list[Token]) -> tuple[Attribute, list[Token]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlrun.data.arff.scan_kernel import Tokens
+from mlrun.data.source import check_line_length
 
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v"}
 _LONGEST_SHOWN = 60
@@ -38,6 +39,7 @@ def runs_of(pieces: Iterator[str]) -> Iterator[Run]:
     held: list[bytes] = []
     for piece in pieces:
         text = piece.encode()
+        check_line_length(sum(map(len, held)))
         held.append(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text)
         # A backslash in quotes carries a value over the line end.
         if text.endswith((b"\n", b"\r")) and not held[-1].endswith(b"\\\n"):
@@ -58,6 +60,8 @@ def line_tokens(text: bytes, cursor: Tokens) -> Iterator[Token]:
 def unescaped(quoted: str) -> str:
     if "\\" not in quoted:
         return quoted
+    if not re.search(r"""\\[^nt'"%]""", quoted):  # spares most long texts a call for each line
+        return quoted.replace("\\n", "\n").replace("\\t", "\t").replace("\\", "")
     return re.sub(r"(?s)\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)", _escaped_character, quoted)
 
 

@@ -44,7 +44,10 @@ def written_text(dataset: Dataset, options: WriteOptions) -> Iterator[str]:
 
 def csv_losses(dataset: Dataset) -> tuple[str, ...]:
     """Sentences on what a reader of this data as CSV could not get back."""
-    numbered, unused, blank = [], [], []
+    from mlrun.data.tabular.numbers import MISSING_AMONG_LABELS
+
+    markers = {"", *MISSING_AMONG_LABELS}
+    numbered, unused, blank, padded = [], [], [], []
     for column, attribute in enumerate(dataset.attributes):
         if attribute.is_numeric or not attribute.labels:
             continue
@@ -55,12 +58,15 @@ def csv_losses(dataset: Dataset) -> tuple[str, ...]:
             numbered.append(attribute.name)
         if attribute.is_nominal and len(labels) < len(attribute.labels):
             unused.append(attribute.name)
-        if any(label.strip() in ("", "?") for label in labels):
+        if any(label.strip() in markers for label in labels):
             blank.append(attribute.name)
+        if attribute.is_nominal and any(label != label.strip() for label in labels):
+            padded.append(attribute.name)
     losses = (
         (numbered, "CSV has no types, so these labels will read back as numbers"),
         (unused, "CSV does not keep labels that no row has"),
-        (blank, "In CSV, a label that is blank or '?' will read back as missing"),
+        (blank, "In CSV, a label that is blank, ?, NA or the like may read back as missing"),
+        (padded, "In CSV, spaces round a label are dropped on reading"),
     )
     return tuple(f"{loss}: {listed(names)}." for names, loss in losses if names)
 

@@ -240,11 +240,16 @@ def test_a_header_that_is_cut_short():
 
 
 @pytest.mark.parametrize(
-    ("limit", "counted"), [("MOST_ATTRIBUTES", "attributes"), ("MOST_LABELS", "nominal values")]
+    ("limit", "counted"),
+    [
+        ("MOST_ATTRIBUTES", "attributes"),
+        ("MOST_LABELS", "nominal values"),
+        ("MOST_HEADER_LINES", "header lines"),
+    ],
 )
 def test_limits_of_the_header(monkeypatch, limit, counted):
     monkeypatch.setattr(header, limit, 1)
-    assert error_of(HEADER) == f"f.arff:3: there are more {counted} than the limit of 1."
+    assert error_of(HEADER).endswith(f": there are more {counted} than the limit of 1.")
 
 
 def mutants(seed, count):

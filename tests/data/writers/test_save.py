@@ -15,7 +15,7 @@ from mlrun.data.writers.write_options import WriteOptions
 from mlrun.support.errors import MlrunError
 
 AWKWARD = ["", "?", "a b", "it's", '"', "\\", "{x}", "5%", "a,b", "two\nlines", "\t\r\x017", "é晴"]
-FIT_FOR_CSV = ["+", "-", "=1+1", "'=2", "a b", "it's", 'say "x"', "a,b", "a;b", "two\nlines", "é晴"]
+FIT_FOR_CSV = ["+", "-", "=1+1", "a b", "it's", 'say "x"', "a,b", "a;b", "two\nlines", "é晴"]
 
 
 def random_dataset(seed, words, rows=30):
@@ -75,7 +75,7 @@ def test_arff_reads_back_the_same(tmp_path, monkeypatch, seed, sparse):
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("name", ["f.csv", "f.PARQUET"])
 def test_tables_read_back_the_same(tmp_path, seed, name):
-    dataset = random_dataset(seed, FIT_FOR_CSV)
+    dataset = random_dataset(seed, FIT_FOR_CSV + ["'=2"] * (name == "f.csv"))
     save(dataset, tmp_path / name)
     assert contents(load(tmp_path / name)) == contents(dataset)
 
@@ -125,11 +125,17 @@ def test_an_unknown_suffix(tmp_path):
 
 
 def test_what_csv_loses_is_named():
-    labels = {"digit": ("1", "2"), "spare": ("a", "b", "c"), "blank": ("", "b"), "ok": ("a", "b")}
+    labels = {
+        "digit": ("1", "2"),
+        "spare": ("a", "b", "c"),
+        "blank": ("NA", " b"),
+        "ok": ("a", "b"),
+    }
     attributes = [Attribute(name, "nominal", each) for name, each in labels.items()]
     dataset = Dataset("r", Table(attributes, np.array([[0.0] * 4, [1.0] * 4])), np.ones(2))
     assert csv_losses(dataset) == (
         "CSV has no types, so these labels will read back as numbers: digit.",
         "CSV does not keep labels that no row has: spare.",
-        "In CSV, a label that is blank or '?' will read back as missing: blank.",
+        "In CSV, a label that is blank, ?, NA or the like may read back as missing: blank.",
+        "In CSV, spaces round a label are dropped on reading: blank.",
     )
