@@ -1,4 +1,4 @@
-"""The types that a model file may hold. A file gives a bare name, and never a module to import."""
+"""The types that a model file may hold. A name in a file is looked up, never imported."""
 
 import sys
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ _OUR_MODULES = (
     "mlrun.data.attribute",
     "mlrun.data.encoding",
     "mlrun.data.matching",
+    "mlrun.data.task",
 )
 
 
@@ -25,12 +26,18 @@ def is_packed(declared: type) -> bool:
     return hasattr(declared, "to_bytes") and hasattr(declared, "from_bytes")
 
 
+def stored_name(declared: type) -> str:
+    """`trees.Tree`: the package and not the module, which may be split or renamed."""
+    package = declared.__module__.split(".")[-2:][0]
+    return f"{package}.{declared.__name__}"
+
+
 def allowed_type(name: str) -> type | None:
-    found = {declared for declared in loaded_types() if declared.__name__ == name}
+    found = {declared for declared in loaded_types() if stored_name(declared) == name}
     if not found:
         learners.names()
         filters.names()
-        found = {declared for declared in loaded_types() if declared.__name__ == name}
+        found = {declared for declared in loaded_types() if stored_name(declared) == name}
     return found.pop() if len(found) == 1 else None
 
 

@@ -10,8 +10,9 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
+from mlrun.data.task import Task
 from mlrun.filters.filter import filters
-from mlrun.saving.allowed import allowed_type, is_packed, is_record
+from mlrun.saving.allowed import allowed_type, is_packed, is_record, stored_name
 from mlrun.spec.component import Component
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import learners
@@ -58,19 +59,19 @@ class Writer:
             parts = {name: getattr(value.tocsr(), name) for name in ("data", "indices", "indptr")}
             return {"is": "sparse", "shape": value.shape, **self._values(parts)}
         declared = type(value)
-        if self._allowed(declared.__name__) is not declared:
-            raise _unsavable(declared.__name__)
+        if self._allowed(stored_name(declared)) is not declared:
+            raise _unsavable(stored_name(declared))
         if is_packed(declared):
             return {
                 "is": "packed",
-                "type": declared.__name__,
+                "type": stored_name(declared),
                 "block": self._store(value.to_bytes()),
             }
         if isinstance(value, Attribute) and value.type == "string":
             value = replace(value, labels=())  # the texts of the whole file are no part of a model
         names = [f.name for f in fields(value) if f.init] if is_dataclass(value) else value._fields
         stored = self._values({name: getattr(value, name) for name in names})
-        return {"is": "record", "type": declared.__name__, "fields": stored}
+        return {"is": "record", "type": stored_name(declared), "fields": stored}
 
     def _values(self, values: Mapping[str, Any]) -> dict[str, Any]:
         return {name: self.value(value) for name, value in values.items()}
@@ -129,7 +130,8 @@ class Reader:
             return declared.from_bytes(bytes(self._block(stored["block"])))
         if not is_record(declared):
             raise ValueError(kind)
-        return declared(**{name: self.value(value) for name, value in stored["fields"].items()})
+        record = declared(**{name: self.value(value) for name, value in stored["fields"].items()})
+        return _checked_task(record) if isinstance(record, Task) else record
 
 
 def _checked_table(attributes: tuple[Attribute, ...], cells: Any) -> Table:
@@ -139,10 +141,21 @@ def _checked_table(attributes: tuple[Attribute, ...], cells: Any) -> Table:
     table = Table(attributes, cells)
     for position, attribute in enumerate(attributes):
         if attribute.is_nominal:
-            codes = table.column(position)
-            if ((codes < 0) | (codes > len(attribute.labels) - 1)).any():
-                raise ValueError("a table has an undeclared label")
+            _check_codes(table.column(position), attribute)
     return table
+
+
+def _checked_task(task: Task) -> Task:
+    if not task.outcomes.shape == task.weights.shape == (len(task.features),):
+        raise ValueError("a table's classes do not fit its rows")
+    if task.target.is_nominal:
+        _check_codes(task.outcomes, task.target)
+    return task
+
+
+def _check_codes(codes: np.ndarray, attribute: Attribute) -> None:
+    if ((codes < 0) | (codes > len(attribute.labels) - 1)).any():
+        raise ValueError("a table has an undeclared label")
 
 
 def _unsavable(what: str) -> MlrunError:

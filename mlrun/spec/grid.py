@@ -77,6 +77,7 @@ def _range(given: Mapping[str, Any], where: str) -> list[Any]:
     else:
         step = step if steps is None else (last - first) / positions[-1]
         values = [first + at * step for at in positions]
-    if all(type(number) is int for number in numbers):
+    whole_ends = type(first) is int and type(last) is int
+    if whole_ends and (given.get("log") or all(value == round(value) for value in values)):
         return list(dict.fromkeys(map(round, values)))
     return [float(f"{value:.12g}") for value in values]

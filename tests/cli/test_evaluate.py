@@ -94,4 +94,4 @@ def test_learners_and_filters_are_listed_and_explained(cli):
     assert "Let the closest training rows vote." in cli("learners").stdout
     assert "-K (k)" in cli("learners", "IBk").stdout
     assert "--bins" in cli("filters", "discretise").stdout
-    assert "Did you mean 'naive-bayes'" in cli("learners", "naive_bays", status=2).stderr
+    assert "Did you mean 'naive-bayes'" in cli("learners", "naive-bays", status=2).stderr

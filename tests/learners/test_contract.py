@@ -126,7 +126,7 @@ def test_text_is_taken_or_the_filter_is_named(case):
 def test_the_model_describes_itself(case):
     *_, test, model, _ = case
     assert model.describe().strip()
-    assert model.facts()["size"] >= 0
+    assert all(isinstance(fact, str | int | float) for fact in model.facts().values())
     assert model.explain(test.features.take([3])) != ""
 
 

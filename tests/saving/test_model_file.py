@@ -12,7 +12,7 @@ import mlrun
 from mlrun import MlrunError
 from mlrun.filters.filter import filters
 from mlrun.saving import model_file
-from mlrun.saving.allowed import loaded_types
+from mlrun.saving.allowed import loaded_types, stored_name
 from mlrun.validation.learner import learners
 from tests.tasks import example_learner
 
@@ -43,7 +43,7 @@ def edited(path, old, new):
 
 def test_stored_types_have_names_of_their_own():
     learners.names(), filters.names()
-    ours = (each.__name__ for each in loaded_types() if each.__module__.startswith("mlrun."))
+    ours = (stored_name(each) for each in loaded_types() if each.__module__.startswith("mlrun."))
     assert [name for name, count in Counter(ours).items() if count > 1] == []
 
 
@@ -54,7 +54,7 @@ def test_a_newer_format_asks_for_an_upgrade(saved):
 
 def test_a_file_cannot_name_what_to_import(saved):
     with pytest.raises(MlrunError, match=r"it holds a 'this\.s', which no learner here has"):
-        mlrun.show(edited(saved, b'"Schema"', b'"this.s"'))
+        mlrun.show(edited(saved, b'"data.Schema"', b'"this.s"'))
     assert "this" not in sys.modules
 
 

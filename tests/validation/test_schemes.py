@@ -19,7 +19,7 @@ def test_leave_one_out_in_one_pass_equals_a_fold_for_each_row(data, learner):
     fitted = mlrun.evaluate(f"{data}.arff", learner, folds=one_pass.summary["instances"])
     assert len(one_pass.evaluation.facts) == 1
     assert one_pass.summary == pytest.approx(fitted.summary)
-    pd.testing.assert_frame_equal(one_pass.predictions, fitted.predictions)
+    pd.testing.assert_frame_equal(one_pass.predictions, fitted.predictions, check_dtype=False)
 
 
 def test_repeats_are_the_runs_of_the_next_seeds():

@@ -27,7 +27,7 @@ def resolved_grid(base: Learner, tune: Mapping[str, Any]) -> Placed:
     if LEARNER in grid:
         with located(place_of(tune, LEARNER)):
             grid[LEARNER] = [learners.build(spec).spec() for spec in grid[LEARNER]]
-    for start in [_with_learner(base, spec) for spec in grid.get(LEARNER, [])] or [base]:
+    for start in [with_learner(base, spec) for spec in grid.get(LEARNER, [])] or [base]:
         for path in grid.keys() - {LEARNER}:
             with located(place_of(tune, path)):
                 for value in grid[path]:
@@ -60,12 +60,17 @@ def _candidate(base: Learner, settings: Placed) -> Candidate:
     words = []
     if LEARNER in settings:
         spec = settings.pop(LEARNER)
-        base, words = _with_learner(base, spec), [str(learners.build(spec))]
+        base, words = with_learner(base, spec), [str(learners.build(spec))]
     words += [f"{path}={as_word(value)}" for path, value in settings.items()]
     return Candidate(", ".join(words), with_options(base, settings))
 
 
-def _with_learner(base: Learner, spec: Any) -> Learner:
+def behind_filters(learner: Learner) -> Learner:
+    return behind_filters(learner.base) if isinstance(learner, Filtered) else learner
+
+
+def with_learner(base: Learner, spec: Any) -> Learner:
+    """Another learner behind the same filters."""
     if isinstance(base, Filtered):
-        return replace(base, base=_with_learner(base.base, spec))
+        return replace(base, base=with_learner(base.base, spec))
     return learners.build(spec)

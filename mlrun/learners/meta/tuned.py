@@ -10,9 +10,11 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.learners.meta.candidates import (
     Candidate,
+    behind_filters,
     every_candidate,
     random_candidates,
     resolved_grid,
+    with_learner,
 )
 from mlrun.learners.meta.committee import Committee, fit_members
 from mlrun.learners.meta.wrapping import WrappingModel
@@ -102,9 +104,10 @@ class Tuned(Learner):
             own = list(random_candidates(self.base, self.tune, self.tries, seed))
         flat: list[Candidate] = []
         for label, learner in own:
-            if isinstance(learner, Tuned):
-                inner = learner._candidates(task_kind, seed)
-                flat += [Candidate(str(each.learner), each.learner) for each in inner]
+            core = behind_filters(learner)
+            if isinstance(core, Tuned):
+                inner = (each.learner for each in core._candidates(task_kind, seed))
+                flat += [Candidate(str(each), with_learner(learner, each)) for each in inner]
             else:
                 flat.append(Candidate(label, learner))
             check_grid_size(len(flat))
