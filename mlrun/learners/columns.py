@@ -46,10 +46,10 @@ def _ranges(table: Table) -> tuple[np.ndarray, np.ndarray]:
     return lowest, highest
 
 
-def cell_text(attribute: Attribute, value: float, digits: int = 15) -> str:
+def cell_text(attribute: Attribute, value: float) -> str:
     if np.isnan(value):
         return "?"
     if attribute.type == "date":
         moment = np.array([value])
         return str(as_datetimes(moment).astype(f"datetime64[{date_unit(moment)}]")[0])
-    return f"{value:.{digits}g}" if attribute.is_numeric else one_line(attribute.labels[int(value)])
+    return f"{value:.15g}" if attribute.is_numeric else one_line(attribute.labels[int(value)])

@@ -33,7 +33,7 @@ class RankedRows(NamedTuple):
 def stable_order(keys: np.ndarray) -> np.ndarray:
     """A stable argsort of whole numbers below 2**31, by numpy's much faster sort of values."""
     packed = np.left_shift(keys, 32, dtype=np.int64)
-    packed |= np.arange(len(keys))
+    packed |= np.arange(len(keys), dtype=np.uint32)
     packed.sort()
     packed &= 2**32 - 1
     return packed

@@ -93,7 +93,8 @@ class Estimator:
         width: cython.Py_ssize_t
         class_count: cython.Py_ssize_t = self.counts.shape[1]
         row_count: cython.Py_ssize_t = rows.shape[0]
-        room = max(row_count, int(np.diff(starts).max(initial=0)))
+        most_levels = int(np.diff(starts).max(initial=0))
+        room = max(most_levels, min(most_levels * class_count, row_count))
         tally: cython.double[::1] = np.empty(room + class_count)
         self.values, self.weights = np.empty(room), np.empty(room)
         self.classes = np.empty(room, np.int32)

@@ -31,12 +31,12 @@ def fit_normal(train: Task, like_weka: bool) -> NormalModel:
     estimator = estimates_kernel.Estimator(
         first_labels(sizes), counts, precisions, moments, like_weka
     )
+    prior = baseline(train)
     if train.features.is_sparse:
         estimator.from_entries(*_sparse_entries(train))
     else:
         ranks, *rows = RankedRows.of(train).in_memory_order()
         estimator.from_ranks(*ranks, *rows)
-    prior = baseline(train)
     return NormalModel(train.target, attributes, prior, counts, precisions, moments, like_weka)
 
 
