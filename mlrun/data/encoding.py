@@ -14,6 +14,7 @@ from mlrun.support.memory import require_memory
 Scale = Literal["standardise", "normalise", "off"]
 
 _FLOATS = np.finfo(np.float64)
+_FAR_DEVIATIONS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +54,9 @@ class ColumnStatistics:
         spare = np.where(self.known > 1, self.known - 1, np.inf)
         return self.deviations * np.sqrt(self.known / spare)
 
-    def scaling(self, scale: Scale, centre: bool = True) -> tuple[np.ndarray, np.ndarray]:
+    def scaling(self, scale: Scale, centre: Any = True) -> tuple[np.ndarray, np.ndarray]:
         """Offsets and spreads for `(x - offset) / spread`. A constant column's spread is 1.
-        Without `centre`, for sparse data, zero stays zero."""
+        Without `centre`, which may be a mask of columns, zero stays zero."""
         zeros = np.zeros_like(self.means)
         if scale == "off":
             return zeros, zeros + 1
@@ -64,7 +65,7 @@ class ColumnStatistics:
         else:
             half_range = np.minimum(self.highs / 2 - self.lows / 2, _FLOATS.max / 2)
             offsets, spreads = self.lows, 2 * half_range
-        return offsets if centre else zeros, np.where(spreads > _FLOATS.tiny, spreads, 1.0)
+        return np.where(centre, offsets, 0.0), np.where(spreads > _FLOATS.tiny, spreads, 1.0)
 
 
 def label_weights(table: Table, position: int, weights: np.ndarray) -> np.ndarray:
@@ -112,10 +113,13 @@ class Encoding:
         *,
         impute: bool = True,
         merge_binary: bool = True,
+        statistics: ColumnStatistics | None = None,
     ) -> "Encoding":
-        """A sparse table gives sparse matrices, scaled but not centred."""
-        statistics = ColumnStatistics.of(table, weights)
-        offsets, spreads = statistics.scaling(scale, centre=not table.is_sparse)
+        """A sparse table gives sparse matrices, in which only a column far from zero is centred:
+        it has few zeros to lose, and would swamp the others."""
+        statistics = statistics or ColumnStatistics.of(table, weights)
+        is_far = np.abs(statistics.means) / _FAR_DEVIATIONS > statistics.deviations
+        offsets, spreads = statistics.scaling(scale, is_far | (not table.is_sparse))
         nominal = np.array([attribute.is_nominal for attribute in table.attributes], bool)
         fills = fill_values(table, weights, statistics) if impute else np.full(len(nominal), np.nan)
         offsets, spreads = np.where(nominal, 0.0, offsets), np.where(nominal, 1.0, spreads)

@@ -61,8 +61,9 @@ class Estimator(Learner):
                 )
             if key == "verbose" and value not in (0, -1):
                 raise MlrunError("'verbose' would print among the results.", "Leave it out.")
-        # Folds already share the cores, and sums over threads come in no fixed order.
-        ours: dict[str, Any] = {"random_state": seed % 2**32, "n_jobs": 1}
+        ours: dict[str, Any] = {"random_state": seed % 2**32}
+        if not self.path.startswith("sklearn."):
+            ours["n_jobs"] = 1  # others default to every core, which the folds already share
         arguments = {key: ours[key] for key in ours if key in known} | dict(self.parameters)
         if isinstance(arguments.get("class_weight"), Mapping):
             arguments["class_weight"] = _by_position(arguments["class_weight"], train)

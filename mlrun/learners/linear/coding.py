@@ -23,7 +23,10 @@ def fit_encoding(train: Task, scale: Scale = "standardise", impute: bool = True)
     table = train.features
     if table.is_sparse and len(table.attributes) <= _WIDEST_DENSE:
         table = Table(table.attributes, table.values)
-    encoding = Encoding.fit(table, train.weights, scale, impute=impute)
+    statistics = ColumnStatistics.of(table, train.weights)
+    encoding = Encoding.fit(table, train.weights, scale, impute=impute, statistics=statistics)
+    if not impute:  # a column with no value at all still becomes a constant
+        encoding = replace(encoding, fills=np.where(statistics.known > 0, np.nan, 0.0))
     mostly_zero = encoding.width > _INDICATORS_PER_ATTRIBUTE * len(table.attributes)
     sparse = encoding.is_sparse or (mostly_zero and encoding.width > 4 * _WIDEST_DENSE)
     return replace(encoding, is_sparse=sparse)

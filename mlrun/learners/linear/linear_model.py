@@ -1,6 +1,6 @@
 """Weighted sums of the encoded attributes: the model of every linear learner."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,6 +44,9 @@ class LinearModel(Model):
         last = len(self.outcome.classes) - 1
         return [(one, last) for one in range(last)]
 
+    def class_text(self) -> str:
+        return self.class_table("Score of")
+
     def facts(self) -> dict[str, float | str]:
         return {"size": int(self.slopes.any(axis=1).sum()), **self.findings}
 
@@ -51,7 +54,7 @@ class LinearModel(Model):
         if len(self.outcome.classes) == 1:
             body = only_class(self.outcome)
         else:
-            body = self._class_table() if self.outcome.target.is_nominal else self._equation()
+            body = self.class_text() if self.outcome.target.is_nominal else self._equation()
         return "\n\n".join([self.title, body, *findings_text(self.findings)])
 
     def explain(self, row: Table) -> str:
@@ -94,12 +97,15 @@ class LinearModel(Model):
         heading = f"{one_line(self.outcome.target.name)} =\n"
         return "\n".join([heading, *terms, f"{intercepts[0]:14.6g}"]) + rest
 
-    def _class_table(self) -> str:
+    def class_table(self, heading: str, shown: Callable = np.positive) -> str:
+        """`shown` turns coefficients into what is printed."""
         pairs, labels = self.printed_pairs(), self.outcome.labels
         slopes, intercepts = self.coefficients(np.array([self.contrast(*p) for p in pairs]).T)
         names, (columns, rest) = self.encoding.names, self._printed_columns()
+        with np.errstate(over="ignore"):
+            slopes, intercepts = shown(slopes), shown(intercepts)
         rows = [
-            ["Score of", *(labels[one] for one, _ in pairs)],
+            [heading, *(labels[one] for one, _ in pairs)],
             ["over", *(labels[other] for _, other in pairs)],
             *([names[at], *(f"{slope:.5g}" for slope in slopes[at])] for at in columns),
             ["(intercept)", *(f"{intercept:.5g}" for intercept in intercepts)],

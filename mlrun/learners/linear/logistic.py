@@ -18,6 +18,13 @@ _LARGE = 2_000_000
 _TOLERANCES = {np.float64: 1e-11, np.float32: 1e-7}
 
 
+@dataclass(frozen=True, eq=False)
+class LogisticModel(LinearModel):
+    def class_text(self) -> str:
+        tables = self.class_table("Log odds of"), self.class_table("Odds ratio of", np.exp)
+        return "\n\n".join(tables)
+
+
 @learners.register("logistic")
 @dataclass(frozen=True, kw_only=True)
 class Logistic(Learner):
@@ -44,8 +51,8 @@ class Logistic(Learner):
             loss = LogLoss(matrix, outcome.encoded(train), train.weights / unit, ridge)
             parameters[:-1], steps, converged = minimise(loss, self.iterations, _TOLERANCES[dtype])
             findings = {"iterations": steps} | ({} if converged else {"converged": "no"})
-        return LinearModel(
-            "Logistic regression, in log odds",
+        return LogisticModel(
+            "Logistic regression",
             encoding,
             outcome,
             parameters[:, :-1].T,

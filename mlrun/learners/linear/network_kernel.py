@@ -4,6 +4,8 @@
 All weights lie in one array. Each layer has a row for each of its inputs and then one of biases.
 """
 
+from typing import Any
+
 import cython
 import numpy as np
 from cython.cimports.libc.math import exp, pow, sqrt
@@ -12,6 +14,9 @@ SIGMOID = cython.declare(cython.int, 0)
 TANH = cython.declare(cython.int, 1)
 CROSS_ENTROPY = cython.declare(cython.int, 0)
 SQUARED_ON_CLASSES = cython.declare(cython.int, 1)
+SQUARES_DECAY = cython.declare(cython.double, 0.999)
+# Added to whatever decays, to keep it out of the slow denormal range.
+FLOOR = cython.declare(cython.double, 1e-18)
 
 
 @cython.cfunc
@@ -259,27 +264,23 @@ class Descent:
     velocities: cython.float[::1]
     squares: cython.float[::1]
     norms: cython.double[::1]
-    # Rate, momentum, 1 - momentum, L2, the squares' decay and gain, and a floor against denormals.
-    factors: cython.float[::1]
     rate: cython.double
+    momentum: cython.double
+    l2: cython.float
     max_norm: cython.double
     batch_size: cython.Py_ssize_t
     is_adam: cython.bint
     updates: cython.double
 
-    def __init__(self, network: Network, loss: int, rate: float, settings: object) -> None:
-        """`settings` has the options of the learner `mlp`."""
-        given = vars(settings)
-        count, momentum = network.weights.shape[0], given["momentum"]
-        gradient, self.velocities, self.squares = np.zeros((3, count), np.float32)
+    def __init__(self, network: Network, loss: int, rate: float, learner: Any) -> None:
+        """`learner` is an `mlp`, whose options say the rest."""
+        gradient, self.velocities, self.squares = np.zeros((3, len(network.weights)), np.float32)
         self.network, self.gradient = network, gradient
-        self.errors = Backpropagation(network, gradient, loss, given["dropout"])
-        self.norms = np.zeros(network.sums.shape[0])
-        self.factors = np.array(
-            [rate, momentum, 1 - momentum, given["l2"], 0.999, 1e-3, 1e-18], "f"
-        )
-        self.rate, self.max_norm, self.updates = rate, given["max_norm"] or 0.0, 0.0
-        self.batch_size, self.is_adam = given["batch_size"], given["solver"] == "adam"
+        self.errors = Backpropagation(network, gradient, loss, learner.dropout)
+        self.norms = np.zeros(len(network.sums))
+        self.rate, self.momentum, self.l2 = rate, learner.momentum, learner.l2
+        self.max_norm, self.batch_size = learner.max_norm or 0.0, learner.batch_size
+        self.is_adam, self.updates = learner.solver == "adam", 0.0
 
     def epoch(
         self,
@@ -308,7 +309,7 @@ class Descent:
     def update(self) -> cython.void:
         layer: cython.Py_ssize_t
         at: cython.Py_ssize_t
-        l2: cython.float = self.factors[3]
+        l2: cython.float = self.l2
         for layer in range(self.network.layers if l2 else 0):
             end: cython.Py_ssize_t = self.network.first_weights[layer + 1]
             for at in range(self.network.first_weights[layer], end - self.network.sizes[layer + 1]):
@@ -325,9 +326,9 @@ class Descent:
     @cython.exceptval(check=False)
     def momentum_step(self) -> cython.void:
         at: cython.Py_ssize_t
-        rate: cython.float = self.factors[0]
-        momentum: cython.float = self.factors[1]
-        floor: cython.float = self.factors[6]
+        rate: cython.float = self.rate
+        momentum: cython.float = self.momentum
+        floor: cython.float = FLOOR
         for at in range(self.gradient.shape[0]):
             velocity: cython.float = momentum * self.velocities[at] - rate * self.gradient[at]
             self.network.weights[at] += velocity
@@ -339,20 +340,19 @@ class Descent:
     @cython.exceptval(check=False)
     def adam_step(self) -> cython.void:
         at: cython.Py_ssize_t
-        momentum: cython.float = self.factors[1]
-        share: cython.float = self.factors[2]
-        decay: cython.float = self.factors[4]
-        gain: cython.float = self.factors[5]
-        floor: cython.float = self.factors[6]
+        momentum: cython.float = self.momentum
+        share: cython.float = 1.0 - self.momentum
+        decay: cython.float = SQUARES_DECAY
+        gain: cython.float = 1.0 - SQUARES_DECAY
+        floor: cython.float = FLOOR
         self.updates += 1
-        warmed: cython.double = sqrt(1.0 - pow(float(decay), self.updates))
-        self.factors[0] = self.rate * warmed / (1.0 - pow(float(momentum), self.updates))
-        rate: cython.float = self.factors[0]
+        warmed: cython.double = sqrt(1.0 - pow(SQUARES_DECAY, self.updates))
+        rate: cython.float = self.rate * warmed / (1.0 - pow(self.momentum, self.updates))
         for at in range(self.gradient.shape[0]):
             slope: cython.float = self.gradient[at]
             velocity: cython.float = momentum * self.velocities[at] + share * slope + floor
             square: cython.float = decay * self.squares[at] + gain * slope * slope + floor
-            root: cython.float = cython.cast(cython.float, sqrt(square))
+            root: cython.float = sqrt(square)
             self.network.weights[at] -= rate * velocity / root
             self.velocities[at], self.squares[at], self.gradient[at] = velocity, square, 0
 

@@ -7,7 +7,7 @@ import numpy as np
 from mlrun.data.encoding import Encoding
 from mlrun.data.task import Task
 from mlrun.learners.linear import perceptron_kernel
-from mlrun.learners.linear.coding import CodedClass, RowEntries, fit_encoding, softmax
+from mlrun.learners.linear.coding import CodedClass, RowEntries, column_means, fit_encoding, softmax
 from mlrun.learners.linear.linear_model import LinearModel
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
@@ -32,15 +32,13 @@ class Perceptron(Learner):
         for _ in range(self.epochs):
             mistakes = state.learn(random.shuffled(order))
         averaged = state.slopes - state.lags / state.seen
-        starts, columns, values = state.entries
-        shares = np.repeat(train.weights / train.weights.sum(), np.diff(starts))
         return LinearModel(
             "Averaged perceptron",
             encoding,
             outcome,
             averaged[:-1],
             averaged[-1],
-            np.bincount(columns, values * shares, encoding.width),
+            column_means(encoding.matrix(train.features), train.weights),
             {"mistakes in the last epoch": mistakes},
         )
 

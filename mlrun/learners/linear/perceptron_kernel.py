@@ -36,10 +36,19 @@ def learn(
             row: cython.Py_ssize_t = order[at]
             for code in range(count):
                 scores[code] = slopes[last, code]
-            for entry in range(starts[row], starts[row + 1]):
-                column, value = columns[entry], values[entry]
+            # Four inputs at a time, which saves most of the loads and stores of the scores.
+            tail: cython.Py_ssize_t = starts[row + 1] - (starts[row + 1] - starts[row]) % 4
+            for entry in range(starts[row], tail, 4):
                 for code in range(count):
-                    scores[code] += value * slopes[column, code]
+                    scores[code] += (
+                        values[entry] * slopes[columns[entry], code]
+                        + values[entry + 1] * slopes[columns[entry + 1], code]
+                        + values[entry + 2] * slopes[columns[entry + 2], code]
+                        + values[entry + 3] * slopes[columns[entry + 3], code]
+                    )
+            for entry in range(tail, starts[row + 1]):
+                for code in range(count):
+                    scores[code] += values[entry] * slopes[columns[entry], code]
             if foreseen.shape[0]:
                 for code in range(count):
                     value = lags[last, code]
