@@ -1,0 +1,113 @@
+"""`mlrun.compare`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from mlrun.api.settings import Plan, Settings
+from mlrun.experiments.comparison import baseline_of, compare_stored
+from mlrun.experiments.entrants import entrant_of, named_learners
+from mlrun.experiments.jobs import Material
+from mlrun.experiments.layout import Layout, Source
+from mlrun.experiments.measures import chosen_measures, find_measure
+from mlrun.experiments.options import REPEATS, Analysis, Execution
+from mlrun.experiments.runner import run_missing
+from mlrun.experiments.sources import as_list, data_entries, normalised, source_of
+from mlrun.experiments.store import open_store
+from mlrun.reports.comparison import ComparisonReport
+from mlrun.reports.comparison_folds import check_fold_file
+from mlrun.spec.component import configure, place_of, settings_of
+from mlrun.support.errors import MlrunError, located
+from mlrun.support.files import PathLike, check_outputs
+from mlrun.support.threads import using_jobs
+from mlrun.support.version import VERSION
+from mlrun.validation.learner import Learner
+from mlrun.validation.run_options import RunOptions
+from mlrun.validation.schemes import CrossValidation, Holdout, Scheme
+
+
+def compare(
+    data: Any, learners: Any, *, per_fold: PathLike | None = None, **settings: Any
+) -> ComparisonReport:
+    """Run learners on the same splits of one or more data sets, and test their differences.
+
+    A data set is a path, a pattern, a Dataset, a DataFrame, or a mapping with that as its `file`
+    and settings of its own. The settings are the command's options, such as `metric="kappa"`,
+    `folds=5` or `store="runs.sqlite"`.
+    """
+    given = Settings(settings)
+    store_path = str(given.take_value("store") or "none")
+    kept = None if store_path.lower() == "none" else store_path
+    execution, run, analysis = given.take(Execution), given.take(RunOptions), take_analysis(given)
+    filters = as_list(given.take_value("filters"))
+    named = named_learners(learners, filters)
+    built = [each.learner for each in named]
+    shared = normalised(given.take_rest()) | {"seed": run.seed}
+    entries = data_entries(data)
+    inputs = [value for each in (shared, *entries) for value in each.values()]
+    check_outputs([kept, per_fold], [*inputs, *as_list(learners), *filters])
+    check_fold_file(per_fold)
+
+    with using_jobs(run.jobs):
+        sources, materials = zip(*(_prepared(e, shared, built) for e in entries), strict=True)
+        layout = Layout(sources, list(map(entrant_of, named)), VERSION).with_distinct_names()
+        chosen_measures(analysis.metric, sources)
+        if analysis.baseline is not None:
+            baseline = layout.entrants[baseline_of(layout, analysis)]
+            analysis = replace(analysis, baseline=baseline.name)
+        with open_store(kept) as store:
+            tested = [each.task if each.test is None else each.test for each in materials]
+            store.begin(layout, tested, settings_of(analysis))
+            ran = run_missing(layout, materials, built, store, execution)
+            report = ComparisonReport(compare_stored(layout, store, analysis), kept, ran)
+    if per_fold is not None:
+        report.save_folds(per_fold)
+    return report
+
+
+def take_analysis(given: Settings, defaults: Mapping[str, Any] | None = None) -> Analysis:
+    named = given.take_named("metric", "metrics", "baseline", "alpha")
+    if "metrics" in named:
+        named.setdefault("metric", named.pop("metrics"))
+    analysis = configure(Analysis, {**(defaults or {}), **named})
+    return replace(analysis, metric=tuple(find_measure(name).name for name in analysis.metric))
+
+
+def _prepared(
+    entry: Mapping[str, Any], shared: Mapping[str, Any], judged: list[Learner]
+) -> tuple[Source, Material]:
+    settings = {**shared, **entry}
+    file, name = settings.pop("file"), settings.pop("name", None)
+    with located(place_of(entry, "file")):
+        own = Settings(settings)
+        plan = Plan(own)
+        for key in own.take_rest():
+            raise MlrunError(
+                f"there is no setting '{key}' in a comparison.",
+                "A learner's options go with its name, as in 'knn -k 3'.",
+            )
+        plan.scheme = _as_in_the_experimenter(plan, settings)
+        setup = plan.setup(file, judged)
+    posing = settings_of(plan.roles) | settings_of(plan.reading)
+    posing = {key: value for key, value in posing.items() if value not in (None, [])}
+    source = source_of(setup, None if name is None else str(name), posing)
+    once = replace(plan.scheme, repeats=1) if source.repeats > 1 else plan.scheme  # type: ignore[type-var]
+    test = setup.test.task if setup.test else None
+    return source, Material(setup.problem.task, test, once, setup.seed)
+
+
+def _as_in_the_experimenter(plan: Plan, settings: Mapping[str, Any]) -> Scheme:
+    """Repeated, and stratified where it can be, unless the user has said otherwise."""
+    scheme, spec = plan.scheme, settings.get("validation")
+    if isinstance(spec, Scheme) or not isinstance(scheme, CrossValidation | Holdout):
+        return scheme
+
+    def is_open(option: str) -> bool:
+        return option not in settings and option not in str(spec)
+
+    if isinstance(scheme, Holdout):
+        if scheme.order == "file":
+            return scheme
+        if is_open("order") and plan.roles.group is None:
+            scheme = replace(scheme, order="stratified")
+    return replace(scheme, repeats=REPEATS) if is_open("repeats") else scheme

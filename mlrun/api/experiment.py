@@ -1,0 +1,33 @@
+"""`mlrun.experiment`."""
+
+from typing import Any
+
+from mlrun.api.compare import compare
+from mlrun.api.settings import Settings
+from mlrun.experiments.definition import SHIPPED, read_definition
+from mlrun.experiments.sources import normalised
+from mlrun.reports.comparison import ComparisonReport
+from mlrun.spec.options import options_of
+from mlrun.support.errors import located
+from mlrun.support.files import PathLike, check_outputs, find_file
+from mlrun.validation.schemes import SCHEMES
+
+
+def experiment(file: PathLike, **settings: Any) -> ComparisonReport:
+    """Run the comparison that a YAML file describes, or what its store still lacks of it.
+
+    The settings are those of `compare`, and override the file's.
+    """
+    path = find_file(file, SHIPPED)
+    defined, overrides = read_definition(path), normalised(Settings(settings).take_rest())
+    if "validation" in overrides:
+        for name in {name for scheme in SCHEMES for name in options_of(scheme)}:
+            defined.pop(name, None)
+    if "metric" in overrides or "metrics" in overrides:
+        defined.pop("metric", None)
+        defined.pop("metrics", None)
+    merged = {**defined, **overrides}
+    data, learners, per_fold = (merged.pop(key, None) for key in ("data", "learners", "per-fold"))
+    check_outputs([per_fold], [path])
+    with located(str(path)):
+        return compare(data, learners, per_fold=per_fold, **merged)

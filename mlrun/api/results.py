@@ -1,0 +1,61 @@
+"""`mlrun.results`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from mlrun.api.compare import take_analysis
+from mlrun.api.settings import Settings
+from mlrun.experiments.comparison import compare_stored, position_of
+from mlrun.experiments.history import chosen_layout
+from mlrun.experiments.measures import find_measure
+from mlrun.experiments.sources import as_list
+from mlrun.experiments.store import open_store
+from mlrun.reports.comparison import ComparisonReport
+from mlrun.reports.comparison_folds import check_fold_file
+from mlrun.support.errors import located
+from mlrun.support.files import PathLike, check_outputs
+
+
+def results(
+    store: PathLike,
+    *,
+    data: Any = None,
+    learners: Any = None,
+    experiment: int | None = None,
+    per_fold: PathLike | None = None,
+    **settings: Any,
+) -> ComparisonReport:
+    """Analyse what a store holds, without running anything.
+
+    `data` and `learners` pick some by name or number. The settings are `metric`, `baseline` and
+    `alpha`; by default those that the experiment was run with.
+    """
+    check_outputs([per_fold], [store])
+    check_fold_file(per_fold)
+    with located(str(store)), open_store(store, create=False) as opened:
+        (_, layout, usual), notes = chosen_layout(opened.experiments(), experiment)
+        layout = replace(
+            layout,
+            sources=_picked(layout.sources, data, "data set"),
+            entrants=_picked(layout.entrants, learners, "learner"),
+        )
+        if usual["baseline"] not in (entrant.name for entrant in layout.entrants):
+            usual["baseline"] = None
+        measures = map(find_measure, usual["metric"])
+        usual["metric"] = [m.name for m in measures if any(map(m.applies_to, layout.sources))]
+        given = Settings(settings)
+        analysis = take_analysis(given, usual)
+        given.refuse_rest()
+        comparison = compare_stored(layout, opened, analysis)
+    report = ComparisonReport(comparison, str(store), store_notes=notes)
+    if per_fold is not None:
+        check_outputs([per_fold], [source.file for source in layout.sources])
+        report.save_folds(per_fold)
+    return report
+
+
+def _picked(items: Sequence[Any], wanted: Any, noun: str) -> Sequence[Any]:
+    names = [item.name for item in items]
+    positions = dict.fromkeys(position_of(str(each), names, noun) for each in as_list(wanted))
+    return [items[position] for position in positions] or items

@@ -1,0 +1,109 @@
+"""An experiment file, checked line by line and turned into the settings of `compare`."""
+
+import contextlib
+import glob
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.roles import Roles
+from mlrun.experiments.entrants import named_learners
+from mlrun.experiments.measures import find_measure
+from mlrun.experiments.options import Analysis, Execution
+from mlrun.experiments.sources import as_entry, as_list, data_entries, normalised
+from mlrun.spec.component import Placed, place_of
+from mlrun.spec.options import options_of
+from mlrun.spec.yaml_text import read_yaml
+from mlrun.support.errors import MlrunError, did_you_mean, located
+from mlrun.support.files import shipped_folder
+from mlrun.support.text import listed
+from mlrun.validation.run_options import RunOptions
+from mlrun.validation.schemes import SCHEMES, schemes
+
+SHIPPED = "configs/experiments"
+
+_DECLARED = (ReadOptions, Roles, RunOptions, *SCHEMES, Execution, Analysis)
+_OPTIONS = {name: option for each in _DECLARED for name, option in options_of(each).items()}
+_SHARED_KEYS = ("data", "learners", "validation", "metrics", "filters", "costs", "per-fold")
+_OWN_KEYS = ("file", "name", "test", "costs", *options_of(Roles), *options_of(ReadOptions))
+
+
+def read_definition(path: Path) -> Placed:
+    """Its paths are relative to the file. A shipped example keeps its outputs where it is run."""
+    with located(str(path)):
+        content = read_yaml(path)
+        if not isinstance(content, Mapping):
+            raise MlrunError("this is not an experiment.", "It needs 'data:' and 'learners:'.")
+        settings = normalised(content)
+        _check_keys(settings, (*_SHARED_KEYS, *_OPTIONS), "an experiment")
+        for key in ("data", "learners"):
+            if not settings.get(key):
+                raise MlrunError(f"an experiment needs '{key}:'.", "List one or more.")
+        folder = path.parent
+        _resolve_inputs(settings, folder)
+        with located(place_of(settings, "data")):
+            entries = [as_entry(each) for each in as_list(settings["data"])]
+            for entry in entries:
+                _check_keys(entry, _OWN_KEYS, "a data set")
+                _resolve_inputs(entry, folder)
+            settings["data"] = data_entries(entries)
+        _build_components(settings, folder)
+    outputs = Path() if folder == shipped_folder(SHIPPED) else folder
+    settings.setdefault("store", path.with_suffix(".sqlite").name)
+    for key in ("store", "per-fold"):
+        if key in settings and str(settings[key]).lower() != "none":
+            settings[key] = str(outputs / Path(str(settings[key])).expanduser())
+    return settings
+
+
+def _check_keys(settings: Placed, known: tuple[str, ...], holder: str) -> None:
+    for key, value in settings.items():
+        with located(place_of(settings, key)):
+            if key not in known:
+                raise MlrunError(
+                    f"{holder} has no setting '{key}'.{did_you_mean(key, known)}",
+                    f"Its settings: {listed(known, len(known))}.",
+                )
+            if key in ("metric", "metrics"):
+                for name in _OPTIONS["metric"].checked(value):
+                    find_measure(name)
+            elif key in _OPTIONS and key != "test":
+                _OPTIONS[key].checked(value)
+
+
+def _resolve_inputs(settings: Placed, folder: Path) -> None:
+    for key, shipped in (("file", "datasets"), ("test", "datasets"), ("costs", "configs")):
+        value = settings.get(key)
+        if value is None or (key == "costs" and str(value).lstrip().startswith("{")):
+            continue
+        if not isinstance(value, str | int):
+            raise MlrunError(f"'{key}' takes one path.", where=place_of(settings, key))
+        settings[key] = _beside(folder, str(value), shipped)
+
+
+def _beside(folder: Path, name: str, shipped: str) -> str:
+    """The file in the experiment's folder, or else a sample; never one in the current folder."""
+    path, sample = folder / Path(name).expanduser(), shipped_folder(shipped) / name
+    if os.path.lexists(path) or name == "-":
+        return name if name == "-" else str(path)
+    if Path(name).name == name and os.path.lexists(sample):
+        return str(sample) if os.path.lexists(name) else name
+    if glob.has_magic(name):
+        return str(glob.escape(str(folder)) / Path(name).expanduser())
+    return str(path)
+
+
+def _build_components(settings: Placed, folder: Path) -> None:
+    # A spec file may be named at any depth of a spec, or by another spec file.
+    with contextlib.chdir(folder):
+        with located(place_of(settings, "learners")):
+            named = named_learners(settings["learners"])
+        with located(place_of(settings, "filters")):
+            settings["learners"] = named_learners(named, as_list(settings.pop("filters", None)))
+    validation = settings.get("validation")
+    with located(place_of(settings, "validation")):
+        if validation is not None and validation != "test":
+            scheme = schemes.build(validation)
+            if test := getattr(scheme, "test", None):
+                settings["validation"], settings["test"] = "test", _beside(folder, test, "datasets")

@@ -1,0 +1,115 @@
+"""An experiment's learners: their names, their sweeps and their keys."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mlrun.experiments.layout import Entrant, digest
+from mlrun.experiments.sources import as_list
+from mlrun.spec.component import Component, Placed, place_of, with_options
+from mlrun.spec.grid import MOST_COMBINATIONS, combinations
+from mlrun.spec.words import as_word
+from mlrun.support.errors import MlrunError, located
+from mlrun.validation.learner import Learner, learners
+
+
+class Named(NamedTuple):
+    name: str
+    learner: Learner
+
+
+def named_learners(given: Any, filters: Sequence[Any] = ()) -> list[Named]:
+    """Learners in any form. A mapping may add a `name`, and a `sweep` over its options."""
+    named: list[Named] = []
+    for spec in as_list(given) if not isinstance(given, Named) else [given]:
+        named += [spec] if isinstance(spec, Named) else _swept(spec)
+        if len(named) > MOST_COMBINATIONS:
+            raise MlrunError(
+                f"an experiment has at most {MOST_COMBINATIONS:,} learners.", "Sweep fewer values."
+            )
+    if not named:
+        raise MlrunError("an experiment needs a learner.", "See them all: mlrun learners")
+    if not filters:
+        return named
+    return [
+        Named(name, learners.build({"learner": learner, "filters": filters}))
+        for name, learner in named
+    ]
+
+
+def _swept(spec: Any) -> list[Named]:
+    if isinstance(spec, str) and spec.lstrip().startswith("{"):
+        from mlrun.spec.yaml_text import parse_yaml
+
+        spec = parse_yaml(spec)
+    if not isinstance(spec, Mapping):
+        learner = learners.build(spec)
+        return [Named(_name(spec), learner)]
+    settings = Placed(spec)
+    name, sweep = settings.pop("name", None), settings.pop("sweep", {})
+    with located(next(iter(settings.places.values()), "")):
+        learner = learners.build(settings)
+    name = _name(settings) if name is None else str(name)
+    if not isinstance(sweep, Mapping):
+        raise MlrunError(
+            "'sweep' takes a mapping of options to their values.",
+            "Write it like 'sweep: {k: [1, 3, 5]}'.",
+            place_of(settings, "sweep"),
+        )
+    return [
+        Named(" ".join([name, *_words(point)]), with_options(learner, point))
+        for point in combinations(sweep)
+    ]
+
+
+def _name(spec: Any) -> str:
+    """As close as can be to what the user wrote."""
+    if isinstance(spec, Mapping):
+        rest = dict(spec)
+        head = rest.pop("learner", None)
+        return " ".join([*([] if head is None else [_name(head)]), *_words(rest)])
+    return str(spec) if isinstance(spec, Component) else os.fspath(spec).strip()
+
+
+def _words(settings: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in settings.items():
+        yield f"-{key}" if len(key) == 1 else f"--{key}"
+        if isinstance(value, list) and all(isinstance(item, str | int | float) for item in value):
+            value = ",".join(map(str, value))
+        yield as_word(tuple(value) if isinstance(value, list) else value)
+
+
+def entrant_of(named: Named) -> Entrant:
+    spec = named.learner.spec()
+    code = [_code_digest(module) for module in _outside_modules(spec)]
+    one_pass = type(named.learner).leave_one_out is not Learner.leave_one_out
+    return Entrant(named.name, digest([spec, code]), spec, one_pass)
+
+
+def _outside_modules(spec: Any) -> Iterator[str]:
+    """The modules of plug-ins and outside estimators, whose code mlrun's version does not cover."""
+    if isinstance(spec, list):
+        for item in spec:
+            yield from _outside_modules(item)
+    elif isinstance(spec, Mapping):
+        name = spec.get("learner")
+        declared = learners.find(name) if isinstance(name, str) else None
+        if declared and not declared.__module__.startswith("mlrun."):
+            yield declared.__module__
+        if name == "estimator":
+            path = spec["path"]
+            yield from (path.partition(".")[0], path.rpartition(".")[0])
+        yield from _outside_modules(list(spec.values()))
+
+
+def _code_digest(module: str) -> str:
+    """A package's top file usually states its version, and a user's module is the code itself."""
+    found = getattr(sys.modules.get(module), "__file__", None)
+    found = found or getattr(PathFinder.find_spec(module), "origin", None)
+    if not found or not Path(found).is_file():
+        return os.urandom(16).hex()  # code typed into a notebook may have changed since
+    return hashlib.sha256(Path(found).read_bytes()).hexdigest()

@@ -1,0 +1,141 @@
+"""What an experiment consists of, as plain data that a store can keep without the data sets."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from mlrun.data.attribute import Attribute
+from mlrun.validation.schemes import Scheme, schemes
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A data set as it was posed, and how it is split. The fields are part of a store's format."""
+
+    name: str
+    file: str
+    key: str
+    """The digest of everything that a learner can see of it."""
+    class_name: str
+    labels: list[str]
+    validation: dict[str, Any]
+    seed: int
+    folds: int
+    """The fits in one repeat."""
+    grouped: bool
+    costs: list[list[float]] | None
+    settings: dict[str, Any]
+    """The reading options and the columns' roles."""
+    notes: list[str]
+    warnings: list[str]
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        return schemes.build(self.validation)
+
+    @property
+    def repeats(self) -> int:
+        return self.validation.get("repeats", 1)
+
+    @property
+    def kind(self) -> str:
+        return "classification" if self.labels else "regression"
+
+    @property
+    def target(self) -> Attribute:
+        kind: Any = "nominal" if self.labels else "numeric"
+        return Attribute(self.class_name, kind, tuple(self.labels))
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """A learner under its name in the table. The fields are part of a store's format."""
+
+    name: str
+    key: str
+    spec: dict[str, Any]
+    leaves_out_in_one_pass: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """One learner on one data set."""
+
+    source: Source
+    entrant: Entrant
+    version: str
+
+    @property
+    def in_one_pass(self) -> bool:
+        scheme = self.source.scheme.name
+        quick = self.entrant.leaves_out_in_one_pass and not self.source.grouped
+        return scheme == "prequential" or (scheme == "loo" and quick)
+
+    @property
+    def folds(self) -> int:
+        return 1 if self.in_one_pass else self.source.folds
+
+    @property
+    def fit_count(self) -> int:
+        return self.folds * self.source.repeats
+
+    @cached_property
+    def series(self) -> list[str]:
+        """A key for each repeat. It leaves out the number of repeats, so that more can be added."""
+        source = self.source
+        shared = [self.version, source.key, self.entrant.key, split_settings(source, "repeats")]
+        return [digest([*shared, source.seed + repeat]) for repeat in range(source.repeats)]
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    sources: Sequence[Source]
+    entrants: Sequence[Entrant]
+    version: str
+    """Of the mlrun that ran it."""
+
+    def cells_of(self, source: Source) -> list[Cell]:
+        return [Cell(source, entrant, self.version) for entrant in self.entrants]
+
+    @property
+    def validation(self) -> str:
+        """How the data sets are split, in words."""
+        described = dict.fromkeys(source.scheme.description() for source in self.sources)
+        return f"{'; '.join(described)}, seed {self.sources[0].seed}"
+
+    def with_distinct_names(self) -> "Layout":
+        names = [source.name for source in self.sources]
+        for longer in ("{0.name} ({0.class_name})", "{0.file}"):
+            others = [longer.format(source) for source in self.sources]
+            names = [
+                other if others.count(other) < names.count(name) else name
+                for name, other in zip(names, others, strict=True)
+            ]
+        return Layout(
+            _renamed(self.sources, names),
+            _renamed(self.entrants, [entrant.name for entrant in self.entrants]),
+            self.version,
+        )
+
+
+def split_settings(source: Source, *without: str) -> dict[str, Any]:
+    """A test file counts by its content, which the source's key covers, and not by its name."""
+    return {key: value for key, value in source.validation.items() if key not in ("test", *without)}
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, default=repr).encode()).hexdigest()[:32]
+
+
+def _renamed(items: Sequence[Any], names: Iterable[str]) -> list[Any]:
+    renamed: dict[str, Any] = {}
+    for item, name in zip(items, names, strict=True):
+        distinct, copy = name, 1
+        while distinct in renamed:
+            copy += 1
+            distinct = f"{name} ({copy})"
+        renamed[distinct] = replace(item, name=distinct)
+    return list(renamed.values())

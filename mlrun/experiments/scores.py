@@ -1,0 +1,96 @@
+"""A cell's figures, split by split, from the predictions in a store."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from mlrun.experiments.layout import Cell, Source
+from mlrun.experiments.measures import Measure
+from mlrun.experiments.records import Record, Truth
+from mlrun.experiments.store import Store
+from mlrun.validation.metrics import METRICS
+from mlrun.validation.predictions import Predictions
+from mlrun.validation.tally import Tally
+
+ROW_LOSSES = {
+    **dict.fromkeys(("accuracy", "correct", "error_rate", "incorrect"), ("incorrect", 1)),
+    **dict.fromkeys(("mae", "rae"), ("mae", 1)),
+    **dict.fromkeys(("mse", "rmse", "rrse", "r2", "brier"), ("rmse", 2)),
+    **dict.fromkeys(("total_cost", "average_cost"), ("average_cost", 1)),
+    "log_loss": ("log_loss", 1),
+}
+"""The metrics that order learners as a sum over rows does, and the metric and power summed."""
+
+OF_EVERY_FIT = ("training_rows", "test_rows", "training_seconds", "testing_seconds", "size")
+
+_POOLED_SCHEMES = ("loo", "bootstrap", "prequential")
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    cell: Cell
+    finished: int
+    """How many of its fits the store has."""
+    failure: str = ""
+    figures: dict[str, np.ndarray] = field(default_factory=dict)
+    """By name, one for each split; empty unless every fit is there."""
+    row_losses: dict[str, np.ndarray] = field(default_factory=dict)
+    """By metric, where a single split leaves only its rows to test on."""
+
+    @property
+    def status(self) -> str:
+        if self.figures or self.failure:
+            return "done" if self.figures else "failed"
+        return "unfinished" if self.finished else "not run"
+
+
+def has_one_test_set(source: Source) -> bool:
+    return source.scheme.name in ("holdout", "test") and source.repeats == 1
+
+
+def score(cell: Cell, measures: Sequence[Measure], truth: Truth, store: Store) -> Scores:
+    records, source = store.records(cell), cell.source
+    if len(records) < cell.fit_count:
+        return Scores(cell, len(records), store.failure(cell))
+    costs = None if source.costs is None else np.array(source.costs)
+    predictions = replace(store.predictions(records, truth), costs=costs)
+    if not len(predictions.scored()):
+        return Scores(cell, len(records), "no test row has a class, so there is nothing to score.")
+    with store.expecting_damage():
+        figures = _of_the_fits(records)
+    pooled = source.scheme.name in _POOLED_SCHEMES
+    if pooled:
+        figures = {
+            name: (np.sum if name.endswith("_seconds") else np.mean)(values, keepdims=True)
+            for name, values in figures.items()
+        } | {"test_rows": np.array([float(len(np.unique(predictions.rows)))])}
+    if source.scheme.name == "bootstrap":
+        predictions = _blended(predictions)
+    tally = Tally(predictions, per_split=not pooled)
+    metrics = [METRICS[measure.name] for measure in measures if measure.name in METRICS]
+    figures |= {metric.name: metric.from_tally(tally) for metric in metrics}
+    losses = _row_losses(predictions, measures) if has_one_test_set(source) else {}
+    return Scores(cell, len(records), "", figures, losses)
+
+
+def _of_the_fits(records: Sequence[Record]) -> dict[str, np.ndarray]:
+    rows = [
+        (each.training_size, each.tested, each.training_seconds, each.testing_seconds, each.size)
+        for each in records
+    ]
+    return dict(zip(OF_EVERY_FIT, np.array(rows, dtype=float).T, strict=True))
+
+
+def _blended(predictions: Predictions) -> Predictions:
+    from mlrun.validation.bootstrap import blend_632_plus
+
+    of_all_rows = predictions.splits == predictions.split_count - 1
+    return blend_632_plus(predictions.take(~of_all_rows), predictions.take(of_all_rows))[0]
+
+
+def _row_losses(predictions: Predictions, measures: Sequence[Measure]) -> dict[str, np.ndarray]:
+    scored = predictions.scored()
+    tally = Tally(replace(scored, splits=np.arange(len(scored))), per_split=True)
+    wanted = {m.name: ROW_LOSSES[m.name] for m in measures if m.name in ROW_LOSSES}
+    return {name: METRICS[of].from_tally(tally) ** power for name, (of, power) in wanted.items()}

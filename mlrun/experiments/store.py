@@ -1,0 +1,222 @@
+"""The SQLite file that keeps each finished fold. docs/experiments.md describes its format."""
+
+import json
+import sqlite3
+import struct
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlrun.data.task import Task
+from mlrun.experiments.layout import Cell, Entrant, Layout, Source, split_settings
+from mlrun.experiments.records import Record, Truth, pooled_predictions
+from mlrun.support.errors import MlrunError
+from mlrun.support.files import PathLike, file_errors
+from mlrun.validation.predictions import Predictions
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"MLRN")
+SECONDS_FOR_A_LOCK = 120
+
+_HEADER = struct.Struct(">16s44xi4xi")
+_SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS experiments (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, layout TEXT NOT NULL UNIQUE,
+    analysis TEXT NOT NULL, started TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP);
+CREATE TABLE IF NOT EXISTS data (
+    key TEXT PRIMARY KEY, outcomes BLOB NOT NULL, weights BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS series (
+    id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, data TEXT NOT NULL, learner TEXT NOT NULL,
+    validation TEXT NOT NULL, seed INTEGER NOT NULL, version TEXT NOT NULL, failure TEXT);
+CREATE TABLE IF NOT EXISTS folds (
+    series INTEGER NOT NULL, fold INTEGER NOT NULL, training_size REAL, training_seconds REAL,
+    testing_seconds REAL, size REAL, facts TEXT NOT NULL, tested INTEGER NOT NULL,
+    arrays BLOB NOT NULL, PRIMARY KEY (series, fold));
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT}
+"""
+_FOLDS_OF_SERIES = "FROM folds WHERE series = (SELECT id FROM series WHERE key = ?)"
+
+
+class Stored(NamedTuple):
+    """One experiment that was run with a store."""
+
+    number: int
+    layout: Layout
+    analysis: dict[str, Any]
+
+
+@contextmanager
+def open_store(path: PathLike | None, create: bool = True) -> Iterator["Store"]:
+    """Without a path, a temporary store that SQLite removes however the process ends."""
+    is_new = path is None or _is_new(Path(path), create)
+    # An absolute path cannot be one of SQLite's special names.
+    name = "" if path is None else str(Path(path).absolute())
+    try:
+        with closing(sqlite3.connect(name, SECONDS_FOR_A_LOCK, isolation_level=None)) as database:
+            database.execute("PRAGMA trusted_schema = OFF")
+            store = Store(database, None if path is None else str(path))
+            if is_new:
+                store.create_tables()
+            yield store
+    except sqlite3.OperationalError as error:
+        message = f"cannot use this store: {error}."
+        raise MlrunError(message, where=str(path or "the temporary folder")) from None
+    except sqlite3.DatabaseError as error:
+        raise _damaged(path, error) from None
+
+
+def _is_new(path: Path, create: bool) -> bool:
+    """SQLite may write to any database that it opens, so the header is checked without it."""
+    if create and not path.exists():
+        return True
+    header = b"not a regular file"
+    with file_errors(path, "read"):
+        if path.is_file() or not path.exists():
+            with path.open("rb") as stream:
+                header = stream.read(_HEADER.size)
+    if create and not header:
+        return True
+    magic, version, application = _HEADER.unpack(header.ljust(_HEADER.size))
+    if (magic, application) != (b"SQLite format 3\0", APPLICATION_ID):
+        advice = "Choose another name for the store." if create else "Name the file of --store."
+        raise MlrunError("this is not a store of mlrun's results.", advice, str(path))
+    if version > FORMAT:
+        message = f"this store has format {version}, and this mlrun reads up to {FORMAT}."
+        raise MlrunError(message, "Upgrade mlrun, or use another store.", str(path))
+    return False
+
+
+def _damaged(path: PathLike | None, error: Exception) -> MlrunError:
+    advice = "Restore a copy, or run the experiment again with a new store."
+    return MlrunError(f"this store is damaged: {error}.", advice, str(path))
+
+
+class Store:
+    """Writes are gathered and made in short transactions, so that other processes get a turn."""
+
+    def __init__(self, database: sqlite3.Connection, path: str | None) -> None:
+        self._database = database
+        self.path = path
+        self._folds: list[tuple[Any, ...]] = []
+        self._failures: list[tuple[str, str]] = []
+
+    @property
+    def is_kept(self) -> bool:
+        return self.path is not None
+
+    def create_tables(self) -> None:
+        with self._transaction() as database:
+            for statement in _SCHEMA.split(";"):
+                database.execute(statement)
+
+    def begin(self, layout: Layout, tested: Sequence[Task], analysis: dict[str, Any]) -> None:
+        """Note an experiment as the latest. Repeating the latest writes nothing."""
+        texts = json.dumps(asdict(layout), default=repr), json.dumps(analysis)
+        latest = "SELECT layout, analysis FROM experiments ORDER BY number DESC LIMIT 1"
+        if self._database.execute(latest).fetchone() == texts:
+            return
+        with self._transaction() as database:
+            database.execute("REPLACE INTO experiments (layout, analysis) VALUES (?, ?)", texts)
+            for source, task in zip(layout.sources, tested, strict=True):
+                arrays = (each.astype("<f8").data for each in (task.outcomes, task.weights))
+                row = source.key, *(zlib.compress(array, 1) for array in arrays)
+                database.execute("INSERT OR IGNORE INTO data VALUES (?, ?, ?)", row)
+
+    def enter(self, cells: Sequence[Cell]) -> None:
+        """Make room for these cells' folds, and forget that any of them failed."""
+        rows = []
+        for cell in cells:
+            source, spec = cell.source, json.dumps(cell.entrant.spec, default=repr)
+            validation = json.dumps(split_settings(source, "repeats"))
+            rows += [
+                (key, source.key, spec, validation, source.seed + repeat, cell.version)
+                for repeat, key in enumerate(cell.series)
+            ]
+        with self._transaction() as database:
+            database.executemany(
+                "INSERT INTO series (key, data, learner, validation, seed, version) "
+                "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET failure = NULL",
+                rows,
+            )
+
+    def add(self, cell: Cell, folds: Sequence[tuple[int, int]], records: Sequence[Record]) -> None:
+        for (repeat, fold), record in zip(folds, records, strict=False):
+            self._folds.append((fold, *record, cell.series[repeat]))
+
+    def fail(self, cell: Cell, reason: str) -> None:
+        self._failures.append((reason.encode(errors="backslashreplace").decode(), cell.series[0]))
+
+    def commit(self) -> None:
+        if not (self._folds or self._failures):
+            return
+        with self._transaction() as database:
+            database.executemany(
+                "INSERT OR IGNORE INTO folds SELECT id, ?, ?, ?, ?, ?, ?, ?, ? "
+                "FROM series WHERE key = ?",
+                self._folds,
+            )
+            database.executemany("UPDATE series SET failure = ? WHERE key = ?", self._failures)
+        self._folds, self._failures = [], []
+
+    def missing(self, cell: Cell) -> list[tuple[int, int]]:
+        """The repeat and fold of each fit that is still to do."""
+        missing = []
+        for repeat, key in enumerate(cell.series):
+            kept = set(self._database.execute(f"SELECT fold {_FOLDS_OF_SERIES}", (key,)))
+            missing += [(repeat, fold) for fold in range(cell.folds) if (fold,) not in kept]
+        return missing
+
+    def records(self, cell: Cell) -> list[Record]:
+        query = f"SELECT {', '.join(Record._fields)} {_FOLDS_OF_SERIES} ORDER BY fold"
+        return [
+            Record(*row) for key in cell.series for row in self._database.execute(query, (key,))
+        ]
+
+    def failure(self, cell: Cell) -> str:
+        query = "SELECT failure FROM series WHERE key = ? AND failure IS NOT NULL"
+        return str(next(self._database.execute(query, cell.series[:1]), [""])[0])
+
+    def truth(self, source: Source) -> Truth:
+        query = "SELECT outcomes, weights FROM data WHERE key = ?"
+        with self.expecting_damage():
+            packed = self._database.execute(query, (source.key,)).fetchone()
+            outcomes, weights = (np.frombuffer(zlib.decompress(each), "<f8") for each in packed)
+            if ((outcomes < 0) | (outcomes >= len(source.labels))).any() and source.labels:
+                raise ValueError("a row's class is not among the labels")
+            return Truth(source.target, outcomes, weights)
+
+    def predictions(self, records: Sequence[Record], truth: Truth) -> Predictions:
+        with self.expecting_damage():
+            return pooled_predictions(records, truth)
+
+    def experiments(self) -> list[Stored]:
+        """From the earliest to the latest."""
+        query = "SELECT number, layout, analysis FROM experiments ORDER BY number"
+        with self.expecting_damage():
+            return [
+                Stored(number, _layout(**json.loads(layout)), json.loads(analysis))
+                for number, layout, analysis in self._database.execute(query).fetchall()
+            ]
+
+    @contextmanager
+    def expecting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except (zlib.error, ValueError, TypeError, LookupError, OverflowError) as error:
+            raise _damaged(self.path, error) from None
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            yield self._database
+
+
+def _layout(sources: list[Any], entrants: list[Any], version: str) -> Layout:
+    return Layout([Source(**s) for s in sources], [Entrant(**e) for e in entrants], version)

@@ -1,0 +1,154 @@
+"""A process that runs jobs, so that a learner can hold the GIL, crash or be stopped.
+
+It is a fresh interpreter on pipes. multiprocessing would fork a threaded process or import the
+user's script again, and its pools cannot stop one job.
+"""
+
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from typing import IO, Any, NamedTuple
+
+from mlrun.experiments.jobs import Bench, Outcome
+from mlrun.support.threads import BLAS_THREAD_VARIABLES
+
+TIMED_OUT = "timed out"
+
+_START = "import gc; gc.set_threshold(100_000); from mlrun.experiments.worker import serve; serve()"
+_PR_SET_PDEATHSIG = 1
+
+
+class Parcel(NamedTuple):
+    """A pickled `Material`, which a process that already holds it is not sent again."""
+
+    key: str
+    content: bytes
+
+
+class Worker:
+    """The parent's end. One thread uses it; the process starts when it is first needed."""
+
+    def __init__(self) -> None:
+        self._process: Any = None
+        self._holding = ""
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def run(self, job: bytes, parcel: Parcel, seconds: float | None) -> Outcome:
+        # The first death may have had nothing to do with this job.
+        outcome = self._attempt(job, parcel, seconds)
+        if isinstance(outcome, int):
+            outcome = self._attempt(job, parcel, seconds)
+        return Outcome([], 0, _death(outcome)) if isinstance(outcome, int) else outcome
+
+    def close(self) -> None:
+        """Any thread may call this; a job under way ends at once."""
+        with self._lock:
+            self._closed = True
+            if self._process:
+                self._process.kill()
+
+    def reap(self) -> int:
+        process, self._process, self._holding = self._process, None, ""
+        if process is None:
+            return 0
+        with suppress(OSError), process:
+            process.kill()
+        return process.returncode
+
+    def _attempt(self, job: bytes, parcel: Parcel, seconds: float | None) -> Outcome | int:
+        """The outcome, or the exit status of a process that died."""
+        with self._lock:
+            if self._closed:
+                return 0
+            process = self._process = self._process or _started()
+        expired = threading.Event()
+
+        def expire() -> None:
+            expired.set()
+            process.kill()
+
+        timer = threading.Timer(seconds or 0, expire)
+        try:
+            _send(process.stdin, (job, None if parcel.key == self._holding else parcel.content))
+            self._holding = parcel.key
+            refusal = pickle.load(process.stdout)  # starting up is not the learner's time
+            if refusal:
+                self._holding = ""
+                return Outcome([], 0, refusal)
+            if seconds is not None:
+                timer.start()
+            return pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+            status = self.reap()
+            return Outcome([], seconds or 0, TIMED_OUT) if expired.is_set() else status
+        finally:
+            timer.cancel()
+
+
+def _started() -> Any:
+    folders = os.pathsep.join(os.path.abspath(folder) for folder in sys.path)  # noqa: PTH100
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _START],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env={**os.environ, **dict.fromkeys(BLAS_THREAD_VARIABLES, "1"), "PYTHONPATH": folders},
+        process_group=0,  # Ctrl-C is the parent's to handle
+    )
+
+
+def _death(status: int) -> str:
+    if status >= 0:
+        return f"its process ended with status {status}."
+    hint = ", perhaps for lack of memory" if -status == signal.SIGKILL else ""
+    return f"its process was ended by signal {-status} ({signal.strsignal(-status)}){hint}."
+
+
+def _send(stream: IO[bytes], message: object) -> None:
+    pickle.dump(message, stream, pickle.HIGHEST_PROTOCOL)
+    stream.flush()
+
+
+def serve() -> None:
+    """The child's end."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # What a learner reads or prints must not touch the pipes.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    if sys.platform == "linux":
+        import ctypes
+
+        # This ends the process with its parent even while compiled code holds the GIL.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    inbox: queue.SimpleQueue[tuple[bytes, bytes | None]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    with suppress(BrokenPipeError):
+        while True:
+            pickled_job, material = inbox.get()
+            try:
+                if material is not None:
+                    bench = Bench(pickle.loads(material))
+                job = pickle.loads(pickled_job)
+            except Exception as error:
+                _send(replies, f"a worker cannot load it: {error}")
+                continue
+            del material
+            _send(replies, "")
+            _send(replies, bench.run(job))
+    os._exit(0)
+
+
+def _listen(requests: IO[bytes], inbox: Any) -> None:
+    """The pipe closes when the parent ends, however it ends."""
+    try:
+        while True:
+            inbox.put(pickle.load(requests))
+    finally:
+        os._exit(0)

@@ -1,0 +1,172 @@
+"""The result of `compare`, `experiment` and `results`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mlrun.experiments.comparison import Comparison, Table
+from mlrun.experiments.layout import Source
+from mlrun.reports.comparison_folds import fold_columns, save_folds
+from mlrun.reports.comparison_markup import latex, markdown
+from mlrun.reports.comparison_tables import comparison_blocks, problems
+from mlrun.reports.comparison_text import comparison_text
+from mlrun.reports.report import Report
+from mlrun.support.errors import MlrunError
+from mlrun.support.files import PathLike
+from mlrun.support.text import listed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MARKUPS = {"markdown": markdown, "latex": latex}
+_RECORD = ("wins", "ties", "losses")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ComparisonReport(Report):
+    comparison: Comparison
+    store: str | None = None
+    folds_run: int = 0
+    """By this call; the others came from the store."""
+    store_notes: Sequence[str] = ()
+
+    @property
+    def results(self) -> list[dict[str, Any]]:
+        """For each metric, data set and learner: the mean, the deviation and the test."""
+        return [
+            {
+                "data": row.source.name,
+                "learner": result.scores.cell.entrant.name,
+                "metric": table.measure.name,
+                "mean": result.mean,
+                "std": result.std,
+                "t": result.test.t,
+                "p": result.test.p,
+                "verdict": result.verdict,
+                "test": row.test_name,
+                "splits": result.count,
+                "status": result.scores.status,
+                "reason": result.scores.failure or row.why_no_test or None,
+            }
+            for table in self.comparison.tables
+            for row in table.rows
+            for result in row.results
+        ]
+
+    @property
+    def folds(self) -> "pd.DataFrame":
+        """A row for each data set, learner, repeat and fold."""
+        import pandas as pd
+
+        return pd.DataFrame(fold_columns(self.comparison))
+
+    @property
+    def failures(self) -> list[dict[str, str]]:
+        return [
+            {"data": each.cell.source.name, "learner": each.cell.entrant.name, "reason": why}
+            for each in self.comparison.scores
+            if (why := each.failure)
+        ]
+
+    @property
+    def warnings(self) -> list[str]:
+        sources = self.comparison.layout.sources
+        of_data = [f"{source.name}: {text}" for source in sources for text in source.warnings]
+        lacking: dict[str, list[str]] = {"failed": [], "unfinished": []}
+        for scores in self.comparison.scores:
+            if scores.status in lacking:
+                cell = scores.cell
+                lacking[scores.status].append(f"{cell.entrant.name} on {cell.source.name}")
+        return of_data + [f"{status}: {listed(runs)}." for status, runs in lacking.items() if runs]
+
+    def save_folds(self, path: PathLike) -> None:
+        """Write `folds` as CSV, ARFF or Parquet, by the name's ending."""
+        save_folds(self.comparison, path)
+
+    def text(self) -> str:
+        return comparison_text(self.comparison, self.store_notes)
+
+    def render(self, format: str = "text") -> str:
+        if format in _MARKUPS:
+            blocks = comparison_blocks(self.comparison)
+            blocks[0].notes.extend(problems(self.comparison))
+            return _MARKUPS[format](blocks)
+        if format not in ("text", "json", "csv"):
+            advice = "Choose text, json, csv, markdown or latex."
+            raise MlrunError(f"there is no format '{format}'.", advice)
+        return super().render(format)
+
+    def columns(self) -> dict[str, Any]:
+        results = self.results
+        return {name: [result[name] for result in results] for name in results[0]}
+
+    def content(self) -> dict[str, Any]:
+        comparison, layout = self.comparison, self.comparison.layout
+        return {
+            "data": list(map(_data_content, layout.sources)),
+            "learners": [{"name": each.name, "spec": each.spec} for each in layout.entrants],
+            "baseline": layout.entrants[comparison.baseline].name,
+            "alpha": comparison.alpha,
+            "results": self.results,
+            "summary": [each for table in comparison.tables for each in self._summary(table)],
+            "friedman": [
+                {
+                    "metric": table.measure.name,
+                    "data": ranking.data_sets,
+                    "chi_squared": ranking.chi_squared,
+                    "p": ranking.p,
+                    "critical_difference": ranking.critical_difference,
+                }
+                for table in comparison.tables
+                if (ranking := table.ranking)
+            ],
+            "failures": self.failures,
+            "version": layout.version,
+            "store": self.store,
+            "folds_run": self.folds_run,
+            "notes": self.store_notes,
+            "warnings": self.warnings,
+        }
+
+    def figures(self) -> dict[str, float]:
+        """`accuracy[knn]` is the mean over the data sets and `accuracy[knn on iris]` one cell;
+        `wins[knn]`, `ties[knn]`, `losses[knn]` and `rank[knn]` are by the first metric."""
+        figures, tables = {}, self.comparison.tables
+        for each in self._summary(tables[0]):
+            for name in (*_RECORD, "rank"):
+                known = each[name] is not None and not np.isnan(each["mean"])
+                figures[f"{name}[{each['learner']}]"] = each[name] if known else np.nan
+        for table in tables:
+            for each in self._summary(table):
+                figures[f"{each['metric']}[{each['learner']}]"] = each["mean"]
+        for each in self.results:
+            figures[f"{each['metric']}[{each['learner']} on {each['data']}]"] = each["mean"]
+        return figures
+
+    def _summary(self, table: Table) -> Iterator[dict[str, Any]]:
+        ranking = table.ranking
+        for at, entrant in enumerate(self.comparison.layout.entrants):
+            yield {
+                "metric": table.measure.name,
+                "learner": entrant.name,
+                "mean": sum(row.results[at].mean / len(table.rows) for row in table.rows),
+                **dict(zip(_RECORD, table.record_of(at) or [None] * 3, strict=True)),
+                "rank": ranking and ranking.mean_ranks[at],
+                "holm_p": ranking and ranking.holm_p[at],
+                "verdict": ranking and ranking.verdicts[at],
+            }
+
+
+def _data_content(source: Source) -> dict[str, Any]:
+    return {
+        "name": source.name,
+        "file": source.file,
+        "task": source.kind,
+        "class": source.class_name,
+        "settings": source.settings,
+        "validation": {**source.validation, "seed": source.seed, "grouped": source.grouped},
+        "digest": source.key,
+        "notes": source.notes,
+    }
