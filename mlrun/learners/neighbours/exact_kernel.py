@@ -106,7 +106,9 @@ class Ruler:
             total += self.term(state, column, a, b)
         return min(total, LARGEST)
 
-    def totals(self, query: cython.Py_ssize_t, rows: cython.const[cython.longlong][::1]) -> object:
+    def totals(
+        self, query: cython.Py_ssize_t, rows: cython.const[cython.longlong][::1]
+    ) -> np.ndarray:
         found = np.empty(rows.shape[0])
         out: cython.double[::1] = found
         at: cython.Py_ssize_t

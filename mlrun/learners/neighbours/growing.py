@@ -10,6 +10,7 @@ from mlrun.learners.neighbours.space import Space
 from mlrun.support.java_random import JavaRandom
 
 _SHORTEST_RUN = 256
+_DEEPEST = 256
 
 
 class GrowingSet:
@@ -21,6 +22,7 @@ class GrowingSet:
         self._ruler = ruler_for(search.rows, search.rows, search.metric, search.ranges)
         self.is_kept = np.zeros(len(search.rows), np.uint8)
         self._candidates, self._count = np.empty(0, np.int64), 0
+        self._full_scans = 0
 
     def arrivals(
         self, random: JavaRandom, depth: int
@@ -46,12 +48,16 @@ class GrowingSet:
                 totals = self._ruler.totals(row, candidates)
                 yield row, candidates, totals, np.inf if is_whole else totals[listed - 1]
             start += len(run)
+            if self._full_scans > len(run) / 16 and len(kept) > 16 * depth:
+                depth = min(2 * depth, _DEEPEST)
+            self._full_scans = 0
 
     def keep(self, row: int) -> None:
         self.is_kept[row], self._candidates[self._count] = 1, row
         self._count += 1
 
     def everything_from(self, row: int) -> tuple[np.ndarray, np.ndarray]:
-        """All the kept rows and their totals."""
+        """All the kept rows and their totals. If this is often needed, the shortlists grow."""
+        self._full_scans += 1
         kept = np.flatnonzero(self.is_kept.view(bool))
         return kept, self._ruler.totals(row, kept)

@@ -14,7 +14,7 @@ from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
 from mlrun.validation.learner import learners
 
-_SHORTLIST = 48  # nearly always holds an accepted row, which spares measuring all the kept ones
+_SHORTLIST = 16  # nearly always holds an accepted row, which spares measuring all the kept ones
 
 
 @learners.register("ib3")

@@ -130,7 +130,7 @@ class Tree:
                 self.low[leaf, column] = min(self.low[leaf, column], value)
                 self.high[leaf, column] = max(self.high[leaf, column], value)
 
-    def homes(self, points: cython.const[cython.float][:, ::1]) -> object:
+    def homes(self, points: cython.const[cython.float][:, ::1]) -> np.ndarray:
         """The leaf in which each point falls."""
         found = np.empty(points.shape[0], np.int64)
         homes: cython.longlong[::1] = found

@@ -78,8 +78,8 @@ class KNearest(VotingLearner):
             common = replace(variant, k=1, votes="equal", choose_k=False, choose_by="absolute")
             sharing.setdefault(common, {})[at] = Poll(variant.fit(train, seed).k, variant.votes)
         predicted: dict[int, np.ndarray] = {}
-        for common, polls in sharing.items():
-            space = Space(common, train)
+        for learner, polls in sharing.items():
+            space = Space(learner, train)
             each = polled(space, space.queries(features), list(polls.values())).swapaxes(0, 1)
             predicted.update(zip(polls, each, strict=True))
         return (np.ascontiguousarray(predicted[at]) for at in range(len(variants)))

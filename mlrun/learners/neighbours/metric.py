@@ -38,15 +38,19 @@ class Metric(NamedTuple):
         """Refuse ranges for which every total would overflow, or vanish."""
         with np.errstate(over="ignore"):
             widths = np.where(self.kinds == NOMINAL, 0, ranges.high - ranges.low).clip(min=0)
+
+        def widest() -> str:
+            return attributes[int(widths.argmax())].name
+
         if np.isinf(widths).any():
             raise MlrunError(
-                f"the range of '{attributes[widths.argmax()].name}' is too wide to measure in.",
+                f"the range of '{widest()}' is too wide to measure in.",
                 "Rescale that column, or leave it out with --ignore.",
             )
         widths[self.kinds != UNSCALED] = 0
         if widths.any() and abs(np.log10(widths.max())) * self.power > _LARGEST_EXPONENT:
             raise MlrunError(
-                f"'{attributes[widths.argmax()].name}' spans {widths.max():.3g}, which is beyond "
+                f"'{widest()}' spans {widths.max():.3g}, which is beyond "
                 f"floating point when raised to the power {self.power:g}.",
                 "Leave normalise on, or rescale the data.",
             )

@@ -16,7 +16,7 @@ from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
 from mlrun.validation.learner import BOTH_TASKS, learners
 
-_MOST_PASSES = 30  # later passes move the centres too little to change predictions
+_MOST_PASSES = 12  # later passes move the centres too little to change predictions
 
 
 @learners.register("prototypes")
@@ -52,7 +52,7 @@ class Prototypes(Reducer):
             outcomes.append(means.round() if train.kind == "classification" else means)
             weights.append(sizes)
         # Rounding must not take a centre outside the ranges, which the search relies on.
-        low, high, _ = ranges_of(train.features)
+        low, high, *_ = ranges_of(train.features)
         values = scaling.table(np.concatenate(centres)).values
         features = Table(attributes, np.where(low <= high, values.clip(low, high), np.nan))
         return Task(features, train.target, np.concatenate(outcomes), np.concatenate(weights))

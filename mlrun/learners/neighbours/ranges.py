@@ -36,6 +36,8 @@ class Ranges(NamedTuple):
     low: np.ndarray
     high: np.ndarray
     changes: Changes = _NO_CHANGES
+    hold_queries: bool = False
+    """Whether every query is known to lie within its ranges."""
 
     def states(self, query_count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Every set of ranges as a row of `low` and of `high`, and the row of each query."""
@@ -47,6 +49,13 @@ class Ranges(NamedTuple):
         low = np.concatenate([self.low, self.changes.low])[latest]
         high = np.concatenate([self.high, self.changes.high])[latest]
         return low, high, moments.searchsorted(np.arange(query_count), "right")
+
+    def during(self, start: int, stop: int) -> "Ranges":
+        """For these queries alone, counted from 0."""
+        first, moments = self.at(start), self.changes.queries
+        changes = self.changes.take((start < moments) & (moments < stop))
+        changes = changes._replace(queries=changes.queries - start)
+        return self._replace(low=first.low, high=first.high, changes=changes)
 
     def at(self, query: int) -> "Ranges":
         """The ranges that this query is measured by."""
@@ -79,7 +88,7 @@ def widened_by(ranges: Ranges, queries: Table, delay: int = 0) -> Ranges:
     after, widened = np.empty((2, len(rows))), np.empty(len(rows), np.uint8)
     ranges_kernel.cover_cells(columns, values, low, high, after, widened)
     changes = Changes(rows + delay, columns, after[0], after[1])
-    return ranges._replace(changes=changes.take(widened.view(bool)))
+    return Ranges(ranges.low, ranges.high, changes.take(widened.view(bool)), not delay)
 
 
 def without_each_row(ranges: Ranges, table: Table) -> Ranges:

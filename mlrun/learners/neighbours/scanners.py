@@ -7,10 +7,16 @@ import numpy as np
 from mlrun.data.table import Table
 from mlrun.learners.neighbours.exact_kernel import Collector, Ruler
 from mlrun.learners.neighbours.kd_kernel import Tree, Walk
-from mlrun.learners.neighbours.metric import Metric
+from mlrun.learners.neighbours.metric import SCALED, Metric
 from mlrun.learners.neighbours.ranges import Ranges
-from mlrun.learners.neighbours.storage import compressed, sparse_matrix, stays_sparse, stored_rows
-from mlrun.learners.neighbours.tiles import AbsoluteTiles, Frame, SquaredTiles
+from mlrun.learners.neighbours.storage import (
+    compressed,
+    source_matrix,
+    sparse_matrix,
+    stays_sparse,
+    stored_rows,
+)
+from mlrun.learners.neighbours.tiles import AbsoluteTiles, Frame, SquaredTiles, sample_of
 
 NewCollector = Callable[[Ruler], Collector]
 
@@ -18,12 +24,14 @@ _MOST_TREE_COLUMNS = 32
 _LEAF_ROWS = 512
 _WIDE_LEAF_ROWS = 2048
 _WIDE_COLUMNS = 128
+_SHORTEST_RUN = 16
+_LEAST_KEPT_SPREAD = 0.8
 
 
 def ruler_for(rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> Ruler:
     sparse = stays_sparse(rows)
-    sides = stored_rows(rows, sparse), stored_rows(queries, sparse)
-    return Ruler(*map(tuple, sides), ranges.states(len(queries)), *metric, sparse)
+    sides = tuple(stored_rows(rows, sparse)), tuple(stored_rows(queries, sparse))
+    return Ruler(*sides, ranges.states(len(queries)), *metric, sparse)
 
 
 class PlainScanner:
@@ -50,12 +58,12 @@ class TreeScanner:
 
     def __init__(self, rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> None:
         self._ruler = ruler_for(rows, queries, metric, ranges)
-        low, high, states = ranges.states(len(queries))
-        frame = Frame(rows, metric, low[states[0] :], high[states[0] :])
+        low, high, _ = ranges.states(len(queries))
+        frame = Frame(rows, metric, low, high, ranges.hold_queries)
         wide = len(frame.columns) > _WIDE_COLUMNS
         self.batch_size, self._leaf_rows = (512, _WIDE_LEAF_ROWS) if wide else (256, _LEAF_ROWS)
         columns = _most_varied(frame)
-        numeric = np.count_nonzero(columns < frame.numeric)
+        numeric = int(columns.searchsorted(frame.numeric))
 
         def tree_points(table: Table) -> np.ndarray:
             points = frame.points(table, columns, spare=int(not len(columns)))
@@ -120,7 +128,7 @@ class SparseScanner:
 
     def collect(self, queries: np.ndarray, new_collector: NewCollector) -> Collector:
         """Wide ranges are too many to keep for each query, so one set is changed in place."""
-        low, high, _ = self._ranges.at(queries[0])
+        low, high, *_ = self._ranges.at(queries[0])
         ruler = Ruler(*self._sides, (low[None], high[None], self._states), *self._metric, True)
         collector = new_collector(ruler)
         collector.allow_for(1 + 1e-6, 1.0, np.full(len(queries), len(low) * 1e-20))
@@ -143,6 +151,24 @@ class SparseScanner:
 
 
 Scanner = PlainScanner | TreeScanner | SparseScanner
+
+
+def steady_runs(rows: Table, metric: Metric, ranges: Ranges, query_count: int) -> list[int]:
+    """Where to start each run of queries that shares a tree. Its bounds are scaled by the run's
+    widest ranges, so they would rule out little for the queries before a great widening."""
+    low, high, states = ranges.states(query_count)
+    steps = np.diff(source_matrix(rows)[sample_of(rows).rows][:, metric.kinds == SCALED], axis=0)
+    spreads = (
+        np.nansum(np.abs(steps), axis=0) / len(steps) / (high - low)[:, metric.kinds == SCALED]
+    )
+    totals = np.nansum(spreads**2, axis=1)
+    starts = [0]
+    for query in (np.flatnonzero(np.diff(states)) + 1).tolist():
+        if totals[states[query]] < _LEAST_KEPT_SPREAD * totals[states[starts[-1]]]:
+            starts.append(max(query, starts[-1] + _SHORTEST_RUN))
+            if starts[-1] >= query_count:
+                return starts[:-1]
+    return starts
 
 
 def _most_varied(frame: Frame) -> np.ndarray:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from mlrun.data.table import Table
+from mlrun.learners.neighbours import order_kernel
 from mlrun.learners.neighbours.exact_kernel import Collector
 from mlrun.learners.neighbours.metric import Metric
 from mlrun.learners.neighbours.ranges import Ranges, ranges_of
@@ -15,6 +17,7 @@ from mlrun.learners.neighbours.scanners import (
     Scanner,
     SparseScanner,
     TreeScanner,
+    steady_runs,
 )
 from mlrun.learners.neighbours.storage import source_matrix, stays_sparse
 from mlrun.support.threads import thread_map
@@ -44,6 +47,13 @@ class Queries(NamedTuple):
     """For each query, the start and the end of a run of rows that cannot be its neighbours."""
     traits: np.ndarray | None = None
     """Equal queries are searched once, unless rows are barred. Then it takes equal traits too."""
+
+    def during(self, start: int, stop: int) -> "Queries":
+        barred, traits = (
+            None if each is None else each[start:stop] for each in (self.barred, self.traits)
+        )
+        ranges = self.ranges.during(start, stop) if self.ranges else None
+        return Queries(self.table.take(np.arange(start, stop)), ranges, barred, traits)
 
 
 class Search:
@@ -101,33 +111,55 @@ class Search:
         on several threads. Unless `ordered`, a query's neighbours come in no given order."""
         count = len(queries.table)
         results = np.empty((count, *shape))
-        if not count:
-            return results
-        scanner = self._scanner(queries, k)
-        twins = np.arange(count) if isinstance(scanner, SparseScanner) else _first_twins(queries)
-        distinct = scanner.arranged(np.flatnonzero(twins == np.arange(count)))
-        barred = np.zeros((count, 2), np.int64) if queries.barred is None else queries.barred
+        starts = self._run_starts(queries, k) if count else []
+        for start, stop in pairwise([*starts, count]):
+            run = queries if stop - start == count else queries.during(start, stop)
+
+            def renumbered(found: Neighbours, start: int = start) -> np.ndarray:
+                return summary(found._replace(queries=found.queries + start))
+
+            self._summarise_run(run, k, renumbered, ordered, results[start:stop])
+        return results
+
+    def _summarise_run(
+        self,
+        queries: Queries,
+        k: int,
+        summary: Callable[[Neighbours], np.ndarray],
+        ordered: bool,
+        results: np.ndarray,
+    ) -> None:
+        scanner, own = self._scanner(queries, k), np.arange(len(results))
+        twins = own if isinstance(scanner, SparseScanner) else _first_twins(queries)
+        distinct = scanner.arranged(own[twins == own])
+        barred = np.zeros((len(own), 2), np.int64) if queries.barred is None else queries.barred
         size = max(1, min(scanner.batch_size, _BATCH_NEIGHBOURS // min(k, len(self.rows))))
 
         def work(batch: np.ndarray) -> None:
             for part, collector in self._collected(scanner, batch, barred, k):
                 results[part] = summary(_neighbours(part, collector, ordered))
 
-        batches = np.array_split(distinct, -(-len(distinct) // size))
-        for _ in thread_map(work, batches):
+        for _ in thread_map(work, np.array_split(distinct, -(-len(distinct) // size))):
             pass
-        return results if len(distinct) == count else results[twins]
+        results[twins != own] = results[twins[twins != own]]
+
+    def _method(self, queries: Queries, k: int) -> type[Scanner]:
+        if stays_sparse(self.rows):
+            return SparseScanner
+        count, rows = len(queries.table), len(self.rows)
+        few = count < _FEWEST_QUERIES or count * rows * len(self.metric.kinds) < _FEWEST_DIFFERENCES
+        return PlainScanner if few or 3 * k > rows else TreeScanner
+
+    def _run_starts(self, queries: Queries, k: int) -> list[int]:
+        if self._method(queries, k) is not TreeScanner or not queries.ranges:
+            return [0]
+        with np.errstate(all="ignore"):
+            return steady_runs(self.rows, self.metric, queries.ranges, len(queries.table))
 
     def _scanner(self, queries: Queries, k: int) -> Scanner:
-        count, rows = len(queries.table), len(self.rows)
-        differences = count * rows * len(self.rows.attributes)
-        scanner: type[Scanner] = TreeScanner
-        if stays_sparse(self.rows):
-            scanner = SparseScanner
-        elif count < _FEWEST_QUERIES or differences < _FEWEST_DIFFERENCES or 3 * k > rows:
-            scanner = PlainScanner
+        ranges = queries.ranges or self.ranges
         with np.errstate(all="ignore"):
-            return scanner(self.rows, queries.table, self.metric, queries.ranges or self.ranges)
+            return self._method(queries, k)(self.rows, queries.table, self.metric, ranges)
 
     def _collected(
         self, scanner: Scanner, batch: np.ndarray, barred: np.ndarray, k: int
@@ -148,9 +180,12 @@ class Search:
 
 def _neighbours(queries: np.ndarray, collector: Collector, ordered: bool) -> Neighbours:
     slots, rows, totals = collector.found()
-    order = np.lexsort((rows, totals, slots)) if ordered else slots.argsort(kind="stable")
-    starts = np.concatenate([[0], np.bincount(slots, minlength=len(queries)).cumsum()])
-    return Neighbours(queries, starts, rows[order], totals[order])
+    starts = np.append(0, np.bincount(slots, minlength=len(queries)).cumsum())
+    found = Neighbours(queries, starts, np.empty(len(rows), np.int64), np.empty(len(rows)))
+    order_kernel.by_slot(slots, rows, totals, starts, found.rows, found.totals)
+    if ordered:
+        order_kernel.nearest_first(starts, found.rows, found.totals)
+    return found
 
 
 def _first_twins(queries: Queries) -> np.ndarray:

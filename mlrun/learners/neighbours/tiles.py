@@ -15,23 +15,28 @@ from mlrun.learners.neighbours.storage import source_matrix
 
 _SAMPLE_ROWS = 63
 _FARTHEST = 1e15  # squares and their sums stay finite; clipping only shortens distances
-_MOST_BUCKETS = 32  # labels that share a bucket count as equal, which is still a lower bound
+_MOST_INDICATORS = 12  # a column with more labels is compared directly, which is then quicker
 
 
 class Frame:
     """Coordinates in which no column differs by more than it does under any query's ranges.
     The numeric columns come first."""
 
-    def __init__(self, rows: Table, metric: Metric, low: np.ndarray, high: np.ndarray) -> None:
+    def __init__(
+        self, rows: Table, metric: Metric, low: np.ndarray, high: np.ndarray, hold_queries: bool
+    ) -> None:
         """`low` and `high` have a row for each set of ranges."""
         inner_low, inner_high = low.max(axis=0), high.min(axis=0)
         scale = np.where(metric.kinds == SCALED, 1 / (high - low).max(axis=0), 1.0)
-        usable = (inner_high > inner_low) & (scale > 0) & np.isfinite(scale)
+        # Scaling by an empty range hides the difference of a query that lies outside it.
+        may_be_empty = (metric.kinds != SCALED) | hold_queries
+        usable = np.where(may_be_empty, inner_high >= inner_low, inner_high > inner_low)
+        usable &= (scale > 0) & np.isfinite(scale)
         numeric = np.flatnonzero(usable & (metric.kinds != NOMINAL))
         nominal = np.flatnonzero(metric.kinds == NOMINAL)
         self.numeric = len(numeric)
         self.columns = np.concatenate([numeric, nominal])
-        self.sample_rows = rows.take(np.linspace(0, len(rows) - 1, _SAMPLE_ROWS).astype(np.int64))
+        self.sample_rows = sample_of(rows)
         sample = np.sort(source_matrix(rows)[self.sample_rows.rows][:, numeric], axis=0)
         median = sample[np.count_nonzero(sample == sample, axis=0) // 2, np.arange(len(numeric))]
         low, high, scale = inner_low[numeric], inner_high[numeric], scale[numeric]
@@ -71,6 +76,8 @@ class AbsoluteTiles:
     def fill(self, queries: np.ndarray, start: int, out: np.ndarray) -> None:
         frame = self._frame
         tiles_kernel.absolute_bounds(queries, self._by_column, start, frame.low, frame.high, out)
+        labels = slice(frame.numeric, None)
+        tiles_kernel.add_mismatches(queries[:, labels], self._by_column[labels], start, out)
 
 
 class SquaredTiles:
@@ -87,21 +94,28 @@ class SquaredTiles:
         self._frame = frame
         gaps = rows.source.derived(_has_gaps) | queries.source.derived(_has_gaps)
         self._gaps = np.flatnonzero(gaps[frame.columns[: frame.numeric]])
-        labels = [len(rows.attributes[column].labels) for column in frame.columns[frame.numeric :]]
-        self._buckets = np.array(labels, np.int32).clip(1, _MOST_BUCKETS)
+        nominal = np.arange(frame.numeric, len(frame.columns))
+        counts = np.array([len(rows.attributes[at].labels) for at in frame.columns[nominal]], int)
+        few = counts <= _MOST_INDICATORS
+        self._indicated, self._counts, self._compared = nominal[few], counts[few], nominal[~few]
+        self._labels = np.ascontiguousarray(frame.points(rows, self._compared).T)
         self._rows, _ = self._factor(rows, is_query=False)
-        self.error = _rounding_error(self._rows.shape[1])
+        self.error = _rounding_error(self._rows.shape[1] + len(self._labels))
 
     def prepare(self, queries: Table) -> tuple[np.ndarray, np.ndarray]:
-        return self._factor(queries, is_query=True)
+        factor, sizes = self._factor(queries, is_query=True)
+        return np.hstack([factor, self._frame.points(queries, self._compared)]), sizes
 
     def fill(self, queries: np.ndarray, start: int, out: np.ndarray) -> None:
-        np.matmul(queries, self._rows[start : start + out.shape[1]].T, out=out)
+        terms = self._rows.shape[1]
+        np.matmul(queries[:, :terms], self._rows[start : start + out.shape[1]].T, out=out)
+        if len(self._labels):
+            tiles_kernel.add_mismatches(queries[:, terms:], self._labels, start, out)
 
     def _factor(self, table: Table, is_query: bool) -> tuple[np.ndarray, np.ndarray]:
-        numeric, gaps, buckets = self._frame.numeric, self._gaps, self._buckets
+        numeric, gaps, counts = self._frame.numeric, self._gaps, self._counts
         indicators = numeric + 2 + 2 * len(gaps)
-        spare = indicators - numeric + buckets.sum()
+        spare = indicators - numeric + counts.sum()
         factor = self._frame.points(table, slice(numeric), spare)
         side = int(is_query)
         if len(gaps):
@@ -113,15 +127,19 @@ class SquaredTiles:
             lacking = np.where(missing, (high - low) ** 2 / 2, lacking)
             factor[:, numeric + 3 - side : indicators : 2] = lacking
         sizes = np.einsum("ij,ij->i", factor[:, :numeric], factor[:, :numeric])
-        if len(buckets):
-            labels = self._frame.points(table, slice(numeric, None))
-            firsts = indicators + buckets.cumsum() - buckets
-            tiles_kernel.indicate(labels, buckets, firsts, -1 if is_query else 1, factor)
+        if len(counts):
+            labels = self._frame.points(table, self._indicated)
+            firsts = indicators + counts.cumsum() - counts
+            tiles_kernel.indicate(labels, counts, firsts, -1 if is_query else 1, factor)
         if is_query:
             factor[:, :numeric] *= -2
-            sizes += len(buckets)
+            sizes += len(counts)
         factor[:, numeric + side], factor[:, numeric + 1 - side] = sizes, 1
         return factor, sizes.astype(float)
+
+
+def sample_of(rows: Table) -> Table:
+    return rows.take(np.arange(_SAMPLE_ROWS) * len(rows) // _SAMPLE_ROWS)
 
 
 def _rounding_error(terms: int) -> float:

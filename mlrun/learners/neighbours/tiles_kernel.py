@@ -33,15 +33,13 @@ def absolute_bounds(
     high: cython.const[cython.float][::1],
     out: cython.float[:, ::1],
 ) -> None:
-    """The sums of absolute differences from the rows at `start` and after. The first columns are
-    numeric, with the ranges `low` and `high`, and the rest are nominal."""
+    """The sums of absolute differences from the rows at `start` and after. They cover the first
+    columns, whose ranges are `low` and `high`."""
     i: cython.Py_ssize_t
     j: cython.Py_ssize_t
     column: cython.Py_ssize_t
     b: cython.float
     gap: cython.float
-    one: cython.float = 1
-    zero: cython.float = 0
     with cython.nogil:
         for i in range(queries.shape[0]):
             for j in range(out.shape[1]):
@@ -62,7 +60,23 @@ def absolute_bounds(
                         b = by_column[column, start + j]
                         gap = max(b - bottom, top - b)
                         out[i, j] += gap if gap < width else width
-            for column in range(low.shape[0], queries.shape[1]):
+
+
+def add_mismatches(
+    queries: cython.const[cython.float][:, :],
+    by_column: cython.const[cython.float][:, ::1],
+    start: cython.Py_ssize_t,
+    out: cython.float[:, ::1],
+) -> None:
+    """Add 1 for each label that differs from that of the rows at `start` and after."""
+    i: cython.Py_ssize_t
+    j: cython.Py_ssize_t
+    column: cython.Py_ssize_t
+    one: cython.float = 1
+    zero: cython.float = 0
+    with cython.nogil:
+        for i in range(queries.shape[0]):
+            for column in range(queries.shape[1]):
                 label: cython.float = queries[i, column]
                 for j in range(out.shape[1]):
                     out[i, j] += one if label != by_column[column, start + j] else zero
@@ -70,16 +84,16 @@ def absolute_bounds(
 
 def indicate(
     labels: cython.const[cython.float][:, ::1],
-    buckets: cython.const[cython.int][::1],
+    counts: cython.const[cython.longlong][::1],
     firsts: cython.const[cython.longlong][::1],
     mark: cython.float,
     out: cython.float[:, ::1],
 ) -> None:
-    """Mark each known label's bucket, among those that its column has from `firsts` on."""
+    """Mark each known label, among the `counts` places that its column has from `firsts` on."""
     i: cython.Py_ssize_t
     j: cython.Py_ssize_t
     with cython.nogil:
         for i in range(labels.shape[0]):
             for j in range(labels.shape[1]):
-                if labels[i, j] >= 0:
-                    out[i, firsts[j] + cython.cast(cython.int, labels[i, j]) % buckets[j]] = mark
+                if 0 <= labels[i, j] < counts[j]:
+                    out[i, firsts[j] + cython.cast(cython.int, labels[i, j])] = mark

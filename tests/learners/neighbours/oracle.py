@@ -7,10 +7,23 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 
-KINDS = (
-    "normal flat mixed missing labels ties duplicates offset outliers clusters drift wide words "
-    "tiny huge"
-).split()
+KINDS = [
+    "normal",
+    "flat",
+    "mixed",
+    "missing",
+    "labels",
+    "ties",
+    "duplicates",
+    "offset",
+    "outliers",
+    "clusters",
+    "drift",
+    "wide",
+    "words",
+    "tiny",
+    "huge",
+]
 
 
 def awkward_table(kind, count, seed=0):
