@@ -7,14 +7,29 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from mlrun.api.convert import convert
+    from mlrun.api.describe import describe
     from mlrun.api.evaluate import evaluate
     from mlrun.api.load import load
     from mlrun.api.predict import predict
+    from mlrun.api.rank import rank
     from mlrun.api.show import show
     from mlrun.api.train import train
     from mlrun.data.dataset import Dataset
 
-__all__ = ["Dataset", "MlrunError", "__version__", "evaluate", "load", "predict", "show", "train"]
+__all__ = [
+    "Dataset",
+    "MlrunError",
+    "__version__",
+    "convert",
+    "describe",
+    "evaluate",
+    "load",
+    "predict",
+    "rank",
+    "show",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlrun.data import ranks_kernel
 from mlrun.data.table import Table, read_only
 from mlrun.support.threads import thread_map
 
@@ -28,15 +29,18 @@ def source_ranks(table: Table) -> Ranks:
 
 def _ranks(table: Table) -> Ranks:
     values = table.values
-    codes = np.full(values.shape[::-1], -1, dtype=np.int32)
+    codes = np.empty(values.shape[::-1], dtype=np.int32)
 
     def rank(position: int) -> np.ndarray:
         attribute, column = table.attributes[position], values[:, position]
-        known = np.flatnonzero(~np.isnan(column))
         if not attribute.is_numeric:
-            codes[position, known] = column[known]
+            np.fmax(column, -1, out=codes[position], casting="unsafe")
             return np.arange(len(attribute.labels), dtype=np.float64)
-        levels, codes[position, known] = np.unique(column[known], return_inverse=True)
+        column = column + 0.0  # makes -0.0 the same as 0.0
+        rising = np.sort(column)
+        rising = rising[: rising.searchsorted(np.nan)]
+        levels = np.concatenate([rising[:1], rising[1:][rising[1:] != rising[:-1]]])
+        ranks_kernel.find_codes(column, levels, codes[position])
         return levels
 
     spread = thread_map if len(table) > 10_000 else map

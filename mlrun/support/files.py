@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from mlrun.support.errors import MlrunError, did_you_mean
 
@@ -49,7 +49,14 @@ def decode(raw: bytes, where: str) -> str:
     """The text of a file that is saved as UTF-8, UTF-16 or Windows-1252."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Validity alone decides. Judged by its looks, UTF-8 with one accent can lose to Windows-1252.
+    by_validity: dict[str, Any] = {
+        "threshold": 100.0,
+        "language_threshold": 2.0,
+        "steps": 1,
+        "chunk_size": 1,
+    }
+    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], **by_validity).best()
     if match is None:
         raise MlrunError(
             "this is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8.", where

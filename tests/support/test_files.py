@@ -1,7 +1,7 @@
 import pytest
 
 from mlrun import MlrunError
-from mlrun.support.files import atomic_write, check_outputs, find_file, write_text
+from mlrun.support.files import atomic_write, check_outputs, decode, find_file, write_text
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
@@ -36,6 +36,15 @@ def test_a_harmful_output_is_refused(tmp_path, monkeypatch, outputs, message):
     (tmp_path / "link.csv").symlink_to("data.csv")
     with pytest.raises(MlrunError, match=message):
         check_outputs(outputs, ["data.csv", "knn " * 100, None])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("word", ["é", "café", "€,£,¥", "°C", "Müller’s"])
+def test_one_accent_anywhere_is_decoded_rightly(encoding, word):
+    plain = find_file("iris.csv", "datasets").read_text()
+    for at in range(0, len(plain), 211):
+        text = plain[:at] + word + plain[at:]
+        assert decode(text.encode(encoding), "file") == text
 
 
 def test_the_users_file_goes_before_a_sample_of_its_name(tmp_path, monkeypatch):
