@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mlrun
+from mlrun.api.rank import rank
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
 from mlrun.data.table import Table
@@ -69,7 +70,7 @@ def test_choosing_from_pure_noise_scores_at_chance():
         report = mlrun.evaluate(noise, "knn", filters=chosen, tune={"k": [1, 5, 9]})
         assert 0.35 < report.summary["accuracy"] < 0.65
     # The same choice made beforehand, on all rows, does leak.
-    best = mlrun.rank(noise, "correlation", top=20).ranking.columns.tolist()
+    best = rank(noise, "correlation", top=20).ranking.columns.tolist()
     leaked = Dataset("leaked", noise.table.select([*best, 2000]), noise.weights)
     assert mlrun.evaluate(leaked, "knn", k=9).summary["accuracy"] > 0.75
 

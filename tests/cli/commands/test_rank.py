@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 import mlrun
+from mlrun.api.rank import rank
 from mlrun.cli.main import main
 
 
@@ -54,7 +55,7 @@ def test_a_search_shows_its_path_and_owns_to_its_optimism():
 
 
 def test_a_searchs_score_is_that_of_cross_validation():
-    report = mlrun.rank("iris.arff", learner="knn", k=3, top=1)
+    report = rank("iris.arff", learner="knn", k=3, top=1)
     others = ["sepallength", "sepalwidth", "petallength", "petalwidth"]
     others.remove(*report.selected)
     evaluation = mlrun.evaluate("iris.arff", "knn", k=3, ignore=others, folds=5)
