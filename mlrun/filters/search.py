@@ -19,7 +19,7 @@ Subset = tuple[int, ...]
 _CROSSOVER_RATE = 0.6
 
 
-class Step(NamedTuple):
+class Trial(NamedTuple):
     columns: Subset
     score: float
 
@@ -34,19 +34,19 @@ class Judge:
         self.splits = inner_splits(self.task, folds, seed)
         self.scores: dict[Subset, float] = {}
 
-    def steps(self, subsets: Sequence[Subset]) -> list[Step]:
+    def steps(self, subsets: Sequence[Subset]) -> list[Trial]:
         new = [subset for subset in dict.fromkeys(subsets) if subset not in self.scores]
         self.scores.update(zip(new, thread_map(self._score, new), strict=True))
-        return [Step(subset, self.scores[subset]) for subset in subsets]
+        return [Trial(subset, self.scores[subset]) for subset in subsets]
 
-    def merit(self, step: Step) -> tuple[float, int]:
+    def merit(self, step: Trial) -> tuple[float, int]:
         """Largest for the best score and then the fewest columns; an undefined score is worst."""
         score = (
             -np.inf if np.isnan(step.score) else float(f"{self.metric.better * step.score:.12g}")
         )
         return score, -len(step.columns)
 
-    def best(self, steps: Sequence[Step]) -> Step:
+    def best(self, steps: Sequence[Trial]) -> Trial:
         return max(steps, key=self.merit)
 
     def _score(self, subset: Subset) -> float:
@@ -55,7 +55,7 @@ class Judge:
         return self.metric.of(resample_variants([self.learner], splits)[0])
 
 
-def stepwise(judge: Judge, forward: bool, size: int | None, patience: int) -> list[Step]:
+def stepwise(judge: Judge, forward: bool, size: int | None, patience: int) -> list[Trial]:
     """Add or drop the best column, until `size` are left or `patience` steps bring no gain."""
     everything = tuple(range(judge.width))
     path = [] if forward else judge.steps([everything])
@@ -75,7 +75,7 @@ def stepwise(judge: Judge, forward: bool, size: int | None, patience: int) -> li
 
 def genetic(
     judge: Judge, size: int | None, population: int, generations: int, seed: int
-) -> Iterator[Step]:
+) -> Iterator[Trial]:
     """The best of each generation, which also survives into the next. Parents win a tournament of
     two; a child mixes their columns, and has one column switched on average."""
     rng = np.random.default_rng(seed % 2**32)

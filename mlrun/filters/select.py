@@ -9,7 +9,7 @@ from mlrun.data.task import Task
 from mlrun.filters.filter import Filter, filters, fitted, require_class
 from mlrun.filters.remove import KeptColumns
 from mlrun.filters.scores import Ranker, best_first, column_scores
-from mlrun.filters.search import Judge, Step, genetic, stepwise
+from mlrun.filters.search import Judge, Trial, genetic, stepwise
 from mlrun.filters.select_options import Method, SelectOptions
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
@@ -28,8 +28,8 @@ class Ranking(NamedTuple):
 
 
 class SearchResult(NamedTuple):
-    path: list[Step]
-    chosen: Step
+    path: list[Trial]
+    chosen: Trial
     metric: Metric
     folds: int
     subsets_tried: int
