@@ -5,17 +5,23 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from typing import Any
 
 from mlrun.support.errors import MlrunError
 from mlrun.support.extras import require_extra
 
+_IMPORTING = threading.Lock()
 _LONGEST_MESSAGE = 300
 _USUAL_ADVICE = "Check its options against its own documentation, and that it suits this data."
 
 
-def require_scikit_learn(purpose: str) -> None:
+def outside_module(name: str, purpose: str) -> Any:
+    """One import at a time: scikit-learn's modules import each other, so two threads that start
+    from different ones can each be given the other's half made."""
     require_extra("sklearn", "sklearn", purpose)
+    with _IMPORTING:
+        return import_module(name)
 
 
 @contextmanager

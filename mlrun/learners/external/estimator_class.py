@@ -6,12 +6,11 @@ Importing a module runs it, so a module is judged by its name and place before i
 import re
 import sys
 from functools import cache
-from importlib import import_module
 from importlib.util import find_spec
 from inspect import isabstract
 from pathlib import Path
 
-from mlrun.learners.external.calls import outside_call, require_scikit_learn
+from mlrun.learners.external.calls import outside_call, outside_module
 from mlrun.support.errors import MlrunError, did_you_mean
 
 _EXAMPLE = "Name a classifier or regressor, such as sklearn.ensemble.ExtraTreesClassifier."
@@ -26,12 +25,12 @@ def estimator_class(path: str) -> type:
         raise MlrunError(f"'{path}' is not the import path of a class.", _EXAMPLE)
     if parts[0] in sys.stdlib_module_names:
         raise _not_an_estimator(path)
-    require_scikit_learn(path)
+    outside_module("sklearn.base", path)
     if module_name not in sys.modules:
         _check_importable(path, parts)
     with outside_call(f"importing {module_name}"):
         try:
-            module = import_module(module_name)
+            module = outside_module(module_name, path)
         except ModuleNotFoundError as error:
             raise MlrunError(f"there is no module '{error.name}'.", _EXAMPLE) from None
         found = getattr(module, name, None)

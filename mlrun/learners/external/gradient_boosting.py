@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from mlrun.data.task import Task
 from mlrun.learners.external.adapter import fit_estimator
-from mlrun.learners.external.calls import require_scikit_learn
+from mlrun.learners.external.calls import outside_module
 from mlrun.spec.options import option
 from mlrun.support.text import counted
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
@@ -31,11 +31,11 @@ class GradientBoosting(Learner):
     l2: float = option(0.0, "The penalty on the leaves' squared values.", at_least=0)
 
     def fit(self, train: Task, seed: int) -> Model:
-        require_scikit_learn(self.name)
-        from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-
-        is_nominal = train.target.is_nominal
-        declared = HistGradientBoostingClassifier if is_nominal else HistGradientBoostingRegressor
+        ensembles = outside_module("sklearn.ensemble", self.name)
+        if train.target.is_nominal:
+            declared = ensembles.HistGradientBoostingClassifier
+        else:
+            declared = ensembles.HistGradientBoostingRegressor
         estimator = declared(
             max_iter=self.rounds,
             learning_rate=self.learning_rate,

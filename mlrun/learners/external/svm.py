@@ -10,7 +10,7 @@ from mlrun.data.encoding import Encoding, Scale
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.external.adapter import input_matrix, trivial_model
-from mlrun.learners.external.calls import outside_call, require_scikit_learn
+from mlrun.learners.external.calls import outside_call, outside_module
 from mlrun.learners.external.svm_models import (
     KernelSvmModel,
     LinearSvmModel,
@@ -52,7 +52,7 @@ class SupportVectorMachine(Learner):
     )
 
     def fit(self, train: Task, seed: int) -> Model:
-        require_scikit_learn(self.name)
+        outside_module("sklearn.svm", self.name)
         encoding, outcome = fit_encoding(train, self.scale), CodedClass.of(train)
         if trivial := trivial_model(train, encoding, outcome):
             return trivial

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.external.calls import outside_call, require_scikit_learn
+from mlrun.learners.external.calls import outside_call, outside_module
 from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
 from mlrun.learners.linear.linear_model import LinearModel
 from mlrun.spec.options import option
@@ -23,15 +23,13 @@ class Shrinking(Learner):
     iterations: int = option(10_000, "The most passes that the solver makes.", at_least=1)
 
     def shrunk(self, train: Task, l1_share: float, title: str) -> LinearModel:
-        require_scikit_learn(self.name)
-        from sklearn.linear_model import ElasticNet
-
+        solvers = outside_module("sklearn.linear_model", self.name)
         encoding, outcome = fit_encoding(train), CodedClass.of(train)
         matrix, weights = encoding.matrix(train.features), train.weights / train.weights.mean()
         centres, slopes, intercept = column_means(matrix, weights), np.zeros(encoding.width), 0.0
         with outside_call(self.name) as findings:
             if encoding.width:
-                solver = ElasticNet(
+                solver = solvers.ElasticNet(
                     self.penalty,
                     l1_ratio=l1_share,
                     max_iter=self.iterations,

@@ -186,8 +186,6 @@ class Backpropagation:
         self.output_deltas(outcome, weight)
         for layer in range(self.network.layers - 1, -1, -1):
             self.add_layer(layer)
-            if layer:
-                self.hidden_deltas(layer)
         return 0
 
     @cython.cfunc
@@ -219,38 +217,28 @@ class Backpropagation:
     @cython.nogil
     @cython.exceptval(check=False)
     def add_layer(self, layer: cython.Py_ssize_t) -> cython.void:
+        """Its weights' derivatives, and the deltas of the hidden units that feed it."""
         at: cython.Py_ssize_t
         unit: cython.Py_ssize_t
         width: cython.Py_ssize_t = self.network.sizes[layer + 1]
         first: cython.Py_ssize_t = self.network.first_units[layer]
         out: cython.Py_ssize_t = self.network.first_units[layer + 1]
         base: cython.Py_ssize_t = self.network.first_weights[layer]
-        for at in range(first, first + self.network.counts[layer]):
+        bias: cython.Py_ssize_t = first + self.network.counts[layer] - 1
+        kept: cython.double = 1.0 - self.dropout
+        for at in range(first, out if layer else first):
+            self.deltas[at] = 0
+        for at in range(first, bias + 1):
             row: cython.Py_ssize_t = base + self.network.active[at] * width
             signal: cython.float = self.network.signals[at]
             for unit in range(width):
                 self.gradient[row + unit] += signal * self.deltas[out + unit]
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def hidden_deltas(self, layer: cython.Py_ssize_t) -> cython.void:
-        at: cython.Py_ssize_t
-        unit: cython.Py_ssize_t
-        width: cython.Py_ssize_t = self.network.sizes[layer + 1]
-        first: cython.Py_ssize_t = self.network.first_units[layer]
-        out: cython.Py_ssize_t = self.network.first_units[layer + 1]
-        base: cython.Py_ssize_t = self.network.first_weights[layer]
-        kept: cython.double = 1.0 - self.dropout
-        for at in range(first, out):
-            self.deltas[at] = 0
-        for at in range(first, first + self.network.counts[layer] - 1):
-            row: cython.Py_ssize_t = base + self.network.active[at] * width
-            total: cython.float = 0.0
-            for unit in range(width):
-                total += self.network.weights[row + unit] * self.deltas[out + unit]
-            slope: cython.double = self.network.slope(float(self.network.signals[at]) * kept)
-            self.deltas[first + self.network.active[at]] = float(total) * slope / kept
+            if layer and at < bias:
+                total: cython.float = 0.0
+                for unit in range(width):
+                    total += self.network.weights[row + unit] * self.deltas[out + unit]
+                slope: cython.double = self.network.slope(float(signal) * kept)
+                self.deltas[first + self.network.active[at]] = float(total) * slope / kept
 
 
 @cython.final

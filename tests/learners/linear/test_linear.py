@@ -7,7 +7,7 @@ from mlrun.api.evaluate import evaluate
 from mlrun.data.load import load
 from mlrun.data.problem import pose
 from mlrun.data.roles import Roles
-from mlrun.support.weka_sort import weka_order
+from mlrun.learners.linear.weka_sort import weka_order
 from tests.learners.bayes.made_tasks import fitted, rows_like, sample
 from tests.learners.linear.numeric_tasks import densified, noisy, numeric_task, standardised
 

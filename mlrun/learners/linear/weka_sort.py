@@ -1,4 +1,4 @@
-"""The order that Weka gives to tied values, which shows in its rankings and equations."""
+"""The order that Weka gives to tied values, which shows in its regression equations."""
 
 from collections.abc import Sequence
 
