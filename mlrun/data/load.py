@@ -94,7 +94,7 @@ def _read(
 
     if in_chunks:
         return read_delimited_chunks(pieces, origin, options, like)
-    return iter([read_delimited("".join(pieces), origin, options, like)])
+    return iter([read_delimited(pieces, origin, options, like)])
 
 
 def _peeked(items: Iterator[AnyStr]) -> tuple[AnyStr | None, Iterator[AnyStr]]:

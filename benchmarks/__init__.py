@@ -1,0 +1,1 @@
+"""Times mlrun and its peers side by side. Run with `make bench`."""

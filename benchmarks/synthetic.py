@@ -1,0 +1,50 @@
+"""Seeded tables of a given shape: each class is three overlapping blobs."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+
+class Shape(NamedTuple):
+    rows: int
+    numeric: int
+    nominal: int
+    classes: int
+    """0 for a numeric class."""
+    labels: int = 4
+    missing: float = 0.0
+    decimals: int = 3
+    pixels: bool = False
+
+
+def table(shape: Shape) -> pd.DataFrame:
+    rng = np.random.default_rng(1)
+    width, blobs = shape.numeric + shape.nominal, 3 * max(shape.classes, 2)
+    blob = rng.integers(blobs, size=shape.rows)
+    values = rng.normal(size=(shape.rows, width))
+    values += rng.normal(scale=(8 if shape.pixels else 3) / width**0.5, size=(blobs, width))[blob]
+    outcome = (values[:, :5] ** 2).sum(axis=1).round(3)
+    values[rng.random(values.shape) < shape.missing] = np.nan
+    numbers = values[:, : shape.numeric].round(shape.decimals)
+    if shape.pixels:
+        numbers = (150 * (numbers - 0.8)).clip(0, 255).round()
+    columns = {f"x{at}": column for at, column in enumerate(numbers.T)}
+    names = [f"v{at}" for at in range(shape.labels)]
+    for at, column in enumerate(values[:, shape.numeric :].T):
+        columns[f"n{at}"] = pd.qcut(column, shape.labels, labels=names)
+    if shape.classes:
+        classes = [f"c{at}" for at in range(shape.classes)]
+        outcome = pd.Categorical.from_codes(blob % shape.classes, classes)
+    return pd.DataFrame({**columns, "class": outcome})
+
+
+def texts(rows: int) -> pd.DataFrame:
+    """Documents of 100 words from a vocabulary of 30,000, which two topics rank differently."""
+    rng = np.random.default_rng(1)
+    words = np.array(["".join(word) for word in rng.choice(list("abcdefghij"), (30_000, 7))])
+    topics = rng.integers(2, size=rows)
+    ranks = rng.zipf(1.2, (rows, 100)) % len(words)
+    ranks += (ranks % 50 == 49) * -topics[:, None]
+    documents = [" ".join(words[row]) for row in ranks]
+    return pd.DataFrame({"text": documents, "class": pd.Categorical.from_codes(topics, ["a", "b"])})

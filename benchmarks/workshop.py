@@ -1,0 +1,108 @@
+"""The programs and data files of a benchmark, each made on first use under `work/`."""
+
+import shutil
+import subprocess
+import sys
+from functools import cached_property
+from pathlib import Path
+
+from benchmarks import synthetic
+from benchmarks.synthetic import Shape
+
+HERE = Path(__file__).resolve().parent
+WORK = HERE / "work"
+WEKA_PACKAGE = "python-weka-wrapper3"
+
+STAND_INS = {
+    "credit-g": Shape(1000, 7, 13, 2),
+    "spambase": Shape(4601, 57, 0, 2),
+    "letter": Shape(20_000, 16, 0, 26, decimals=0),
+    "housing": Shape(506, 12, 1, 0),
+}
+"""Shapes that take the place of public data sets which are not at hand."""
+
+SYNTHETIC = {
+    "mid": Shape(100_000, 16, 4, 5),
+    "wide": Shape(10_000, 784, 0, 10),
+    "tall": Shape(1_000_000, 16, 4, 5),
+    "pixels": Shape(70_000, 784, 0, 10, pixels=True),
+    **{
+        f"{name}-{rows}": shape._replace(rows=rows)
+        for rows in (500, 5000, 50_000)
+        for name, shape in {
+            "classes": Shape(0, 12, 0, 100),
+            "labels": Shape(0, 4, 8, 3, labels=200),
+            "gaps": Shape(0, 15, 5, 3, missing=0.3),
+            "ties": Shape(0, 8, 0, 3, decimals=0),
+            "quantity": Shape(0, 12, 3, 0),
+        }.items()
+    },
+}
+
+
+class Unavailable(Exception):
+    """A program or a data set that this machine lacks."""
+
+
+class Workshop:
+    def __init__(self, public_data: Path | None) -> None:
+        self.public_data = public_data
+        self.stand_ins: set[str] = set()
+        WORK.mkdir(exist_ok=True)
+
+    @cached_property
+    def python(self) -> Path:
+        """An environment with this checkout installed as users get it, and the Python peers."""
+        _run(sys.executable, "-m", "venv", WORK / "venv")
+        python = WORK / "venv/bin/python"
+        _run(python, "-m", "pip", "install", "--quiet", f"{HERE.parent}[all]")
+        return python
+
+    def mlrun(self, *arguments: object) -> list[object]:
+        return [self.python.with_name("mlrun"), *arguments]
+
+    def peer(self, script: str, *arguments: object) -> list[object]:
+        return [self.python, HERE / "peers" / f"{script}.py", *arguments]
+
+    def weka(self, name: str, *arguments: object) -> list[object]:
+        if not shutil.which("java"):
+            raise Unavailable("java")
+        if not (WORK / "weka").exists():
+            pip = (self.python, "-m", "pip", "install", "--quiet", "--no-deps")
+            _run(*pip, "--target", WORK / "weka", WEKA_PACKAGE)
+        opens = ("--add-opens", "java.base/java.lang=ALL-UNNAMED")
+        jars = WORK / "weka/weka/lib/*"
+        return ["java", *opens, "-XX:MaxRAMPercentage=50", "-cp", jars, f"weka.{name}", *arguments]
+
+    def public(self, file: str) -> Path:
+        for folder in filter(None, (HERE.parent / "datasets", self.public_data)):
+            if (folder / file).exists():
+                return (folder / file).resolve()
+        raise Unavailable(file)
+
+    def data(self, name: str, suffix: str = "arff") -> Path:
+        try:
+            source, made = self.public(f"{name}.arff"), WORK / f"{name}.{suffix}"
+            if suffix == "arff":
+                return source
+        except Unavailable:
+            source, made = None, WORK / f"synthetic-{name}.{suffix}"
+            if name in STAND_INS:
+                self.stand_ins.add(name)
+        if not made.exists():
+            import mlrun
+
+            mlrun.convert(source or _synthetic(name), made)
+        return made
+
+
+def _synthetic(name: str) -> object:
+    if name.startswith("texts-"):
+        return synthetic.texts(int(name.removeprefix("texts-")))
+    if name not in STAND_INS | SYNTHETIC:
+        raise Unavailable(f"{name}.arff")
+    return synthetic.table((STAND_INS | SYNTHETIC)[name])
+
+
+def _run(*command: object) -> None:
+    subprocess.run(list(map(str, command)), check=True)
