@@ -42,6 +42,7 @@ class Descent:
     block: cython.longlong[::1]
     reached: cython.int[::1]
     moving: cython.int[::1]
+    next: cython.int[::1]
 
     def __init__(self, trees: Any, values: Any) -> None:
         self.roots, self.kind, self.column = trees.roots.data, trees.kind.data, trees.column.data
@@ -60,32 +61,31 @@ class Descent:
         nodes = len(trees.kind)
         self.pending, self.ends = np.empty(nodes, np.int32).data, np.empty(nodes, np.int32).data
         self.pending_share, self.end_share = np.empty(nodes).data, np.empty(nodes).data
-        self.block = np.empty(BLOCK, np.int64).data
+        self.block, self.next = np.empty(BLOCK, np.int64).data, np.empty(BLOCK, np.int32).data
         self.reached, self.moving = np.empty(BLOCK, np.int32).data, np.empty(BLOCK, np.int32).data
 
     def add_answers(
         self,
-        rows: cython.const[cython.longlong][::1],
         skipped: cython.const[cython.int][:, :],
         part: cython.double,
         laplace: cython.bint,
         answers: cython.double[:, ::1],
     ) -> None:
         """Add `part` of each tree's answer for each row, except where `skipped[tree, row]`."""
-        labels = answers.shape[1]
+        rows, labels = answers.shape[0], answers.shape[1]
         with cython.nogil:
             for tree in range(len(self.roots)):
                 at: cython.Py_ssize_t = 0
-                while at < len(rows):
+                while at < rows:
                     count: cython.int = 0
-                    while at < len(rows) and count < BLOCK:
+                    while at < rows and count < BLOCK:
                         self.block[count] = at
                         count += skipped[tree, at] == 0
                         at += 1
-                    self._pass_thresholds(self.roots[tree], rows, count)
+                    self._pass_thresholds(self.roots[tree], count)
                     for each in range(count):
                         place = self.block[each]
-                        for end in range(self._follow(self.reached[each], rows[place])):
+                        for end in range(self._follow(self.reached[each], place)):
                             node, share = self.ends[end], part * self.end_share[end]
                             total = 1.0 if self.regress else self.weight[node] + laplace * labels
                             for entry in range(self.starts[node], self.starts[node + 1]):
@@ -102,7 +102,7 @@ class Descent:
     @cython.nogil
     @cython.exceptval(check=False)
     def _pass_thresholds(
-        self, root: cython.int, rows: cython.const[cython.longlong][::1], count: cython.int
+        self, root: cython.int, count: cython.int
     ) -> cython.void:
         """Move the block down a level at a time while the tests are plain thresholds. No step
         waits for another or branches, which is several times as fast as one row after another."""
@@ -111,13 +111,17 @@ class Descent:
         if self.kind[root] != AT_MOST:
             return
         while count:
-            still: cython.int = 0
             for at in range(count):
                 each = self.moving[at]
                 node: cython.int = self.reached[each]
-                value = self.values[rows[self.block[each]], self.column[node]]
+                value = self.values[self.block[each], self.column[node]]
+                self.next[at] = -1
                 if value == value and self.child_count[node] == 2:
-                    node = self.first_child[node] + (value > self.value[node])
+                    self.next[at] = self.first_child[node] + (value > self.value[node])
+            still: cython.int = 0
+            for at in range(count):
+                each, node = self.moving[at], self.next[at]
+                if node >= 0:
                     self.reached[each], self.moving[still] = node, each
                     still += self.kind[node] == AT_MOST
             count = still

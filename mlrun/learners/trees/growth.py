@@ -36,13 +36,14 @@ class Rules(NamedTuple):
 
 
 class Training:
-    """A task as the kernel reads it. The columns are the source's, so a fold copies none."""
+    """A task as the kernel reads it. Columns are ranked once, for all the source's folds."""
 
     def __init__(self, task: Task) -> None:
         features = task.features
-        self.codes, self.levels, self.starts = source_ranks(features)
+        _, self.levels, self.starts = source_ranks(features)
+        self.codes = features.derived(_own_codes)
         self.nominal, self.complete, self.n_log_n = features.source.derived(_of_source)
-        self.rows, self.class_count = features.rows, task.class_count
+        self.class_count = task.class_count
         self.weights = np.where(np.isnan(task.outcomes), 0.0, task.weights)
         declared = (self.starts[1:] - self.starts[:-1]) * self.nominal
         few_values = declared <= _MANY_VALUES * len(task) - 1e-6
@@ -59,16 +60,16 @@ class Training:
 
     def grow(self, rules: Rules) -> tuple[Trees, np.ndarray]:
         """A tree on all the rows, and each attribute's gain at its root."""
-        grower = Grower(self, rules, len(self.rows) // 2 + 8)
+        grower = Grower(self, rules, len(self.weights) // 2 + 8)
         root = grower.grow(self.weights.data)
         return self._trees(grower, [root], inner_entries=True), grower.root_gains()
 
     def grow_bagged(self, rules: Rules, seeds: np.ndarray) -> tuple[Trees, np.ndarray]:
         """A tree on a bootstrap sample for each seed, and how often each drew each row."""
-        grower = Grower(self, rules, len(seeds) * len(self.rows) // 2 + 8)
+        grower = Grower(self, rules, len(seeds) * len(self.weights) // 2 + 8)
         even = (self.weights == self.weights[0]).all()
         running_weight = np.zeros(0) if even else self.weights.cumsum()
-        draws = np.zeros((len(seeds), len(self.rows)), np.int32)
+        draws = np.zeros((len(seeds), len(self.weights)), np.int32)
         roots = np.zeros(len(seeds), np.int32)
         grower.grow_bagged(seeds.data, running_weight.data, draws.data, roots.data)
         return self._trees(grower, roots, inner_entries=False), draws
@@ -88,6 +89,12 @@ def least_leaf_weight(rows: float, task: Task) -> float:
     """The weight of so many rows. Weights count as frequencies, but a mean weight under 1, as when
     they are made to sum to 1, must not stop a tree from growing."""
     return rows * min(1.0, float(task.weights.mean()))
+
+
+def _own_codes(table: Table) -> np.ndarray:
+    """A copy in the table's own order, which the kernel then reads from front to back."""
+    codes = source_ranks(table).codes
+    return codes if table is table.source else codes.take(table.rows, axis=1)
 
 
 def _of_source(source: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -101,7 +101,7 @@ class _Search:
         self.missing_branch = rules.missing_branch
         self.tolerance = EPSILON if rules.c45 else 1e-10
         self.negligible = EPSILON if rules.c45 else 0.0
-        rows, slots, columns = len(data.rows), data.class_count + 1, len(data.nominal)
+        rows, slots, columns = len(data.weights), data.class_count + 1, len(data.nominal)
         room = 2 * rows + slots
         self.row, self.slot = _zeros(rows, np.int32), _zeros(room, np.int32)
         self.weight, self.amount = _zeros(room, float), _zeros(room, float)
@@ -177,7 +177,7 @@ class _Search:
         missing: cython.Py_ssize_t = 0
         for at in range(size):
             code: cython.longlong = self.codes[column, self.row[at]]
-            self.items[count] = (code << 32) | at
+            self.items[at] = (code << 32) | at
             count += code > 0
             missing += code < 0
         self.known_weight = self.total
@@ -185,9 +185,15 @@ class _Search:
             self.known[slot] = self.totals[slot]
         if missing:
             for at in range(size):
-                if self.codes[column, self.row[at]] < 0:
+                if self.items[at] < 0:
                     self.known[self.slot[at]] -= self._amount_of(at)
                     self.known_weight -= self.weight[at]
+        if count < size:
+            count = 0
+            for at in range(size):
+                item: cython.longlong = self.items[at]
+                self.items[count] = item
+                count += item >> 32 > 0
         self.sort(count)
         if count + missing == size:
             return count
@@ -577,7 +583,6 @@ class Grower:
 
     search: _Search
     nodes: _Nodes
-    rows: cython.const[cython.longlong][::1]
     classes: cython.const[cython.int][::1]
     outcomes: cython.const[cython.double][::1]
     complete: cython.const[cython.uchar][::1]
@@ -607,10 +612,9 @@ class Grower:
 
     def __init__(self, data: Any, rules: Any, room: int) -> None:
         self.search, self.nodes = _Search(data, rules), _Nodes(room)
-        self.rows, self.classes = data.rows.data, data.classes.data
+        self.classes, self.averaged = data.classes.data, data.averaged.data
         self.outcomes, self.complete = data.outcomes.data, data.complete.data
-        self.averaged = data.averaged.data
-        rows, columns = len(data.rows), len(data.nominal)
+        rows, columns = len(data.weights), len(data.nominal)
         self.tried, self.max_depth = rules.attributes or columns, rules.max_depth or rows
         self.collapse, self.prune = rules.collapse, rules.prune
         self.raise_subtrees = rules.raise_subtrees
@@ -645,7 +649,7 @@ class Grower:
     ) -> None:
         """A tree for each seed, on rows drawn in proportion to their weights, or evenly if there
         is no `running_weight`. `draws` counts how often each tree drew each row."""
-        rows: cython.int = len(self.rows)
+        rows: cython.int = len(self.outcomes)
         with cython.nogil:
             for tree in range(len(seeds)):
                 self.state = seeds[tree]
@@ -747,7 +751,7 @@ class Grower:
             row, weight = self.stack_row[begin + at], self.stack_weight[begin + at]
             slot = self._slot(self.classes[row])
             self.search.totals[slot] += weight
-            self.search.row[at], self.search.slot[at] = self.rows[row], slot
+            self.search.row[at], self.search.slot[at] = row, slot
             self.search.weight[at] = weight
             whole &= weight == cython.cast(cython.int, min(weight, limit))
         pattern = self.nodes.pattern[node]
@@ -791,7 +795,7 @@ class Grower:
         for at in range(size):
             row, weight = self.stack_row[begin + at], self.stack_weight[begin + at]
             outcome = self.outcomes[row]
-            self.search.row[at], self.search.slot[at] = self.rows[row], 0
+            self.search.row[at], self.search.slot[at] = row, 0
             self.search.weight[at], self.search.amount[at] = weight, outcome
             total, summed = total + weight, summed + weight * outcome
             least, most = min(least, outcome), max(most, outcome)
@@ -902,8 +906,8 @@ class Grower:
     def _mark_present(self) -> cython.void:
         for column in range(len(self.order)):
             first = self.search.starts[column]
-            for row in range(0 if self.search.nominal[column] else len(self.rows)):
-                code = self.search.codes[column, self.rows[row]]
+            for row in range(0 if self.search.nominal[column] else len(self.outcomes)):
+                code = self.search.codes[column, row]
                 if code >= 0:
                     self.present[first + code] = 1
 
@@ -918,7 +922,7 @@ class Grower:
         middle: cython.longlong = begin
         for at in range(begin, end):
             row, weight = self.stack_row[at], self.stack_weight[at]
-            code = self.search.codes[column, self.rows[row]]
+            code = self.search.codes[column, row]
             self.stack_row[middle] = self.spare_row[at - middle] = row
             self.stack_weight[middle] = self.spare_weight[at - middle] = weight
             middle += (code >= least) & (code <= most)
@@ -942,7 +946,7 @@ class Grower:
         for at in range(size):
             row = self.spare_row[at] = self.stack_row[begin + at]
             self.spare_weight[at] = self.stack_weight[begin + at]
-            code: cython.longlong = self.search.codes[column, self.rows[row]]
+            code: cython.longlong = self.search.codes[column, row]
             if kind != EACH_VALUE and code >= 0:
                 code = code > tested if kind == AT_MOST else code != tested
             self.search.items[at] = ((code + 1) << 32) | at

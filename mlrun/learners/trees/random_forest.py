@@ -138,8 +138,7 @@ class RandomForest(Learner):
         for batch, draws in thread_map(lambda part: training.grow_bagged(rules, part), parts):
             batches.append(batch)
             left_out += (draws == 0).sum(axis=0)
-            values = features.source.values
-            batch.add_answers(answers, values, features.rows, part=1 / self.trees, skipped=draws)
+            batch.add_answers(answers, features.values, part=1 / self.trees, skipped=draws)
         error = _out_of_bag_error(train, answers, left_out / self.trees)
         return RandomForestModel(features.attributes, train.target, tuple(batches), tried, error)
 

@@ -73,19 +73,17 @@ class Trees:
         self,
         answers: np.ndarray,
         values: np.ndarray,
-        rows: np.ndarray | None = None,
         *,
         part: float = 1.0,
         laplace: bool = False,
         skipped: np.ndarray | None = None,
     ) -> None:
-        """Add `part` of each tree's prediction for these rows, except where `skipped[tree, row]`."""
-        rows = np.arange(len(values)) if rows is None else rows
+        """Add `part` of each tree's prediction for each row, except where `skipped[tree, row]`."""
         if skipped is None:
-            shape = len(self.roots), len(rows)
+            shape = len(self.roots), len(values)
             skipped = np.ndarray(shape, np.int32, bytes(4), strides=(0, 0))
-        require_sound(answers.shape == (len(rows), self.class_count or 1))
-        self._descent(values).add_answers(rows.data, skipped.data, part, laplace, answers.data)
+        require_sound(answers.shape == (len(values), self.class_count or 1))
+        self._descent(values).add_answers(skipped.data, part, laplace, answers.data)
 
     def predict(self, values: np.ndarray, laplace: bool = False) -> np.ndarray:
         answers = np.zeros((len(values), self.class_count or 1))
