@@ -16,7 +16,7 @@ from mlrun.support.text import aligned, counted, decimals
 from mlrun.validation.learner import Model
 
 _MOST_LISTED = 15
-_MOST_COLUMNS = 8
+_ATTRIBUTES_WIDTH = 72  # characters
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,17 +49,28 @@ class NeighboursModel(Model):
     def neighbour_list(self, found: Neighbours, weights: np.ndarray) -> str:
         """One query's neighbours as a table, with their share of `weights` and first attributes."""
         shown = self.train.take(found.rows[:_MOST_LISTED])
-        attributes = shown.features.attributes[:_MOST_COLUMNS]
         columns = [
             ["Distance", *map(decimals, self.space.metric.root(found.totals[:_MOST_LISTED]))],
             ["Weight", *(f"{share:.1%}" for share in weights[:_MOST_LISTED] / weights.sum())],
             _written(shown.target, shown.outcomes),
-            *(_written(each, shown.features.column(at)) for at, each in enumerate(attributes)),
         ]
+        width = 0
+        for at, attribute in enumerate(shown.features.attributes):
+            column = _written(attribute, shown.features.column(at))
+            width += max(map(len, column)) + 2
+            if at and width > _ATTRIBUTES_WIDTH:
+                columns.append(["..."] * len(column))
+                break
+            columns.append(column)
         ties = (
             f" (k is {self.k}, and rows tie for the last place)" if len(found.rows) > self.k else ""
         )
-        lines = [f"The {counted(len(found.rows), 'nearest stored row')}{ties}:"]
+        nearest = (
+            f"{len(found.rows):,} nearest stored rows"
+            if len(found.rows) > 1
+            else "nearest stored row"
+        )
+        lines = [f"The {nearest}{ties}:"]
         lines.append(aligned(zip(*columns, strict=True), ">><"))
         if rest := len(found.rows) - len(shown):
             lines.append(f"and {rest:,} more")

@@ -13,6 +13,8 @@ from mlrun.learners.neighbours.space import Space
 Votes = Literal["equal", "inverse", "inverse-square", "similarity"]
 
 _NEAREST = 0.001  # added to a distance, so that an equal row has a finite vote
+# When all rows vote, their order changes only the last digit; for many it is not worth its time.
+_LEAST_UNORDERED = 1000
 
 
 class Poll(NamedTuple):
@@ -51,7 +53,7 @@ def polled(space: Space, queries: Queries, polls: Sequence[Poll]) -> np.ndarray:
         max(ks),
         lambda found: tally(space, found, polls, row_counts[found.queries]),
         (len(polls), *prediction_shape(space.train)),
-        ordered=min(ks) < len(space.train),
+        ordered=min(ks) < max(len(space.train), _LEAST_UNORDERED),
     )
 
 

@@ -155,6 +155,14 @@ def test_the_explanation_lists_the_neighbours():
     ]
 
 
+def test_a_long_explanation_is_cut_short():
+    task = awkward_task("wide", 20)
+    lines = fit_model(KNearest(k="all"), task, 1).explain(task.features.take([0])).splitlines()
+    assert lines[1].endswith("...")
+    assert max(map(len, lines)) <= 100
+    assert lines[-1] == "and 5 more"
+
+
 def test_without_attributes_every_row_ties():
     task = awkward_task("flat", 200)
     task = task.with_features(task.features.select([]))

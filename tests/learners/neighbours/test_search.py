@@ -79,6 +79,16 @@ def test_more_ties_than_a_batch_can_hold_are_all_found():
     assert_array_equal(counts, 4500)
 
 
+def test_queries_before_and_after_a_great_widening():
+    rows, queries = split("normal")
+    values = np.tile(queries.values, (3, 1))
+    values[[30, 35, 80, 119], [0, 1, 2, 3]] = 1e6
+    queries = Table(rows.attributes, values)
+    totals = all_totals(rows, queries, widening=True)
+    expected = np.where(neighbour_mask(totals, 3), totals, -1)
+    assert_array_equal(found_totals(rows, queries, 3, widening=True), expected)
+
+
 def test_threads_change_nothing():
     table = awkward_table("mixed", 1500)
     with using_jobs(1):
