@@ -6,6 +6,7 @@ from mlrun.learners.linear.least_squares import LeastSquares
 from mlrun.support.memory import require_memory
 
 COLLINEAR_STRENGTH = 1.5
+_COPY_CORRELATION = 1 - 1e-13
 _LEAST_RIDGE = 1e-13
 _MOST_INFLATION = 1e5
 
@@ -21,6 +22,10 @@ class Elimination:
         self.sizes = np.sqrt(gram.diagonal())
         self.kept = self.sizes > 0
         self.gram = gram + np.diag(np.maximum(ridge, _LEAST_RIDGE * gram.diagonal()))
+        copies = np.abs(gram) > _COPY_CORRELATION * np.outer(self.sizes, self.sizes)
+        self.originals = (
+            (copies | np.eye(width, dtype=bool)).argmax(axis=1) if width else np.arange(0)
+        )
         self.moments = problem.outcomes @ problem.matrix
         self._invert()
 
@@ -53,7 +58,10 @@ class Elimination:
         return slopes + self.inverse @ (self.moments - self.gram @ slopes)
 
     def _strengths(self) -> np.ndarray:
-        return np.abs(self._slopes()) * self.sizes
+        """Copies of a column tie exactly, so that the first goes and rounding has no say."""
+        totals = np.bincount(self.originals, np.abs(self._slopes()) * self.sizes)
+        counts = np.maximum(np.bincount(self.originals, self.kept), 1)
+        return (totals / counts)[self.originals] * self.kept
 
     def _error(self) -> float:
         """The squared error, in which Weka ignores the rows' weights."""

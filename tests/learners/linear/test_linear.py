@@ -51,6 +51,13 @@ def test_the_preset_nests_labels_as_weka_does():
     ]
 
 
+@pytest.mark.parametrize("rows", range(30, 38))
+def test_of_equal_columns_the_first_is_dropped(rows):
+    task = noisy(rows, 3)
+    task = numeric_task(task.features.values[:, [0, 1, 2, 2]], task.outcomes)
+    assert fitted("LinearRegression", task).slopes[2] == 0
+
+
 def test_wekas_order_sorts_but_moves_ties():
     keys = np.random.default_rng(0).integers(9, size=200).tolist()
     assert [keys[at] for at in weka_order(keys)] == sorted(keys)
