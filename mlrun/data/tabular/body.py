@@ -119,18 +119,21 @@ class Body:
         return len(filled) < len(positions) and (filled[0].endswith(":") or ": " in filled[0])
 
     def _is_summary(self, row: Row, above: list[Row]) -> bool:
-        word, *others = row.filled
+        filled = row.filled
+        word, *more_words = list(filter(is_word, filled)) or [""]
+        if not word:
+            return self._adds_up(row, above)
         is_total = is_total_word(word)
-        if not is_total and not re.fullmatch(f"(?i)(?:{_SUMMARY}):?", word):
-            return is_quantity(word) and self._adds_up(row, above)
-        position = next(at for at in range(len(row.cells)) if row.cell(at))
+        if more_words or not (is_total or re.fullmatch(f"(?i)(?:{_SUMMARY}):?", word)):
+            return False
+        position = next(at for at in range(len(row.cells)) if row.cell(at) == word)
         column = [each.cell(position) for each in above]
-        has_gaps = len(others) + 1 < len(self.layout.positions)
-        if not others or any(map(is_word, others)) or (word in column and not has_gaps):
+        has_gaps = len(filled) < len(self.layout.positions)
+        if len(filled) == 1 or (word in column and not has_gaps):
             return False
         # "average" can be a label, but not in a column of numbers or of names.
         is_odd = is_quantity(column[0]) or len(set(column)) == len(column) > 2
-        return bool(is_total) or is_odd or (has_gaps and word not in column)
+        return bool(is_total) or is_odd or (has_gaps and word == filled[0] and word not in column)
 
     def _adds_up(self, row: Row, above: list[Row]) -> bool:
         """Whether a row with gaps and no label holds the sums of the columns."""

@@ -18,12 +18,15 @@ _IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 _PRECISION = {} if _IS_EXACT else {"float_precision": "round_trip"}
 _NO_DECIMAL_MARK = "\x01"
 
+_Texts = dict[int, tuple[np.ndarray, Any]]
+"""The codes and the distinct texts of some columns."""
+
 
 @dataclass(frozen=True)
 class Stretch:
     row_count: int
     numbers: dict[int, np.ndarray]
-    texts: dict[int, tuple[np.ndarray, list[str]]]
+    texts: _Texts
 
     def add_to(self, grid: Grid, first_line: int) -> None:
         rows = grid.extend(np.arange(first_line, first_line + self.row_count))
@@ -41,8 +44,8 @@ class BulkParser:
         self._separator = separator
         self._decimal = grid.decimal or _NO_DECIMAL_MARK
         numeric = [at for column, at in enumerate(layout.positions) if column not in grid.texts]
-        self._types = dict.fromkeys(range(layout.width), "category") | dict.fromkeys(
-            numeric, np.dtype(np.float64)
+        self._types = dict.fromkeys(range(layout.width), np.dtype(object)) | dict.fromkeys(
+            numeric, np.dtype(float)
         )
         self._markers = {at: ["", *grid.markers] for at in numeric}
         self._expects_gaps = bool(np.isnan(grid.cells).any())
@@ -56,26 +59,25 @@ class BulkParser:
             frame = self._frame(raw, self._markers)
         if frame is None or len(frame) != count_of(raw, "\n"):
             return None
-        layout, row_count = self._layout, len(frame)
+        layout = self._layout
         last = layout.positions[-1]
         if frame.shape[1] <= last:
             return None
         if not all(_gaps(frame[at]).all() for at in range(layout.width, frame.shape[1])):
             return None
-        # pandas fills up short and blank rows without a word.
-        if _gaps(frame[last]).any() and not self._is_regular(raw, frame):
+        texts = {
+            column: pd.factorize(frame[at].to_numpy())
+            for column, at in enumerate(layout.positions)
+            if at not in self._markers
+        }
+        numbers = frame[list(self._markers)].to_numpy(np.float64)
+        if np.isinf(numbers).any() or (0 in texts and self._has_other_rows(texts[0][1])):
             return None
-        texts = {}
-        for column, at in enumerate(layout.positions):
-            if at not in self._markers:
-                coded = frame[at].array
-                codes, order = pd.factorize(coded.codes)
-                texts[column] = codes, np.asarray(coded.categories, object)[order].tolist()
-        if 0 in texts and self._has_other_rows(texts[0][1]):
+        # pandas fills up short and blank rows without a word.
+        if _gaps(frame[last]).any() and not self._is_regular(raw, frame.shape, texts):
             return None
         columns = [column for column in range(len(layout.names)) if column not in texts]
-        numbers = frame[list(self._markers)].to_numpy(np.float64)
-        return Stretch(row_count, dict(zip(columns, numbers.T, strict=True)), texts)
+        return Stretch(len(frame), dict(zip(columns, numbers.T, strict=True)), texts)
 
     def _frame(self, raw: bytes, markers: dict[int, list[str]]) -> Any:
         try:
@@ -89,7 +91,7 @@ class BulkParser:
                 na_filter=bool(markers),
                 na_values=markers or None,
                 keep_default_na=False,
-                skipinitialspace=True,
+                skipinitialspace=b" " in raw,
                 skip_blank_lines=False,
                 low_memory=False,
                 **_PRECISION,
@@ -97,17 +99,16 @@ class BulkParser:
         except (ValueError, TypeError):
             return None
 
-    def _is_regular(self, raw: bytes, frame: Any) -> bool:
+    def _is_regular(self, raw: bytes, shape: tuple[int, int], texts: _Texts) -> bool:
         """Whether every row has all its cells, and something in one of them."""
-        gaps = frame.shape[1] - 1
-        coded = [frame[at] for at in frame if at not in self._markers and b'"' in raw]
+        rows, gaps = shape[0], shape[1] - 1
         quoted = sum(
-            np.dot([text.count(self._separator) for text in each.array.categories], _uses(each))
-            for each in coded
-            if each.dtype == "category"
+            np.array([*(text.count(self._separator) for text in distinct), 0])[codes].sum()
+            for codes, distinct in texts.values()
+            if b'"' in raw
         )
         blank = f"\n{self._separator * gaps}\n".encode()
-        has_all = count_of(raw, self._separator) == gaps * len(frame) + quoted
+        has_all = count_of(raw, self._separator) == gaps * rows + quoted
         return bool(has_all) and blank not in raw and not raw.startswith(blank[1:])
 
     def _has_other_rows(self, first_cells: Collection[str]) -> bool:
@@ -117,11 +118,6 @@ class BulkParser:
         return is_repeated or any(map(is_total_word, first_cells))
 
 
-def _uses(column: Any) -> np.ndarray:
-    return np.bincount(column.array.codes, minlength=len(column.array.categories))
-
-
 def _gaps(column: Any) -> np.ndarray:
-    if column.dtype.kind == "f":
-        return np.isnan(column.to_numpy())
-    return np.asarray(column == "")
+    cells = column.to_numpy()
+    return (cells != cells) | (cells == "") if cells.dtype == object else pd.isna(cells)

@@ -36,7 +36,9 @@ SMALL_TEXT = 1_000_000
 """Up to so many characters are read sooner than pandas is imported."""
 HEAD_SIZE = 50_000
 CHUNK_SIZE = 8_000_000
+PIECE_SIZE = 6_000_000
 _PIECE_SIZE_PER_COLUMN = 15_000
+"""pandas pays a fixed price for each column of each piece."""
 _FEWEST_HEAD_LINES = 12
 _TAIL_LINES = 16
 
@@ -92,7 +94,7 @@ class _Reader:
         text = next(whole_rows(chain([text], pieces), 0, self._separator), "")
         head = text if len(text) <= SMALL_TEXT else self._split_head(text)[0]
         layout = find_layout(self._rows(head), options, like)
-        size = _PIECE_SIZE_PER_COLUMN * layout.width
+        size = max(PIECE_SIZE, _PIECE_SIZE_PER_COLUMN * layout.width)
         self.pieces = whole_rows(chain([text], pieces), size, self._separator)
         self._body = Body(layout, origin, options.skip_footer)
         self._tail_lines = _TAIL_LINES + (options.skip_footer or 0)

@@ -17,7 +17,10 @@ from mlrun.data.tabular.numbers import number_readings
 from mlrun.data.tabular.spelling import cell_text
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.extras import require_extra
+from mlrun.support.memory import require_memory
 from mlrun.support.text import listed
+
+_BYTES_FOR_A_CELL = 150
 
 
 def read_excel(
@@ -30,7 +33,8 @@ def read_excel(
         rows = [
             Row(line, [_text(value, mark) for value in values])
             for line, values in enumerate(page, start=1)
-        ][options.skip_lines :]
+            if line > (options.skip_lines or 0) and values.count("") < len(values)
+        ]
         layout = find_layout(rows, options, like)
         body = Body(layout, origin, options.skip_footer)
         rows = body.data_rows(rows, is_last=True)
@@ -69,12 +73,13 @@ def _page(path: Path, sheet: str | None) -> tuple[list[list[Any]], list[str]]:
         else:
             sheets = book.sheets_metadata
             names = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-        pages = {name: book.get_sheet_by_name(name) for name in names}
+        has_merges = path.suffix.lower() != ".ods"
+        pages = {name: book.get_sheet_by_name(name, load_merged_cells=has_merges) for name in names}
         pages = {name: page for name, page in pages.items() if page.height}
         if not pages:
             raise MlrunError("there is no data: it is empty.")
         name = _first_table(pages)
-        cells = pages[name].to_python(skip_empty_area=False)
+        cells = _cells(pages[name], has_merges)
     except (CalamineError, OSError) as error:
         raise MlrunError(
             f"this cannot be read as a workbook: {str(error).rstrip('.')}.",
@@ -82,6 +87,18 @@ def _page(path: Path, sheet: str | None) -> tuple[list[list[Any]], list[str]]:
         ) from None
     note = f"Read the sheet '{name}' (of {listed(pages)}); --sheet names another."
     return cells, [note] * (len(pages) > 1)
+
+
+def _cells(page: Any, has_merges: bool) -> list[list[Any]]:
+    """A cell that is merged down a column holds its value in each of those rows."""
+    height, width = (last + 1 for last in page.end)
+    require_memory(_BYTES_FOR_A_CELL * height * width, f"a sheet of {height:,} by {width:,} cells")
+    cells = page.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in (page.merged_cell_ranges or ()) if has_merges else ():
+        if left == right < width:
+            for values in cells[top + 1 : bottom + 1]:
+                values[left] = cells[top][left]
+    return cells
 
 
 def _first_table(pages: dict[str, Any]) -> str:

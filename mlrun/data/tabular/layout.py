@@ -177,8 +177,10 @@ def _is_header(
         known = {folded(attribute.name) for attribute in like}
         if 2 * sum(title in known for title in titles) > len(titles):
             return True
-    if not body or any(is_word(first.cell(at)) for at in quantities):
-        return not all(map(is_quantity, titles))
+    if not body:
+        return not like and not any(map(is_quantity, titles))
+    if any(is_word(first.cell(at)) for at in quantities):
+        return True
     others = sorted(set(range(len(first.cells))) - set(quantities))
     recurs = [
         any(row.cell(at) == first.cell(at) for row in body) for at in others if first.cell(at)
@@ -190,7 +192,7 @@ def _is_header(
     # Names can be numbers too: years, wavelengths, or the positions that pandas writes.
     texts = [first.cell(at) for at in quantities if first.cell(at)]
     steps = {int(b) - int(a) for a, b in pairwise(texts)} if _are_whole(texts) else set()
-    if len(texts) >= 3 and steps == {1} and (texts[0] == "0" or len(texts[0]) == 4):
+    if steps == {1} and (1900 <= int(texts[0]) < 2100 or (texts[0] == "0" and len(texts) > 2)):
         return True
     return bool(recurs) and any(folded(first.cell(at)) in _CLASS_NAMES for at in others)
 

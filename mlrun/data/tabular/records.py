@@ -37,7 +37,7 @@ def guessed_separator(head: str) -> str:
         rows = islice(filter(None, _reader(tidied(head, separator), separator)), _SAMPLED_ROWS)
         widths = [len(cells) for cells in rows if not cells[0].startswith("#") or cells[1:]]
         most = max(Counter(width for width in widths if width > 1).values(), default=0)
-        if most and most >= _AGREEMENT.get(separator, _LEAST_AGREEMENT) * len(widths):
+        if most and most >= _AGREEMENT.get(separator, _LEAST_AGREEMENT) * (len(widths) - 1):
             # Commas in a title must not outvote the semicolons of the table.
             agreements[separator] = most + (separator != "," and _heads_table(widths, most))
     return max(agreements, key=agreements.__getitem__, default=",")

@@ -1,0 +1,94 @@
+"""Long files go through pandas in pieces, and must read as short ones do."""
+
+import random
+
+import numpy as np
+import pytest
+
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.tabular import bulk, delimited
+from mlrun.support.errors import MlrunError
+
+ODD_LINES = [
+    *("", ",,,", "id,x,y,kind", "Subtotal,1,2,", "# remark", "r,,NA,?", "r,#N/A,3,a", "r,1,2,"),
+    *('r,1,2,"two\nlines"', 'r,1,2,"a,b"', '"r",1,2,""', 'r,1,2,5" nail', "r, 1 , 2 , a "),
+    *('r,"1,234.5",2,a', "r,1,2,a,", "r,$5,2,a", "r,1,2,né"),
+]
+FAULTY_LINES = ["r,1,2", "r,1,2,a,b", "r,oops,2,a", "r,inf,2,a", 'r,1,2,"open', "r,1,True,a"]
+
+
+@pytest.fixture
+def shrink(monkeypatch):
+    def shrink():
+        sizes = {"SMALL_TEXT": 900, "HEAD_SIZE": 300, "PIECE_SIZE": 900, "CHUNK_SIZE": 2000}
+        for name, size in (sizes | {"_PIECE_SIZE_PER_COLUMN": 1}).items():
+            monkeypatch.setattr(delimited, name, size)
+
+    return shrink
+
+
+def lines_with(extras, seed):
+    dice = random.Random(seed)
+    lines = [
+        f"r{dice.randrange(9)},{dice.gauss() * 10 ** dice.randint(-9, 9)!r},"
+        f"{dice.randrange(99)},{dice.choice('cab')}"
+        for _ in range(250)
+    ]
+    for extra in extras:
+        lines.insert(dice.randrange(30, 220), extra)
+    return "\n".join(["Title", "id,x,y,kind", *lines, "Total,1,2,", ""]).splitlines(keepends=True)
+
+
+def outcome(lines):
+    try:
+        dataset = delimited.read_delimited(lines, "t.csv", ReadOptions())
+    except MlrunError as error:
+        return str(error)
+    cells = np.nan_to_num(dataset.table.values, nan=-1).tolist()
+    return dataset.attributes, cells, dataset.table.values.flags.f_contiguous
+
+
+@pytest.mark.parametrize("extra", ODD_LINES + FAULTY_LINES)
+def test_pieces_give_the_same_table_or_fault(extra, shrink):
+    lines = lines_with([extra], seed=extra)
+    whole = outcome(lines)
+    assert isinstance(whole, str) == (extra in FAULTY_LINES)
+    shrink()
+    assert outcome(lines) == whole
+
+
+@pytest.mark.parametrize("separator", [",", ";", " "])
+def test_pandas_parses_the_numbers_exactly(separator, shrink, monkeypatch):
+    lines = lines_with([], seed=1)[1:-1]
+    expected = [float(line.split(",")[1]) for line in lines[1:]]
+    mark = "," if separator == ";" else "."
+    lines = [line.replace(",", separator).replace(".", mark) for line in lines]
+    added, add = [], bulk.Stretch.add_to
+    monkeypatch.setattr(bulk.Stretch, "add_to", lambda *args: added.append(add(*args)))
+    shrink()
+    assert [row[1] for row in outcome(lines)[1]] == expected
+    assert len(added) > 3
+
+
+def test_a_column_of_numbers_may_turn_out_to_hold_labels(shrink):
+    lines = ["doors,x\n", *[f"{2 + n % 3},1\n" for n in range(400)], *["5more,1\n"] * 200]
+    shrink()
+    assert outcome(lines)[0][0].labels == ("2", "3", "4", "5more")
+
+
+def test_codes_keep_their_zeros(shrink):
+    codes = tuple(f"{number:04}" for number in range(600))
+    shrink()
+    assert outcome(["code,x\n", *[f"{code},1\n" for code in codes]])[0][0].labels == codes
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_chunks_add_up_to_the_whole(seed, shrink):
+    lines = lines_with(ODD_LINES, seed)
+    attributes, cells, _ = outcome(lines)
+    shrink()
+    chunks = list(delimited.read_delimited_chunks(lines, "t.csv", ReadOptions()))
+    assert len(chunks) > 1
+    assert chunks[-1].attributes == attributes
+    joined = np.vstack([chunk.table.values for chunk in chunks])
+    assert np.nan_to_num(joined, nan=-1).tolist() == cells

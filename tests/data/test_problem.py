@@ -1,0 +1,134 @@
+import numpy as np
+import pytest
+
+from mlrun.data.load import load
+from mlrun.data.problem import pose, predictors
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.roles import Roles
+from mlrun.data.tabular.delimited import read_delimited
+from mlrun.support.errors import MlrunError
+
+ROWS = 40
+_random = np.random.default_rng(1)
+NOISE = _random.normal(size=ROWS).round(2)
+FLAGS = _random.integers(2, size=ROWS)
+SHUFFLED = _random.permutation(ROWS) + 1
+
+
+def table(**columns):
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    text = "".join(",".join(map(str, row)) + "\n" for row in rows)
+    return read_delimited([text], "t.csv", ReadOptions())
+
+
+def names(features):
+    return [attribute.name for attribute in features.attributes]
+
+
+def test_the_class_is_the_last_column_and_the_predictors_are_not_copied():
+    dataset = load("iris.arff")
+    task = pose(dataset, Roles()).task
+    assert (task.target.name, task.kind) == ("class", "classification")
+    assert np.shares_memory(task.features.values, dataset.table.values)
+
+
+def test_roles():
+    dataset = table(a=NOISE, site=["y", "x"] * 20, b=NOISE, y=FLAGS, key=SHUFFLED, c=NOISE)
+    problem = pose(dataset, Roles(ignore=("last", "1"), group="site", id="key"))
+    assert problem.task.target.name == "y"
+    assert [(each.name, each.number) for each in problem.task.features.attributes] == [("b", 3)]
+    assert problem.task.groups.tolist() == [0, 1] * 20
+    assert problem.ids["key"].tolist() == list(map(str, SHUFFLED))
+    assert names(predictors(dataset, Roles()).features) == ["a", "site", "b", "y", "c"]
+
+
+def test_a_few_whole_numbers_are_classes_in_rising_order():
+    dataset = table(x=NOISE, y=[10, 2, "", 2] * 10)
+    problem = pose(dataset, Roles())
+    assert problem.task.target.labels == ("2", "10")
+    assert problem.task.classes[:4].tolist() == [1, 0, -1, 0]
+    assert problem.dataset.attributes[1].is_nominal
+    assert "--task regression" in problem.dataset.notes[-1]
+    assert pose(dataset, Roles(task="regression")).task.outcomes[0] == 10
+    assert pose(table(x=NOISE, y=SHUFFLED), Roles()).task.kind == "regression"
+
+
+def test_the_task_overrides_a_declared_type(tmp_path):
+    (path := tmp_path / "t.arff").write_text(
+        "@relation t\n@attribute a numeric\n@attribute b {5,3}\n@data\n{0 1,1 3}\n{}\n"
+    )
+    assert pose(load(path), Roles(task="regression")).task.outcomes.tolist() == [3, 5]
+    assert pose(load(path), Roles(class_="a")).task.kind == "regression"
+    task = pose(load(path), Roles(class_="a", task="classification")).task
+    assert (task.target.labels, task.classes.tolist()) == (("0", "1"), [1, 0])
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("n", range(501, 501 + ROWS)),
+        ("PassengerId", SHUFFLED * 3),
+        ("agent", [f"{number:03}" for number in SHUFFLED]),
+        ("who", [f"p{number}" for number in SHUFFLED]),
+    ],
+)
+def test_an_evident_identifier_is_kept_out_as_typed(name, values):
+    dataset = table(**{name: values}, x=NOISE, y=FLAGS)
+    problem = pose(dataset, Roles())
+    assert names(problem.task.features) == ["x"]
+    assert problem.ids[name].tolist() == list(map(str, values))
+    assert any("--id none" in note for note in problem.dataset.notes)
+    assert names(pose(dataset, Roles(id="none")).task.features) == [name, "x"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("year", range(1980, 1980 + ROWS)),
+        ("rank", SHUFFLED),
+        ("humid", SHUFFLED * 2),
+        ("number_of_rooms", SHUFFLED),
+        ("store_id", SHUFFLED % 4),
+        ("load", [f"{number}.5 kg" for number in SHUFFLED]),
+        ("review", [f"this was my visit number {number}" for number in SHUFFLED]),
+    ],
+)
+def test_a_measurement_is_no_identifier(name, values):
+    assert pose(table(**{name: values}, x=NOISE, y=FLAGS), Roles()).ids == {}
+
+
+@pytest.mark.parametrize(
+    ("leak", "outcomes"),
+    [
+        (np.array(["stay", "left"])[FLAGS], FLAGS),
+        (1 - FLAGS, FLAGS),
+        (np.where(FLAGS, NOISE.astype(str), ""), FLAGS),
+        (NOISE * 1e300, NOISE),
+    ],
+)
+def test_a_column_that_gives_the_class_away_gets_a_warning(leak, outcomes):
+    (warning,) = pose(table(x=SHUFFLED, leak=leak, y=outcomes), Roles()).dataset.warnings
+    assert warning.startswith("'leak' gives the class 'y' away.")
+
+
+@pytest.mark.parametrize("name", ["iris", "vote", "cpu", "labor", "contact-lenses", "glass"])
+def test_honest_data_gets_no_warning(name):
+    assert pose(load(f"{name}.arff"), Roles()).dataset.warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "roles", "message"),
+    [
+        ([], {}, "there are no rows of data, only a header."),
+        (["?"] * ROWS, {}, "the class 'y' is missing in every row."),
+        ([f"it is a long text {n}" for n in SHUFFLED], {}, "the class 'y' is free text."),
+        ([f"p{n}" for n in SHUFFLED], {}, "the class 'y' has another label in every row"),
+        (["a"] * ROWS, {"task": "regression"}, "'a' in the column 'y' is not a number."),
+        (FLAGS, {"class_": "y", "ignore": ("2",)}, "both --class and --ignore name the column"),
+        (FLAGS, {"ignore": ("1-2",)}, "no column is left to be the class."),
+    ],
+)
+def test_faults(outcomes, roles, message):
+    with pytest.raises(MlrunError) as caught:
+        pose(table(x=NOISE[: len(outcomes)], y=outcomes), Roles(**roles))
+    assert str(caught.value).startswith(f"t.csv: {message}")
