@@ -1,0 +1,1 @@
+"""Charts: described without a library, then drawn as text or into a file."""
