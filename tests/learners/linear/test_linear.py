@@ -53,9 +53,9 @@ def test_the_preset_nests_labels_as_weka_does():
 
 @pytest.mark.parametrize("rows", range(30, 38))
 def test_of_equal_columns_the_first_is_dropped(rows):
-    task = noisy(rows, 3)
-    task = numeric_task(task.features.values[:, [0, 1, 2, 2]], task.outcomes)
-    assert fitted("LinearRegression", task).slopes[2] == 0
+    cells = np.random.default_rng(rows).normal(size=(rows, 3))
+    task = numeric_task(cells[:, [0, 1, 1]], cells @ [1, 1, 0.1])
+    assert fitted("LinearRegression", task).facts()["dropped as weak"] == "x1"
 
 
 def test_wekas_order_sorts_but_moves_ties():
