@@ -7,12 +7,15 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from mlrun.api.compare import compare
     from mlrun.api.convert import convert
     from mlrun.api.describe import describe
     from mlrun.api.evaluate import evaluate
+    from mlrun.api.experiment import experiment
     from mlrun.api.load import load
     from mlrun.api.predict import predict
     from mlrun.api.rank import rank
+    from mlrun.api.results import results
     from mlrun.api.show import show
     from mlrun.api.train import train
     from mlrun.data.dataset import Dataset
@@ -21,12 +24,15 @@ __all__ = [
     "Dataset",
     "MlrunError",
     "__version__",
+    "compare",
     "convert",
     "describe",
     "evaluate",
+    "experiment",
     "load",
     "predict",
     "rank",
+    "results",
     "show",
     "train",
 ]
