@@ -57,7 +57,7 @@ def compare(
             analysis = replace(analysis, baseline=baseline.name)
         with open_store(kept) as store:
             tested = [each.task if each.test is None else each.test for each in materials]
-            store.begin(layout, tested, settings_of(analysis))
+            store.begin(layout, tested, analysis)
             ran = run_missing(layout, materials, built, store, execution)
             report = ComparisonReport(compare_stored(layout, store, analysis), kept, ran)
     if per_fold is not None:
@@ -65,11 +65,11 @@ def compare(
     return report
 
 
-def take_analysis(given: Settings, defaults: Mapping[str, Any] | None = None) -> Analysis:
+def take_analysis(given: Settings, defaults: Analysis | None = None) -> Analysis:
     named = given.take_named("metric", "metrics", "baseline", "alpha")
     if "metrics" in named:
         named.setdefault("metric", named.pop("metrics"))
-    analysis = configure(Analysis, {**(defaults or {}), **named})
+    analysis = configure(Analysis, settings_of(defaults or Analysis()) | named)
     return replace(analysis, metric=tuple(find_measure(name).name for name in analysis.metric))
 
 

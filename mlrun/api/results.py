@@ -8,7 +8,9 @@ from mlrun.api.compare import take_analysis
 from mlrun.api.settings import Settings
 from mlrun.experiments.comparison import compare_stored, position_of
 from mlrun.experiments.history import chosen_layout
+from mlrun.experiments.layout import Layout
 from mlrun.experiments.measures import find_measure
+from mlrun.experiments.options import Analysis
 from mlrun.experiments.sources import as_list
 from mlrun.experiments.store import open_store
 from mlrun.reports.comparison import ComparisonReport
@@ -40,12 +42,8 @@ def results(
             sources=_picked(layout.sources, data, "data set"),
             entrants=_picked(layout.entrants, learners, "learner"),
         )
-        if usual["baseline"] not in (entrant.name for entrant in layout.entrants):
-            usual["baseline"] = None
-        measures = map(find_measure, usual["metric"])
-        usual["metric"] = [m.name for m in measures if any(map(m.applies_to, layout.sources))]
         given = Settings(settings)
-        analysis = take_analysis(given, usual)
+        analysis = take_analysis(given, _still_fitting(usual, layout))
         given.refuse_rest()
         comparison = compare_stored(layout, opened, analysis)
     report = ComparisonReport(comparison, str(store), store_notes=notes)
@@ -53,6 +51,17 @@ def results(
         check_outputs([per_fold], [source.file for source in layout.sources])
         report.save_folds(per_fold)
     return report
+
+
+def _still_fitting(usual: Analysis, layout: Layout) -> Analysis:
+    """The baseline, or the data that a metric is for, may not be among those picked."""
+    measures = map(find_measure, usual.metric)
+    names = [entrant.name for entrant in layout.entrants]
+    return replace(
+        usual,
+        metric=tuple(each.name for each in measures if any(map(each.applies_to, layout.sources))),
+        baseline=usual.baseline if usual.baseline in names else None,
+    )
 
 
 def _picked(items: Sequence[Any], wanted: Any, noun: str) -> Sequence[Any]:

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,7 +26,7 @@ class Named(NamedTuple):
 def named_learners(given: Any, filters: Sequence[Any] = ()) -> list[Named]:
     """Learners in any form. A mapping may add a `name`, and a `sweep` over its options."""
     named: list[Named] = []
-    for spec in as_list(given) if not isinstance(given, Named) else [given]:
+    for spec in as_list(given):
         named += [spec] if isinstance(spec, Named) else _swept(spec)
         if len(named) > MOST_COMBINATIONS:
             raise MlrunError(
@@ -85,31 +86,35 @@ def _words(settings: Mapping[str, Any]) -> Iterator[str]:
 
 def entrant_of(named: Named) -> Entrant:
     spec = named.learner.spec()
-    code = [_code_digest(module) for module in _outside_modules(spec)]
+    code = [_code_digest(module) for module in _outside_modules(named.learner)]
     one_pass = type(named.learner).leave_one_out is not Learner.leave_one_out
     return Entrant(named.name, digest([spec, code]), spec, one_pass)
 
 
-def _outside_modules(spec: Any) -> Iterator[str]:
+def _outside_modules(value: Any) -> Iterator[str]:
     """The modules of plug-ins and outside estimators, whose code mlrun's version does not cover."""
-    if isinstance(spec, list):
-        for item in spec:
+    if isinstance(value, tuple):
+        for item in value:
             yield from _outside_modules(item)
-    elif isinstance(spec, Mapping):
-        name = spec.get("learner")
-        declared = learners.find(name) if isinstance(name, str) else None
-        if declared and not declared.__module__.startswith("mlrun."):
-            yield declared.__module__
-        if name == "estimator":
-            path = spec["path"]
-            yield from (path.partition(".")[0], path.rpartition(".")[0])
-        yield from _outside_modules(list(spec.values()))
+    elif isinstance(value, Component):
+        if not type(value).__module__.startswith("mlrun."):
+            yield type(value).__module__
+        if value.name == "estimator":
+            path = value.spec()["path"]
+            yield from filter(None, (path.partition(".")[0], path.rpartition(".")[0]))
+        yield from _outside_modules(tuple(vars(value).values()))
 
 
 def _code_digest(module: str) -> str:
-    """A package's top file usually states its version, and a user's module is the code itself."""
-    found = getattr(sys.modules.get(module), "__file__", None)
-    found = found or getattr(PathFinder.find_spec(module), "origin", None)
-    if not found or not Path(found).is_file():
-        return os.urandom(16).hex()  # code typed into a notebook may have changed since
-    return hashlib.sha256(Path(found).read_bytes()).hexdigest()
+    """A package's top file usually states its version, and a user's module is the code itself.
+    Nothing is imported for this, and the digest is the same whether or not something has been."""
+    package, *inner = module.split(".")
+    loaded = sys.modules.get(package)
+    found = getattr(loaded, "__spec__", None) if loaded else find_spec(package)
+    for name in inner:
+        found = found and PathFinder.find_spec(name, found.submodule_search_locations or [])
+    file = getattr(loaded, "__file__", None) if module == "__main__" else found and found.origin
+    if file and Path(file).is_file():
+        return hashlib.sha256(Path(file).read_bytes()).hexdigest()
+    # Code that was typed into a notebook may have changed since.
+    return os.urandom(16).hex() if module == "__main__" else ""

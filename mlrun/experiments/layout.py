@@ -3,9 +3,12 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any
+from types import UnionType
+from typing import Any, get_origin
+
+import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.validation.schemes import Scheme, schemes
@@ -119,6 +122,28 @@ class Layout:
             _renamed(self.entrants, [entrant.name for entrant in self.entrants]),
             self.version,
         )
+
+
+def layout_from(sources: list[Any], entrants: list[Any], version: str) -> Layout:
+    """From what a store has, which may be damaged."""
+    layout = Layout([Source(**s) for s in sources], [Entrant(**e) for e in entrants], version)
+    for item in (*layout.sources, *layout.entrants):
+        for field in fields(item):
+            kind = get_origin(field.type) or field.type
+            if kind is not UnionType and type(getattr(item, field.name)) is not kind:
+                raise ValueError(f"'{field.name}' has the wrong type")
+    if not (sources and entrants and all(map(_is_coherent, layout.sources))):
+        raise ValueError("an experiment's description does not add up")
+    return layout
+
+
+def _is_coherent(source: Source) -> bool:
+    classes = len(source.labels)
+    return (
+        source.folds > 0
+        and source.scheme.spec().get("repeats", 1) == source.repeats
+        and (source.costs is None or np.array(source.costs, float).shape == (classes, classes))
+    )
 
 
 def split_settings(source: Source, *without: str) -> dict[str, Any]:

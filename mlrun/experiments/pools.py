@@ -7,6 +7,7 @@ from typing import Protocol
 
 from mlrun.experiments.jobs import Bench, Job, Material, Outcome
 from mlrun.experiments.worker import Parcel, Worker
+from mlrun.support.memory import require_memory
 
 
 class Pool(Protocol):
@@ -57,6 +58,8 @@ class LocalPool:
             return self._threads.submit(Bench(material).run, job)
         if self._parcel.key != key:
             self._parcel = parcel_of(key, material)
+            size = len(self._parcel.content) * 2 * (len(self._workers) + 1)
+            require_memory(size, "a copy of the data for each job", "Use fewer --jobs.")
         return self._threads.submit(self._run, pickled, self._parcel, seconds)
 
     def close(self) -> None:

@@ -14,6 +14,7 @@ from mlrun.experiments.layout import Source
 from mlrun.spec.component import Placed, place_of
 from mlrun.spec.options import option_name
 from mlrun.support.errors import MlrunError, located
+from mlrun.support.memory import require_memory
 from mlrun.validation.evaluation import Setup
 
 
@@ -63,14 +64,19 @@ def _expanded(entry: Placed) -> Iterator[Placed]:
 
 def source_of(setup: Setup, name: str | None, settings: dict[str, Any]) -> Source:
     dataset, task, scheme = setup.problem.dataset, setup.problem.task, setup.scheme
+    repeats = getattr(scheme, "repeats", 1)
     with located(dataset.origin):
+        require_memory(
+            24 * len(setup.tested.task) * (task.class_count + 2) * repeats,
+            "one learner's predictions for every row and class",
+            "Use fewer --repeats, or choose another --class.",
+        )
         if scheme.name != "prequential":
             next(setup.splits())  # a split that cannot be made is no learner's failure
     tested = setup.tested.dataset
-    stem = Path(dataset.origin.removesuffix(".gz")).stem
+    file = Path(dataset.origin.removesuffix(".gz"))
     return Source(
-        name=name
-        or (stem if os.path.lexists(dataset.origin) or "." in dataset.origin else dataset.name),
+        name=name or (file.stem if file.suffix else dataset.name or "data"),
         file=dataset.origin,
         key=_content_key(task, *([setup.test.task] if setup.test else [])),
         class_name=task.target.name,
@@ -78,8 +84,7 @@ def source_of(setup: Setup, name: str | None, settings: dict[str, Any]) -> Sourc
         validation=scheme.spec(),
         seed=setup.seed,
         # The .632+ estimate needs a fit on all rows besides.
-        folds=scheme.split_count(task) // getattr(scheme, "repeats", 1)
-        + (scheme.name == "bootstrap"),
+        folds=scheme.split_count(task) // repeats + (scheme.name == "bootstrap"),
         grouped=task.groups is not None,
         costs=None if setup.costs is None else setup.costs.tolist(),
         settings=settings,

@@ -13,8 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.experiments.layout import Cell, Entrant, Layout, Source, split_settings
+from mlrun.experiments.layout import Cell, Layout, Source, layout_from, split_settings
+from mlrun.experiments.options import Analysis
 from mlrun.experiments.records import Record, Truth, pooled_predictions
+from mlrun.spec.component import configure, settings_of
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike, file_errors
 from mlrun.validation.predictions import Predictions
@@ -48,7 +50,7 @@ class Stored(NamedTuple):
 
     number: int
     layout: Layout
-    analysis: dict[str, Any]
+    analysis: Analysis
 
 
 @contextmanager
@@ -115,9 +117,9 @@ class Store:
             for statement in _SCHEMA.split(";"):
                 database.execute(statement)
 
-    def begin(self, layout: Layout, tested: Sequence[Task], analysis: dict[str, Any]) -> None:
+    def begin(self, layout: Layout, tested: Sequence[Task], analysis: Analysis) -> None:
         """Note an experiment as the latest. Repeating the latest writes nothing."""
-        texts = json.dumps(asdict(layout), default=repr), json.dumps(analysis)
+        texts = json.dumps(asdict(layout), default=repr), json.dumps(settings_of(analysis))
         latest = "SELECT layout, analysis FROM experiments ORDER BY number DESC LIMIT 1"
         if self._database.execute(latest).fetchone() == texts:
             return
@@ -200,7 +202,11 @@ class Store:
         query = "SELECT number, layout, analysis FROM experiments ORDER BY number"
         with self.expecting_damage():
             return [
-                Stored(number, _layout(**json.loads(layout)), json.loads(analysis))
+                Stored(
+                    number,
+                    layout_from(**json.loads(layout)),
+                    configure(Analysis, json.loads(analysis)),
+                )
                 for number, layout, analysis in self._database.execute(query).fetchall()
             ]
 
@@ -208,7 +214,14 @@ class Store:
     def expecting_damage(self) -> Iterator[None]:
         try:
             yield
-        except (zlib.error, ValueError, TypeError, LookupError, OverflowError) as error:
+        except (
+            zlib.error,
+            ValueError,
+            TypeError,
+            LookupError,
+            AttributeError,
+            OverflowError,
+        ) as error:
             raise _damaged(self.path, error) from None
 
     @contextmanager
@@ -216,7 +229,3 @@ class Store:
         with self._database:
             self._database.execute("BEGIN IMMEDIATE")
             yield self._database
-
-
-def _layout(sources: list[Any], entrants: list[Any], version: str) -> Layout:
-    return Layout([Source(**s) for s in sources], [Entrant(**e) for e in entrants], version)

@@ -15,12 +15,15 @@ from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
 from mlrun.experiments.jobs import Bench, Outcome
+from mlrun.support.errors import MlrunError
 from mlrun.support.threads import BLAS_THREAD_VARIABLES
 
 TIMED_OUT = "timed out"
 
 _START = "import gc; gc.set_threshold(100_000); from mlrun.experiments.worker import serve; serve()"
 _PR_SET_PDEATHSIG = 1
+_IDLE_SECONDS = 10
+"""After these, the process ends rather than keep old data and code on a cluster."""
 
 
 class Parcel(NamedTuple):
@@ -40,6 +43,8 @@ class Worker:
         self._lock = threading.Lock()
 
     def run(self, job: bytes, parcel: Parcel, seconds: float | None) -> Outcome:
+        if self._process and self._process.poll() is not None:
+            self.reap()
         # The first death may have had nothing to do with this job.
         outcome = self._attempt(job, parcel, seconds)
         if isinstance(outcome, int):
@@ -95,13 +100,16 @@ class Worker:
 
 def _started() -> Any:
     folders = os.pathsep.join(os.path.abspath(folder) for folder in sys.path)  # noqa: PTH100
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", _START],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env={**os.environ, **dict.fromkeys(BLAS_THREAD_VARIABLES, "1"), "PYTHONPATH": folders},
-        process_group=0,  # Ctrl-C is the parent's to handle
-    )
+    try:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-c", _START],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, **dict.fromkeys(BLAS_THREAD_VARIABLES, "1"), "PYTHONPATH": folders},
+            process_group=0,  # Ctrl-C is the parent's to handle
+        )
+    except OSError as error:
+        raise MlrunError(f"cannot start a worker: {error.strerror}.", "Use fewer --jobs.") from None
 
 
 def _death(status: int) -> str:
@@ -129,9 +137,9 @@ def serve() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     inbox: queue.SimpleQueue[tuple[bytes, bytes | None]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
-    with suppress(BrokenPipeError):
+    with suppress(BrokenPipeError, queue.Empty):
         while True:
-            pickled_job, material = inbox.get()
+            pickled_job, material = inbox.get(timeout=_IDLE_SECONDS)
             try:
                 if material is not None:
                     bench = Bench(pickle.loads(material))

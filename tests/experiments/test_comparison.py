@@ -1,0 +1,112 @@
+from functools import partial
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import mlrun
+from mlrun import MlrunError
+
+compare = partial(mlrun.compare, jobs=1)
+
+
+def test_labor_as_in_wekas_experimenter_whatever_the_jobs():
+    one, many = (compare("labor.arff", ["NaiveBayes", "IBk"], jobs=jobs) for jobs in (1, 2))
+    bayes, neighbour = one.results
+    assert (round(bayes["mean"], 4), round(neighbour["mean"], 4)) == (0.9357, 0.8430)
+    assert (round(neighbour["t"], 4), round(neighbour["p"], 4)) == (1.4818, 0.1416)
+    assert many.to_dict() == one.to_dict()
+
+
+def test_marks_follow_the_direction_and_tasks_may_be_mixed():
+    metrics = ["accuracy", "error_rate", "size", "instances"]
+    report = compare(["iris.arff", "cpu.arff"], ["zeror", "knn"], metric=metrics, folds=3)
+    verdicts = {(r["metric"], r["data"]): r["verdict"] for r in report.results[1::2]}
+    assert verdicts == {
+        ("accuracy", "iris"): "better",
+        ("error_rate", "iris"): "better",
+        ("size", "iris"): "worse",
+        ("size", "cpu"): "worse",
+        ("instances", "iris"): None,
+        ("instances", "cpu"): None,
+    }
+    folds = report.folds.query("data == 'iris' and learner == 'knn'")
+    assert list(folds["repeat"]) == list(np.repeat(range(1, 11), 3))
+    second = mlrun.evaluate("iris.arff", "knn", folds=3, seed=2).to_dict()["folds"]
+    assert list(folds.accuracy[3:6]) == [fold["accuracy"] for fold in second]
+
+
+def test_one_split_is_tested_on_its_rows():
+    split = {"validation": "holdout", "repeats": 1}
+    report = compare("vote.arff", ["oner", "naive-bayes"], metric="accuracy,mae,kappa", **split)
+    accuracy, error, kappa = report.results[1::2]
+    runs = [
+        mlrun.evaluate("vote.arff", learner, order="stratified", **split).evaluation.predictions
+        for learner in ("oner", "naive-bayes")
+    ]
+    first, second = (run.decisions == run.outcomes for run in runs)
+    exact = stats.binomtest((first & ~second).sum(), (first != second).sum())
+    assert (accuracy["test"], accuracy["p"]) == ("McNemar's test", pytest.approx(exact.pvalue))
+    paired = stats.ttest_rel(*(abs(run.predicted[:, 1] - run.outcomes) for run in runs))
+    assert (error["t"], error["p"]) == pytest.approx((paired.statistic, paired.pvalue))
+    assert kappa["reason"] == "one split gives one kappa, which is no sum over test rows"
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"validation": "loo"}, "leave-one-out gives one pooled figure"),
+        ({"validation": "bootstrap", "samples": 4}, "the .632+ bootstrap gives one estimate"),
+        ({"validation": "prequential"}, "each prediction of a prequential run"),
+        ({"test": "iris.csv", "group": "sepalwidth"}, "a test on one split needs independent rows"),
+    ],
+)
+def test_other_schemes_give_the_figure_of_evaluate_and_no_test(settings, reason):
+    learners = ["knn", "naive-bayes" if "prequential" in reason else "oner"]
+    for result in compare("iris.arff", learners, metric="accuracy,rae", **settings).results:
+        summary = mlrun.evaluate("iris.arff", result["learner"], **settings).summary
+        assert result["mean"] == pytest.approx(summary[result["metric"]])
+        assert result["verdict"] is None
+        assert result["reason"].startswith(reason)
+
+
+def test_data_in_memory_and_names_that_clash():
+    frame = mlrun.load("iris.arff").to_pandas()
+    data = [{"file": frame, "name": "mine"}, "iris.arff", {"file": "iris.arff", "class": 1}]
+    content = compare(data, ["zeror", "zeror"], repeats=1).to_dict()
+    assert [each["name"] for each in content["data"]] == [
+        "mine",
+        "iris (class)",
+        "iris (sepallength)",
+    ]
+    assert [each["name"] for each in content["learners"]] == ["zeror", "zeror (2)"]
+    assert [each["metric"] for each in content["results"]] == ["accuracy"] * 4 + ["rmse"] * 2
+    assert content["results"][1]["p"] == 1
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"metric": "acuracy"}, "there is no metric 'acuracy'. Did you mean 'accuracy'"),
+        ({"metric": "r2"}, "there is no metric 'r2' for classification"),
+        ({"metric": "cost"}, "average_cost needs a cost matrix"),
+        ({"baseline": "oner"}, "there is no learner 'oner' in this experiment"),
+        ({"folds": 200}, "iris.arff: 150 rows cannot fill 200 folds"),
+        ({"k": 3}, "there is no setting 'k' in a comparison"),
+        ({"per_fold": "folds.txt"}, "End it in .csv, .arff or .parquet"),
+        ({"per_fold": "a.csv", "store": "a.csv"}, "two outputs have this name"),
+    ],
+)
+def test_mistakes_are_refused_before_anything_runs(settings, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(MlrunError, match=message):
+        compare("iris.arff", "zeror", **{"store": "runs.sqlite", **settings})
+    assert not list(tmp_path.iterdir())
+
+
+def test_sweeps_are_limited_one_by_one_and_together():
+    with pytest.raises(MlrunError, match="this grid has 10,100 combinations"):
+        compare("iris.arff", {"learner": "knn", "sweep": {"k": range(1, 102), "p": range(1, 101)}})
+    sweep = {"learner": "knn", "sweep": {"k": range(1, 10_001)}}
+    with pytest.raises(MlrunError, match="an experiment has at most 10,000 learners"):
+        compare("iris.arff", ["zeror", sweep])

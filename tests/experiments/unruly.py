@@ -1,0 +1,48 @@
+"""A learner that misbehaves to order. It is not registered, so no other test meets it."""
+
+import ctypes
+import os
+import signal
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlrun.learners.baselines.zeror import ZeroR
+from mlrun.spec.options import option
+from mlrun.validation.learner import Learner
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unruly(Learner):
+    name = "unruly"
+
+    act: str = option("", "What it does before it fits ZeroR.")
+    file: str = option("", "The file that the act needs.")
+
+    def fit(self, train, seed):
+        if self.act == "raise" and not Path(self.file).is_file():
+            raise ValueError("no luck")
+        if self.act == "die" or (self.act == "die once" and not Path(self.file).exists()):
+            if self.file:
+                Path(self.file).touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        if self.act == "hold the GIL":
+            if self.file:
+                Path(self.file, str(os.getpid())).touch()
+            ctypes.PyDLL(None).sleep(60)
+        if self.act == "print":
+            os.write(1, b"chatter\n")
+        if self.act == "dawdle":
+            time.sleep(0.03)
+        while self.act == "wait" and seed > 1 and not Path(self.file).exists():
+            Path(f"{self.file}.{os.getppid()}").touch()
+            time.sleep(0.01)
+        return ZeroR().fit(train, seed)
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return result
