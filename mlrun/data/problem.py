@@ -106,10 +106,8 @@ def _named_roles(dataset: Dataset, roles: Roles) -> dict[int, str]:
             if named.get(position) == "--class" or (flag == "--class" and position in named):
                 raise _two_roles(attributes[position], flag, named[position])
             named[position] = flag
-    if (position := _named_id(dataset, roles)) is not None:
-        if named.get(position) == "--class":
-            raise _two_roles(attributes[position], "--class", "--id")
-        named.setdefault(position, "--id")
+    if (at := _named_id(dataset, roles)) is not None and named.setdefault(at, "--id") == "--class":
+        raise _two_roles(attributes[at], "--class", "--id")
     return named
 
 
@@ -152,8 +150,7 @@ def _predictors(dataset: Dataset, roles: Roles, named: dict[int, str]) -> Predic
 
 
 def _numbered(attribute: Attribute, position: int) -> Attribute:
-    # dataclasses.replace would take longer than some whole runs on a table of many columns.
-    return Attribute(**vars(attribute) | {"number": position + 1})
+    return replace(attribute, number=position + 1)
 
 
 def _groups(dataset: Dataset, named: dict[int, str]) -> tuple[np.ndarray | None, list[str]]:

@@ -1,6 +1,6 @@
 """Giving each column of a grid its type, by the options, a known schema or the values."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import nan
 
@@ -36,10 +36,12 @@ class ColumnTypes:
         options: ReadOptions,
         like: Sequence[Attribute] | None,
         usual_decimal: str = ".",
+        label_of: Callable[[str], str] = str,
     ) -> None:
         """`usual_decimal` is the mark that needs no evidence, if there is one."""
         self._options = options
         self._usual_decimal = usual_decimal
+        self._label_of = label_of
         self._wanted = _by_options(names, options) if like is None else _by_schema(names, like)
         self._declared = frozenset(names[position] for position in self._wanted)
         self._is_guessing = like is None
@@ -132,7 +134,7 @@ class ColumnTypes:
         if position in self._wanted:
             return self._wanted[position].type
         if not column.known.any():
-            is_empty = label_codes(column, (), self._options.missing)[0] == ()
+            is_empty = label_codes(column, (), self._options.missing, str)[0] == ()
             return "numeric" if is_empty else "nominal"
         has_pattern = self._pattern is not None and not self._options.date_columns
         if has_pattern and column.is_mostly(column.readings(self._by_pattern)):
@@ -161,7 +163,7 @@ class ColumnTypes:
             attribute, values = self._as_dates(column, wanted)
         else:
             known = wanted.labels if wanted.is_nominal else ()
-            labels, values = label_codes(column, known, self._options.missing)
+            labels, values = label_codes(column, known, self._options.missing, self._label_of)
             attribute = replace(wanted, labels=labels)
         markers = {column.texts[at] for at in np.flatnonzero(np.isnan(values))} - {"", "?"}
         if markers:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
+from mlrun.data.formula_guard import unguarded
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.tabular.body import Body
 from mlrun.data.tabular.column_types import ColumnTypes
@@ -51,7 +52,7 @@ def read_delimited(
 ) -> Dataset:
     """`pieces` are runs of whole lines."""
     with located(origin):
-        reader = _Reader([pieces] if isinstance(pieces, str) else pieces, origin, options, like)
+        reader = _Reader(pieces, origin, options, like)
         return reader.read(list(reader.pieces), is_last=True)
 
 
@@ -100,7 +101,7 @@ class _Reader:
         self._tail_lines = _TAIL_LINES + (options.skip_footer or 0)
         # Semicolons and tabs are what spreadsheets write where 1.234 is more than a thousand.
         usual_decimal = "" if self._separator in ";\t" else "."
-        self._types = ColumnTypes(layout.names, options, like, usual_decimal)
+        self._types = ColumnTypes(layout.names, options, like, usual_decimal, unguarded)
         self._notes = list(layout.notes)
         if self._separator != "," and not chosen:
             name = SEPARATOR_NAMES[self._separator]

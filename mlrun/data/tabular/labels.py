@@ -1,10 +1,9 @@
 """A column of texts as labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from mlrun.data.formula_guard import unguarded
 from mlrun.data.tabular.numbers import MISSING_AMONG_LABELS
 from mlrun.data.tabular.text_column import TextColumn
 from mlrun.support.text import listed
@@ -13,13 +12,13 @@ _LONGEST_ABBREVIATION = 5
 
 
 def label_codes(
-    column: TextColumn, known: Sequence[str], missing: Sequence[str]
+    column: TextColumn, known: Sequence[str], missing: Sequence[str], label_of: Callable[[str], str]
 ) -> tuple[tuple[str, ...], np.ndarray]:
     """The `known` labels and then the new ones as they appear, and the code of each text."""
     markers = {"", *missing} if missing else _default_markers(column.texts, known)
     labels = {label: code for code, label in enumerate(known)}
     codes = [
-        np.nan if text in markers or not count else labels.setdefault(unguarded(text), len(labels))
+        np.nan if text in markers or not count else labels.setdefault(label_of(text), len(labels))
         for text, count in zip(column.texts, column.counts.tolist(), strict=True)
     ]
     return tuple(labels), np.array(codes, np.float64)

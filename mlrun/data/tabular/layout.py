@@ -75,15 +75,15 @@ def find_layout(rows: list[Row], options: ReadOptions, like: Sequence[Attribute]
     if has_header is None:
         has_header = _is_header(first, body, quantities, like)
     if not has_header:
-        positions = [at for at in range(width) if any(row.cell(at) for row in rows[start:])]
-        if like and len(positions) < len(like) == width:
-            positions = list(range(width))
-        names = _names_by_position(len(positions), like)
+        if len(like or ()) != width:
+            filled = (at for at in reversed(range(width)) if any(row.cell(at) for row in full))
+            width = next(filled, 0) + 1
+        names = _names_by_position(width, like)
         notes.append(
             f"There is no header, so the columns are called {listed(names, 6)}; "
             "--header takes the first row as names."
         )
-        return Layout(names, positions, width, None, first.line, notes)
+        return Layout(names, list(range(width)), width, None, first.line, notes)
     first_line = first.line + 1
     if len(body) > 1 and _is_units(body[0], quantities):
         notes.append(f"Skipped line {body[0].line}, which gives units: {listed(body[0].filled)}.")
@@ -91,13 +91,13 @@ def find_layout(rows: list[Row], options: ReadOptions, like: Sequence[Attribute]
     if len(first.cells) == width - 1 and _has_row_names(body, width):
         first = Row(first.line, ["", *first.cells])
     positions = _named_or_filled(first, body, notes)
-    names = column_names([first.cell(at) for at in positions], notes)
+    names = column_names([unguarded(first.cell(at)) for at in positions], notes)
     return Layout(names, positions, len(first.cells), first, first_line, notes)
 
 
 def column_names(titles: Sequence[str], notes: list[str]) -> list[str]:
     """A different name for each column."""
-    titles = [plain_spelling(" ".join(unguarded(title).splitlines())) for title in titles]
+    titles = [plain_spelling(" ".join(title.splitlines())) for title in titles]
     taken, uses = set(titles), Counter[str]()
     names, made = [], []
     for number, title in enumerate(titles, start=1):

@@ -28,7 +28,7 @@ def given_separator(word: str) -> str:
 
 def guessed_separator(head: str) -> str:
     """The one that cuts the most rows into equally many cells."""
-    agreements = {}
+    agreements: dict[str, int] = {}
     for separator in SEPARATOR_NAMES:
         if separator == " " and agreements:
             break
