@@ -37,8 +37,8 @@ class AdaBoost(Learner):
         for number in range(self.rounds):
             model = fit_model(base, train, seed + number)
             wrong = model.predict(train.features).argmax(axis=1) != train.classes
-            total = train.weights.sum()
-            error = train.weights[wrong].sum() / total
+            total = _in_order(train.weights)
+            error = _in_order(train.weights * wrong) / total
             if error < _EPSILON or error > rivals / (rivals + 1) - _EPSILON:
                 if not members or (self.method == "samme" and not wrong.any()):
                     members, votes = [model], [1.0]
@@ -47,7 +47,12 @@ class AdaBoost(Learner):
             members.append(model)
             votes.append(math.log(boost))
             weights = np.where(wrong, train.weights * boost, train.weights)
-            train = train.with_weights(weights * total / weights.sum())
+            train = train.with_weights(weights * total / _in_order(weights))
         title = f"AdaBoost ({self.method}) of {counted(len(members), 'model')} of {base}"
         combining: Literal["softmax", "average"] = "softmax" if len(members) > 1 else "average"
         return Committee(title, tuple(members), tuple(votes), combining)
+
+
+def _in_order(weights: np.ndarray) -> float:
+    """A sum from first to last, whose rounding decides ties between stumps as it does in Weka."""
+    return weights.cumsum()[-1]
