@@ -101,9 +101,7 @@ class Descent:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _pass_thresholds(
-        self, root: cython.int, count: cython.int
-    ) -> cython.void:
+    def _pass_thresholds(self, root: cython.int, count: cython.int) -> cython.void:
         """Move the block down a level at a time while the tests are plain thresholds. No step
         waits for another or branches, which is several times as fast as one row after another."""
         for each in range(count):

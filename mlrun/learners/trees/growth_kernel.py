@@ -598,6 +598,7 @@ class Grower:
 
     stack_row: cython.int[::1]
     stack_weight: cython.double[::1]
+    stack_place: cython.int[::1]  # where the row was before its node was split
     spare_row: cython.int[::1]
     spare_weight: cython.double[::1]
     slot_of: cython.int[::1]
@@ -620,6 +621,7 @@ class Grower:
         self.raise_subtrees = rules.raise_subtrees
         self.confidence, self.z = rules.confidence, rules.z
         self.stack_row, self.stack_weight = _zeros(2 * rows, np.int32), _zeros(2 * rows, float)
+        self.stack_place = _zeros(2 * rows, np.int32)
         self.spare_row, self.spare_weight = _zeros(rows, np.int32), _zeros(rows, float)
         self.slot_of = np.full(data.class_count + 1, -1, np.int32).data
         self.class_of = _zeros(data.class_count + 1, np.int32)
@@ -745,12 +747,14 @@ class Grower:
         begin = self.nodes.begin[node]
         size = self.nodes.end[node] - begin
         self.search.slots = 0
+        total, most = 0.0, 0.0
         whole: cython.bint = True
         limit: cython.double = len(self.search.n_log_n)
         for at in range(size):
             row, weight = self.stack_row[begin + at], self.stack_weight[begin + at]
             slot = self._slot(self.classes[row])
             self.search.totals[slot] += weight
+            total += weight
             self.search.row[at], self.search.slot[at] = row, slot
             self.search.weight[at] = weight
             whole &= weight == cython.cast(cython.int, min(weight, limit))
@@ -760,11 +764,11 @@ class Grower:
             for entry in range(first, first + self.nodes.entry_count[pattern]):
                 slot = self._slot(self.nodes.label[entry])
                 self.search.totals[slot] += self.nodes.amount[entry]
+                total += self.nodes.amount[entry]
         first = self.nodes.add_entries(node, self.search.slots)
-        total, most = 0.0, 0.0
         for slot in range(self.search.slots):
             weight = self.search.totals[slot]
-            total, most = total + weight, max(most, weight)
+            most = max(most, weight)
             self.nodes.label[first + slot] = self.class_of[slot]
             self.nodes.amount[first + slot] = weight
             self.slot_of[self.class_of[slot]] = -1
@@ -943,21 +947,21 @@ class Grower:
         begin = self.nodes.begin[node]
         size = self.nodes.end[node] - begin
         kind, column, tested = self.nodes.kind[node], self.nodes.column[node], self.nodes.code[node]
+        known_weight = 0.0
         for at in range(size):
             row = self.spare_row[at] = self.stack_row[begin + at]
             self.spare_weight[at] = self.stack_weight[begin + at]
             code: cython.longlong = self.search.codes[column, row]
+            known_weight += self.spare_weight[at] if code >= 0 else 0.0
             if kind != EACH_VALUE and code >= 0:
                 code = code > tested if kind == AT_MOST else code != tested
             self.search.items[at] = ((code + 1) << 32) | at
         self.search.sort(size)
-        start, known_weight = 0, 0.0
+        start = 0
         for at in range(size):
             item, branch = self.search.items[at] & 0x7FFFFFFF, (self.search.items[at] >> 32) - 1
-            self.stack_row[begin + at] = self.spare_row[item]
+            self.stack_row[begin + at], self.stack_place[begin + at] = self.spare_row[item], item
             self.stack_weight[begin + at] = self.spare_weight[item]
-            if branch >= 0:
-                known_weight += self.spare_weight[item]
             if at + 1 == size or self.search.items[at + 1] >> 32 != branch + 1:
                 if branch >= 0 or self.search.missing_branch:
                     self.nodes.add_child(node, branch, begin + start, begin + at + 1)
@@ -975,26 +979,44 @@ class Grower:
     @cython.nogil
     @cython.exceptval(-1)
     def _enter(self, child: cython.int) -> cython.int:
-        """Give the child its share of the rows that lack the value which its parent tests."""
+        """Give the child its share of the rows that lack the value which its parent tests. They
+        come last under a threshold, and otherwise in their old places: sums then mostly round as
+        Weka's do, which decides ties in ROC curves."""
         parent = self.nodes.parent[child]
         if self.nodes.missing[parent] == 0:
             return child
-        begin, end = self.nodes.begin[child], self.nodes.end[child]
+        at, end = self.nodes.begin[child], self.nodes.end[child]
         share = 0.0
-        for at in range(begin, end):
-            share += self.stack_weight[at]
+        for each in range(at, end):
+            share += self.stack_weight[each]
         share /= self.nodes.known_weight[parent]
-        top = self._push(self.nodes.top[parent], begin, end, 1.0)
-        if share > EPSILON:
-            begin = self.nodes.begin[parent]
-            top = self._push(top, begin, begin + self.nodes.missing[parent], share)
-        self.nodes.begin[child] = self.nodes.top[parent]
-        self.nodes.end[child] = self.nodes.top[child] = top
+        top = self.nodes.begin[child] = self.nodes.top[parent]
+        first = self.nodes.begin[parent]
+        merge: cython.bint = self.nodes.kind[parent] != AT_MOST
+        self._reserve(top + end - at + self.nodes.missing[parent])
+        for shared in range(first, first + self.nodes.missing[parent] if share > EPSILON else 0):
+            while at < end and not (merge and self.stack_place[at] > self.stack_place[shared]):
+                top, at = self._push(top, at, at + 1, 1.0), at + 1
+            top = self._push(top, shared, shared + 1, share)
+        self.nodes.end[child] = self.nodes.top[child] = self._push(top, at, end, 1.0)
         return child
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
+    def _reserve(self, room: cython.longlong) -> cython.bint:
+        if room > len(self.stack_row):
+            with cython.gil:
+                self.stack_row, self.stack_place = _larger(
+                    [self.stack_row, self.stack_place], 2, 2 * room, np.int32
+                )
+                (self.stack_weight,) = _larger([self.stack_weight], 1, 2 * room, float)
+        return True
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
     def _push(
         self,
         top: cython.longlong,
@@ -1002,11 +1024,6 @@ class Grower:
         end: cython.longlong,
         share: cython.double,
     ) -> cython.longlong:
-        if top + end - begin > len(self.stack_row):
-            with cython.gil:
-                room = 2 * (top + end - begin)
-                (self.stack_row,) = _larger([self.stack_row], 1, room, np.int32)
-                (self.stack_weight,) = _larger([self.stack_weight], 1, room, float)
         for at in range(begin, end):
             weight = self.stack_weight[at] * share
             self.stack_row[top], self.stack_weight[top] = self.stack_row[at], weight
@@ -1083,6 +1100,7 @@ class Grower:
         self.adding = not (self.nodes.missing[node] or self.nodes.fractional[child])
         error = 0.0
         if self.adding:
+            self._reserve(free + end - begin)
             top = self._push(free, begin, self.nodes.begin[child], 1.0)
             top = self._push(top, self.nodes.end[child], end, 1.0)
             root = self._walk(self.nodes.add(free, top, top, child))
