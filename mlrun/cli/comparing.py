@@ -1,7 +1,6 @@
 """What the commands that print a comparison share."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -10,6 +9,7 @@ from mlrun.cli import options
 from mlrun.cli.terminal import RUNS_FAILED, show
 from mlrun.experiments.options import REPEATS, Analysis, Execution
 from mlrun.spec.requirements import Requirement
+from mlrun.support.errors import MlrunError
 
 if TYPE_CHECKING:
     from mlrun.reports.comparison import ComparisonReport
@@ -37,7 +37,17 @@ def show_comparison(
     report: "ComparisonReport", format: str, require: Sequence[Requirement]
 ) -> None:
     """A failed run outranks a requirement that is not met, which it may well have caused."""
-    with suppress(*[click.exceptions.Exit] if report.failures else []):
+    try:
+        figures = report.figures() if require else {}
+        for requirement in require:
+            requirement.figure_in(figures)
+    except MlrunError:
+        show(report, format)  # a misspelt figure must not cost the run
+        raise
+    try:
         show(report, format, require)
+    except click.exceptions.Exit:
+        if not report.failures:
+            raise
     if report.failures:
         raise click.exceptions.Exit(RUNS_FAILED)

@@ -1,7 +1,7 @@
 """Comparing an experiment's learners: on each data set, and across them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -113,7 +113,7 @@ def compare_stored(layout: Layout, store: Store, analysis: Analysis) -> Comparis
         scores = [score(cell, own, truth, store) for cell in layout.cells_of(source)]
         for measure in own:
             rows[measure].append(_row(measure, scores, truth, baseline, alpha))
-        every_score += [replace(each, row_losses={}) for each in scores]
+        every_score += scores
     tables = [Table(m, own, _ranking(m, own, baseline, alpha)) for m, own in rows.items()]
     return Comparison(layout, baseline, alpha, every_score, tables)
 
@@ -140,8 +140,9 @@ def _summarised(scores: Scores, measure: Measure) -> Result:
         return Result(scores, np.nan, np.nan, 0)
     # A power of two scales exactly, and keeps the squares of huge figures finite.
     scale = 2.0 ** (np.frexp(np.abs(known).max())[1].item() - 1)
-    std = float((known / scale).std(ddof=1)) * scale if len(known) > 1 else np.nan
-    return Result(scores, float((known / scale).mean()) * scale, std, len(known))
+    offsets = known / scale - known[0] / scale  # exactly 0 where all figures are alike
+    std = float(offsets.std(ddof=1)) * scale if len(known) > 1 else np.nan
+    return Result(scores, float(known[0] / scale + offsets.mean()) * scale, std, len(known))
 
 
 def _fitting_test(measure: Measure, source: Source, truth: Truth) -> tuple[str | None, str]:

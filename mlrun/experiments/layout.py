@@ -127,7 +127,8 @@ class Layout:
 def layout_from(sources: list[Any], entrants: list[Any], version: str) -> Layout:
     """From what a store has, which may be damaged."""
     layout = Layout([Source(**s) for s in sources], [Entrant(**e) for e in entrants], version)
-    for item in (*layout.sources, *layout.entrants):
+    items: list[Any] = [*layout.sources, *layout.entrants]
+    for item in items:
         for field in fields(item):
             kind = get_origin(field.type) or field.type
             if kind is not UnionType and type(getattr(item, field.name)) is not kind:

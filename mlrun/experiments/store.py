@@ -56,14 +56,15 @@ class Stored(NamedTuple):
 @contextmanager
 def open_store(path: PathLike | None, create: bool = True) -> Iterator["Store"]:
     """Without a path, a temporary store that SQLite removes however the process ends."""
-    is_new = path is None or _is_new(Path(path), create)
+    if path is not None:
+        _check_header(Path(path), create)
     # An absolute path cannot be one of SQLite's special names.
     name = "" if path is None else str(Path(path).absolute())
     try:
         with closing(sqlite3.connect(name, SECONDS_FOR_A_LOCK, isolation_level=None)) as database:
             database.execute("PRAGMA trusted_schema = OFF")
             store = Store(database, None if path is None else str(path))
-            if is_new:
+            if create and database.execute("PRAGMA user_version").fetchone() == (0,):
                 store.create_tables()
             yield store
     except sqlite3.OperationalError as error:
@@ -73,17 +74,17 @@ def open_store(path: PathLike | None, create: bool = True) -> Iterator["Store"]:
         raise _damaged(path, error) from None
 
 
-def _is_new(path: Path, create: bool) -> bool:
+def _check_header(path: Path, create: bool) -> None:
     """SQLite may write to any database that it opens, so the header is checked without it."""
     if create and not path.exists():
-        return True
+        return
     header = b"not a regular file"
     with file_errors(path, "read"):
         if path.is_file() or not path.exists():
             with path.open("rb") as stream:
                 header = stream.read(_HEADER.size)
     if create and not header:
-        return True
+        return
     magic, version, application = _HEADER.unpack(header.ljust(_HEADER.size))
     if (magic, application) != (b"SQLite format 3\0", APPLICATION_ID):
         advice = "Choose another name for the store." if create else "Name the file of --store."
@@ -91,7 +92,6 @@ def _is_new(path: Path, create: bool) -> bool:
     if version > FORMAT:
         message = f"this store has format {version}, and this mlrun reads up to {FORMAT}."
         raise MlrunError(message, "Upgrade mlrun, or use another store.", str(path))
-    return False
 
 
 def _damaged(path: PathLike | None, error: Exception) -> MlrunError:

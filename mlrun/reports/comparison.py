@@ -131,14 +131,17 @@ class ComparisonReport(Report):
         }
 
     def figures(self) -> dict[str, float]:
-        """`accuracy[knn]` is the mean over the data sets and `accuracy[knn on iris]` one cell;
-        `wins[knn]`, `ties[knn]`, `losses[knn]` and `rank[knn]` are by the first metric."""
+        """`accuracy` is the worst cell, `accuracy[knn]` the mean over the data sets and
+        `accuracy[knn on iris]` one cell. `wins[knn]` and the like are by the first metric."""
         figures, tables = {}, self.comparison.tables
         for each in self._summary(tables[0]):
             for name in (*_RECORD, "rank"):
                 known = each[name] is not None and not np.isnan(each["mean"])
                 figures[f"{name}[{each['learner']}]"] = each[name] if known else np.nan
         for table in tables:
+            means = [result.mean for row in table.rows for result in row.results]
+            worst = np.min if table.measure.better >= 0 else np.max
+            figures[table.measure.name] = float(worst(means))
             for each in self._summary(table):
                 figures[f"{each['metric']}[{each['learner']}]"] = each["mean"]
         for each in self.results:

@@ -52,6 +52,11 @@ def test_one_split_is_tested_on_its_rows():
     assert kappa["reason"] == "one split gives one kappa, which is no sum over test rows"
 
 
+def test_a_holdout_is_the_experimenters():
+    (result,) = compare("labor.arff", "NaiveBayes", validation="holdout").results
+    assert (result["splits"], round(result["mean"], 4)) == (10, 0.9328)
+
+
 @pytest.mark.parametrize(
     ("settings", "reason"),
     [

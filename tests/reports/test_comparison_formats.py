@@ -64,11 +64,14 @@ def test_failures_give_status_3_after_the_report(report, cli):
         ("accuracy[naive-bayes]>0.95", 1),
         ("wins[naive-bayes]==2", 0),
         ("rank[zeror]<3", 1),
+        ("accuracy>0.33", 0),
+        ("accuracy>0.34", 1),
         ("kappa[zeror]>0", 2),
     ],
 )
 def test_requirements(report, cli, condition, status):
-    cli("results", report.store, "--data", 1, "--data", 2, "--require", condition, status=status)
+    chosen = "--data", 1, "--data", 2, "--require", condition
+    assert "Wins/ties/losses" in cli("results", report.store, *chosen, status=status).stdout
 
 
 @pytest.mark.parametrize("file", ["folds.csv", "folds.arff"])
