@@ -39,6 +39,10 @@ def test_a_frame_keeps_its_types_and_the_order_of_its_categories():
     assert_is_the_frame(load(FRAME))
 
 
+def test_an_apostrophe_in_a_frame_is_no_guard():
+    assert load(pd.DataFrame({"x": ["'=2"]})).attributes[0].labels == ("'=2",)
+
+
 def test_a_named_index_is_a_column_and_options_apply():
     frame = pd.DataFrame({"id": ["a", "b"], 0: [-1, 5], "zone": [2, 1]}).set_index("id")
     dataset = load(frame, ReadOptions(missing=("-1",), nominal_columns=("zone",)))

@@ -97,20 +97,19 @@ class Body:
         data_end = len(rows)
         for at in range(len(rows) - 1, max(0, len(rows) - _LONGEST_FOOTER), -1):
             row, above = rows[at], rows[:at]
-            is_apart = row.line > above[-1].line + 1 + "".join(above[-1].cells).count("\n")
-            if self._is_footnote(row, above, is_apart) or self._is_summary(row, above):
+            if self._is_footnote(row, above) or self._is_summary(row, above):
                 data_end = at
             else:
                 break
         return len(rows) - data_end
 
-    def _is_footnote(self, row: Row, above: list[Row], is_apart: bool) -> bool:
+    def _is_footnote(self, row: Row, above: list[Row]) -> bool:
         filled, positions = row.filled, self.layout.positions
         if not is_word(filled[0]) or len(positions) == 1:
             return False
         is_short = len(row.cells) <= positions[-1]
         is_alone = len(filled) == 1 and row.cell(positions[0]) != ""
-        if is_apart and (is_alone or is_short):
+        if row.is_apart_from(above[-1]) and (is_alone or is_short):
             return True
         if not re.match(_FOOTNOTE, filled[0]):
             return False

@@ -14,10 +14,9 @@ from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import as_nominal, number_in
 from mlrun.data.table import Table
 from mlrun.data.tabular.conventions import Convention
-from mlrun.data.tabular.dates import date_readings
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.labels import case_warnings, label_codes
-from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, Readings, number_readings, unit_of
+from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, Readings, number_readings, units_of
 from mlrun.data.tabular.text_column import TextColumn
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
@@ -148,7 +147,7 @@ class ColumnTypes:
             return "nominal"
         if column.could_hold(number_readings) and column.is_mostly(column.numbers):
             return "numeric"
-        if column.could_hold(date_readings) and column.is_mostly(column.dates):
+        if column.holds_dates():
             return "date"
         if column.is_free_text(is_one_of_two=width == 2):
             self._say("Read as free text: {}; --nominal-columns reads labels.", column)
@@ -191,12 +190,14 @@ class ColumnTypes:
         return np.where(np.isin(values, list(map(number_in, self._options.missing))), nan, values)
 
     def _check_units(self, column: TextColumn) -> None:
-        units = np.array(list(map(unit_of, column.texts)))
+        units = np.array(units_of(column.texts))
         if not (unit := next(filter(None, units.tolist()), "")):
             return
         if (others := (units != unit) & (units != "")).any():
             advice = "Give the whole column in one unit, or read it with --nominal-columns."
             raise column.fault(others, f"is not in {unit}, as the values above it are", advice)
+        if unit == "%" and (bare := (units == "") & (np.abs(column.numbers) > 1).any(axis=1)).any():
+            raise column.fault(bare, "lacks the % that others there have", "Add it, or remove all.")
         how = "as fractions (50% is 0.5)" if unit == "%" else f"as numbers, without the {unit}"
         self._say(f"Read {how}: {{}}.", column)
 

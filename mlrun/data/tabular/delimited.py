@@ -37,7 +37,7 @@ SMALL_TEXT = 1_000_000
 """Up to so many characters are read sooner than pandas is imported."""
 HEAD_SIZE = 50_000
 CHUNK_SIZE = 8_000_000
-PIECE_SIZE = 6_000_000
+PIECE_SIZE = 4_000_000
 _PIECE_SIZE_PER_COLUMN = 15_000
 """pandas pays a fixed price for each column of each piece."""
 _FEWEST_HEAD_LINES = 12

@@ -25,12 +25,12 @@ def label_codes(
 
 
 def case_warnings(name: str, labels: Sequence[str]) -> list[str]:
+    if len(set(map(str.casefold, labels))) == len(labels):
+        return []
     spellings: dict[str, list[str]] = {}
     for label in labels:
         spellings.setdefault(label.casefold(), []).append(label)
     alike = [" and ".join(each) for each in spellings.values() if len(each) > 1]
-    if not alike:
-        return []
     return [
         f"'{name}' has labels that differ only in case: {listed(alike, 4)}. "
         "They count as different labels; if they mean the same, spell them alike."

@@ -35,6 +35,9 @@ class Row(NamedTuple):
     def is_blank(self) -> bool:
         return not any(map(str.strip, self.cells))
 
+    def is_apart_from(self, above: "Row") -> bool:
+        return self.line > above.line + 1 + "".join(above.cells).count("\n")
+
     def cell(self, position: int) -> str:
         return self.cells[position].strip() if position < len(self.cells) else ""
 
@@ -157,15 +160,16 @@ def _start(rows: list[Row], full: list[Row], quantities: list[int]) -> int:
     for at in range(start + 1, min(start + _LONGEST_PREAMBLE, len(rows) - 1)):
         row, above = rows[at], rows[at - 1]
         words = sum(is_word(row.cell(position)) for position in quantities)
-        is_apart = row.line > above.line + 1 + "".join(above.cells).count("\n")
-        is_apart = is_apart and rows[at + 1].line == row.line + 1
+        is_apart = row.is_apart_from(above) and not rows[at + 1].is_apart_from(row)
         gain = len(row.filled) - len(rows[best].filled)
         if quantities and words == len(quantities) and len(row.cells) >= used:
             is_fuller = gain > (not rows[best].cell(0) and len(rows[best].filled) > 1)
             if is_fuller or (gain == 0 and (is_apart or rows[best].cell(0).startswith("#"))):
                 best = at
         elif len(row.filled) == used and not words:
-            break
+            below = rows[at + 1 :]
+            is_new = not any(_recurs(row, position, below) for position in range(width))
+            return at if is_apart and is_new and not quantities and len(below) > 2 else best
     return best
 
 
@@ -182,9 +186,7 @@ def _is_header(
     if any(is_word(first.cell(at)) for at in quantities):
         return True
     others = sorted(set(range(len(first.cells))) - set(quantities))
-    recurs = [
-        any(row.cell(at) == first.cell(at) for row in body) for at in others if first.cell(at)
-    ]
+    recurs = [_recurs(first, at, body) for at in others if first.cell(at)]
     if not quantities:
         return 2 * sum(recurs) <= len(recurs) - bool(like)
     if any(recurs):
@@ -195,6 +197,10 @@ def _is_header(
     if steps == {1} and (1900 <= int(texts[0]) < 2100 or (texts[0] == "0" and len(texts) > 2)):
         return True
     return bool(recurs) and any(folded(first.cell(at)) in _CLASS_NAMES for at in others)
+
+
+def _recurs(row: Row, position: int, below: list[Row]) -> bool:
+    return any(other.cell(position) == row.cell(position) for other in below)
 
 
 def _are_whole(texts: list[str]) -> bool:

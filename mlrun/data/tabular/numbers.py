@@ -30,10 +30,15 @@ _DRESSED = (
     r"(?P<digits>[.,]?[0-9](?:[0-9.,']| (?=[0-9]))*+(?:[eE][-+]?[0-9]+)?)"
     rf" ?(?P<after>%|{_CURRENCY}|{_UNIT})?(?P<close>[-)])?"
 )
-_GROUPED = r"[1-9]\d{{0,2}}(?:([{1} '])\d{{3}}(?:\1\d{{3}})*|(?:,\d\d)+,\d{{3}})(?:[{0}]\d*)?"
+_GROUPED = {
+    # The second form is India's: 1,23,456.
+    ".": r"[1-9]\d{0,2}(?:([, '])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})(?:\.\d*)?",
+    ",": r"[1-9]\d{0,2}([. '])\d{3}(?:\1\d{3})*(?:,\d*)?",
+}
 _TYPOGRAPHY = str.maketrans(
     "−–’\u00a0\u202f\u2009０１２３４５６７８９．，－％", "--'   0123456789.,-%"
 )
+_ALL_ONES = str.maketrans("023456789", "1" * 9)
 _LONGEST_DRESSED = 60
 _LONGEST_EXACT = 15
 
@@ -50,18 +55,20 @@ def number_readings(text: str) -> Readings:
     parts = _dressed(text)
     if parts is None:
         return NO_READING
-    signs = "".join(parts[name] or "" for name in ("open", "sign", "late_open", "late", "close"))
+    signs = "".join(filter(None, parts.group("open", "sign", "late_open", "late", "close")))
     if signs not in ("", "+", "-", "()"):
         return NO_READING
     sign = 1 if signs in ("", "+") else -1
     digits, shift = parts["digits"], -2 * (parts["after"] == "%")
-    return sign * _value(digits, ".", ",", shift), sign * _value(digits, ",", ".", shift)
+    return sign * _value(digits, ".", shift), sign * _value(digits, ",", shift)
 
 
-def unit_of(text: str) -> str:
-    """The currency, unit or per cent sign that a number is written with."""
-    parts = None if is_plain["."](text) else _dressed(text)
-    return (parts["before"] or parts["after"] or "") if parts else ""
+def units_of(texts: list[str]) -> list[str]:
+    """The currency, unit or per cent sign that each number is written with."""
+    shapes = [text.translate(_ALL_ONES) for text in texts]
+    matches = {shape: _dressed(shape) for shape in set(shapes)}
+    units = {shape: parts["before"] or parts["after"] for shape, parts in matches.items() if parts}
+    return [units.get(shape) or "" for shape in shapes]
 
 
 def is_number(text: str) -> bool:
@@ -77,12 +84,12 @@ def is_code(text: str) -> bool:
 def _dressed(text: str) -> re.Match[str] | None:
     if len(text) > _LONGEST_DRESSED or text.isalpha():
         return None
-    return re.fullmatch(_DRESSED, text.translate(_TYPOGRAPHY))
+    return re.fullmatch(_DRESSED, text if text.isascii() else text.translate(_TYPOGRAPHY))
 
 
-def _value(digits: str, decimal: str, thousands: str, shift: int) -> float:
-    if grouped := re.fullmatch(_GROUPED.format(decimal, thousands), digits):
-        digits = digits.replace(grouped[1] or thousands, "")
+def _value(digits: str, decimal: str, shift: int) -> float:
+    if grouped := re.fullmatch(_GROUPED[decimal], digits):
+        digits = digits.replace(grouped[1] or ",", "")
     if not is_plain[decimal](digits):
         return nan
     # Moving the exponent keeps 7.1% equal to 0.071, which dividing would not.

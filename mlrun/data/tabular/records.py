@@ -14,6 +14,7 @@ SEPARATOR_NAMES = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " "
 """In order of preference, since commas and spaces also stand inside cells."""
 
 _SAMPLED_ROWS = 200
+_ONE_COLUMN_WITH_DECIMAL_COMMAS = r"[^\W\d][^,;\t\n]*+\n(?=[^,]*+,)(?:-?\d++(?:,\d++)?\n)++\n*"
 _AGREEMENT = {" ": 0.9}
 _LEAST_AGREEMENT = 0.4
 
@@ -28,6 +29,8 @@ def given_separator(word: str) -> str:
 
 def guessed_separator(head: str) -> str:
     """The one that cuts the most rows into equally many cells."""
+    if re.fullmatch(_ONE_COLUMN_WITH_DECIMAL_COMMAS, head):
+        return ";"
     agreements: dict[str, int] = {}
     for separator in SEPARATOR_NAMES:
         if separator == " " and agreements:

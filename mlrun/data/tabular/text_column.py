@@ -17,6 +17,7 @@ _TRIED_FIRST = 200
 _RARE_SHARE = 0.02
 _FEW_WORDS = 10
 _WORDS_IN_FREE_TEXT = 5
+_SEASON_OR_DURATION = r"\d{4}[-/]\d\d|\d+(:\d\d){1,2}"
 _TEXT_NAME = (
     r"\b(text|review|comment|message|description|tweet|body|content|sentence|summary|abstract"
     r"|headline|feedback|note)s?\b"
@@ -64,6 +65,13 @@ class TextColumn:
             return word_rows == 0 < value_rows
         is_rare = word_rows <= max(1, _RARE_SHARE * value_rows)
         return bool(is_rare or words.sum() <= _FEW_WORDS < values.sum())
+
+    def holds_dates(self) -> bool:
+        if not (self.could_hold(date_readings) and self.is_mostly(self.dates)):
+            return False
+        # 2011-12 beside 2012-13 is a season, and 10:30 beside 25:10 a duration.
+        unread = np.flatnonzero(self.unread(self.dates))
+        return not any(re.fullmatch(_SEASON_OR_DURATION, self.texts[at]) for at in unread)
 
     def holds_codes(self) -> bool:
         """Whether all are digits and some would not survive as numbers: 007, 02134."""

@@ -117,6 +117,10 @@ def test_encodings(tmp_path, encoding):
         (",x\n0,5\n1,7\n", ["row", "x"], 2),
         ('"x" "y"\n"1" 5 6\n"2" 7 8\n', ["row", "x", "y"], 2),
         ("x\n1\n2\n", ["x"], 2),
+        ("x\n1,5\n2\n3,25\n", ["x"], 3),
+        ("Report, 2024\n\nkind,hue\na,r\nb,g\na,g\n", ["kind", "hue"], 3),
+        ("kind,hue\n\na,r\nb,g\na,g\nb,r\n", ["kind", "hue"], 4),
+        ("1,,a\n2,,a\n", ["column1", "column2", "column3"], 2),
         ("x,y\n", ["x", "y"], 0),
     ],
 )
@@ -158,6 +162,7 @@ def test_a_last_row_of_data_is_not_a_footer(text):
         (["2", "4", "5more", "5more", "3"], ["2", "4", "5more", "5more", "3"]),
         (["10-19", "20-29", "1.2.3", "1_0"], ["10-19", "20-29", "1.2.3", "1_0"]),
         (["None", "mild", "?", "NA"], ["None", "mild", None, None]),
+        (["2009-10", "2010-11", "2011-12", "2012-13"],) * 2,
         (["EU", "NA", "APAC"], ["EU", "NA", "APAC"]),
         (["+", "-", "'=1+1"], ["+", "-", "=1+1"]),
         (["Ko\u0308ln", "a\u00a0b"], ["Köln", "a b"]),
@@ -213,6 +218,7 @@ def test_evidence_anywhere_in_the_file_settles_a_doubt():
         ),
         (PLAIN + "-inf,1,a\n", "t.csv:7: '-inf' in the column 'size' is infinite."),
         (PLAIN + "1e999,1,a\n", "t.csv:7: '1e999' in the column 'size' is infinite."),
+        ("x,y\n5%,a\n7,a\n", "t.csv:3: '7' in the column 'x' lacks the % that others there have."),
         ("x,y\n$5,a\n€6,a\n", "t.csv:3: '€6' in the column 'x' is not in $"),
         (
             PLAIN + "6,7\n",
