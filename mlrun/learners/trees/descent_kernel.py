@@ -29,6 +29,7 @@ class Descent:
     starts: cython.const[cython.int][::1]
     label: cython.const[cython.int][::1]
     amount: cython.const[cython.double][::1]
+    least_share: cython.double
     regress: cython.bint
     values: cython.const[cython.double][:, :]
 
@@ -58,6 +59,7 @@ class Descent:
             trees.amount.data,
         )
         self.regress, self.values = not trees.class_count, values.data
+        self.least_share = trees.least_share
         nodes = len(trees.kind)
         self.pending, self.ends = np.empty(nodes, np.int32).data, np.empty(nodes, np.int32).data
         self.pending_share, self.end_share = np.empty(nodes).data, np.empty(nodes).data
@@ -144,6 +146,8 @@ class Descent:
                     child = self._child(node, value)
                 if child < 0 and self.branch[first] < 0 and (value != value or not self.regress):
                     child = first  # a stump's branch for missing values
+                if child < 0 and value != value and share < self.least_share:
+                    child = self._any_child(node)
                 shared = child < 0 and value != value
                 for other in range(first + shared * self.child_count[node] - 1, first - 1, -1):
                     self.pending[waiting] = other
@@ -159,6 +163,21 @@ class Descent:
                 return ended
             waiting -= 1
             node, share = self.pending[waiting], self.pending_share[waiting]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _any_child(self, node: cython.int) -> cython.int:
+        """Always the same child, but over many nodes each is picked as often as its weight says."""
+        turns = node * 0.6180339887498949  # multiples of the golden ratio spread evenly
+        wanted = (turns - cython.cast(cython.longlong, turns)) * self.weight[node]
+        child: cython.int = self.first_child[node]
+        last = child + self.child_count[node] - 1
+        while child < last and wanted >= self.weight[child]:
+            wanted -= self.weight[child]
+            child += 1
+        return child
 
     @cython.cfunc
     @cython.inline

@@ -13,6 +13,8 @@ from mlrun.learners.trees.tree import Kind, Trees, compacted
 
 _MANY_VALUES = 0.3
 """C4.5 leaves out of the mean gain an attribute with this many values for each row."""
+_LEAST_SHARE_IN_FOREST = 0.25
+"""Without it, a row with many missing values would visit most leaves of every tree."""
 
 
 class Rules(NamedTuple):
@@ -20,6 +22,8 @@ class Rules(NamedTuple):
     max_depth: int | None = None
     attributes: int | None = None
     """How many random attributes a node tries; None for all."""
+    scatter: bool = False
+    """A row that lacks the tested value takes one random branch, not a share of each."""
     binary: bool = False
     missing_branch: bool = False
     """A stump's ways: a branch for missing values, and a test even where it gains nothing."""
@@ -62,7 +66,7 @@ class Training:
         """A tree on all the rows, and each attribute's gain at its root."""
         grower = Grower(self, rules, len(self.weights) // 2 + 8)
         root = grower.grow(self.weights.data)
-        return self._trees(grower, [root], inner_entries=True), grower.root_gains()
+        return self._trees(grower, [root], bagged=False), grower.root_gains()
 
     def grow_bagged(self, rules: Rules, seeds: np.ndarray) -> tuple[Trees, np.ndarray]:
         """A tree on a bootstrap sample for each seed, and how often each drew each row."""
@@ -72,17 +76,18 @@ class Training:
         draws = np.zeros((len(seeds), len(self.weights)), np.int32)
         roots = np.zeros(len(seeds), np.int32)
         grower.grow_bagged(seeds.data, running_weight.data, draws.data, roots.data)
-        return self._trees(grower, roots, inner_entries=False), draws
+        return self._trees(grower, roots, bagged=True), draws
 
-    def _trees(self, grower: Grower, roots: list[int] | np.ndarray, inner_entries: bool) -> Trees:
+    def _trees(self, grower: Grower, roots: list[int] | np.ndarray, bagged: bool) -> Trees:
         arrays = grower.grown()
-        if not inner_entries:
+        if bagged:  # no row ends at a threshold, and a forest is never printed
             arrays["entry_count"] *= arrays["kind"] != Kind.AT_MOST
         arrays = compacted(arrays, roots)
         if not self.class_count:
             arrays["amount"] = np.ldexp(arrays["amount"], self.exponent)
             arrays["gain"] /= self.variance or 1.0
-        return Trees(len(self.nominal), self.class_count, **arrays)
+        least_share = _LEAST_SHARE_IN_FOREST if bagged else 0.0
+        return Trees(len(self.nominal), self.class_count, least_share=least_share, **arrays)
 
 
 def least_leaf_weight(rows: float, task: Task) -> float:

@@ -590,6 +590,7 @@ class Grower:
     present: cython.uchar[::1]  # the levels that training rows have
     tried: cython.int
     max_depth: cython.int
+    scatter: cython.bint
     collapse: cython.bint
     prune: cython.bint
     raise_subtrees: cython.bint
@@ -617,7 +618,7 @@ class Grower:
         self.outcomes, self.complete = data.outcomes.data, data.complete.data
         rows, columns = len(data.weights), len(data.nominal)
         self.tried, self.max_depth = rules.attributes or columns, rules.max_depth or rows
-        self.collapse, self.prune = rules.collapse, rules.prune
+        self.scatter, self.collapse, self.prune = rules.scatter, rules.collapse, rules.prune
         self.raise_subtrees = rules.raise_subtrees
         self.confidence, self.z = rules.confidence, rules.z
         self.stack_row, self.stack_weight = _zeros(2 * rows, np.int32), _zeros(2 * rows, float)
@@ -956,6 +957,8 @@ class Grower:
             if kind != EACH_VALUE and code >= 0:
                 code = code > tested if kind == AT_MOST else code != tested
             self.search.items[at] = ((code + 1) << 32) | at
+        if self.scatter:
+            self._scatter_missing(size)
         self.search.sort(size)
         start = 0
         for at in range(size):
@@ -974,6 +977,19 @@ class Grower:
             self.nodes.make_leaf(node)
             self._weigh_classes(node)
         return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _scatter_missing(self, size: cython.longlong) -> cython.void:
+        """Give each row without a value the branch of a random row that has one."""
+        known: cython.int = 0
+        for at in range(size):
+            self.search.spare[known] = self.search.items[at] >> 32
+            known += self.search.items[at] >> 32 > 0
+        for at in range(size if known < size else 0):
+            if self.search.items[at] >> 32 == 0:
+                self.search.items[at] |= self.search.spare[self._draw(known)] << 32
 
     @cython.cfunc
     @cython.nogil

@@ -129,7 +129,7 @@ class RandomForest(Learner):
         features = train.features
         width = len(features.attributes)
         tried = min(self.attributes or width.bit_length(), width)
-        training, rules = Training(train), Rules(self.min_leaf, self.max_depth, tried)
+        training, rules = Training(train), Rules(self.min_leaf, self.max_depth, tried, scatter=True)
         random, step = JavaRandom(seed), max(1, _ROWS_PER_BATCH // len(train))
         seeds = np.array([random.below(2**30) for _ in range(self.trees)], np.int64)
         parts = (seeds[at : at + step] for at in range(0, self.trees, step))

@@ -62,6 +62,8 @@ class Trees:
     label: np.ndarray
     amount: np.ndarray
     """The weight of the class `label`. In regression a node has one entry: its mean."""
+    least_share: float
+    """A part of a row that is smaller than this is not shared out further, but takes one branch."""
 
     def __post_init__(self) -> None:
         require_sound(self._is_well_formed() and is_well_linked(self))
@@ -122,6 +124,7 @@ class Trees:
                 return False
         return (
             type(self.width) is type(self.class_count) is int
+            and type(self.least_share) is float
             and len(self.starts) == len(self.kind) + 1
             and len(self.label) == len(self.amount)
         )
