@@ -41,16 +41,18 @@ class Entry(Report):
         first_sentence = " ".join(self.description.partition("\n\n")[0].split()).partition(". ")[0]
         return row | {"summary": first_sentence.removesuffix(".") + "."}
 
+    @property
+    def abilities(self) -> str:
+        if not issubclass(self.declared, Learner):
+            return ""
+        updates = " It can learn row by row." if self.declared.is_updatable() else ""
+        return f"For {' and '.join(self.declared.tasks)}.{updates}"
+
     def text(self) -> str:
-        facts = self.overview()
-        abilities = ""
-        if "tasks" in facts:
-            updates = " It can learn row by row." if facts["updatable"] else ""
-            abilities = f"For {' and '.join(self.declared.tasks)}.{updates}"
         options = map(_option_text, options_of(self.declared).values())
         return joined(
             f"{self.declared.name}: {self.description}",
-            abilities,
+            self.abilities,
             "\n".join(["Options:", *options]) if options_of(self.declared) else "No options.",
             *(_wrapped(preset_text(preset), "") for preset in self.presets),
         )
