@@ -11,7 +11,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table, positions, read_only
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Task:
     features: Table
     target: Attribute

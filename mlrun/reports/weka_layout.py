@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from decimal import ROUND_HALF_UP, Decimal
 
 import numpy as np
 
@@ -77,7 +76,8 @@ def _three_places(value: float) -> str:
     """Halves go up in the shortest decimal form, which is not the summary's rule."""
     if math.isnan(value):
         return "?"
-    return str(Decimal(repr(value)).quantize(Decimal("0.001"), ROUND_HALF_UP))
+    is_half = repr(value).endswith("5") and len(repr(value).partition(".")[2]) == 4
+    return f"{value + math.copysign(1e-9, value) * is_half:.3f}"
 
 
 def _letters(position: int) -> str:

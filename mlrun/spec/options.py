@@ -3,10 +3,10 @@
 import math
 import operator
 from collections.abc import Mapping
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, field, fields
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from mlrun.support.errors import MlrunError, did_you_mean
 
@@ -31,8 +31,7 @@ def option(default: Any, help: str, **bounds: float) -> Any:
     return field(default=default, metadata=metadata)
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     """One declared option. Its kind is a scalar type, a `Literal`, a component or `Mapping`, a
     `tuple[kind, ...]`, or a union of scalars, literals and None."""
 

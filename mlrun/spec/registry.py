@@ -144,13 +144,14 @@ class Registry(Generic[Kind]):
 
     @cached_property
     def _modules(self) -> dict[str, str]:
-        root = Path(__file__).parents[2]
-        folder = root.joinpath(*self.package.split("."))
-        return {
-            option_name(path.stem): ".".join(path.relative_to(root).with_suffix("").parts)
-            for path in folder.rglob("[!_]*.py")
-            if not path.stem.endswith("_kernel")
-        }
+        top = str(Path(__file__).parents[2].joinpath(*self.package.split(".")))
+        modules = {}
+        for folder, _, files in os.walk(top):
+            package = self.package + folder.removeprefix(top).replace(os.sep, ".")
+            for stem in (file.removesuffix(".py") for file in files if file.endswith(".py")):
+                if not stem.endswith(("_kernel", "__")):
+                    modules[option_name(stem)] = f"{package}.{stem}"
+        return modules
 
     def _load_plugins(self) -> None:
         from importlib.metadata import entry_points

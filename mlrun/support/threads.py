@@ -6,12 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from itertools import chain, islice
+from time import perf_counter
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS")
+
+_SECONDS_TO_START_THREADS = 0.004
+_SECONDS_LOST_TO_THE_GIL = 0.0006
 
 _budget: ContextVar[int | None] = ContextVar("budget", default=None)
 
@@ -34,9 +38,21 @@ def using_jobs(jobs: int | None) -> Iterator[None]:
         yield
 
 
-def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Results in the order of the items, which are drawn only a few ahead of the work."""
+def thread_map(
+    work: Callable[[Item], Result], items: Iterable[Item], may_be_quick: bool = False
+) -> Iterator[Result]:
+    """Results in the order of the items, which are drawn only a few ahead of the work.
+    Work that `may_be_quick` stays on this thread until it proves slow enough to gain from more."""
     items = iter(items)
+    if may_be_quick:
+        allowance = _SECONDS_TO_START_THREADS
+        for item in items:
+            started = perf_counter()
+            result = work(item)
+            allowance += _SECONDS_LOST_TO_THE_GIL - (perf_counter() - started)
+            yield result
+            if allowance < 0:
+                break
     jobs = available_jobs()
     first = list(islice(items, 2))
     if jobs == 1 or len(first) < 2:

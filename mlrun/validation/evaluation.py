@@ -1,7 +1,7 @@
 """A learner validated on a problem, with the figures that follow."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from time import perf_counter
 
@@ -20,7 +20,7 @@ from mlrun.validation.splits import whole_split
 from mlrun.validation.tally import CLASS_FIGURES, Tally
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Setup:
     """Everything about a validation but the learner, so that rivals get the same splits."""
 
@@ -77,7 +77,7 @@ class Setup:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
     setup: Setup
     learner: Learner
@@ -89,7 +89,7 @@ class Evaluation:
     facts: list[dict[str, float | str]]
     training_seconds: float
     testing_seconds: float
-    fitted: tuple[Model, float] | None = field(default=None, repr=False)
+    fitted: tuple[Model, float] | None = None
 
     @cached_property
     def whole_model(self) -> tuple[Model, float]:

@@ -12,7 +12,7 @@ from mlrun.data.attribute import Attribute
 _PER_ROW = ("rows", "outcomes", "weights", "predicted", "splits", "baseline_rows")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Predictions:
     """One entry for each time that a row was tested, in the order of the splits."""
 

@@ -1,8 +1,9 @@
 """The one loop that fits on training rows and predicts test rows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from time import perf_counter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,6 +12,10 @@ from mlrun.support.threads import thread_map
 from mlrun.validation.baseline import baseline, class_weights
 from mlrun.validation.learner import Learner, Model, fit_model, predict_variants
 from mlrun.validation.predictions import Predictions
+
+Result = TypeVar("Result")
+
+_FEW_CELLS = 25_000
 
 
 class Split(NamedTuple):
@@ -46,7 +51,7 @@ class Run(NamedTuple):
 
 def resample(learner: Learner, splits: Iterable[Split], keep_models: bool = False) -> Iterator[Run]:
     """The run of each split, in order, on as many threads as are allowed."""
-    return thread_map(lambda split: run_split(learner, split, keep_models), splits)
+    return _for_each(splits, lambda split: run_split(learner, split, keep_models))
 
 
 def run_split(learner: Learner, split: Split, keep_model: bool = False) -> Run:
@@ -68,7 +73,7 @@ def resample_variants(variants: Sequence[Learner], splits: Iterable[Split]) -> l
         each = predict_variants(variants, train, test.features, split.seed)
         return [_predictions(split, train, test, predicted) for predicted in each]
 
-    return [Predictions.pooled(parts) for parts in zip(*thread_map(run, splits), strict=True)]
+    return [Predictions.pooled(parts) for parts in zip(*_for_each(splits, run), strict=True)]
 
 
 def score_model(model: Model, test: Task, training_baseline: np.ndarray) -> Run:
@@ -78,6 +83,13 @@ def score_model(model: Model, test: Task, training_baseline: np.ndarray) -> Run:
     seconds = perf_counter() - started
     predictions = _of_one_split(test, np.arange(len(test)), predicted, training_baseline)
     return Run(predictions, np.nan, np.nan, seconds, model.facts(), model)
+
+
+def _for_each(splits: Iterable[Split], work: Callable[[Split], Result]) -> Iterator[Result]:
+    splits = iter(splits)
+    first = list(islice(splits, 1))
+    cells = sum(len(split.task) * len(split.task.features.attributes) for split in first)
+    return thread_map(work, chain(first, splits), may_be_quick=cells < _FEW_CELLS)
 
 
 def _predictions(split: Split, train: Task, test: Task, predicted: np.ndarray) -> Predictions:
