@@ -34,6 +34,8 @@ def decimals(value: float, places: int = 4) -> str:
     """A number as Weka's summary prints it: halves away from zero, no trailing zeros."""
     if not math.isfinite(value):
         return "?" if math.isnan(value) else f"{'-' * int(value < 0)}Infinity"
+    if abs(value) >= 1e16:
+        return f"{value:.{places}e}"
     numerator, denominator = float(abs(value)).as_integer_ratio()
     units = (2 * numerator * 10**places + denominator) // (2 * denominator)
     whole, fraction = divmod(units, 10**places)
