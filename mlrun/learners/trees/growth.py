@@ -22,6 +22,8 @@ class Rules(NamedTuple):
     max_depth: int | None = None
     attributes: int | None = None
     """How many random attributes a node tries; None for all."""
+    floor: float = 0.0
+    """A weight under which a branch counts as empty."""
     scatter: bool = False
     """A row that lacks the tested value takes one random branch, not a share of each."""
     binary: bool = False
@@ -64,9 +66,11 @@ class Training:
 
     def grow(self, rules: Rules) -> tuple[Trees, np.ndarray]:
         """A tree on all the rows, and each attribute's gain at its root."""
-        grower = Grower(self, rules, len(self.weights) // 2 + 8)
-        root = grower.grow(self.weights.data)
-        return self._trees(grower, [root], bagged=False), grower.root_gains()
+        # Where all rows are heavy, shares of those with missing values could be split without end.
+        floor = self.weights[self.weights > 0].min() / 2
+        grower = Grower(self, rules._replace(floor=floor), len(self.weights) // 2 + 8)
+        grower.grow(self.weights.data)
+        return self._trees(grower, [0], bagged=False), grower.root_gains()
 
     def grow_bagged(self, rules: Rules, seeds: np.ndarray) -> tuple[Trees, np.ndarray]:
         """A tree on a bootstrap sample for each seed, and how often each drew each row."""

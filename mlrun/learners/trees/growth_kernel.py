@@ -32,7 +32,7 @@ def _zeros(size: int, dtype: type) -> Any:
 
 def _larger(arrays: Any, count: int, size: int, dtype: type) -> list[Any]:
     """`count` arrays of this size, which begin with what `arrays` hold."""
-    larger = np.empty((count, size), dtype)
+    larger: np.ndarray = np.empty((count, size), dtype)
     for new, old in zip(larger, arrays, strict=False):
         new[: len(old)] = old
     return [each.data for each in larger]
@@ -59,6 +59,7 @@ class _Search:
     mdl: cython.bint
     missing_branch: cython.bint
     min_leaf: cython.double
+    floor: cython.double
     min_gap: cython.double
     tolerance: cython.double
     negligible: cython.double
@@ -97,7 +98,7 @@ class _Search:
         self.n_log_n, self.nominal = data.n_log_n.data, data.nominal.data
         self.declared_classes, self.regress = data.class_count, not data.class_count
         self.c45, self.binary, self.mdl = rules.c45, rules.binary, rules.mdl
-        self.min_leaf, self.min_gap = rules.min_leaf, rules.min_gap
+        self.min_leaf, self.floor, self.min_gap = rules.min_leaf, rules.floor, rules.min_gap
         self.missing_branch = rules.missing_branch
         self.tolerance = EPSILON if rules.c45 else 1e-10
         self.negligible = EPSILON if rules.c45 else 0.0
@@ -443,7 +444,7 @@ class _Search:
     @cython.exceptval(check=False)
     def _least_side(self, weight: cython.double) -> cython.double:
         """A side lighter than the rounding error of the node's weight counts as empty."""
-        return max(weight - max(self.negligible, 1e-9 * weight), 1e-13 * self.total)
+        return max(weight - max(self.negligible, 1e-9 * weight), self.floor, 1e-13 * self.total)
 
     @cython.cfunc
     @cython.nogil
@@ -633,15 +634,14 @@ class Grower:
             with cython.nogil:
                 self._mark_present()
 
-    def grow(self, weights: cython.const[cython.double][::1]) -> int:
-        """Grow a tree on the rows that have a weight, and give its root."""
+    def grow(self, weights: cython.const[cython.double][::1]) -> None:
+        """One tree, with the root 0, on the rows that have a weight."""
         size: cython.int = 0
         with cython.nogil:
             for row in range(len(weights)):
                 self.stack_row[size], self.stack_weight[size] = row, weights[row]
                 size += weights[row] > 0
-            root = self._plant(size)
-        return root
+            self._plant(size)
 
     def grow_bagged(
         self,
@@ -973,7 +973,7 @@ class Grower:
                     self.spoiled = self.adding
                 start = at + 1
         self.nodes.known_weight[node] = known_weight
-        if self.nodes.child_count[node] == 0:
+        if self.nodes.child_count[node] == 0:  # a copied test, and no row has its value
             self.nodes.make_leaf(node)
             self._weigh_classes(node)
         return True

@@ -13,7 +13,6 @@ from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.spec.options import option
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import REGRESSION, Learner, learners
-from mlrun.validation.resampling import Split
 from mlrun.validation.splits import inner_splits, unit_count
 
 INNER_FOLDS = 5
@@ -65,22 +64,24 @@ class RegressionTree(Learner):
     def _best_complexity(self, train: Task, seed: int) -> float:
         if unit_count(train) < 2:
             return 0.0
-        scale = np.abs(train.outcomes).max()  # so that no square overflows
-
-        def errors(split: Split) -> np.ndarray:
-            tree, test = self._grow(split.train), split.test
-            error, errors = 0.0, []
-            for complexity in COMPLEXITIES:
-                smaller = _pruned(tree, complexity)
-                if not errors or smaller is not tree:
-                    predicted = smaller.predict(test.features.values)
-                    error = test.weights @ (predicted / scale - test.outcomes / scale) ** 2
-                errors.append(error)
-                tree = smaller
-            return np.array(errors)
-
-        summed = np.sum([*thread_map(errors, inner_splits(train, INNER_FOLDS, seed))], axis=0)
+        scale = float(np.abs(train.outcomes).max())  # so that no square overflows
+        splits = inner_splits(train, INNER_FOLDS, seed)
+        errors = thread_map(lambda fold: _errors(self._grow(fold.train), fold.test, scale), splits)
+        summed = np.sum(list(errors), axis=0)
         return float(COMPLEXITIES[summed <= summed.min() * (1 + 1e-9)].max())
+
+
+def _errors(tree: Trees, test: Task, scale: float) -> list[float]:
+    """The summed squared error of the tree as each complexity prunes it."""
+    errors: list[float] = []
+    for complexity in COMPLEXITIES:
+        larger, tree = tree, _pruned(tree, complexity)
+        if errors and tree is larger:
+            errors.append(errors[-1])
+        else:
+            residuals = tree.predict(test.features.values) / scale - test.outcomes / scale
+            errors.append(test.weights @ residuals**2)
+    return errors
 
 
 def _pruned(tree: Trees, complexity: float) -> Trees:

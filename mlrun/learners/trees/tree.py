@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -56,7 +57,7 @@ class Trees:
     """Which of its parent's branches leads to the node."""
     weight: np.ndarray
     gain: np.ndarray
-    """What the node's test gains for each unit of weight: bits, or a part of the class's variance."""
+    """What the node's test gains per unit of weight: bits, or a part of the class's variance."""
     starts: np.ndarray
     """A node has the entries `starts[node]:starts[node + 1]` of `label` and `amount`."""
     label: np.ndarray
@@ -132,7 +133,7 @@ class Trees:
 
 def compacted(
     arrays: Mapping[str, np.ndarray], roots: Sequence[int] | np.ndarray
-) -> dict[str, np.ndarray]:
+) -> dict[str, Any]:
     """The arrays of `Trees` for just the nodes that the roots lead to. `arrays` has `first_entry`
     and `entry_count` in the place of `starts`."""
     reached = np.zeros(len(arrays["kind"]), np.uint8)

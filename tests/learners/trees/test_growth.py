@@ -1,0 +1,84 @@
+"""What the shared kernels promise every tree learner."""
+
+import importlib.util
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from mlrun.data.table import Table
+from mlrun.learners.trees import growth, regression_tree, tree
+from tests.learners.trees.tree_tasks import EVERY_TREE, branches, fitted, nominal_task, rows_like
+from tests.tasks import mixed_task, numeric_task
+
+
+@pytest.mark.parametrize(("spec", "kind"), EVERY_TREE)
+def test_a_folds_tree_is_exactly_that_of_a_fresh_table(spec, kind):
+    whole = mixed_task(kind, 1500)
+    fold = whole.take(np.random.default_rng(1).permutation(1500)[:300])
+    fresh = fold.with_features(Table(fold.features.attributes, fold.features.values.copy()))
+    shared, alone = fitted(spec, fold), fitted(spec, fresh)
+    assert shared.describe() == alone.describe()
+    assert_array_equal(shared.predict(whole.features), alone.predict(whole.features))
+
+
+def plain_python(name):
+    path = Path(growth.__file__).with_name(f"{name}_kernel.py")
+    spec = importlib.util.spec_from_file_location(name, path)
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module
+
+
+@pytest.mark.parametrize(("spec", "kind"), EVERY_TREE)
+def test_the_kernels_give_the_same_model_as_plain_python(spec, kind, monkeypatch):
+    task = mixed_task(kind, 90)
+    compiled = fitted(spec, task)
+    predicted = compiled.predict(task.features)
+    links = plain_python("links")
+    monkeypatch.setattr(growth, "Grower", plain_python("growth").Grower)
+    monkeypatch.setattr(tree, "Descent", plain_python("descent").Descent)
+    monkeypatch.setattr(tree, "is_well_linked", links.is_well_linked)
+    monkeypatch.setattr(tree, "mark_descendants", links.mark_descendants)
+    monkeypatch.setattr(regression_tree, "net_worth", links.net_worth)
+    plain = fitted(spec, task)
+    assert plain.describe() == compiled.describe()
+    assert_array_equal(plain.predict(task.features), predicted)
+
+
+@pytest.mark.parametrize("spec", ["id3", "J48 -J"])
+def test_a_tree_deeper_than_pythons_stack_is_grown_used_and_shown(spec):
+    task = numeric_task(np.arange(30_000), np.arange(30_000) // 25 % 2, "ab")
+    model = fitted(spec, task)
+    assert_array_equal(model.predict(task.features).argmax(axis=1), task.classes)
+    assert_allclose(model.predict(rows_like(task, [np.nan])), [[0.5, 0.5]])
+    assert len(branches(model)) == model.dot().count("->") == 2 * 1199
+    assert model.explain(task.features.take([29_999])).endswith("Leaf: b (25.0)")
+    assert max(line.count("|") for line in branches(model)) == 1198
+
+
+@pytest.mark.parametrize("spec", ["c45", "id3"])
+def test_heavy_rows_with_missing_values_do_not_give_more_leaves_than_halves_of_rows(spec):
+    rng = np.random.default_rng(0)
+    values = np.where(rng.random((200, 5)) < 0.3, np.nan, rng.random((200, 5)))
+    task = numeric_task(values, rng.integers(2, size=200), "ab", np.full(200, 1e9))
+    assert 20 < fitted(spec, task).facts()["leaves"] <= 400
+
+
+def test_the_unused_values_of_an_attribute_take_no_nodes_and_one_line():
+    task = nominal_task([f"v{at}" for at in range(9000)], [7] * 3 + [8000] * 4, [0] * 3 + [1] * 4)
+    model = fitted("c45", task)
+    assert len(model.tree.kind) == 3
+    assert model.facts() == {"size": 9001, "leaves": 9000}
+    assert branches(model) == [
+        "x = v7: a (3.0)",
+        "x = v8000: b (4.0)",
+        "x = any of 8,998 other values: b (0.0)",
+    ]
+
+
+@pytest.mark.parametrize("pair", [(1.0, np.nextafter(1, 2)), (1e308, 1.7e308), (0, 5e-324)])
+@pytest.mark.parametrize("spec", ["c45", "id3"])
+def test_any_two_different_numbers_can_be_told_apart(spec, pair):
+    task = numeric_task(np.repeat(pair, 4), np.repeat([0, 1], 4), "ab")
+    assert_array_equal(fitted(spec, task).predict(task.features)[:, 1], task.classes)

@@ -1,0 +1,46 @@
+"""Tasks and shorthands that the tests of trees share."""
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.load import load
+from mlrun.data.problem import pose
+from mlrun.data.roles import Roles
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.validation.learner import fit_model, learners
+
+EVERY_TREE = [
+    ("c45", "classification"),
+    ("J48 -B -A", "classification"),
+    ("J48 -O -U -J -M 1", "classification"),
+    ("id3", "classification"),
+    ("stump", "classification"),
+    ("stump", "regression"),
+    ("regression-tree", "regression"),
+    ("random-forest --trees 3", "classification"),
+    ("random-forest --trees 3", "regression"),
+]
+
+
+def sample(name):
+    return pose(load(f"{name}.arff"), Roles()).task
+
+
+def fitted(spec, task, seed=1):
+    return fit_model(learners.build(spec), task, seed)
+
+
+def branches(model):
+    """The lines of the printed tree, without its title and totals."""
+    return model.describe().partition("-\n")[2].partition("\nNumber of")[0].strip().splitlines()
+
+
+def rows_like(task, *rows):
+    return Table(task.features.attributes, np.array(rows, dtype=float))
+
+
+def nominal_task(labels, codes, outcomes, classes=("a", "b"), name="x"):
+    table = Table([Attribute(name, "nominal", tuple(labels))], np.array(codes, float)[:, None])
+    target = Attribute("y", "nominal", tuple(classes)) if classes else Attribute("y")
+    return Task(table, target, np.array(outcomes, float), np.ones(len(codes)))
