@@ -1,0 +1,1 @@
+"""Clusterers, and the measures of what they find."""

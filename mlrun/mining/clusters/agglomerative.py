@@ -1,0 +1,76 @@
+"""Agglomerative clustering."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from mlrun.mining.clusters.clusterer import Clusterer, Partition, clusterers
+from mlrun.mining.points.distances import Distances, in_batches
+from mlrun.mining.points.space import Points
+from mlrun.spec.options import option
+from mlrun.support.errors import MlrunError
+from mlrun.support.memory import require_memory
+
+MOST_ROWS = 25_000
+
+_SCALABLE = "Use --learner kmeans, or fewer rows."
+
+
+@clusterers.register("agglomerative")
+@dataclass(frozen=True, kw_only=True)
+class Agglomerative(Clusterer):
+    """Merge the two nearest clusters until k are left, starting from single rows."""
+
+    linkage: Literal["ward", "single", "complete", "average", "weighted", "centroid", "median"] = (
+        option("ward", "How the distance between two clusters follows from their rows.")
+    )
+
+    def partitions(self, points: Points, counts: Sequence[int]) -> list[Partition]:
+        self.refuse_weights(points, ", or use --learner kmeans")
+        if len(points) > MOST_ROWS:
+            raise MlrunError(
+                f"agglomerative holds the distance of every pair of rows, so it takes at most "
+                f"{MOST_ROWS:,} rows, and there are {len(points):,}.",
+                _SCALABLE,
+            )
+        if len(points) == 1:
+            return [Partition(np.zeros(1, np.int64))] * len(counts)
+        # scipy works on a copy of the distances.
+        require_memory(8 * len(points) ** 2, f"merging {len(points):,} rows", _SCALABLE)
+        from scipy.cluster.hierarchy import linkage
+
+        merges = linkage(_every_distance(points), self.linkage)
+        return [Partition(_cut(merges, count), merges=merges) for count in counts]
+
+
+def _every_distance(points: Points) -> np.ndarray:
+    """Each pair once, in the order of scipy's pdist, which cannot compare labels."""
+    count, distances = len(points), Distances(points)
+    condensed = np.empty(count * (count - 1) // 2)
+
+    def fill(batch: slice) -> None:
+        queries = np.arange(count)[batch]
+        block = np.empty((len(queries), count))
+        for rows, tile in distances.tiles(queries, batch.start):
+            block[:, rows] = tile.T
+        for row, later in zip(queries.tolist(), block, strict=True):
+            start = row * (2 * count - row - 1) // 2
+            condensed[start : start + count - row - 1] = later[row + 1 :]
+
+    in_batches(fill, count)
+    return condensed
+
+
+def _cut(merges: np.ndarray, count: int) -> np.ndarray:
+    """The clusters before the last merges, numbered by their first rows. Equal rows stay together.
+    scipy's fcluster gives fewer clusters where heights tie, and its cut_tree is quadratic."""
+    rows = len(merges) + 1
+    made = max(rows - count, int((merges[:, 2].cumsum() == 0).sum()))
+    tops = np.arange(rows + made)
+    tops[merges[:made, :2].astype(np.int64)] = rows + np.arange(made)[:, None]
+    while (tops != tops[tops]).any():
+        tops = tops[tops]
+    _, firsts, members = np.unique(tops[:rows], return_index=True, return_inverse=True)
+    return firsts.argsort().argsort()[members]

@@ -1,0 +1,40 @@
+"""What a clusterer is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mlrun.mining.points.method import Method
+from mlrun.mining.points.space import Points
+from mlrun.spec.options import option
+from mlrun.spec.registry import Registry
+
+MOST_CLUSTERS = 2_000
+
+clusterers: Registry["Clusterer"] = Registry(
+    "learner", "mlrun.mining.clusters", "cluster --learners"
+)
+
+
+class Partition(NamedTuple):
+    members: np.ndarray
+    """Each row's cluster, from 0. Every cluster has some weight."""
+    passes: int | None = None
+    converged: bool = True
+    merges: np.ndarray | None = None
+    """The tree that was cut, as a scipy linkage matrix."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clusterer(Method):
+    """Settings only: a frozen dataclass of options, registered with `clusterers.register`."""
+
+    registry = clusterers
+
+    k: int = option(2, "How many clusters to find.", at_least=1, at_most=MOST_CLUSTERS)
+
+    def partitions(self, points: Points, counts: Sequence[int]) -> list[Partition]:
+        """One for each count, in place of `k`; with fewer clusters where rows are too alike."""
+        raise NotImplementedError

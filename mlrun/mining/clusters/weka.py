@@ -1,0 +1,44 @@
+"""Weka's clusterers as presets."""
+
+import re
+
+from mlrun.spec.presets import Preset, Settings, one_of
+
+
+def _distance(text: str) -> Settings | None:
+    found = re.fullmatch(r"\S*EuclideanDistance( -D)?(?: -R first-last)?", text)
+    return found and {"normalise": not found[1]}
+
+
+# The Explorer's copied command has these, and they matter only with canopies.
+_FOR_CANOPIES = ("-max-candidates", "-periodic-pruning", "-min-density", "-t1", "-t2")
+_LINKAGES = ("single", "complete", "average", "centroid", "ward")
+
+PRESETS = (
+    Preset(
+        "weka.clusterers.SimpleKMeans",
+        "kmeans",
+        {"starts": "random", "restarts": 1, "seed": 10},
+        {
+            "-N": "k",
+            "-S": "seed",
+            "-I": "max-passes",
+            "-A": _distance,
+            "-init": one_of({"0": {}}),
+            "-O": {},
+            **dict.fromkeys(_FOR_CANOPIES, lambda _: {}),
+        },
+    ),
+    Preset(
+        "weka.clusterers.HierarchicalClusterer",
+        "agglomerative",
+        {"linkage": "single"},
+        {
+            "-N": "k",
+            "-L": one_of({name.upper(): {"linkage": name} for name in _LINKAGES}),
+            "-A": _distance,
+            "-P": {},
+        },
+        exact=False,
+    ),
+)

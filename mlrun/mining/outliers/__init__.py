@@ -1,0 +1,1 @@
+"""Detectors, which score each row by how unusual it is."""

@@ -1,0 +1,1 @@
+"""Rows as points in a space: what clusters, outliers and projections share."""

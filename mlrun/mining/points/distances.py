@@ -1,0 +1,71 @@
+"""The distances from some points to all, a tile at a time, so that no whole matrix is held."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+import numpy as np
+
+from mlrun.mining.points import distances_kernel
+from mlrun.mining.points.options import MOST_ROWS_MEASURED_IN_FULL, SAMPLED_ROWS
+from mlrun.mining.points.space import Points
+from mlrun.support.java_random import JavaRandom
+from mlrun.support.memory import require_memory
+from mlrun.support.progress import tracked
+from mlrun.support.threads import thread_map
+
+Result = TypeVar("Result")
+
+_BATCH_QUERIES = 192
+_TILE_ROWS = 384
+_MOST_INDICATORS = 24  # a column with more labels is quicker compared than multiplied
+
+
+class Distances:
+    """One matrix product gives the squares: |x|² + |y|² - 2xy, less the labels that match."""
+
+    def __init__(self, points: Points) -> None:
+        values, labels = points.values, points.labels
+        few = np.flatnonzero((labels > 0) & (labels <= _MOST_INDICATORS))
+        numeric = np.flatnonzero(labels == 0)
+        width = len(numeric) + labels[few].sum() + 2
+        require_memory(8 * len(points) * width, "measuring the distances")
+        self._points, self._numeric, self._few = points, len(numeric), len(few)
+        self._many = np.flatnonzero(labels > _MOST_INDICATORS)
+        self._sides = np.zeros((len(points), width))
+        distances_kernel.fill_sides(values, values.mean(axis=0), numeric, few, labels, self._sides)
+
+    def tiles(self, queries: np.ndarray, first: int = 0) -> Iterator[tuple[slice, np.ndarray]]:
+        """Runs of the rows from `first` on, each with its distances: a column for each query.
+        A tile is overwritten by the next."""
+        values, labels = self._points.values, self._points.labels
+        factors = -self._sides[queries]
+        factors[:, : self._numeric] *= 2
+        factors[:, -1] = self._sides[queries, -2] + self._few
+        factors[:, -2] = 1
+        asked, space = values[queries], np.empty((_TILE_ROWS, len(queries)))
+        codes = np.ascontiguousarray(asked[:, self._many].T)
+        for start in range(first, len(values), _TILE_ROWS):
+            rows = slice(start, min(start + _TILE_ROWS, len(values)))
+            sides = self._sides[rows]
+            tile = np.matmul(sides, factors.T, out=space[: len(sides)])
+            distances_kernel.finish(
+                tile, sides[:, -2], self._few, values[rows], asked, labels, self._many, codes
+            )
+            yield rows, tile
+
+
+def query_rows(weights: np.ndarray, sample: int | str | None, seed: int) -> np.ndarray:
+    """The rows to compare with all others, in rising order: those with weight, or a sample."""
+    rows = np.flatnonzero(weights)
+    if sample is None and len(rows) > MOST_ROWS_MEASURED_IN_FULL:
+        sample = SAMPLED_ROWS
+    if isinstance(sample, int) and sample < len(rows):
+        return np.sort(JavaRandom(seed).shuffled(rows)[:sample])
+    return rows
+
+
+def in_batches(work: Callable[[slice], Result], queries: int) -> list[Result]:
+    """What `work` gives for each run of so many queries."""
+    starts = range(0, queries, _BATCH_QUERIES)
+    batches = (slice(start, min(start + _BATCH_QUERIES, queries)) for start in starts)
+    return list(tracked(thread_map(work, batches), len(starts), "Distances"))

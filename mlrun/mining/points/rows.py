@@ -1,0 +1,116 @@
+"""The rows to explore: filtered, and with the class held apart where nothing can learn from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.columns import pick_column
+from mlrun.data.dataset import Dataset
+from mlrun.data.problem import predictors
+from mlrun.data.retyping import distinct
+from mlrun.data.roles import Roles
+from mlrun.data.table import Table
+from mlrun.data.target import target_column
+from mlrun.data.task import Task
+from mlrun.filters.filter import Filter, fit_filters
+from mlrun.support.errors import MlrunError, located
+from mlrun.support.text import counted, listed
+
+_NO_CLASS = Attribute("")
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    dataset: Dataset
+    """Every column and row, and all notes so far."""
+    roles: dict[str, str]
+    """The role of each column that is not measured."""
+    features: Table
+    weights: np.ndarray
+    positions: np.ndarray
+    """Where the rows are in the data set, since a filter may have dropped some."""
+    ids: dict[str, np.ndarray]
+    target: Attribute | None
+    outcomes: np.ndarray
+    """As in a task; all NaN without a target."""
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def require_labels(self, purpose: str) -> None:
+        if self.target and not self.target.is_nominal:
+            raise MlrunError(
+                f"{purpose} needs labels, and the class '{self.target.name}' is "
+                f"{self.target.type}.",
+                "--task classification takes its values as labels; --ignore only leaves it out.",
+                self.dataset.origin,
+            )
+
+
+def prepare(dataset: Dataset, roles: Roles, steps: Sequence[Filter], seed: int) -> Rows:
+    if roles.group is not None:
+        raise MlrunError("--group does not apply here, since no data is split.", "Use --ignore.")
+    if roles.task is not None and roles.class_ is None:
+        raise MlrunError("--task says what the class holds, and there is none.", "Add --class.")
+    chosen = predictors(dataset, roles)
+    unknown = np.full(len(dataset), np.nan)
+    measured = {attribute.name for attribute in chosen.features.attributes}
+    used = {a.name: "not used" for a in dataset.attributes if a.name not in measured}
+    used |= dict.fromkeys(chosen.ids, "id")
+    with located(dataset.origin):
+        if roles.class_ is None:
+            target, outcomes, notes = None, unknown, _class_hint(dataset, measured)
+        else:
+            position = pick_column(dataset.attributes, roles.class_)
+            (target, outcomes), notes = target_column(dataset, position, roles.task)
+            used[target.name] = "class"
+        # Groups follow their rows through the filters, so these tell which rows are left.
+        numbers = np.arange(len(dataset))
+        task = Task(chosen.features, target or _NO_CLASS, unknown, dataset.weights, numbers)
+        task = _filtered(task, steps, seed)
+        _check_measurable(task)
+    kept = numbers if task.groups is None else task.groups
+    if dropped := len(dataset) - len(kept):
+        notes.append(f"The filters dropped {counted(dropped, 'row')}.")
+    dataset = replace(chosen.dataset, notes=(*chosen.dataset.notes, *notes))
+    ids = {name: cells[kept] for name, cells in chosen.ids.items()}
+    return Rows(dataset, used, task.features, task.weights, kept, ids, target, outcomes[kept])
+
+
+def _filtered(task: Task, steps: Sequence[Filter], seed: int) -> Task:
+    try:
+        return fit_filters(steps, task, seed)[1]
+    except MlrunError as error:
+        if "needs a class" not in error.message:
+            raise
+        raise MlrunError(
+            f"{error.message.partition(',')[0]}, which filters never see here.",
+            "--class only judges the result. Use a filter that needs no class.",
+        ) from None
+
+
+def _check_measurable(task: Task) -> None:
+    attributes = task.features.attributes
+    if texts := [f"'{a.name}'" for a in attributes if a.type == "string"]:
+        raise MlrunError(
+            f"distances cannot be measured on string attributes: {listed(texts)}.",
+            "Add --filter bag-of-words, or leave them out with --ignore.",
+        )
+    if not attributes:
+        raise MlrunError("no column is left to measure distances on.", "Leave out fewer columns.")
+    if not task.weights.any():
+        raise MlrunError("no row is left that has a weight above 0.")
+
+
+def _class_hint(dataset: Dataset, measured: set[str]) -> list[str]:
+    last = dataset.attributes[-1]
+    if not last.is_nominal or last.name not in measured:
+        return []
+    labels = len(distinct(dataset.table.column(len(dataset.attributes) - 1)))
+    hint = (
+        f"'{last.name}' looks like a class, but is used like any other column; "
+        "--class last sets it aside."
+    )
+    return [hint] * (2 <= labels <= len(dataset) / 2)

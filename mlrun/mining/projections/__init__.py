@@ -1,0 +1,1 @@
+"""Rows in fewer dimensions, and how much of their layout survives."""

@@ -1,0 +1,94 @@
+"""What the reports of `cluster`, `outliers` and `project` share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mlrun.mining.points.rows import Rows
+from mlrun.reports.report import Report, data_content, data_fields, fields, section
+from mlrun.support.text import aligned, decimals, one_line
+
+if TYPE_CHECKING:
+    from mlrun.reports.charts.chart import Drawable
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RowsReport(Report):
+    """A report that has a result for each row."""
+
+    rows: Rows
+    seed: int
+
+    def results(self) -> dict[str, np.ndarray]:
+        """The result's columns, in the data's row order."""
+        raise NotImplementedError
+
+    def charts(self) -> list["Drawable"]:
+        raise NotImplementedError
+
+    @property
+    def warnings(self) -> Sequence[str]:
+        return self.rows.dataset.warnings
+
+    def columns(self) -> Mapping[str, Any]:
+        return self.row_columns()
+
+    def row_columns(self, only: np.ndarray | slice = slice(None)) -> dict[str, Any]:
+        """The results, between each row's number and identifiers and its class."""
+        from mlrun.reports.prediction_table import as_typed, identified
+
+        rows = self.rows
+        columns = {name: cells[only] for name, cells in self.results().items()}
+        if rows.target:
+            columns["class"] = as_typed(rows.target, rows.outcomes[only])
+        ids = {name: cells[only] for name, cells in rows.ids.items()}
+        return identified(rows.positions[only], ids, columns)
+
+    def _run_information(self, scheme: object, filters: Sequence[object] = ()) -> str:
+        lines = {
+            "Scheme": one_line(str(scheme)),
+            "Filters": "\n".join(one_line(str(each)) for each in filters),
+            **data_fields(self.rows.dataset, self.rows.roles),
+            "Seed": self.seed,
+        }
+        return section("Run information", fields(lines))
+
+    def _run_content(self, task: str) -> dict[str, Any]:
+        data, target = data_content(self.rows.dataset, self.rows.roles), self.rows.target
+        return {
+            "task": task,
+            "data": {**data, "class": target.name if target else None},
+            "seed": self.seed,
+            "warnings": self.warnings,
+            "summary": self.figures(),
+        }
+
+    def _sample_content(self, measured: int) -> dict[str, int] | None:
+        total = np.count_nonzero(self.rows.weights)
+        return {"rows": measured, "of": int(total), "seed": self.seed} if measured < total else None
+
+    def _sample_note(self, measured: int, subject: str) -> str:
+        sample = self._sample_content(measured)
+        if sample is None:
+            return ""
+        return (
+            f"{subject} estimated from {measured:,} of the {sample['of']:,} rows, drawn with seed "
+            f"{self.seed}.\nEach was compared with all rows; --sample changes their number."
+        )
+
+
+def figure_lines(figures: Mapping[str, float], titles: Mapping[str, str]) -> str:
+    """Those of the titled figures that there are."""
+    rows = [(title, number(figures[name])) for name, title in titles.items() if name in figures]
+    return aligned(rows)
+
+
+def number(value: float) -> str:
+    """Four decimals, unless they would show too little or too much."""
+    return f"{value:.5g}" if 0 < abs(value) < 1e-3 or abs(value) > 1e12 else decimals(value)
+
+
+def records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
