@@ -17,6 +17,7 @@ from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import file_errors, find_file
 
 Schema = Sequence[Attribute] | None
+TextReader = Callable[[str, str], Dataset] | None
 
 _STANDARD_INPUT = "standard input"
 _BINARY_SUFFIXES = (".parquet", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -24,12 +25,18 @@ _BINARY_SIGNATURES = {b"PAR1\x15": ".parquet", b"PK\x03\x04": ".xlsx", b"\xd0\xc
 _ARFF_START = r"(?i)(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s"
 
 
-def load(source: object, options: ReadOptions = ReadOptions(), like: Schema = None) -> Dataset:  # noqa: B008
+def load(
+    source: object,
+    options: ReadOptions = ReadOptions(),  # noqa: B008
+    like: Schema = None,
+    read_text: TextReader = None,
+) -> Dataset:
     """The data of a file, a folder of texts, standard input ('-'), a Dataset or a DataFrame.
 
     Formats that declare no types are read by the schema `like`, if there is one.
+    `read_text(text, origin)` takes the place of the CSV reader.
     """
-    (dataset,) = _datasets(source, options, like, in_chunks=False)
+    (dataset,) = _datasets(source, options, like, in_chunks=False, read_text=read_text)
     return dataset
 
 
@@ -44,7 +51,11 @@ def load_in_chunks(
 
 
 def _datasets(
-    source: object, options: ReadOptions, like: Schema, in_chunks: bool
+    source: object,
+    options: ReadOptions,
+    like: Schema,
+    in_chunks: bool,
+    read_text: TextReader = None,
 ) -> Iterator[Dataset]:
     if isinstance(source, Dataset):
         yield source
@@ -54,7 +65,7 @@ def _datasets(
         yield from_frame(source, options, like)
     elif source == "-":
         with located(_STANDARD_INPUT):
-            for dataset in _read(None, _STANDARD_INPUT, options, like, in_chunks):
+            for dataset in _read(None, _STANDARD_INPUT, options, like, in_chunks, read_text):
                 yield replace(dataset, origin=_STANDARD_INPUT)
     else:
         origin = os.fspath(source)
@@ -64,12 +75,17 @@ def _datasets(
         is_sample = path != Path(origin).expanduser()
         notes = (f"{origin} is the sample that comes with mlrun.",) if is_sample else ()
         with located(origin):
-            for dataset in _read(path, origin, options, like, in_chunks):
+            for dataset in _read(path, origin, options, like, in_chunks, read_text):
                 yield replace(dataset, origin=origin, notes=notes + dataset.notes)
 
 
 def _read(
-    path: Path | None, origin: str, options: ReadOptions, like: Schema, in_chunks: bool
+    path: Path | None,
+    origin: str,
+    options: ReadOptions,
+    like: Schema,
+    in_chunks: bool,
+    read_text: TextReader,
 ) -> Iterator[Dataset]:
     if path is not None and path.is_dir():
         from mlrun.data.text_folder import read_text_folder
@@ -90,6 +106,8 @@ def _read(
         from mlrun.data.arff.reader import read_arff
 
         return read_arff(pieces, origin, in_chunks, path.stat().st_size if path else 0)
+    if read_text is not None:
+        return iter([read_text("".join(pieces), origin)])
     from mlrun.data.tabular.delimited import read_delimited, read_delimited_chunks
 
     if in_chunks:
