@@ -7,14 +7,21 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from mlrun.api.associate import associate
+    from mlrun.api.cluster import cluster
     from mlrun.api.compare import compare
     from mlrun.api.convert import convert
+    from mlrun.api.curve import curve
     from mlrun.api.describe import describe
     from mlrun.api.evaluate import evaluate
     from mlrun.api.experiment import experiment
+    from mlrun.api.explain import explain
     from mlrun.api.load import load
+    from mlrun.api.outliers import outliers
     from mlrun.api.predict import predict
+    from mlrun.api.project import project
     from mlrun.api.rank import rank
+    from mlrun.api.recommend import recommend
     from mlrun.api.results import results
     from mlrun.api.show import show
     from mlrun.api.train import train
@@ -24,14 +31,21 @@ __all__ = [
     "Dataset",
     "MlrunError",
     "__version__",
+    "associate",
+    "cluster",
     "compare",
     "convert",
+    "curve",
     "describe",
     "evaluate",
     "experiment",
+    "explain",
     "load",
+    "outliers",
     "predict",
+    "project",
     "rank",
+    "recommend",
     "results",
     "show",
     "train",

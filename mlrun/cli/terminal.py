@@ -39,6 +39,9 @@ def write(text: str, format: str = "text") -> None:
     if format == "text" or on_terminal:
         text = printable(text)
     if format == "text" and _wants_colour(sys.stdout):
+        from mlrun.reports.charts.looks import coloured_glyphs
+
+        text = coloured_glyphs(text)
         text = re.sub(
             r"(?m)^=== .* ===$", lambda line: click.style(line[0], "cyan", bold=True), text
         )

@@ -84,10 +84,14 @@ def fitted(transform: Fitted, train: Task) -> tuple[Fitted, Task]:
     return transform, train.with_features(transform.apply(train.features))
 
 
+class NoClassError(MlrunError):
+    """A filter that learns from the class was given none."""
+
+
 def require_class(train: Task, user: str, advice_for_numbers: str = "") -> None:
     """Stop unless some row has a class. With advice for a numeric one, it must be nominal."""
     if not (~np.isnan(train.outcomes) & (train.weights > 0)).any():
-        raise MlrunError(f"{user} needs a class, and no row has one.", "Name one with --class.")
+        raise NoClassError(f"{user} needs a class, and no row has one.", "Name one with --class.")
     if advice_for_numbers and train.kind == "regression":
         raise MlrunError(
             f"{user} needs a nominal class, and '{train.target.name}' is {train.target.type}.",
