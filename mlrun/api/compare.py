@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from mlrun.api.pages import check_page, save_page
 from mlrun.api.settings import Plan, Settings
 from mlrun.experiments.comparison import baseline_of, compare_stored
 from mlrun.experiments.entrants import entrant_of, named_learners
@@ -27,14 +28,34 @@ from mlrun.validation.schemes import CrossValidation, Holdout, Scheme
 
 
 def compare(
-    data: Any, learners: Any, *, per_fold: PathLike | None = None, **settings: Any
+    data: Any,
+    learners: Any,
+    *,
+    per_fold: PathLike | None = None,
+    html: PathLike | None = None,
+    **settings: Any,
 ) -> ComparisonReport:
     """Run learners on the same splits of one or more data sets, and test their differences.
 
     A data set is a path, a pattern, a Dataset, a DataFrame, or a mapping with that as its `file`
     and settings of its own. The settings are the command's options, such as `metric="kappa"`,
-    `folds=5` or `store="runs.sqlite"`.
+    `folds=5` or `store="runs.sqlite"`. `html` is a file for the report as a page.
     """
+    report = run_comparison(data, learners, per_fold, html, settings)
+    typed = {"learners": as_list(learners), **settings, "per_fold": per_fold}
+    save_page(html, report, "compare", as_list(data), typed)
+    return report
+
+
+def run_comparison(
+    data: Any,
+    learners: Any,
+    per_fold: PathLike | None,
+    html: PathLike | None,
+    settings: Mapping[str, Any],
+) -> ComparisonReport:
+    """The page is only checked here; the caller writes it, with its own command."""
+    check_page(html)
     given = Settings(settings)
     store_path = str(given.take_value("store") or "none")
     kept = None if store_path.lower() == "none" else store_path
@@ -45,7 +66,7 @@ def compare(
     shared = normalised(given.take_rest()) | {"seed": run.seed}
     entries = data_entries(data)
     inputs = [value for each in (shared, *entries) for value in each.values()]
-    check_outputs([kept, per_fold], [*inputs, *as_list(learners), *filters])
+    check_outputs([kept, per_fold, html], [*inputs, *as_list(learners), *filters])
     check_fold_file(per_fold)
 
     with using_jobs(run.jobs):

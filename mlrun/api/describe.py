@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from mlrun.api.pages import check_page, save_page
 from mlrun.api.settings import Settings
 from mlrun.data.description import duplicate_rows, id_like_columns, summarise_columns
 from mlrun.data.load import load
@@ -12,15 +13,19 @@ from mlrun.data.roles import Roles
 from mlrun.reports.describe import Description
 from mlrun.reports.evaluation_text import column_roles
 from mlrun.support.errors import MlrunError
+from mlrun.support.files import PathLike, check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions
 
 
-def describe(data: Any, **settings: Any) -> Description:
+def describe(data: Any, *, html: PathLike | None = None, **settings: Any) -> Description:
     """Summarise the columns of a path, a Dataset or a DataFrame.
 
-    The settings are the command's options, such as `class_="play"`.
+    The settings are the command's options, such as `class_="play"`. `html` is a file for the
+    report as a page.
     """
+    check_outputs([html], [data])
+    check_page(html)
     given = Settings(settings)
     reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
     given.refuse_rest()
@@ -44,6 +49,7 @@ def describe(data: Any, **settings: Any) -> Description:
         ]
         duplicates = duplicate_rows(dataset.table, compared)
         summaries = summarise_columns(dataset.table)
-        return Description(
-            dataset, used, summaries, id_like_columns(dataset, summaries), duplicates
-        )
+        id_like = id_like_columns(dataset, summaries)
+    report = Description(dataset, used, summaries, id_like, duplicates)
+    save_page(html, report, "describe", [data], settings)
+    return report

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from mlrun.api.pages import check_page, save_page
 from mlrun.api.settings import Plan, Settings
 from mlrun.reports.evaluation import EvaluationReport
 from mlrun.spec.registry import Spec
@@ -19,6 +20,7 @@ def evaluate(
     *,
     model: "ModelSource | None" = None,
     predictions: PathLike | None = None,
+    html: PathLike | None = None,
     show_model: bool = True,
     **settings: Any,
 ) -> EvaluationReport:
@@ -26,20 +28,24 @@ def evaluate(
 
     The settings are the command's options, such as `class_="play"`, `validation="holdout"` or
     `filters=["impute"]`, and the learner's own, such as `k=3`. With `model` in place of
-    a learner, a trained model is scored on the data.
+    a learner, a trained model is scored on the data. `html` is a file for the report as a page.
     """
     inputs = [data, learner, model, settings.get("test"), settings.get("costs")]
-    check_outputs([predictions], inputs)
+    check_outputs([predictions, html], inputs)
+    check_page(html)
     given = Settings(settings)
     if learner is not None and model is None:
         plan = Plan(given)
-        built = given.take_learner(learner)
+        own = given.take_rest()
+        built = Settings(own).take_learner(learner)
+        typed = {"learner": built} | {k: v for k, v in settings.items() if k not in own}
         with using_jobs(plan.run.jobs):
             evaluation = plan.setup(data, [built]).evaluate(built)
     elif model is not None and learner is None:
         from mlrun.api.saved_models import evaluate_trained
 
         evaluation = evaluate_trained(model, data, given)
+        typed = {"model": model, **settings}
     else:
         raise MlrunError("give either a learner or a model.", "For example: --learner knn")
     if predictions is not None:
@@ -47,4 +53,7 @@ def evaluate(
         from mlrun.reports.prediction_table import held_out_columns
 
         write_text(predictions, csv_pieces(held_out_columns(evaluation)))
-    return EvaluationReport(evaluation, show_model)
+    report = EvaluationReport(evaluation, show_model)
+    typed |= {"predictions": predictions, "show_model": show_model}
+    save_page(html, report, "evaluate", [data], typed)
+    return report

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from mlrun.api.compare import compare
+from mlrun.api.compare import run_comparison
+from mlrun.api.pages import save_page
 from mlrun.api.settings import Settings
 from mlrun.experiments.definition import SHIPPED, read_definition
 from mlrun.experiments.sources import normalised
@@ -13,7 +14,9 @@ from mlrun.support.files import PathLike, check_outputs, find_file
 from mlrun.validation.schemes import SCHEMES
 
 
-def experiment(file: PathLike, **settings: Any) -> ComparisonReport:
+def experiment(
+    file: PathLike, *, html: PathLike | None = None, **settings: Any
+) -> ComparisonReport:
     """Run the comparison that a YAML file describes, or what its store still lacks of it.
 
     The settings are those of `compare`, and override the file's.
@@ -28,6 +31,8 @@ def experiment(file: PathLike, **settings: Any) -> ComparisonReport:
         defined.pop("metrics", None)
     merged = {**defined, **overrides}
     data, learners, per_fold = (merged.pop(key, None) for key in ("data", "learners", "per-fold"))
-    check_outputs([per_fold], [path])
+    check_outputs([per_fold, html], [path])
     with located(str(path)):
-        return compare(data, learners, per_fold=per_fold, **merged)
+        report = run_comparison(data, learners, per_fold, html, merged)
+    save_page(html, report, "experiment", [file], settings)
+    return report

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from mlrun.api.compare import take_analysis
+from mlrun.api.pages import check_page, save_page
 from mlrun.api.settings import Settings
 from mlrun.experiments.comparison import compare_stored, position_of
 from mlrun.experiments.history import chosen_layout
@@ -26,6 +27,7 @@ def results(
     learners: Any = None,
     experiment: int | None = None,
     per_fold: PathLike | None = None,
+    html: PathLike | None = None,
     **settings: Any,
 ) -> ComparisonReport:
     """Analyse what a store holds, without running anything.
@@ -33,7 +35,8 @@ def results(
     `data` and `learners` pick some by name or number. The settings are `metric`, `baseline` and
     `alpha`; by default those that the experiment was run with.
     """
-    check_outputs([per_fold], [store])
+    check_outputs([per_fold, html], [store])
+    check_page(html)
     check_fold_file(per_fold)
     with located(str(store)), open_store(store, create=False) as opened:
         (_, layout, usual), notes = chosen_layout(opened.experiments(), experiment)
@@ -47,9 +50,11 @@ def results(
         given.refuse_rest()
         comparison = compare_stored(layout, opened, analysis)
     report = ComparisonReport(comparison, str(store), store_notes=notes)
+    check_outputs([per_fold, html], [source.file for source in layout.sources])
     if per_fold is not None:
-        check_outputs([per_fold], [source.file for source in layout.sources])
         report.save_folds(per_fold)
+    typed = {"data": data, "learners": learners, "experiment": experiment, "per_fold": per_fold}
+    save_page(html, report, "results", [store], typed | settings)
     return report
 
 

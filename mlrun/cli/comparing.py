@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mlrun.cli import options
+from mlrun.cli.picture_options import html_option
 from mlrun.cli.terminal import RUNS_FAILED, show
 from mlrun.experiments.options import REPEATS, Analysis, Execution
 from mlrun.spec.requirements import Requirement
@@ -18,6 +19,7 @@ analysis_options = options.together(
     options.declared(Analysis),
     options.format_option("markdown", "latex"),
     options.output_option("--per-fold", help="Write each fold's figures to this CSV or ARFF file."),
+    html_option,
     options.require_option,
 )
 execution_options = options.together(options.declared(Execution), options.run_options)

@@ -26,6 +26,7 @@ class Axis(NamedTuple):
     limits: tuple[float, float] | None = None
     ticks: Mapping[float, str] | None = None
     log: bool = False
+    """For the x axis only."""
 
 
 @dataclass(frozen=True, eq=False)

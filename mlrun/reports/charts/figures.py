@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mlrun.reports.charts.chart import Axis, Bars, Chart, Drawable, Series
-from mlrun.reports.charts.labels import shortened, wrapped
+from mlrun.reports.charts.labels import breadth, wrapped
 from mlrun.reports.charts.looks import COLOURS, GUIDE_COLOUR, look
 from mlrun.reports.charts.thinning import drawn_series, finite
 from mlrun.support.errors import MlrunError
@@ -34,6 +34,7 @@ _STYLE = {
     "axes.axisbelow": True,
     "axes.grid": True,
     "axes.titlesize": 11,
+    "figure.titlesize": 11,
     "axes.formatter.useoffset": False,
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
@@ -93,7 +94,7 @@ def write_figure(figure: Any, stream: Any, format: str) -> None:
 
 def height_of(chart: Drawable, width: float) -> float:
     """Inches that leave the plot its room, whatever the labels need."""
-    title = _title(chart.title, width).count("\n") * _LINE_INCHES
+    title = title_text(chart.title, width).count("\n") * _LINE_INCHES
     if isinstance(chart, Bars):
         return title + 1.1 + 1.3 * _LINE_INCHES * len(chart.labels)
     plot = width * _PANEL_INCHES[1] / _PANEL_INCHES[0] + 0.3
@@ -103,13 +104,13 @@ def height_of(chart: Drawable, width: float) -> float:
 
 def draw(chart: Drawable, panel: Any, width: float) -> None:
     axes = panel.subplots()
-    axes.set_title(_title(chart.title, width))
+    axes.set_title(title_text(chart.title, width))
     if isinstance(chart, Bars):
         _draw_bars(chart, axes, width)
     else:
         _draw_series(chart, axes, panel, width)
-        _set_axis(axes, "y", chart.y, width)
-    _set_axis(axes, "x", chart.x, width)
+        set_axis(axes, "y", chart.y, width)
+    set_axis(axes, "x", chart.x, width)
 
 
 def add_legend(panel: Any, handles: Sequence[Any], labels: Sequence[str], width: float) -> None:
@@ -131,10 +132,10 @@ def legend_height(labels: Sequence[str], width: float) -> float:
 def _legend_layout(labels: Sequence[str], width: float) -> tuple[list[str], int]:
     room, key = int(width * _LETTERS_PER_INCH), 7
     texts = [wrapped(label, room - key) for label in labels[:_MOST_IN_LEGEND]]
-    return texts, max(1, room // (key + max(map(len, texts), default=0)))
+    return texts, max(1, int(room / (key + max(map(breadth, texts), default=0))))
 
 
-def _title(title: str, width: float) -> str:
+def title_text(title: str, width: float) -> str:
     return wrapped(title, int(0.8 * width * _LETTERS_PER_INCH))
 
 
@@ -179,10 +180,10 @@ def _draw_bars(bars: Bars, axes: Any, width: float) -> None:
     axes.barh(places, finite(bars.values), xerr=spreads, color=COLOURS[0], ecolor=COLOURS[-1])
     axes.axvline(0, color=COLOURS[-1], linewidth=0.8)
     axes.set_ylim(0.4 - len(places), 0.6)
-    _set_axis(axes, "y", Axis(ticks=dict(zip(places, bars.labels, strict=True))), width)
+    set_axis(axes, "y", Axis(ticks=dict(zip(places, bars.labels, strict=True))), width)
 
 
-def _set_axis(axes: Any, name: str, axis: Axis, width: float) -> None:
+def set_axis(axes: Any, name: str, axis: Axis, width: float) -> None:
     ruler = getattr(axes, f"{name}axis")
     room = int(width * _LETTERS_PER_INCH)
     ruler.set_label_text(wrapped(axis.title, room * 2 // 3, 2))
@@ -191,7 +192,7 @@ def _set_axis(axes: Any, name: str, axis: Axis, width: float) -> None:
         ruler.set_major_formatter("{x:g}")
         ruler.set_minor_formatter("")
     if axis.ticks:
-        labels = [shortened(label, room * 2 // 5) for label in axis.ticks.values()]
+        labels = [wrapped(label, room * 2 // 5, 1) for label in axis.ticks.values()]
         slanted = name == "x" and len(labels) * (max(map(len, labels)) + 1) > room
         slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
         ruler.set_ticks(list(axis.ticks), labels, **slant)

@@ -1,7 +1,9 @@
 """Charts as plain text, drawn by plotext."""
 
+import math
 import shutil
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +19,8 @@ from mlrun.support.text import one_line
 _NARROWEST, _WIDEST = 40, 100
 _CANVAS_ROWS = 17
 _FRAME_ROWS = 3
-_GUIDE_GLYPH = "·"
+_TICKS = 5
+_GUIDE_GLYPH, _BAND_GLYPH = "·", "-"
 
 
 def as_text(charts: Iterable[Drawable]) -> str:
@@ -39,10 +42,10 @@ def _drawn(chart: Drawable, figure: Any, width: int) -> str:
         y_title, legend = "", []
         rows = _draw_bars(chart, figure, width)
     else:
+        chart = _with_plain_x(chart)
         y_title = chart.y.title
         legend = _draw_series(chart, figure)
-        _set_axis(figure.ruler("y"), chart.y, width // 3)
-        rows = len(chart.y.ticks) if chart.y.ticks else _CANVAS_ROWS
+        rows = _set_rows(figure, chart.y, width)
     _set_axis(figure.ruler("x"), chart.x, width // 5)
     figure.plot_size(width, rows + _FRAME_ROWS)
     canvas = figure.build().string(colorless=True).splitlines()
@@ -61,11 +64,12 @@ def _draw_series(chart: Chart, figure: Any) -> list[str]:
         marked = [(data[0], "braille")]
     for each, _ in marked:
         for edge in each.band or ():
-            _draw_points(figure, each._replace(y=edge, form="points"), "-")
+            _draw_points(figure, each._replace(y=edge, form="points"), _BAND_GLYPH)
     # Short series come last, so that long ones do not cover them.
-    for each, glyph in guides + sorted(marked[::-1], key=lambda pair: -np.size(pair[0].x)):
+    for each, glyph in guides + sorted(marked, key=lambda pair: np.size(pair[0].x))[::-1]:
         _draw_points(figure, each, glyph)
     labelled = [(each.label, glyph.replace("braille", "⠒")) for each, glyph in marked + guides]
+    labelled += [("spread", _BAND_GLYPH)] * any(each.band for each in data)
     return [f"  {glyph} {one_line(label)}" for label, glyph in labelled if label]
 
 
@@ -84,19 +88,34 @@ def _draw_bars(bars: Bars, figure: Any, width: int) -> int:
         length = value or np.nan
         _draw_points(figure, Series("", [0 * length, length], [place, place]), "█")
     ticks = dict(zip(places, bars.labels, strict=True))
-    _set_axis(figure.ruler("y"), Axis(ticks=ticks), width // 3)
-    return len(places)
+    return _set_rows(figure, Axis(ticks=ticks), width)
+
+
+def _with_plain_x(chart: Chart) -> Chart:
+    """plotext's own logarithmic scale misplaces given ticks."""
+    if not chart.x.log:
+        return chart
+    series = [each._replace(x=np.log(finite(each.x))) for each in chart.series]
+    places = np.exp(np.concatenate([each.x for each in series]))
+    evenly = np.geomspace(np.nanmin(places), np.nanmax(places), _TICKS)
+    ticks = chart.x.ticks or {value: f"{value:.3g}" for value in evenly}
+    axis = Axis(chart.x.title, ticks={math.log(value): text for value, text in ticks.items()})
+    return replace(chart, series=series, x=axis)
+
+
+def _set_rows(figure: Any, axis: Axis, width: int) -> int:
+    """Gives the number of rows: one for each tick, where the ticks are named."""
+    if axis.ticks and len(axis.ticks) > 1:
+        axis = axis._replace(limits=(min(axis.ticks), max(axis.ticks)))
+    _set_axis(figure.ruler("y"), axis, width // 3)
+    return len(axis.ticks) if axis.ticks else _CANVAS_ROWS
 
 
 def _set_axis(ruler: Any, axis: Axis, longest_label: int) -> None:
-    if axis.log:
-        ruler.scale("log")
     if axis.ticks:
         labels = [shortened(label, longest_label) for label in axis.ticks.values()]
         ruler.ticks(list(axis.ticks), labels)
-        if len(axis.ticks) > 1 and not axis.log:
-            ruler.lim(min(axis.ticks), max(axis.ticks))
     else:
-        ruler.frequency(5)
+        ruler.frequency(_TICKS)
     if axis.limits:
         ruler.lim(*axis.limits)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlrun.analysis.distributions import unit_scaled
 from mlrun.reports.charts.chart import Chart, Series
 
 MOST_POINTS = 4000
@@ -49,8 +50,5 @@ def _turns(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def _cells(x: np.ndarray, y: np.ndarray, count: int) -> np.ndarray:
-    def steps(values: np.ndarray) -> np.ndarray:
-        offsets = values / 2 - np.fmin.reduce(values) / 2  # halves cannot overflow
-        return np.floor(offsets / (np.fmax.reduce(offsets) or 1) * count)
-
-    return np.nan_to_num(steps(x) * (count + 1) + steps(y), nan=-1).astype(np.int64)
+    across, up = (np.floor(unit_scaled(values) * count) for values in (x, y))
+    return np.nan_to_num(across * (count + 1) + up, nan=-1).astype(np.int64)

@@ -1,0 +1,1 @@
+"""The numbers behind curves and explanations, as functions of held-out predictions."""

@@ -1,0 +1,107 @@
+"""Permutation importance: how much worse held-out rows score once an attribute is shuffled."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mlrun.analysis.held_out import mean_and_spread, sampled
+from mlrun.data.table import Table
+from mlrun.support.errors import MlrunError
+from mlrun.support.memory import require_memory
+from mlrun.support.progress import tracked
+from mlrun.support.threads import thread_map
+from mlrun.validation.evaluation import Evaluation
+from mlrun.validation.learner import Model
+from mlrun.validation.metrics import Metric
+from mlrun.validation.predictions import Predictions
+
+MOST_ATTRIBUTES = 10_000
+_CELLS_WORTH_THREADS = 20_000
+
+
+class Importance(NamedTuple):
+    """The arrays have an entry for each attribute, the most important first."""
+
+    metric: Metric
+    score: float
+    """With nothing shuffled."""
+    rows: int
+    shuffles: int
+    names: list[str]
+    losses: np.ndarray
+    spreads: np.ndarray
+
+
+def check_width(features: Table) -> None:
+    if len(features.attributes) > MOST_ATTRIBUTES:
+        raise MlrunError(
+            f"importance takes at most {MOST_ATTRIBUTES:,} attributes, and there are "
+            f"{len(features.attributes):,}.",
+            "Use --only mistakes, or mlrun rank.",
+        )
+
+
+def permutation_importance(
+    evaluation: Evaluation, models: Sequence[Model], metric: Metric, shuffles: int, most_rows: int
+) -> Importance:
+    """`models` has the model of each split. Values are shuffled across all splits' test rows, so
+    that a small fold, or a fold of one group, still gets other values."""
+    scored, seed = evaluation.held_out.scored(), evaluation.setup.seed
+    scored = scored.take(sampled(len(scored), most_rows, seed))
+    tested = evaluation.setup.tested.task.features.take(scored.rows)
+    features = Table(tested.attributes, tested.cells)
+    stored = features.cells.nnz if features.is_sparse else features.cells.size
+    require_memory(
+        16 * shuffles * (stored + scored.predicted.size),
+        f"{shuffles:,} shuffles of {len(scored):,} rows",
+        "Use a smaller --sample, or fewer --shuffles.",
+    )
+    random = np.random.default_rng(seed)
+    donors = np.array([random.permutation(len(scored)) for _ in range(shuffles)])
+    score, figures = metric.of(scored), []
+    for column in tracked(range(len(features.attributes)), len(features.attributes), "attributes"):
+        answers = _shuffled_answers(scored, models, features, column, donors)
+        scores = np.array([metric.of(replace(scored, predicted=each)) for each in answers])
+        figures.append(mean_and_spread(metric.better * (score - scores) + 0.0))
+    losses, spreads = np.reshape(figures, (-1, 2)).T
+    order = np.argsort(-losses, kind="stable")
+    names = [features.attributes[column].name for column in order]
+    return Importance(metric, score, len(scored), shuffles, names, losses[order], spreads[order])
+
+
+def _shuffled_answers(
+    scored: Predictions, models: Sequence[Model], features: Table, column: int, donors: np.ndarray
+) -> np.ndarray:
+    """The predictions after each shuffle. Only a row whose value changes is predicted again."""
+    own = features.column(column)
+    given = own[donors]
+    entries, shuffles = np.nonzero(((given != own) & ~(np.isnan(given) & np.isnan(own))).T)
+    answers = np.repeat(scored.predicted[None], len(donors), axis=0)
+
+    def predict(part: np.ndarray) -> None:
+        rows, rounds = entries[part], shuffles[part]
+        changed = _with_column(features, rows, column, given[rounds, rows])
+        predicted = models[scored.splits[rows[0]]].predict(changed)
+        # A test file may have classes that the model never saw; their probability stays 0.
+        answers[(rounds, rows, *map(slice, predicted.shape[1:]))] = predicted
+
+    starts = np.flatnonzero(np.diff(scored.splits[entries])) + 1
+    parts = np.split(np.arange(len(entries)), starts) if len(entries) else []
+    spread = thread_map if len(entries) * len(features.attributes) > _CELLS_WORTH_THREADS else map
+    list(spread(predict, parts))
+    return answers
+
+
+def _with_column(features: Table, rows: np.ndarray, column: int, values: np.ndarray) -> Table:
+    cells = features.cells[rows]
+    if features.is_sparse:
+        from scipy.sparse import csr_array
+
+        cells.data[cells.indices == column] = 0
+        positions = np.full(len(rows), column, np.int32), np.arange(len(rows) + 1, dtype=np.int32)
+        cells = cells + csr_array((values, *positions), cells.shape)
+    else:
+        cells[:, column] = values
+    return Table(features.attributes, cells)

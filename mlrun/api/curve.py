@@ -1,0 +1,166 @@
+"""`mlrun.curve`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from mlrun.analysis import class_curves
+from mlrun.analysis.bias_variance import decompose, require_repeated_tests
+from mlrun.analysis.curve import Curve
+from mlrun.analysis.fit_curves import learning_curve, validation_curve
+from mlrun.analysis.held_out import judging_metric, require_plain_scheme
+from mlrun.analysis.options import CURVE_KINDS, CurveOptions
+from mlrun.analysis.variation import VARY_ADVICE, Variation, read_variation
+from mlrun.api.settings import Plan, Settings
+from mlrun.data.columns import pick_column
+from mlrun.data.problem import Problem
+from mlrun.experiments.entrants import named_learners
+from mlrun.experiments.sources import as_list
+from mlrun.reports.charts.figures import check_plot, save_charts
+from mlrun.reports.curve import CurveReport
+from mlrun.spec.component import configure
+from mlrun.spec.options import options_of
+from mlrun.support.errors import MlrunError, did_you_mean
+from mlrun.support.files import PathLike
+from mlrun.support.text import listed
+from mlrun.support.threads import using_jobs
+from mlrun.validation.costs import class_code
+from mlrun.validation.evaluation import Setup
+from mlrun.validation.learner import Learner
+from mlrun.validation.metrics import Metric
+from mlrun.validation.predictions import Predictions
+
+MOST_LEARNERS = 28
+
+
+def curve(
+    kind: str, data: Any, learner: Any, *, plot: PathLike | None = None, **settings: Any
+) -> CurveReport:
+    """A curve of a learner, or of a list of them, on a path, a Dataset or a DataFrame.
+
+    `kind` is roc, pr, threshold, calibration, learning, validation or bias-variance. The settings
+    are the command's options, such as `vary={"k": [1, 3, 5]}` or `folds=5`, and the learners' own.
+    """
+    given = Settings(settings)
+    options = _take_options(kind, given)
+    plan = Plan(given, "bootstrap" if kind == "bias-variance" else "cv")
+    check_plot(plot, [data, *plan.inputs])
+    learners = _take_learners(learner, given)
+    varied = None if options.vary is None else read_variation(options.vary)
+    _check_plan(kind, plan, varied)
+    if varied:
+        for each in learners.values():
+            varied.variants(each)  # a wrong option or value fails before the data is read
+    if options.truth is not None:
+        plan.roles = replace(plan.roles, ignore=(*plan.roles.ignore, options.truth))
+
+    with using_jobs(plan.run.jobs):
+        setup = plan.setup(data, list(learners.values()))
+        scored = "metric" in CURVE_KINDS[kind]
+        metric = judging_metric(options.metric, setup.problem.task.kind) if scored else None
+        curves = [
+            each._replace(learner=name)
+            for name, built in learners.items()
+            for each in _curves(kind, built, setup, options, metric, varied)
+        ]
+    report = CurveReport(kind, setup, learners, curves, metric, varied.option if varied else "")
+    if plot is not None:
+        save_charts(plot, report.charts())
+    return report
+
+
+def _take_options(kind: str, given: Settings) -> CurveOptions:
+    if kind not in CURVE_KINDS:
+        raise MlrunError(
+            f"there is no curve '{kind}'.{did_you_mean(kind, CURVE_KINDS)}",
+            f"Choose from: {listed(CURVE_KINDS)}.",
+        )
+    named = given.take_named(*options_of(CurveOptions))
+    for name in named:
+        if name not in CURVE_KINDS[kind]:
+            owners = listed(other for other, own in CURVE_KINDS.items() if name in own)
+            raise MlrunError(
+                f"--{name} does not apply to a {kind} curve.", f"It belongs to: {owners}."
+            )
+    options = configure(CurveOptions, named)
+    if not options.sizes:
+        raise MlrunError("--sizes is empty.", "List percentages, as in 10,50,100.")
+    return options
+
+
+def _take_learners(specs: Any, given: Settings) -> dict[str, Learner]:
+    """By name. The remaining settings go to each, and show in its name."""
+    named = named_learners(specs, as_list(given.take_value("filters")))
+    if len(named) > MOST_LEARNERS:
+        raise MlrunError(f"a chart holds at most {MOST_LEARNERS} learners.", "Give fewer.")
+    rest = given.take_rest()
+    if not rest:
+        return dict(named)
+    return {str(built): built for built in (Settings(rest).take_learner(e.learner) for e in named)}
+
+
+def _check_plan(kind: str, plan: Plan, varied: Variation | None) -> None:
+    if kind == "bias-variance":
+        require_repeated_tests(plan.scheme)
+    elif kind in ("learning", "validation"):
+        require_plain_scheme(plan.scheme, f"a {kind} curve")
+    if kind == "validation" and varied is None:
+        raise MlrunError("a validation curve needs an option to vary.", VARY_ADVICE)
+
+
+def _curves(
+    kind: str,
+    learner: Learner,
+    setup: Setup,
+    options: CurveOptions,
+    metric: Metric | None,
+    varied: Variation | None,
+) -> list[Curve]:
+    if metric and varied:
+        return [validation_curve(learner, setup, metric, varied)]
+    if metric:
+        return [learning_curve(learner, setup, metric, options.sizes)]
+    if kind != "bias-variance":
+        return _class_curves(kind, learner, setup, options)
+    truth = None if options.truth is None else _truth(setup.problem, options.truth)
+    parts = decompose(varied.variants(learner) if varied else [learner], setup, truth)
+    return [Curve({"value": varied.column(), **parts} if varied else parts, {})]
+
+
+def _class_curves(kind: str, learner: Learner, setup: Setup, options: CurveOptions) -> list[Curve]:
+    task = setup.tested.task
+    if task.kind != "classification":
+        raise MlrunError(
+            f"a {kind} curve needs a nominal class, and '{task.target.name}' is "
+            f"{task.target.type}.",
+            "Choose another --class or --task, or a learning, validation or bias-variance curve.",
+        )
+    named = None if options.positive is None else class_code(task.target, options.positive)
+    scored = setup.evaluate(learner).predictions.scored()
+    if named is not None:
+        codes = [named]
+    elif kind == "threshold":
+        codes = [class_curves.rarest_class(task)]
+    else:
+        codes = class_curves.commonest_classes(task, task.class_count)
+    makers: dict[str, Callable[[Predictions, int], Curve]] = {
+        "roc": class_curves.roc_curve,
+        "pr": class_curves.pr_curve,
+        "threshold": class_curves.threshold_curve,
+        "calibration": partial(class_curves.calibration_curve, bins=options.bins),
+    }
+    return [makers[kind](scored, code)._replace(label=task.target.labels[code]) for code in codes]
+
+
+def _truth(problem: Problem, choice: str) -> np.ndarray:
+    dataset, task = problem.dataset, problem.task
+    column = pick_column(dataset.attributes, choice)
+    truth, attribute = dataset.table.column(column), dataset.attributes[column]
+    if task.kind != "regression" or not attribute.is_numeric:
+        raise MlrunError("--truth needs a numeric class and a numeric column.")
+    if (np.isnan(truth) & ~np.isnan(task.outcomes)).any():
+        raise MlrunError(f"'{attribute.name}' is missing in rows that have a class.")
+    return truth

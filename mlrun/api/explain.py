@@ -1,0 +1,152 @@
+"""`mlrun.explain`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from mlrun.analysis.held_out import judging_metric, require_plain_scheme
+from mlrun.analysis.importance import check_width, permutation_importance
+from mlrun.analysis.options import ExplainOptions
+from mlrun.analysis.rows import Judge, find_row, tree_within, unseen_judge, worst_mistakes
+from mlrun.api.settings import Plan, Settings
+from mlrun.data.load import load
+from mlrun.data.matching import MatchedRows, match_rows
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.task import Task
+from mlrun.reports.charts.figures import check_plot, save_charts
+from mlrun.reports.explanation import Explanation, RowExplanation, saved_model_remark
+from mlrun.spec.component import configure
+from mlrun.spec.options import options_of
+from mlrun.spec.registry import Spec
+from mlrun.support.errors import MlrunError
+from mlrun.support.files import PathLike, check_outputs, write_text
+from mlrun.support.progress import tracked
+from mlrun.support.threads import using_jobs
+from mlrun.validation.evaluation import Evaluation
+from mlrun.validation.learner import Learner, Model, fit_model
+from mlrun.validation.resampling import resample
+from mlrun.validation.run_options import RunOptions
+
+if TYPE_CHECKING:
+    from mlrun.api.saved_models import ModelSource
+
+_OF_IMPORTANCE = ("metric", "shuffles", "sample", "plot")
+
+
+def explain(
+    data: Any,
+    learner: Spec | None = None,
+    *,
+    model: "ModelSource | None" = None,
+    plot: PathLike | None = None,
+    dot: PathLike | None = None,
+    **settings: Any,
+) -> Explanation | RowExplanation:
+    """Which attributes a learner relies on and where it errs; or, with `row=`, why one row gets
+    its prediction. `dot` is a file for the tree of all rows, in Graphviz's language.
+
+    The settings are the command's options and the learner's own. With `model` in place of a
+    learner, a trained model is explained.
+    """
+    inputs = [data, learner, model, settings.get("test"), settings.get("costs")]
+    check_plot(plot)
+    check_outputs([plot, dot], inputs)
+    given = Settings(settings)
+    options = _take_options(given, plot)
+    if learner is not None and model is None:
+        report, tree = _of_learner(data, learner, given, options, dot is not None)
+    elif model is not None and learner is None:
+        report, tree = _of_trained(data, model, given, options, dot is not None)
+    else:
+        raise MlrunError("give either a learner or a model.", "For example: --learner knn")
+    if plot is not None and isinstance(report, Explanation):
+        save_charts(plot, report.charts())
+    if dot is not None:
+        write_text(dot, [tree.rstrip("\n"), "\n"])
+    return report
+
+
+def _take_options(given: Settings, plot: PathLike | None) -> ExplainOptions:
+    named = given.take_named(*options_of(ExplainOptions))
+    options = configure(ExplainOptions, named)
+    names = [*named, *["plot"] * (plot is not None)]
+    if chosen := next((name for name in names if name in ("row", "row-id")), None):
+        idle = [name for name in names if name != chosen]
+    else:
+        chosen = "only mistakes"
+        idle = [name for name in names if name in _OF_IMPORTANCE and options.only == "mistakes"]
+    if idle:
+        raise MlrunError(f"--{idle[0]} does not apply with --{chosen}.", "Leave one of them out.")
+    return options
+
+
+def _of_learner(
+    data: Any, spec: Spec, given: Settings, options: ExplainOptions, wants_tree: bool
+) -> tuple[Explanation | RowExplanation, str]:
+    plan = Plan(given)
+    require_plain_scheme(plan.scheme, "an explanation")
+    learner = given.take_learner(spec)
+    with using_jobs(plan.run.jobs):
+        setup = plan.setup(data, [learner])
+        tested, task = setup.tested, setup.tested.task
+        tree = tree_within(fit_model(learner, setup.problem.task, setup.seed)) if wants_tree else ""
+        if options.of_one_row:
+            rows = MatchedRows(
+                tested.dataset, task.features, task.target, task.outcomes, tested.ids
+            )
+            row = find_row(options.row, options.row_id, rows.ids, len(task))
+            return _of_row(learner, unseen_judge(learner, setup, row), rows, row), tree
+        if options.only == "mistakes":
+            return _of_whole(setup.evaluate(learner), [], options), tree
+        check_width(task.features)
+        judging_metric(options.metric, task.kind)
+        fitted = resample(learner, setup.splits(), keep_models=True)
+        runs = list(tracked(fitted, setup.scheme.split_count(setup.problem.task), "folds"))
+        models = [run.model for run in runs if run.model]
+        return _of_whole(setup.scored(learner, runs), models, options), tree
+
+
+def _of_trained(
+    data: Any, source: "ModelSource", given: Settings, options: ExplainOptions, wants_tree: bool
+) -> tuple[Explanation | RowExplanation, str]:
+    from mlrun.api.saved_models import evaluate_trained, trained_model
+    from mlrun.reports.model import ModelReport
+    from mlrun.saving.trained import damage_reported
+
+    trained, run = trained_model(source), given.take(RunOptions)
+    with damage_reported(trained.origin):
+        tree = tree_within(trained) if wants_tree else ""
+    with using_jobs(run.jobs):
+        if not options.of_one_row:
+            evaluation = evaluate_trained(ModelReport(trained, None), data, given)
+            evaluation = replace(evaluation, setup=replace(evaluation.setup, seed=run.seed))
+            if options.only != "mistakes":
+                check_width(evaluation.setup.tested.task.features)
+            return _of_whole(evaluation, [trained], options, saved=True), tree
+        reading = given.take(ReadOptions)
+        given.refuse_rest("for a model that is already trained")
+        rows = match_rows(load(data, reading, trained.schema.like), trained.schema)
+        row = find_row(options.row, options.row_id, rows.ids, len(rows.features))
+        seen = rows.outcomes is not None and trained.checksum == (
+            Task(rows.features, rows.target, rows.outcomes, rows.dataset.weights).checksum()
+        )
+        return _of_row(trained.learner, Judge(trained, saved_model_remark(seen)), rows, row), tree
+
+
+def _of_whole(
+    evaluation: Evaluation, models: list[Model], options: ExplainOptions, saved: bool = False
+) -> Explanation:
+    importance = mistakes = None
+    if options.only != "mistakes":
+        metric = judging_metric(options.metric, evaluation.predictions.kind)
+        importance = permutation_importance(
+            evaluation, models, metric, options.shuffles, options.sample
+        )
+    if options.only != "importance":
+        mistakes = worst_mistakes(evaluation.held_out, options.top)
+    return Explanation(evaluation, importance, mistakes, options.top, saved)
+
+
+def _of_row(learner: Learner, judge: Judge, rows: MatchedRows, position: int) -> RowExplanation:
+    row = rows.features.take([position])
+    predicted, reason = judge.model.predict(row), judge.model.explain(row)
+    return RowExplanation(learner, judge, rows, position, predicted, reason)

@@ -1,0 +1,68 @@
+"""`mlrun curve`."""
+
+import shlex
+from typing import Any
+
+import click
+
+from mlrun.analysis.options import CURVE_KINDS, CurveOptions
+from mlrun.cli import options
+from mlrun.cli.learner_arguments import (
+    LEARNER_HELP,
+    build_with_words,
+    data_and_words,
+    learner_option,
+)
+from mlrun.cli.picture_options import plot_option
+from mlrun.cli.terminal import show
+
+
+@click.command("curve", cls=options.Command, context_settings={"ignore_unknown_options": True})
+@click.argument("kind", metavar="KIND", type=click.Choice(list(CURVE_KINDS), case_sensitive=False))
+@click.argument("arguments", nargs=-1, metavar="DATA [LEARNER OPTIONS]", type=click.Path())
+@learner_option(f"{LEARNER_HELP} Repeatable.", required=True, multiple=True)
+@options.filter_option
+@options.declared(CurveOptions)
+@options.format_option()
+@plot_option
+@options.costs_option
+@options.run_options
+@options.role_options
+@options.validation_options()
+@options.reading_options
+def command(
+    kind: str, arguments: tuple[str, ...], learner: tuple[str, ...], format: str, **settings: Any
+) -> None:
+    """Draw a curve that shows why a learner scores as it does.
+
+    \b
+    KIND is one of:
+      roc, pr        each class against the others, with the area
+      threshold      precision, recall, F-measure and cost by threshold
+      calibration    how often a class occurs, by its predicted probability
+      learning       in- and out-of-sample scores by training size
+      validation     the same, by the option that --vary names
+      bias-variance  the parts of the error; validation is bootstrap by default
+
+    \b
+    Examples:
+      mlrun curve roc diabetes.arff --learner J48 --learner logistic --plot roc.png
+      mlrun curve learning vote.arff --learner naive-bayes --format csv
+      mlrun curve validation diabetes.arff --learner knn --vary k=1,3,9,27,81
+    """
+    data, words = data_and_words(arguments)
+    if words and len(learner) > 1:
+        raise click.UsageError(
+            f"there is no option {words[0]}.\n  With several learners, the options of each go in "
+            "one string with its name: --learner 'knn -k 3'."
+        )
+
+    from mlrun.api.curve import curve
+    from mlrun.experiments.entrants import Named
+    from mlrun.validation.learner import learners
+
+    chosen: Any = learner
+    if words:
+        name = f"{learner[0]} {shlex.join(words)}"
+        chosen = Named(name, build_with_words(learners, learner[0], words))
+    show(curve(kind, data, chosen, **settings), format)

@@ -1,0 +1,28 @@
+"""Commands that take either `--learner` or `--model`."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mlrun.cli.learner_arguments import build_with_words, data_and_words
+from mlrun.support.files import check_outputs
+
+if TYPE_CHECKING:
+    from mlrun.validation.learner import Learner
+
+_NO_LEARNER = "Missing option '--learner'. Try --learner J48, or list them all: mlrun learners"
+
+
+def data_and_learner(
+    arguments: Sequence[str], spec: str | None, settings: Mapping[str, Any], *outputs: str
+) -> tuple[str, "Learner | None"]:
+    """`outputs` names the settings that are files to write, which must not replace a spec."""
+    data, words = data_and_words(arguments)
+    if spec is None and (words or settings["model"] is None):
+        raise click.UsageError(f"No such option: {words[0]}" if settings["model"] else _NO_LEARNER)
+    check_outputs([settings[name] for name in outputs], [spec, *settings["filters"]])
+
+    from mlrun.validation.learner import learners
+
+    return data, None if spec is None else build_with_words(learners, spec, words)

@@ -1,0 +1,156 @@
+"""The charts of each kind of curve."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from mlrun.analysis.curve import Curve
+from mlrun.reports.charts.chart import Axis, Bars, Chart, Drawable, Series
+from mlrun.reports.charts.looks import COLOURS
+from mlrun.support.text import decimals
+from mlrun.validation.metrics import HIGHER, Metric
+
+_UNIT = (0.0, 1.0)
+_MOST_TICKS = 12
+_LOG_RATIO = 50
+
+
+def class_charts(kind: str, curves: Sequence[Curve]) -> list[Drawable]:
+    """Rivals share a chart for each class. One learner's classes share charts, a colour each."""
+    if kind == "threshold":
+        return [chart for curve in curves for chart in _threshold_charts(curve)]
+    draw, learners = _CLASS_CHARTS[kind], dict.fromkeys(curve.learner for curve in curves)
+    if len(learners) > 1:
+        labels = dict.fromkeys(curve.label for curve in curves)
+        rivals = ([curve for curve in curves if curve.label == label] for label in labels)
+        return [draw(f"class {own[0].label}", [(c.learner, c) for c in own]) for own in rivals]
+    named = [(str(curve.label), curve) for curve in curves]
+    count = -(-len(named) // len(COLOURS))
+    parts = (
+        named[at * len(named) // count : (at + 1) * len(named) // count] for at in range(count)
+    )
+    return [draw(curves[0].learner, part) for part in parts]
+
+
+def score_charts(curves: Sequence[Curve], metric: Metric, x_title: str) -> list[Drawable]:
+    """In-sample and out-of-sample scores of every learner on one chart."""
+    series, highest = [], 1 if metric.is_percentage and metric.better == HIGHER else np.inf
+    for curve in curves:
+        x, axis = _positions(curve, x_title)
+        for name in ("out_of_sample", "in_sample"):
+            score, spread = curve.points[name], curve.points[f"{name}_std"]
+            label = name.replace("_", " ") + (f": {curve.learner}" if len(curves) > 1 else "")
+            band = score - spread, np.minimum(score + spread, highest)
+            series.append(Series(label, x, score, "marked", band))
+    title = curves[0].learner if len(curves) == 1 else "In and out of sample"
+    return [Chart(title, series, axis, Axis(metric.title))]
+
+
+def bias_variance_charts(curves: Sequence[Curve], loss: str, option: str) -> list[Drawable]:
+    if not option:
+        bars = [
+            (part_title(name) + (f": {curve.learner}" if len(curves) > 1 else ""), values[0])
+            for curve in curves
+            for name, values in curve.points.items()
+        ]
+        labels, values = zip(*bars, strict=True)
+        title = curves[0].learner if len(curves) == 1 else "Bias and variance"
+        return [Bars(title, labels, values, Axis(loss))]
+    charts: list[Drawable] = []
+    for curve in curves:
+        x, axis = _positions(curve, option)
+        parts = list(curve.points.items())[1:]
+        series = [Series(part_title(name), x, values, "marked") for name, values in parts]
+        charts.append(Chart(curve.learner, series, axis, Axis(loss)))
+    return charts
+
+
+def part_title(name: str) -> str:
+    return name.replace("bias", "bias²").replace("_and_", " + ")
+
+
+def _positions(curve: Curve, title: str) -> tuple[np.ndarray, Axis]:
+    values = next(iter(curve.points.values()))
+    if values.dtype == object:
+        return np.arange(len(values)), Axis(title, ticks=dict(enumerate(map(str, values))))
+    log = bool(0 < values[0] <= values[-1] / _LOG_RATIO)
+    spaced = np.diff(np.log(values) if log else values)
+    roomy = len(spaced) < _MOST_TICKS and (spaced >= spaced.sum() / 30).all()
+    ticks = {value: f"{value:.6g}" for value in values.tolist()}
+    return values, Axis(title, ticks=ticks if roomy and "value" in curve.points else None, log=log)
+
+
+def _roc(subject: str, curves: Sequence[tuple[str, Curve]]) -> Chart:
+    series = [
+        Series(_with_area(name, c.figures["roc_area"]), c.points["fp_rate"], c.points["tp_rate"])
+        for name, c in curves
+    ]
+    return Chart(
+        _titled("ROC", subject),
+        [*series, Series("chance", _UNIT, _UNIT, "guide")],
+        Axis("False positive rate", _UNIT),
+        Axis("True positive rate", _UNIT),
+    )
+
+
+def _pr(subject: str, curves: Sequence[tuple[str, Curve]]) -> Chart:
+    """In steps, because straight lines would claim precisions that no threshold gives."""
+    series = [
+        Series(
+            _with_area(name, curve.figures["prc_area"]),
+            *_steps(curve.points["recall"], curve.points["precision"]),
+        )
+        for name, curve in curves
+    ]
+    if len({curve.label for _, curve in curves}) == 1:
+        series.append(Series("chance", _UNIT, [curves[0][1].figures["share"]] * 2, "guide"))
+    title = _titled("Precision against recall", subject)
+    return Chart(title, series, Axis("Recall", _UNIT), Axis("Precision", _UNIT))
+
+
+def _calibration(subject: str, curves: Sequence[tuple[str, Curve]]) -> Chart:
+    series = [
+        Series(name, curve.points["probability"], curve.points["observed"], "marked")
+        for name, curve in curves
+    ]
+    return Chart(
+        _titled("Calibration", subject),
+        [*series, Series("perfect", _UNIT, _UNIT, "guide")],
+        Axis("Predicted probability", _UNIT),
+        Axis("Observed share", _UNIT),
+    )
+
+
+def _threshold_charts(curve: Curve) -> list[Chart]:
+    """Costs that do not fit the scale of the rates get a chart of their own."""
+    rising = {name: column[::-1] for name, column in curve.points.items()}
+    thresholds = rising.pop("threshold").clip(max=1)
+    titles = ("precision", "recall", "F-measure", "average cost")
+    *rates, cost = (
+        Series(title, *_steps(thresholds, column))
+        for title, column in zip(titles, rising.values(), strict=True)
+    )
+    title, x = f"{curve.learner}, class {curve.label}", Axis("Threshold", _UNIT)
+    if np.min(cost.y) >= -1e-9 and np.max(cost.y) <= 1 + 1e-9:
+        return [Chart(title, [*rates, cost], x, Axis(limits=_UNIT))]
+    return [Chart(title, rates, x, Axis(limits=_UNIT)), Chart(title, [cost], x)]
+
+
+def _steps(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each y holds from the x before it, and the first from 0."""
+    return np.append(0, x.repeat(2)[:-1]), y.repeat(2)
+
+
+def _with_area(name: str, area: float) -> str:
+    return f"{name} (area {decimals(area, 3)})"
+
+
+def _titled(kind: str, subject: str) -> str:
+    return f"{kind}: {subject}" if subject else kind
+
+
+_CLASS_CHARTS: dict[str, Callable[[str, Sequence[tuple[str, Curve]]], Chart]] = {
+    "roc": _roc,
+    "pr": _pr,
+    "calibration": _calibration,
+}

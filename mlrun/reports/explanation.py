@@ -1,0 +1,207 @@
+"""The results of `explain`: of a model as a whole, and of one row."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mlrun.analysis.importance import Importance
+from mlrun.analysis.rows import Judge
+from mlrun.data.matching import MatchedRows
+from mlrun.reports.charts.chart import Axis, Bars
+from mlrun.reports.charts.terminal import as_text
+from mlrun.reports.curve import figure_text
+from mlrun.reports.evaluation import setup_content, setup_warnings
+from mlrun.reports.evaluation_text import run_fields
+from mlrun.reports.prediction_table import answer_columns, as_typed, identified
+from mlrun.reports.report import Report, fields, joined, section
+from mlrun.support.text import aligned, counted, one_line
+from mlrun.validation.evaluation import Evaluation
+from mlrun.validation.learner import Learner
+from mlrun.validation.predictions import Predictions
+
+MOST_BARS = 50
+_MOST_PROBABILITIES = 10
+_SEEN = "The model was trained on these very rows, so this shows what it has memorised too."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(Report):
+    evaluation: Evaluation
+    importance: Importance | None
+    mistakes: Predictions | None
+    top: int
+    saved: bool = False
+    """Whether the model was trained earlier."""
+
+    @property
+    def warnings(self) -> list[str]:
+        setup = self.evaluation.setup
+        return setup_warnings(setup) + [_SEEN] * (setup.scheme.name == "training")
+
+    def charts(self) -> list[Bars]:
+        if self.importance is None or not self.importance.names:
+            return []
+        metric, _, _, _, *columns = self.importance
+        names, losses, spreads = (each[: min(self.top, MOST_BARS)] for each in columns)
+        axis = Axis(f"How much worse {metric.name} gets")
+        return [Bars("Permutation importance", list(names), losses, axis, spreads)]
+
+    def text(self) -> str:
+        return joined(
+            section(
+                "Run information", fields(run_fields(self.evaluation) | {"Models": self._models})
+            ),
+            self._importance_text(),
+            self._mistakes_text(),
+        )
+
+    def content(self) -> dict[str, Any]:
+        importance = self.importance
+        return {
+            **setup_content(self.evaluation.setup),
+            "learner": self.evaluation.learner.spec(),
+            "models": self._models,
+            "importance": importance
+            and {
+                "metric": importance.metric.name,
+                "score": importance.score,
+                "rows": importance.rows,
+                "shuffles": importance.shuffles,
+                "attributes": _records(_importance_columns(importance)),
+            },
+            "mistakes": None if self.mistakes is None else _records(self.mistake_columns()),
+            "warnings": self.warnings,
+        }
+
+    def columns(self) -> dict[str, Any]:
+        """The importance of every attribute or, if that was not asked for, the mistakes."""
+        return _importance_columns(self.importance) if self.importance else self.mistake_columns()
+
+    def mistake_columns(self) -> dict[str, Any]:
+        wrong = self.mistakes
+        if wrong is None:
+            return {}
+        ids = {name: cells[wrong.rows] for name, cells in self.evaluation.setup.tested.ids.items()}
+        columns = {
+            "actual": as_typed(wrong.target, wrong.outcomes),
+            "predicted": as_typed(wrong.target, wrong.decisions),
+        }
+        if wrong.kind == "classification":
+            columns["probability"] = wrong.predicted.max(axis=1)
+        else:
+            columns["error"] = wrong.predicted - wrong.outcomes
+        return identified(wrong.rows, ids, columns)
+
+    @property
+    def _models(self) -> str:
+        if self.saved:
+            return saved_model_remark(self.evaluation.setup.scheme.name == "training")
+        return "Each row is predicted by a model that was not trained on it."
+
+    def _importance_text(self) -> str:
+        importance = self.importance
+        if importance is None:
+            return ""
+        hidden = len(importance.names[self.top :])
+        notes = [
+            f"{importance.metric.name} is {figure_text(importance.score)} on "
+            f"{counted(importance.rows, 'test prediction')}.\nImportance is how much worse it gets "
+            "when an attribute is shuffled, as the mean of "
+            f"{counted(importance.shuffles, 'shuffle')}.\n"
+            "Attributes that stand in for each other can all look unimportant.",
+            f"--format csv or json has the other {counted(hidden, 'attribute')}." * bool(hidden),
+        ]
+        table = _table({k: v[: self.top] for k, v in _importance_columns(importance).items()}, "<>")
+        return section("Importance", as_text(self.charts()), table, *notes)
+
+    def _mistakes_text(self) -> str:
+        if self.mistakes is None:
+            return ""
+        title = "Most confident mistakes" if self.mistakes.target.is_nominal else "Largest errors"
+        if not len(self.mistakes):
+            return section(title, "There are none.")
+        columns = self.mistake_columns()
+        sides = ">" + "<" * (len(columns) - 2) + ">" if self.mistakes.target.is_nominal else ">"
+        return section(title, _table(columns, sides), "--row N tells why a row gets its answer.")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RowExplanation(Report):
+    learner: Learner
+    judge: Judge
+    rows: MatchedRows
+    position: int
+    predicted: np.ndarray
+    """The model's answer, for a table of this one row."""
+    reason: str | None
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self.rows.dataset.warnings
+
+    def text(self) -> str:
+        rows, position = self.rows, self.position
+        answer = {name: figure_text(cells.tolist()[0]) for name, cells in self._answer().items()}
+        information = {
+            "Scheme": one_line(str(self.learner)),
+            "Relation": one_line(rows.dataset.name),
+            "Notes": "\n".join(map(one_line, rows.dataset.notes)),
+            "Row": ", ".join(
+                [str(position + 1), *(one_line(f"{k} {v[position]}") for k, v in rows.ids.items())]
+            ),
+            "Model": self.judge.description,
+            "Actual": one_line(answer.get("actual", "")),
+            "Predicted": one_line(answer["predicted"]),
+            "Probability": self._probabilities(),
+        }
+        silent = f"A model of {self.learner.name} cannot say why for one row."
+        return joined(
+            section("Prediction", fields(information)), section("Why", self.reason or silent)
+        )
+
+    def content(self) -> dict[str, Any]:
+        (record,) = _records(self.columns())
+        return {"learner": self.learner.spec(), **record, "warnings": self.warnings}
+
+    def columns(self) -> dict[str, Any]:
+        at = np.array([self.position])
+        ids = {name: cells[at] for name, cells in self.rows.ids.items()}
+        why = {"model": [self.judge.description], "explanation": [self.reason]}
+        return identified(at, ids, self._answer() | why)
+
+    def _answer(self) -> dict[str, np.ndarray]:
+        target, outcomes = self.rows.target, self.rows.outcomes
+        known = replace(target, labels=target.labels[: self.predicted.shape[-1]])
+        answer = answer_columns(known, self.predicted)
+        if outcomes is None:
+            return answer
+        return {"actual": as_typed(target, outcomes[[self.position]]), **answer}
+
+    def _probabilities(self) -> str:
+        if not self.rows.target.is_nominal:
+            return ""
+        (shares,), labels = self.predicted, self.rows.target.labels
+        likeliest = np.argsort(-shares, kind="stable")[:_MOST_PROBABILITIES]
+        return aligned([(labels[at], f"{shares[at]:.3f}") for at in likeliest])
+
+
+def saved_model_remark(seen: bool) -> str:
+    if seen:
+        return "The saved model, which was trained on this very data."
+    return "The saved model. This is not its training data, though rows may be in both."
+
+
+def _importance_columns(importance: Importance) -> dict[str, Any]:
+    names = np.array(importance.names, dtype=object)
+    return {"attribute": names, "importance": importance.losses, "std": importance.spreads}
+
+
+def _records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _table(columns: Mapping[str, Any], sides: str) -> str:
+    rows = (map(figure_text, record.values()) for record in _records(columns))
+    return aligned([list(columns), *map(list, rows)], sides)

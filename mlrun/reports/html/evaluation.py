@@ -1,0 +1,145 @@
+"""The page of `evaluate`."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlrun.analysis.class_curves import commonest_classes, pr_curve, roc_curve
+from mlrun.learners.meta.candidates import behind_filters
+from mlrun.reports.charts.chart import Axis, Chart, Drawable, Series
+from mlrun.reports.curve import MOST_CLASSES_DRAWN
+from mlrun.reports.curve_charts import class_charts
+from mlrun.reports.evaluation import EvaluationReport
+from mlrun.reports.evaluation_text import run_fields, shown
+from mlrun.reports.html.page import Grid, drawing, write_page
+from mlrun.reports.undefined import undefined_reasons
+from mlrun.support.files import PathLike
+from mlrun.support.text import counted, decimals
+from mlrun.validation.evaluation import Evaluation
+from mlrun.validation.metrics import CLASS_TITLES, METRICS, summary_metrics
+from mlrun.validation.predictions import Predictions
+
+MOST_CLASSES_IN_HEAT_MAP = 50
+MOST_CLASSES_LISTED = 1000
+MOST_MODEL_CHARACTERS = 100_000
+_HEADLINES = {
+    "classification": ("accuracy", "kappa", "roc_area"),
+    "regression": ("rmse", "mae", "r2"),
+}
+_MOST_LETTERS_ACROSS = 60
+
+
+class HeatCell(NamedTuple):
+    text: str
+    share: float
+    """Of the rows of the actual class."""
+
+
+def write(path: PathLike, report: EvaluationReport, command: str) -> None:
+    evaluation = report.evaluation
+    scored, setup = evaluation.predictions.scored(), evaluation.setup
+    metrics = summary_metrics(scored)
+    baseline = evaluation.of_baseline(metrics)
+    summary = [
+        (m.title, shown(m, evaluation.summary[m.name]), shown(m, baseline[m.name])) for m in metrics
+    ]
+    headlines = [METRICS[name] for name in _HEADLINES[scored.kind]]
+    by_class = scored.kind == "classification"
+    charts = _class_charts(evaluation, scored) if by_class else _residual_charts(scored)
+    name = behind_filters(evaluation.learner).name
+    write_page(
+        path,
+        "evaluation",
+        title=f"{name} on {setup.problem.dataset.name}",
+        subtitle=setup.scheme.description(),
+        information=run_fields(evaluation).items(),
+        warnings=report.warnings,
+        command=command,
+        headlines={metric.title: shown(metric, evaluation.figure(metric)) for metric in headlines},
+        summary=Grid(["", name, "ZeroR baseline"], summary),
+        undefined=undefined_reasons(evaluation),
+        classes=_classes(evaluation) if by_class else None,
+        drawings=list(map(drawing, charts)),
+        model=_model_text(evaluation) if report.show_model else "",
+    )
+
+
+def _classes(evaluation: Evaluation) -> dict[str, Any]:
+    def line(name: str, figures: dict[str, float]) -> list[str]:
+        cells = (f"{figures[key]:z.3f}".replace("nan", "?") for key in CLASS_TITLES)
+        return [name, *cells]
+
+    task = evaluation.setup.tested.task
+    labels = task.target.labels
+    listed = labels
+    if len(labels) > MOST_CLASSES_LISTED:
+        listed = tuple(labels[code] for code in commonest_classes(task, MOST_CLASSES_LISTED))
+    averages = [
+        line("Weighted average", evaluation.weighted),
+        line("Macro average", evaluation.macro),
+    ]
+    rows = [line(label, evaluation.classes[label]) for label in listed]
+    return {
+        "count": len(labels),
+        "table": Grid(["Class", *CLASS_TITLES.values()], rows, averages),
+        "heat_map": _heat_map(evaluation),
+        "most_drawn": MOST_CLASSES_DRAWN,
+    }
+
+
+def _heat_map(evaluation: Evaluation) -> dict[str, Any]:
+    task, tally = evaluation.setup.tested.task, evaluation.tally
+    codes = list(range(task.class_count))
+    if len(codes) > MOST_CLASSES_IN_HEAT_MAP:
+        codes = commonest_classes(task, MOST_CLASSES_IN_HEAT_MAP)
+    # Row by row, since the whole matrix of very many classes would not fit in memory.
+    rows, scored = {}, tally.scored
+    for code in codes:
+        own = tally.classes == code
+        counts = np.bincount(scored.decisions[own], scored.weights[own], task.class_count)
+        total = counts.sum() or 1
+        cells = [HeatCell(decimals(count, 2), count / total) for count in counts[codes]]
+        rows[task.target.labels[code]] = cells
+    numbered = len(rows) * max(map(len, rows)) > _MOST_LETTERS_ACROSS
+    return {"rows": rows, "numbered": numbered}
+
+
+def _class_charts(evaluation: Evaluation, scored: Predictions) -> list[Drawable]:
+    codes = commonest_classes(evaluation.setup.tested.task, MOST_CLASSES_DRAWN)
+    labels = scored.target.labels
+    both = (
+        class_charts(kind, [make(scored, code)._replace(label=labels[code]) for code in codes])
+        for kind, make in (("roc", roc_curve), ("pr", pr_curve))
+    )
+    return [chart for pair in zip(*both, strict=True) for chart in pair]
+
+
+def _residual_charts(scored: Predictions) -> list[Drawable]:
+    actual, predicted, name = scored.outcomes, scored.predicted, scored.target.name
+    with np.errstate(over="ignore"):
+        residuals = actual - predicted
+    ends = [actual.min(), actual.max()]
+    level = Series("", [np.fmin.reduce(predicted), np.fmax.reduce(predicted)], [0, 0], "guide")
+    return [
+        Chart(
+            "Predicted against actual",
+            [Series("", actual, predicted, "points"), Series("", ends, ends, "guide")],
+            Axis(f"Actual {name}"),
+            Axis("Predicted"),
+        ),
+        Chart(
+            "Residuals",
+            [Series("", predicted, residuals, "points"), level],
+            Axis(f"Predicted {name}"),
+            Axis("Actual less predicted"),
+        ),
+    ]
+
+
+def _model_text(evaluation: Evaluation) -> str:
+    text = evaluation.whole_model[0].describe().strip("\n")
+    if len(text) <= MOST_MODEL_CHARACTERS:
+        return text
+    kept = text[:MOST_MODEL_CHARACTERS].rsplit("\n", 1)[0]
+    rest = counted(text.count("\n", len(kept)), "more line")
+    return f"{kept}\n\n… and {rest}, which the text report has."
