@@ -59,7 +59,7 @@ PRESETS = (
     Preset(
         "weka.classifiers.trees.J48",
         "c45",
-        {"min-gap": 1e-5},
+        {"min-gap": 1e-5, "lift-weights": False},
         {
             "-C": "confidence",
             "-M": "min-leaf",

@@ -107,9 +107,19 @@ def option_at(component: Any, path: str) -> Option:
 def with_options(component: Declared, settings: Mapping[str, Any]) -> Declared:
     """A copy with some options changed. A key may be a path, `base.k` or `members.0.k`, and a
     name that a wrapper lacks is looked for in the component that it wraps."""
-    for path, value in settings.items():
-        with located(place_of(settings, path)):
-            component = _replaced(component, _steps(component, path), value)
+    pending = list(settings)
+    while pending:
+        # An option may make sense only once another is set, whichever was written first.
+        errors = {}
+        for path in pending:
+            try:
+                with located(place_of(settings, path)):
+                    component = _replaced(component, _steps(component, path), settings[path])
+            except MlrunError as error:
+                errors[path] = error
+        if len(errors) == len(pending):
+            raise errors[pending[0]]
+        pending = list(errors)
     return component
 
 

@@ -16,6 +16,7 @@ from mlrun.validation.learner import learners
         ("glass", "IBk -K 5 -I", 154, 0.1009),
         ("vote", "J48", 419, 0.0611),
         ("diabetes", "AdaBoostM1", 571, 0.3127),
+        ("weather.numeric", "AdaBoostM1", 8, 0.4935),
         ("iris", "AdaBoostM1 -I 5", 140, 0.1569),
         ("glass", "AdaBoostM1", 96, 0.1824),
     ],
@@ -39,7 +40,7 @@ def test_a_preset_goes_by_its_short_and_its_full_name(preset):
             '-A \\"weka.core.ManhattanDistance -R first-last\\""',
             "knn -k 3 --distance manhattan --ranges widening",
         ),
-        ("weka.classifiers.trees.J48 -C 0.25 -M 2", "c45 --min-gap 1e-5"),
+        ("weka.classifiers.trees.J48 -C 0.25 -M 2", "c45 --min-gap 1e-5 --no-lift-weights"),
         (
             "RandomForest -P 100 -I 50 -num-slots 1 -K 0 -M 1.0 -V 0.001 -S 1",
             "random-forest --trees 50",

@@ -27,8 +27,11 @@ def resolved_grid(base: Learner, tune: Mapping[str, Any]) -> Placed:
     if LEARNER in grid:
         with located(place_of(tune, LEARNER)):
             grid[LEARNER] = [learners.build(spec).spec() for spec in grid[LEARNER]]
-    for start in [with_learner(base, spec) for spec in grid.get(LEARNER, [])] or [base]:
-        for path in grid.keys() - {LEARNER}:
+    first = point(grid, tuple(values[0] for values in grid.values()))
+    first.pop(LEARNER, None)
+    for learner in [with_learner(base, spec) for spec in grid.get(LEARNER, [])] or [base]:
+        start = with_options(learner, first)
+        for path in first:
             with located(place_of(tune, path)):
                 for value in grid[path]:
                     with_options(start, {path: value})

@@ -32,8 +32,14 @@ class C45(Learner):
     laplace: bool = option(False, "Add one row of each class to a leaf's probabilities.")
     mdl: bool = option(True, "Charge a numeric test for the number of thresholds it chose from.")
     min_gap: float = option(0, "Never cut between numbers that are this close.", at_least=0)
+    lift_weights: bool = option(
+        True,
+        "Scale row weights that average under 1 up to that, since pruning counts them as rows.",
+    )
 
     def fit(self, train: Task, seed: int) -> "C45Model":
+        if self.lift_weights and (mean := train.weights.mean()) < 1 - 1e-9:
+            train = train.with_weights(train.weights / mean)
         confidence = float(np.float32(self.confidence))  # Weka holds it in single precision
         rules = Rules(
             c45=True,

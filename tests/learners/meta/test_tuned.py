@@ -94,7 +94,7 @@ def test_learners_are_tuned_behind_the_filters_and_each_fold_says_what_it_chose(
 
 
 def test_a_random_search_tries_so_many_points_of_a_grid_too_large_to_list():
-    grid = {"k": {"from": 1, "to": 500}, "p": {"from": 1, "to": 50}}
+    grid = {"k": {"from": 1, "to": 500}, "p": {"from": 1, "to": 50}, "distance": "minkowski"}
     trained = mlrun.train("iris.arff", "knn", tune=grid, tuning={"search": "random", "tries": 4})
     assert "Chosen among 4 candidates" in str(trained)
 

@@ -106,6 +106,12 @@ def test_an_empty_leaf_and_a_missing_value_answer_from_the_parent():
     assert_allclose(fitted("c45 --laplace", task).predict(rows)[:, 0], smoothed)
 
 
+def test_weights_that_sum_to_one_grow_the_unweighted_tree():
+    task = numeric_task(range(16), [0] * 8 + [1] * 8, "ab")
+    shares = task.with_weights(task.weights / 16)
+    assert branches(fitted("c45", shares)) == branches(fitted("c45", task))
+
+
 def test_whole_weights_count_as_copies():
     task = sample("glass")
     copies = np.random.default_rng(0).integers(1, 4, len(task))
