@@ -8,13 +8,14 @@ import pandas as pd
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
+from mlrun.data.moments import ISO_PATTERN
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.retyping import looked_up
 from mlrun.data.table import Table
-from mlrun.data.tabular.column_types import ISO_DATES, ColumnTypes
+from mlrun.data.tabular.column_types import ColumnTypes
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.layout import column_names
 from mlrun.data.tabular.spelling import cell_text
+from mlrun.data.texts import Numbering
 from mlrun.data.writers.cells import as_datetimes
 from mlrun.support.errors import MlrunError, located
 
@@ -51,8 +52,8 @@ def from_frames(
             notes: list[str] = []
             names = column_names(list(map(_title, frame.columns)), notes)
             types = types or ColumnTypes(names, options, like)
-            grid = Grid(names, len(frame), f"{origin}, row ")
-            rows = grid.extend(np.arange(done + 1, done + 1 + len(frame)))
+            grid = Grid(names, f"{origin}, row ")
+            rows = grid.extend(range(done + 1, done + 1 + len(frame)))
             for position, (_, column) in enumerate(frame.items()):
                 _put(grid, rows, position, column)
             yield types.dataset(grid, name, origin, [] if done else notes)
@@ -82,15 +83,14 @@ def _title(title: object) -> str:
 def _put(grid: Grid, rows: slice, position: int, column: pd.Series) -> None:
     name, kind = grid.names[position], column.dtype.kind
     if isinstance(column.dtype, pd.CategoricalDtype):
-        texts = list(map(cell_text, column.cat.categories.tolist()))
-        labels = {label: code for code, label in enumerate(dict.fromkeys(texts))}
-        codes = np.where(column.isna(), np.nan, column.cat.codes)
-        values = looked_up(codes, [labels[text] for text in texts])
-        grid.put_typed(position, Attribute(name, "nominal", tuple(labels)), values)
+        labels = Numbering()
+        codes = labels.codes(map(cell_text, column.cat.categories.tolist()))
+        values = np.append(codes, np.nan)[column.cat.codes]
+        grid.put_typed(position, Attribute(name, "nominal", labels.texts), values)
     elif kind == "M":
         moments = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
         values = (moments - np.datetime64(0, "us")) / np.timedelta64(1, "ms")
-        grid.put_typed(position, Attribute(name, "date", date_format=ISO_DATES), values)
+        grid.put_typed(position, Attribute(name, "date", date_format=ISO_PATTERN), values)
     elif kind == "m":
         grid.put_typed(position, Attribute(name), _floats(column.dt.total_seconds()))
     elif kind == "f" or (kind in "iu" and not _is_too_long(column)):

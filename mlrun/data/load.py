@@ -102,17 +102,18 @@ def _read(
             return read(path)
         return _read_a_copy(read, blocks, origin, binary)
     text, pieces = _peeked(text_pieces(blocks, origin))
+    file_size = path.stat().st_size if path else 0
     if suffix == ".arff" or re.match(_ARFF_START, text or ""):
         from mlrun.data.arff.reader import read_arff
 
-        return read_arff(pieces, origin, in_chunks, path.stat().st_size if path else 0)
+        return read_arff(pieces, origin, in_chunks, file_size)
     if read_text is not None:
         return iter([read_text("".join(pieces), origin)])
     from mlrun.data.tabular.delimited import read_delimited, read_delimited_chunks
 
     if in_chunks:
         return read_delimited_chunks(pieces, origin, options, like)
-    return iter([read_delimited(pieces, origin, options, like)])
+    return iter([read_delimited(pieces, origin, options, like, file_size)])
 
 
 def _peeked(items: Iterator[AnyStr]) -> tuple[AnyStr | None, Iterator[AnyStr]]:

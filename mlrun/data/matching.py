@@ -145,12 +145,13 @@ def _converted(dataset: Dataset, position: int, known: Attribute, notes: list[st
 def _known_codes(
     labels: Sequence[str], known: Attribute, any_case: bool, notes: list[str]
 ) -> list[float]:
-    """Each label's code, NaN if it has none. 1.0 is the label 1; spreadsheets turn true to TRUE."""
+    """Each label's code, NaN if it has none. 1.0 is the label 1; spreadsheets turn true to TRUE;
+    files for C4.5 may end a row with a full stop."""
 
     def key(label: str) -> str | float:
         number = number_in(label)
         if math.isnan(number) or abs(number) >= 2**53:
-            return folded(label) if any_case else label
+            return folded(label).removesuffix(".") if any_case else label
         return number
 
     exact = {label: code for code, label in enumerate(known.labels)}

@@ -15,7 +15,7 @@ from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import as_texts, distinct, with_columns
 from mlrun.data.roles import Roles
 from mlrun.data.table import Table
-from mlrun.data.target import target_column
+from mlrun.data.target import likelier_class_notes, target_column
 from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import counted, listed
@@ -48,13 +48,16 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
         named = _named_roles(dataset, roles)
         position = _class_position(dataset, named)
         (target, outcomes), notes = target_column(dataset, position, roles.task)
+        if roles.class_ is None:
+            notes = likelier_class_notes(dataset, position) + notes
+        if target != dataset.attributes[position]:
+            attributes = list(dataset.attributes)
+            attributes[position] = target
+            table = with_columns(dataset.table, attributes, {position: outcomes})
+            dataset = replace(dataset, table=table)
         chosen = _predictors(dataset, roles, named | {position: "--class"})
         groups, group_notes = _groups(dataset, named)
     task = Task(chosen.features, _numbered(target, position), outcomes, dataset.weights, groups)
-    if target != dataset.attributes[position]:
-        attributes = (*dataset.attributes[:position], target, *dataset.attributes[position + 1 :])
-        table = with_columns(dataset.table, attributes, {position: outcomes})
-        dataset = replace(dataset, table=table)
     dataset = replace(
         dataset,
         notes=(*chosen.dataset.notes, *notes, *group_notes),

@@ -9,6 +9,7 @@ from mlrun.spec.options import option
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     separator: str | None = option(None, "What separates cells: a character, tab or space.")
+    quote: Literal["double", "single", "none"] | None = option(None, "What quotes a cell.")
     decimal: Literal["point", "comma"] | None = option(None, "The decimal mark in numbers.")
     header: bool | None = option(None, "Whether the table's first row names the columns.")
     skip_lines: int | None = option(None, "How many lines stand above the table.", at_least=0)

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
+from mlrun.data.texts import natural_order
 from mlrun.data.writers.cells import column_spellers
 from mlrun.support.errors import MlrunError
 
@@ -26,6 +28,14 @@ def as_nominal(attribute: Attribute, values: np.ndarray) -> Column:
     levels = distinct(values)
     codes = np.where(np.isnan(values), np.nan, np.searchsorted(levels, values))
     return Attribute(attribute.name, "nominal", tuple(as_texts(attribute, levels))), codes
+
+
+def in_natural_order(attribute: Attribute, codes: np.ndarray) -> Column:
+    order = natural_order(attribute.labels)
+    if order == sorted(order):
+        return attribute, codes
+    labels = tuple(attribute.labels[at] for at in order)
+    return replace(attribute, labels=labels), looked_up(codes, np.argsort(order))
 
 
 def as_numeric(attribute: Attribute, values: np.ndarray, advice: str) -> Column:

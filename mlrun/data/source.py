@@ -14,7 +14,7 @@ from mlrun.support.files import decode, file_errors
 
 LONGEST_LINE = 64_000_000
 LARGEST_UNPACKED = 2_000_000_000
-BLOCK_SIZE = 2**21
+BLOCK_SIZE = 2**20
 
 _GZIP_FIRST_BYTE = b"\x1f"
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlrun.data.columns import name_words
 from mlrun.data.dataset import Dataset
-from mlrun.data.retyping import Column, as_nominal, as_numeric, distinct
+from mlrun.data.retyping import Column, as_nominal, as_numeric, distinct, in_natural_order
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 
@@ -14,6 +14,7 @@ MOST_CLASSES = 10_000
 _ROWS_FOR_EACH_CLASS = 3
 _ROWS_TO_DOUBT_DISTINCT_LABELS = 10
 _CLASS_WORDS = {"class", "label", "category", "species", "type", "digit", "letter"}
+_CLASS_NAMES = {"class", "label", "target", "outcome", "diagnosis", "survived", "churn"}
 _OTHER_CLASS = "Name the column to predict with --class."
 
 
@@ -35,7 +36,8 @@ def target_column(dataset: Dataset, position: int, task: str | None) -> tuple[Co
                 f"classification is {MOST_CLASSES:,}.",
                 _OTHER_CLASS,
             )
-        return column, []
+        is_unordered = dataset.is_guessed(position) and not attribute.is_numeric
+        return in_natural_order(*column) if is_unordered else column, []
     if attribute.type == "string":
         raise MlrunError(
             f"the class '{name}' is free text.",
@@ -52,6 +54,22 @@ def target_column(dataset: Dataset, position: int, task: str | None) -> tuple[Co
             )
         return target_column(dataset, position, "classification")
     return _guessed_from_numbers((attribute, values))
+
+
+def likelier_class_notes(dataset: Dataset, position: int) -> list[str]:
+    """For a class that nobody chose, a hint if another column looks more like one."""
+    attributes = dataset.attributes
+    if not dataset.types_guessed:
+        return []
+    likely = [each for each in attributes if each.name.casefold() in _CLASS_NAMES]
+    if attributes[0].name == "column1" and all(each.is_numeric for each in attributes[1:]):
+        likely = [each for each in attributes[:1] if 2 * len(each.labels) in range(4, len(dataset))]
+    if not likely or attributes[position] in likely:
+        return []
+    return [
+        f"The class is the last column, '{attributes[position].name}'. If '{likely[0].name}' is "
+        "the one to predict, name it with --class."
+    ]
 
 
 def _guessed_from_numbers(column: Column) -> tuple[Column, list[str]]:

@@ -6,30 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from mlrun.data.arff.lines import shown
+from mlrun.data.moments import MONTH_NUMBERS, ZONE, full_year, milliseconds, zone_milliseconds
+from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
 
 LONGEST_PATTERN = 200
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
-    name: number
-    for number, month in enumerate(_MONTHS.split(), start=1)
-    for name in (month, month[:3])
-}
-_ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
-_ZONE_HOURS |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6}
-_ZONE_HOURS |= {"pst": -8, "pdt": -7}
-_ZONE = r"(?:gmt)?[+-]\d\d?(?::?\d\d)?|[a-z]{1,4}"
-_WORD_FIELDS = {"E": "[a-z]{3,9}", "a": "am|pm", "G": "ad", "z": _ZONE, "Z": _ZONE, "X": _ZONE}
+_WORD_FIELDS = {"E": "[a-z]{3,9}", "a": "am|pm", "G": "ad", "z": ZONE, "Z": ZONE, "X": ZONE}
 _NUMBER_FIELDS = "yMLdDHkKhmsSu"
 _HOUR_FIELDS = {"H": (0, 24), "k": (1, 24), "K": (0, 12), "h": (1, 12)}
 """The lowest value of each way to write the hour, and how many values it has."""
 _PADDED_FIELDS = {"yyyy": (1, 9999), "MM": (1, 12), "dd": (1, 31), "HH": (0, 23)}
 _PADDED_FIELDS |= {"mm": (0, 59), "ss": (0, 59), "SSS": (0, 999)}
 _MILLISECONDS_IN = {"HH": 3_600_000, "mm": 60_000, "ss": 1000, "SSS": 1}
-_EPOCH = datetime(1970, 1, 1)
-_MILLISECOND = timedelta(milliseconds=1)
 
 
 class DatePattern:
@@ -92,7 +81,7 @@ class DatePattern:
             # Only a number that runs into the next has a fixed width.
             return rf" *+(\d{{{len(part)}}})" if _is_number(following) else r" *+(\d{1,9}+)"
         if part[0] in "ML":
-            return f"((?>{'|'.join(_MONTH_NUMBERS)}))"
+            return f"((?>{'|'.join(MONTH_NUMBERS)}))"
         if part[0] in _WORD_FIELDS:
             return f"((?>{_WORD_FIELDS[part[0]]}))"
         raise MlrunError(
@@ -100,15 +89,15 @@ class DatePattern:
             'A pattern looks like "yyyy-MM-dd HH:mm:ss". Other letters go in single quotes.',
         )
 
-    def _moment(self, fields: dict[str, str]) -> float:
+    def _moment(self, fields: dict[str, str]) -> float | None:
         get = fields.get
         year = int(get("y", 1970))
         if self._has_short_year and len(fields["y"]) == 2:
-            year += 1900 if year >= 69 else 2000
+            year = full_year(year)
         month = get("M", "1")
         moment = datetime(
             year,
-            int(month) if month.isdigit() else _MONTH_NUMBERS[month.lower()],
+            int(month) if month.isdigit() else MONTH_NUMBERS[month.lower()],
             int(get("d", 1)),
             _hour(fields),
             int(get("m", 0)),
@@ -119,9 +108,8 @@ class DatePattern:
             moment = moment.replace(month=1, day=1) + timedelta(int(fields["D"]) - 1)
             if moment.year != year:
                 raise ValueError
-        if zone := get("z") or get("Z") or get("X"):
-            moment -= _offset(zone.lower())
-        return (moment - _EPOCH) / _MILLISECOND
+        offset = zone_milliseconds(get("z") or get("Z") or get("X") or "z")
+        return None if offset is None else milliseconds(moment) - offset
 
 
 def _is_field(part: str) -> bool:
@@ -146,13 +134,3 @@ def _hour(fields: dict[str, str]) -> int:
                 raise ValueError
             return hour % count + (afternoon if count == 12 else 0)
     return afternoon
-
-
-def _offset(zone: str) -> timedelta:
-    match = re.fullmatch(r"(?:gmt)?([+-])(\d\d??):?(\d\d)?", zone)
-    if match is None:
-        return timedelta(hours=_ZONE_HOURS[zone])
-    sign, hours, minutes = match.groups("0")
-    if int(hours) > 23 or int(minutes) > 59:
-        raise ValueError
-    return timedelta(hours=int(sign + hours), minutes=int(sign + minutes))

@@ -7,13 +7,14 @@ import numpy as np
 from mlrun.data.arff.header import Header
 from mlrun.data.arff.lines import Run, unescaped
 from mlrun.data.arff.values import cell_reader, row_weight
+from mlrun.data.texts import Numbering
 from mlrun.support.errors import MlrunError
 
-_QUOTES = ("'", '"')
+_LONGEST_GATHERED = 100
 
 
 class DeferredCells:
-    def __init__(self, header: Header, texts: dict[int, dict[str, int]], origin: str) -> None:
+    def __init__(self, header: Header, texts: dict[int, Numbering], origin: str) -> None:
         self._header = header
         self._texts = texts
         self._origin = origin
@@ -28,9 +29,7 @@ class DeferredCells:
             column = int(group[0, 1])
             filled = weights if column == self._weight_column else values
             if column in self._texts:
-                codes = self._texts[column]
-                words = _words(run, group)
-                filled[group[:, 0]] = [codes.setdefault(word, len(codes)) for word in words]
+                filled[group[:, 0]] = self._texts[column].codes(_words(run, group))
                 continue
             if column != self._weight_column and self._header.attributes[column].type == "date":
                 group = self._fill_padded_dates(run, group, values)
@@ -61,13 +60,32 @@ class DeferredCells:
         places, columns, starts, ends = group.T
         pattern = DatePattern(self._header.attributes[columns[0]].date_format)
         text = np.frombuffer(run.text, np.uint8)
-        is_quoted = np.isin(text[starts], [ord(quote) for quote in _QUOTES])
-        values[places] = moments = pattern.parse_padded(text, starts + is_quoted, ends)
+        starts = starts + _is_quote(text[starts])
+        values[places] = moments = pattern.parse_padded(text, starts, ends)
         return group[np.isnan(moments)]
 
 
+def _is_quote(marks: np.ndarray) -> np.ndarray:
+    return (marks == ord("'")) | (marks == ord('"'))
+
+
 def _words(run: Run, group: np.ndarray) -> list[str]:
-    text = run.text
-    spans = zip(group[:, 2].tolist(), group[:, 3].tolist(), strict=True)
-    tokens = [text[start:end].decode() for start, end in spans]
-    return [unescaped(token[1:]) if token[0] in _QUOTES else token for token in tokens]
+    text = np.frombuffer(run.text, np.uint8)
+    is_quoted = _is_quote(text[group[:, 2]])
+    starts, ends = group[:, 2] + is_quoted, group[:, 3]
+    sizes = ends - starts + 1
+    if sizes.sum() >= _LONGEST_GATHERED * len(sizes):
+        spans = zip(starts.tolist(), ends.tolist(), strict=True)
+        words = [run.text[start:end].decode() for start, end in spans]
+    else:
+        # Short words are decoded in one go, joined by the carriage return, which no run holds.
+        limits = sizes.cumsum(dtype=np.int32)
+        joined = text.take(
+            np.arange(limits[-1], dtype=np.int32) + np.repeat(ends + 1 - limits, sizes)
+        )
+        joined[limits - 1] = ord("\r")
+        words = joined[:-1].tobytes().decode().split("\r")
+    if b"\\" in run.text:
+        for at in np.flatnonzero(is_quoted).tolist():
+            words[at] = unescaped(words[at])
+    return words

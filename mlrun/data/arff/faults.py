@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import islice, takewhile
 
-from mlrun.data.arff.lines import Run, Token, line_tokens, shown
+from mlrun.data.arff.lines import Run, Token, line_tokens
 from mlrun.data.arff.scan_kernel import Tokens
 from mlrun.data.attribute import Attribute
+from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted
 

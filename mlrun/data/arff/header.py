@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from mlrun.data.arff.lines import Run, Token, line_tokens, shown
+from mlrun.data.arff.lines import Run, Token, line_tokens
 from mlrun.data.arff.scan_kernel import Tokens
 from mlrun.data.attribute import Attribute
+from mlrun.data.moments import ISO_PATTERN
+from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError, did_you_mean
 
 MOST_ATTRIBUTES = 1_000_000
 MOST_LABELS = 2_000_000
 """Of all attributes together."""
 MOST_HEADER_LINES = 3_000_000
-DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 
 _MOST_LOOSE_WORDS = 1000
 _NUMERIC_TYPES = ("numeric", "real", "integer")
@@ -145,7 +146,7 @@ def _typed(name: str, written: str, rest: list[Token]) -> tuple[Attribute, list[
     if kind == "date":
         from mlrun.data.arff.dates import DatePattern
 
-        pattern = rest.pop(0).text if rest and not rest[0].is_brace else DEFAULT_DATE_FORMAT
+        pattern = rest.pop(0).text if rest and not rest[0].is_brace else ISO_PATTERN
         return Attribute(name, "date", date_format=DatePattern(pattern).text), rest
     if kind == "relational":
         raise MlrunError(

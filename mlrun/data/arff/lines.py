@@ -10,7 +10,6 @@ from mlrun.data.arff.scan_kernel import Tokens
 from mlrun.data.source import check_line_length
 
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v"}
-_LONGEST_SHOWN = 60
 
 
 class Run(NamedTuple):
@@ -60,18 +59,12 @@ def line_tokens(text: bytes, cursor: Tokens) -> Iterator[Token]:
 def unescaped(quoted: str) -> str:
     if "\\" not in quoted:
         return quoted
-    if not re.search(r"""\\[^nt'"%]""", quoted):  # spares most long texts a call for each line
-        return quoted.replace("\\n", "\n").replace("\\t", "\t").replace("\\", "")
-    return re.sub(r"(?s)\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)", _escaped_character, quoted)
-
-
-def _escaped_character(match: re.Match[str]) -> str:
-    code = match[1]
-    return chr(int(code, 8)) if code[0] in "01234567" else _ESCAPES.get(code, code)
-
-
-def shown(text: str) -> str:
-    """A value as a message quotes it."""
-    from mlrun.support.text import one_line
-
-    return f"'{one_line(text[:_LONGEST_SHOWN])}{'...' * (len(text) > _LONGEST_SHOWN)}'"
+    if "\\\\" in quoted:
+        return "\\".join(map(unescaped, quoted.split("\\\\")))
+    for letter, character in _ESCAPES.items():
+        quoted = quoted.replace("\\" + letter, character)
+    # Octal comes last and by itself, since it may spell a backslash.
+    parts = re.split(r"\\([0-3][0-7]{0,2}|[4-7][0-7]?)", quoted)
+    parts[::2] = [part.replace("\\", "") for part in parts[::2]]
+    parts[1::2] = [chr(int(code, 8)) for code in parts[1::2]]
+    return "".join(parts)

@@ -10,6 +10,7 @@ from mlrun.data.arff.lines import runs_of
 from mlrun.data.arff.rows import Block, RowReader
 from mlrun.data.dataset import Dataset
 from mlrun.data.table import Table
+from mlrun.data.texts import Numbering
 from mlrun.support.threads import thread_map
 
 
@@ -29,10 +30,9 @@ def read_arff(
         if len(block.weights):
             found_rows = True
             yield _dataset(reader, [block])
-            for codes in reader.texts.values():
+            for column, known in reader.texts.items():
                 # The first text stays, since sparse rows leave it out.
-                while len(codes) > 1:
-                    codes.popitem()
+                reader.texts[column] = Numbering(known.texts[:1])
     if not found_rows:
         yield _dataset(reader, [block])
 
@@ -40,8 +40,8 @@ def read_arff(
 def _dataset(reader: RowReader, blocks: Iterable[Block], file_size: int = 0) -> Dataset:
     attributes = list(reader.header.attributes)
     cells, weights = gather(blocks, len(attributes), file_size)
-    for column, codes in reader.texts.items():
-        attributes[column] = replace(attributes[column], labels=tuple(codes))
+    for column, known in reader.texts.items():
+        attributes[column] = replace(attributes[column], labels=known.texts)
     table = _with_omitted_labels(Table(attributes, cells))
     return Dataset(reader.header.relation, table, weights, reader.origin)
 

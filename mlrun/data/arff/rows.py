@@ -9,6 +9,7 @@ import numpy as np
 from mlrun.data.arff.header import Header
 from mlrun.data.arff.lines import Run
 from mlrun.data.arff.scan_kernel import LabelIndex, Rows
+from mlrun.data.texts import Numbering
 
 if TYPE_CHECKING:
     from mlrun.data.arff.deferred import DeferredCells
@@ -41,8 +42,8 @@ class RowReader:
         self.header = header
         self.origin = origin
         attributes = header.attributes
-        self.texts: dict[int, dict[str, int]] = {
-            column: {} for column, attribute in enumerate(attributes) if attribute.type == "string"
+        self.texts = {
+            at: Numbering() for at, each in enumerate(attributes) if each.type == "string"
         }
         """The code of each text met so far, for each string column."""
         self._types = "".join([*(_TYPE_LETTERS[each.type] for each in attributes), "n"]).encode()

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Callable
 
-from mlrun.data.arff.lines import shown
 from mlrun.data.attribute import Attribute
+from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed, one_line
 

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlrun.data.arff.lines import shown
 from mlrun.data.tabular.layout import Layout, Row, is_quantity, is_word
+from mlrun.data.tabular.numbers import is_number
+from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 
 _TOTAL = r"(?:grand |sub[- ]?)?totals?|sum|summe|gesamt(?:summe)?|insgesamt|totaal|totale"
+TOTAL_STEMS = ("tota", "sum", "gesamt")
+"""Every word for a total holds one of these."""
 _SUMMARY = r"average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|std|st\.? ?dev|mittelwert"
 is_total_word = re.compile(rf"(?i)(?:{_TOTAL})(?: ?\(.*\))?:?|.* (?:sub)?total").fullmatch
 _FOOTNOTE = r"[#*(©`]|.*[: ]|(?i:end$|eof$)"
@@ -128,11 +131,20 @@ class Body:
         position = next(at for at in range(len(row.cells)) if row.cell(at) == word)
         column = [each.cell(position) for each in above]
         has_gaps = len(filled) < len(self.layout.positions)
-        if len(filled) == 1 or (word in column and not has_gaps):
+        if len(filled) == 1:
+            return has_gaps and is_quantity(column[0])
+        if not has_gaps and (word in column or self._is_name(word, row, above)):
             return False
         # "average" can be a label, but not in a column of numbers or of names.
         is_odd = is_quantity(column[0]) or len(set(column)) == len(column) > 2
         return bool(is_total) or is_odd or (has_gaps and word == filled[0] and word not in column)
+
+    def _is_name(self, word: str, row: Row, above: list[Row]) -> bool:
+        """Max and Min are people, unless each of their numbers stands above them too."""
+        return word in ("Max", "Min") and any(
+            is_number(row.cell(at)) and all(each.cell(at) != row.cell(at) for each in above)
+            for at in self.layout.positions
+        )
 
     def _adds_up(self, row: Row, above: list[Row]) -> bool:
         """Whether a row with gaps and no label holds the sums of the columns."""

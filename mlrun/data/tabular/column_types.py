@@ -1,6 +1,6 @@
 """Giving each column of a grid its type, by the options, a known schema or the values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import nan
 
@@ -10,20 +10,23 @@ from mlrun.data.arff.dates import DatePattern
 from mlrun.data.attribute import Attribute, AttributeType
 from mlrun.data.columns import namesakes, pick_columns
 from mlrun.data.dataset import Dataset
+from mlrun.data.moments import ISO_PATTERN
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.retyping import as_nominal, number_in
+from mlrun.data.retyping import as_nominal, in_natural_order, number_in
 from mlrun.data.table import Table
 from mlrun.data.tabular.conventions import Convention
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.labels import case_warnings, label_codes
 from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, Readings, number_readings, units_of
 from mlrun.data.tabular.text_column import TextColumn
+from mlrun.data.target import MOST_CLASSES
+from mlrun.data.texts import Numbering
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 
-ISO_DATES = "yyyy-MM-dd'T'HH:mm:ss"
+_DECIMAL_COMMA_NOTE = "Read with a decimal comma: {}; --decimal says otherwise."
 _DATE_ORDERS = {"day-first": 0, "month-first": 1}
-_DATE_FORMATS = {0: "dd/MM/yyyy", 1: "MM/dd/yyyy", None: ISO_DATES}
+_DATE_FORMATS = {0: "dd/MM/yyyy", 1: "MM/dd/yyyy", None: ISO_PATTERN}
 
 
 class ColumnTypes:
@@ -35,12 +38,13 @@ class ColumnTypes:
         options: ReadOptions,
         like: Sequence[Attribute] | None,
         usual_decimal: str = ".",
-        label_of: Callable[[str], str] = str,
+        is_guarded: bool = False,
     ) -> None:
-        """`usual_decimal` is the mark that needs no evidence, if there is one."""
+        """`usual_decimal` is the mark that needs no evidence, if there is one. Text that
+        `is_guarded` may have an apostrophe before what looks like a formula."""
         self._options = options
         self._usual_decimal = usual_decimal
-        self._label_of = label_of
+        self._is_guarded = is_guarded
         self._wanted = _by_options(names, options) if like is None else _by_schema(names, like)
         self._declared = frozenset(names[position] for position in self._wanted)
         self._is_guessing = like is None
@@ -90,14 +94,18 @@ class ColumnTypes:
         for position, column in columns.items():
             wanted = self._wanted.get(position, Attribute(column.name, types[position]))
             attribute, values = self._read(column, replace(wanted, name=column.name))
-            attributes[position], grid.cells[:, position] = attribute, values[column.codes]
-            if attribute.is_nominal and self._is_guessing:
+            if attribute.is_nominal and self._is_guessing and len(attribute.labels) <= MOST_CLASSES:
                 warnings += case_warnings(attribute.name, attribute.labels)
+                # The last column is usually the class. Sorting it here saves copying the table.
+                is_last = position == len(attributes) - 1
+                if (is_last or column.name in self._declared) and not wanted.labels:
+                    attribute, values = in_natural_order(attribute, values)
+            attributes[position], grid.cells[:, position] = attribute, values[column.codes]
         self._wanted = dict(enumerate(attributes))
         said = [note.format(listed(names)) for note, names in self._said.items()]
         return Dataset(
             name,
-            Table(attributes, grid.packed_cells()),
+            Table(attributes, grid.finished_cells()),
             np.ones(len(grid)),
             origin,
             types_guessed=True,
@@ -106,8 +114,13 @@ class ColumnTypes:
             declared=self._declared | {each.name for each in grid.attributes.values()},
         )
 
-    def _say(self, note: str, column: TextColumn) -> None:
-        self._said.setdefault(note, []).append(f"'{column.name}'")
+    def _say(self, note: str, name: str) -> None:
+        self._said.setdefault(note, []).append(f"'{name}'")
+
+    def _say_missing(self, markers: set[str], name: str) -> None:
+        if markers := markers - {"", "?"}:
+            spelt = listed(sorted(markers)).replace("{", "{{").replace("}", "}}")
+            self._say(f"Read {spelt} as missing in {{}}; --missing names the marks.", name)
 
     def _prepare_typed(self, grid: Grid, position: int) -> None:
         """Check a column that came with a type, and make it text if another type is wanted."""
@@ -122,10 +135,14 @@ class ColumnTypes:
                 )
             for marker in self._options.missing:
                 values[values == number_in(marker)] = nan
+        if position in grid.settled:
+            if grid.decimal == "," and (values % 1 > 0).any():
+                self._say(_DECIMAL_COMMA_NOTE, attribute.name)
+            self._say_missing(grid.settled[position], attribute.name)
         if self._wanted.get(position, attribute).type != attribute.type:
             spelt, codes = as_nominal(attribute, values)
             grid.attributes.pop(position, None)
-            grid.texts[position] = {}
+            grid.texts[position] = Numbering()
             codes = np.nan_to_num(codes, nan=-1).astype(np.intp)
             grid.put_texts(slice(0, len(grid)), position, codes, spelt.labels)
 
@@ -133,7 +150,7 @@ class ColumnTypes:
         if position in self._wanted:
             return self._wanted[position].type
         if not column.known.any():
-            is_empty = label_codes(column, (), self._options.missing, str)[0] == ()
+            is_empty = label_codes(column, (), self._options.missing)[0] == ()
             return "numeric" if is_empty else "nominal"
         has_pattern = self._pattern is not None and not self._options.date_columns
         if has_pattern and column.is_mostly(column.readings(self._by_pattern)):
@@ -142,7 +159,7 @@ class ColumnTypes:
             self._say(
                 "Read as labels, since numbers would not keep all their digits: {}; "
                 "--numeric-columns reads them as numbers.",
-                column,
+                column.name,
             )
             return "nominal"
         if column.could_hold(number_readings) and column.is_mostly(column.numbers):
@@ -150,7 +167,7 @@ class ColumnTypes:
         if column.holds_dates():
             return "date"
         if column.is_free_text(is_one_of_two=width == 2):
-            self._say("Read as free text: {}; --nominal-columns reads labels.", column)
+            self._say("Read as free text: {}; --nominal-columns reads labels.", column.name)
             return "string"
         return "nominal"
 
@@ -162,12 +179,11 @@ class ColumnTypes:
             attribute, values = self._as_dates(column, wanted)
         else:
             known = wanted.labels if wanted.is_nominal else ()
-            labels, values = label_codes(column, known, self._options.missing, self._label_of)
+            labels, values = label_codes(column, known, self._options.missing, self._is_guarded)
             attribute = replace(wanted, labels=labels)
-        markers = {column.texts[at] for at in np.flatnonzero(np.isnan(values))} - {"", "?"}
-        if markers:
-            spelt = listed(sorted(markers)).replace("{", "{{").replace("}", "}}")
-            self._say(f"Read {spelt} as missing in {{}}; --missing names the marks.", column)
+        self._say_missing(
+            {column.texts[at] for at in np.flatnonzero(np.isnan(values))}, column.name
+        )
         return attribute, values
 
     def _as_numbers(self, column: TextColumn) -> np.ndarray:
@@ -181,9 +197,11 @@ class ColumnTypes:
         usual = {".": 0, ",": 1}.get(marks) if marks == self._usual_decimal else None
         way = self._numbers.way_of(column, readings, usual)
         if way == 1:
-            self._say("Read with a decimal comma: {}; --decimal says otherwise.", column)
+            self._say(_DECIMAL_COMMA_NOTE, column.name)
         elif "," in joined:
-            self._say("Read with commas between thousands: {}; --decimal says otherwise.", column)
+            self._say(
+                "Read with commas between thousands: {}; --decimal says otherwise.", column.name
+            )
         if joined.strip("0123456789.,+-eE?"):
             self._check_units(column)
         values = readings[:, way or 0]
@@ -199,7 +217,7 @@ class ColumnTypes:
         if unit == "%" and (bare := (units == "") & (np.abs(column.numbers) > 1).any(axis=1)).any():
             raise column.fault(bare, "lacks the % that others there have", "Add it, or remove all.")
         how = "as fractions (50% is 0.5)" if unit == "%" else f"as numbers, without the {unit}"
-        self._say(f"Read {how}: {{}}.", column)
+        self._say(f"Read {how}: {{}}.", column.name)
 
     def _as_dates(self, column: TextColumn, wanted: Attribute) -> tuple[Attribute, np.ndarray]:
         readings = column.dates
@@ -214,7 +232,9 @@ class ColumnTypes:
         way = self._dates.way_of(column, readings, {"d": 0, "M": 1}.get(wanted.date_format[:1]))
         if way is not None:
             order = self._dates.ways[way]
-            self._say(f"Read as dates with {order}: {{}}; --date-format says otherwise.", column)
+            self._say(
+                f"Read as dates with {order}: {{}}; --date-format says otherwise.", column.name
+            )
         date_format = self._pattern.text if self._pattern else _DATE_FORMATS[way]
         return replace(wanted, date_format=wanted.date_format or date_format), readings[:, way or 0]
 

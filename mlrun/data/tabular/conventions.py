@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlrun.data.arff.lines import shown
 from mlrun.data.tabular.text_column import TextColumn
+from mlrun.data.texts import shown
 
 
 @dataclass

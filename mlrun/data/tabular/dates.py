@@ -1,30 +1,36 @@
 """Dates as people write them."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from collections.abc import Sequence
+from datetime import datetime
 from math import nan
 
+import numpy as np
+
+from mlrun.data.arff.dates import DatePattern
+from mlrun.data.moments import MONTH_NUMBERS, ZONE, full_year, milliseconds, zone_milliseconds
 from mlrun.data.tabular.numbers import NO_READING, Readings
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
-    month[:length]: number
-    for number, month in enumerate(_MONTHS.split(), 1)
-    for length in (3, 4, 9)
-}
+_MONTH_NUMBERS = MONTH_NUMBERS | {"sept": 9}
 _TIME = (
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
-    r"(?:\s?(?P<half>[ap])\.?m\.?)?(?: ?(?:z|utc|gmt))?(?: ?(?P<zone>[-+]\d\d(?::?\d\d)?))?"
+    r"(?:\s?(?P<half>[ap])\.?m\.?)?"
 )
 _PART = r"(\d{4}|\d\d?(?:st|nd|rd|th)?|[a-z]{3,9})"
 _DATE = (
     r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    rf"{_PART}([-/ ]|[.,] ?){_PART}(?:([-/ ]|[.,] ?){_PART})?(?:(?:t|,? +| at ){_TIME})?"
+    rf"{_PART}([-/ ]|[.,] ?){_PART}(?:([-/ ]|[.,] ?){_PART})?(?:(?:t|,? +| at ){_TIME}"
+    rf"(?: ?(?:(?:utc|gmt) (?=[-+]))?(?P<zone>{ZONE}))?)?"
 )
+_PADDED_TIME = r"(?:([T ])\d\d:\d\d(:\d\d(\.\d{3})?)?(Z|\+00:00| UTC)?)?"
+_PADDED_DAYS = {
+    r"\d{4}-\d\d-\d\d": ("yyyy-MM-dd", "yyyy-MM-dd"),
+    r"\d{4}/\d\d/\d\d": ("yyyy/MM/dd", "yyyy/MM/dd"),
+    r"\d\d\.\d\d\.\d{4}": ("dd.MM.yyyy", "dd.MM.yyyy"),
+    r"\d\d/\d\d/\d{4}": ("dd/MM/yyyy", "MM/dd/yyyy"),
+    r"\d\d-\d\d-\d{4}": ("dd-MM-yyyy", "MM-dd-yyyy"),
+}
 _LONGEST = 60
-_EPOCH = datetime(1970, 1, 1)
-_UTC_EPOCH = _EPOCH.replace(tzinfo=UTC)
-_MILLISECOND = timedelta(milliseconds=1)
 
 
 def date_readings(text: str) -> Readings:
@@ -37,10 +43,32 @@ def date_readings(text: str) -> Readings:
         first, mark, second, other_mark, third = match.groups()[:5]
         day_first, month_first = _days(first, second, third, mark, other_mark)
         time = _time(match) if match["hour"] else 0
+        offset = zone_milliseconds(match["zone"]) if match["zone"] else 0
+        time -= nan if offset is None else offset
         return day_first + time, month_first + time
     if match := re.fullmatch(f"(?i){_TIME}", text):
         return _time(match), _time(match)
     return NO_READING
+
+
+def padded_readings(texts: Sequence[str], example: str) -> np.ndarray:
+    """`date_readings` of many texts at once, where they are digits in the very places that the
+    example has them. NaN for the others."""
+    readings = np.full((len(texts), 2), nan)
+    for day, patterns in _PADDED_DAYS.items():
+        if match := re.fullmatch(day + _PADDED_TIME, example):
+            gap, seconds, fraction, zone = match.groups("")
+            time = f"'{gap}'HH:mm" * bool(gap) + ":ss" * bool(seconds) + ".SSS" * bool(fraction)
+            time += f"'{zone}'" * bool(zone)
+            raw = np.frombuffer("".join(texts).encode("ascii", "replace"), np.uint8)
+            ends = np.fromiter(map(len, texts), np.intp, len(texts)).cumsum()
+            starts = np.append(0, ends[:-1])
+            moments = {
+                each: DatePattern(each + time).parse_padded(raw, starts, ends)
+                for each in set(patterns)
+            }
+            readings = np.column_stack([moments[each] for each in patterns])
+    return readings
 
 
 def is_date(text: str) -> bool:
@@ -50,10 +78,9 @@ def is_date(text: str) -> bool:
 
 def _iso(text: str) -> float | None:
     try:
-        moment = datetime.fromisoformat(text)
+        return milliseconds(datetime.fromisoformat(text))
     except ValueError:
         return None
-    return (moment - (_UTC_EPOCH if moment.tzinfo else _EPOCH)) / _MILLISECOND
 
 
 def _days(first: str, second: str, third: str | None, mark: str, other_mark: str) -> Readings:
@@ -86,12 +113,11 @@ def _is_year(part: str) -> bool:
 
 def _day(year: str, month: str, day: str) -> float:
     try:
-        century = {2: 1900 if int(year) >= 69 else 2000, 4: 0}[len(year)]
+        whole_year = {2: full_year(int(year)), 4: int(year)}[len(year)]
         number = _MONTH_NUMBERS.get(month.lower()) or int(month)
-        moment = datetime(century + int(year), number, int(day.lower().rstrip("stndrh")))
+        return milliseconds(datetime(whole_year, number, int(day.lower().rstrip("stndrh"))))
     except (ValueError, KeyError):
         return nan
-    return (moment - _EPOCH) / _MILLISECOND
 
 
 def _time(match: re.Match[str]) -> float:
@@ -101,7 +127,4 @@ def _time(match: re.Match[str]) -> float:
         return nan
     if match["half"]:
         hour = hour % 12 + 12 * (match["half"].lower() == "p")
-    if zone := match["zone"]:
-        hour -= int(zone[:3])
-        minute -= int(zone[0] + (zone[3:].lstrip(":") or "0"))
     return 60_000 * (60 * hour + minute) + round(1000 * second, 3)

@@ -11,34 +11,28 @@ from mlrun.data.formula_guard import unguarded
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.tabular.body import Body
 from mlrun.data.tabular.column_types import ColumnTypes
+from mlrun.data.tabular.dialect import find_dialect
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.layout import Row, find_layout
 from mlrun.data.tabular.pieces import (
     after_lines,
-    count_of,
     runs,
     split_at_row,
-    start_of_last_lines,
     take,
     whole_rows,
     with_line_feeds,
+    with_tail_apart,
 )
-from mlrun.data.tabular.records import (
-    SEPARATOR_NAMES,
-    given_separator,
-    guessed_separator,
-    split_rows,
-    tidied,
-)
-from mlrun.support.errors import MlrunError, located
+from mlrun.data.tabular.records import split_rows
+from mlrun.support.errors import located
 from mlrun.support.threads import thread_map
 
 SMALL_TEXT = 1_000_000
 """Up to so many characters are read sooner than pandas is imported."""
 HEAD_SIZE = 50_000
 CHUNK_SIZE = 8_000_000
-PIECE_SIZE = 4_000_000
-_PIECE_SIZE_PER_COLUMN = 15_000
+PIECE_SIZE = 1_000_000
+_PIECE_SIZE_PER_COLUMN = 6000
 """pandas pays a fixed price for each column of each piece."""
 _FEWEST_HEAD_LINES = 12
 _TAIL_LINES = 16
@@ -49,11 +43,12 @@ def read_delimited(
     origin: str,
     options: ReadOptions,
     like: Sequence[Attribute] | None = None,
+    file_size: int = 0,
 ) -> Dataset:
-    """`pieces` are runs of whole lines."""
+    """`pieces` are runs of whole lines. The file's size, where known, saves moving cells."""
     with located(origin):
         reader = _Reader(pieces, origin, options, like)
-        return reader.read(list(reader.pieces), is_last=True)
+        return reader.read(reader.pieces, file_size, is_last=True)
 
 
 def read_delimited_chunks(
@@ -66,7 +61,7 @@ def read_delimited_chunks(
     with located(origin):
         reader = _Reader(pieces, origin, options, like)
         for run, is_last in runs(reader.pieces, CHUNK_SIZE):
-            yield reader.read(run, is_last)
+            yield reader.read(iter(run), sum(map(len, run)), is_last)
 
 
 class _Reader:
@@ -88,79 +83,62 @@ class _Reader:
         self._line = text.count("\n", 0, start) + 1
         text = text[start:]
         head = text[: _head_end(text)]
-        if len(re.findall("[\x01-\x08]", head)) > head.count("\n") and not options.separator:
-            raise MlrunError("this is not a table of text.", "Save it as CSV, Excel or ARFF.")
-        chosen = options.separator or (stated and stated[1])
-        self._separator = given_separator(chosen) if chosen else guessed_separator(head)
-        text = next(whole_rows(chain([text], pieces), 0, self._separator), "")
+        self._dialect, self._notes = find_dialect(head, text, stated and stated[1], options)
+        text = next(whole_rows(chain([text], pieces), 0, self._dialect), "")
         head = text if len(text) <= SMALL_TEXT else self._split_head(text)[0]
-        layout = find_layout(self._rows(head), options, like)
+        layout = find_layout(self._rows(head), options, like, unguarded)
         size = max(PIECE_SIZE, _PIECE_SIZE_PER_COLUMN * layout.width)
-        self.pieces = whole_rows(chain([text], pieces), size, self._separator)
+        self.pieces = whole_rows(chain([text], pieces), size, self._dialect)
         self._body = Body(layout, origin, options.skip_footer)
         self._tail_lines = _TAIL_LINES + (options.skip_footer or 0)
         # Semicolons and tabs are what spreadsheets write where 1.234 is more than a thousand.
-        usual_decimal = "" if self._separator in ";\t" else "."
-        self._types = ColumnTypes(layout.names, options, like, usual_decimal, unguarded)
-        self._notes = list(layout.notes)
-        if self._separator != "," and not chosen:
-            name = SEPARATOR_NAMES[self._separator]
-            self._notes.insert(0, f"Cells are separated by a {name}; --separator says otherwise.")
+        usual_decimal = "" if self._dialect.separator in ";\t" else "."
+        self._types = ColumnTypes(layout.names, options, like, usual_decimal, is_guarded=True)
+        self._notes += layout.notes
 
-    def read(self, pieces: list[str], is_last: bool) -> Dataset:
-        """Empties `pieces`, so that text gives way to cells in memory."""
-        layout = self._body.layout
-        capacity = sum(count_of(piece.encode(errors="replace"), "\n") for piece in pieces)
-        capacity -= max(layout.first_line - self._line, 0)
-        grid = Grid(layout.names, capacity, f"{self._origin}:")
-        if sum(map(len, pieces)) <= SMALL_TEXT:
-            self._add(grid, "".join(pieces), is_last)
+    def read(self, pieces: Iterator[str], size: int, is_last: bool) -> Dataset:
+        """`size` is about how long the pieces are together, or 0."""
+        start = "".join(take(pieces, SMALL_TEXT))
+        expected_rows = start.count("\n") * size / max(len(start), 1)
+        grid = Grid(self._body.layout.names, f"{self._origin}:", expected_rows)
+        if len(start) <= SMALL_TEXT:
+            self._add(grid, start, is_last)
         else:
-            self._add_in_bulk(grid, pieces, is_last)
+            head, start = self._split_head(start)
+            self._add(grid, head)
+            self._add_in_bulk(grid, chain([start], pieces), is_last)
         notes, self._notes = self._notes + self._body.take_notes(), []
         name = Path(self._origin.removesuffix(".gz")).stem
         return self._types.dataset(grid, name, self._origin, notes)
 
     def _rows(self, text: str) -> list[Row]:
-        return split_rows(tidied(text, self._separator), self._separator, self._line, self._origin)
+        return split_rows(text, self._dialect, self._line, self._origin)
 
     def _add(self, grid: Grid, text: str, is_last: bool = False) -> None:
         grid.add_rows(self._body.data_rows(self._rows(text), is_last))
         self._line += text.count("\n")
 
-    def _add_in_bulk(self, grid: Grid, pieces: list[str], is_last: bool) -> None:
-        """pandas takes the middle; the ends and any irregular piece are split row by row."""
+    def _add_in_bulk(self, grid: Grid, pieces: Iterator[str], is_last: bool) -> None:
+        """pandas takes all but the tail and any irregular piece, which are split row by row."""
         from mlrun.data.tabular.bulk import BulkParser, Stretch
 
-        tail = self._take_tail(pieces) if is_last else ""
-        head, pieces[0] = self._split_head(pieces[0])
-        self._add(grid, head)
         self._types.settle_numbers(grid)
-        parser = BulkParser(grid, self._body.layout, self._separator)
+        parser = BulkParser(grid, self._body.layout, self._dialect)
 
-        def parse(piece: str) -> Stretch | str:
-            return parser.parse(tidied(piece, self._separator)) or piece
+        def parse(part: tuple[str, bool]) -> Stretch | tuple[str, bool]:
+            piece, is_tail = part
+            return part if is_tail else parser.parse(self._dialect.tidied(piece)) or part
 
-        for part in thread_map(parse, (pieces.pop(0) for _ in range(len(pieces)))):
-            if isinstance(part, str):
-                self._add(grid, part)
-            else:
+        for part in thread_map(parse, with_tail_apart(pieces, self._tail_lines, self._dialect)):
+            if isinstance(part, Stretch):
                 part.add_to(grid, self._line)
                 self._line += part.row_count
-        self._add(grid, tail, is_last)
+            else:
+                piece, is_tail = part
+                self._add(grid, piece, is_tail and is_last)
 
     def _split_head(self, text: str) -> tuple[str, str]:
-        return split_at_row(text, _head_end(text), self._separator)
-
-    def _take_tail(self, pieces: list[str]) -> str:
-        text = pieces.pop()
-        while (
-            not (start := start_of_last_lines(text, self._tail_lines, self._separator)) and pieces
-        ):
-            text = pieces.pop() + text
-        rest, tail = split_at_row(text, start, self._separator)
-        pieces.append(rest)
-        return tail
+        return split_at_row(text, _head_end(text), self._dialect)
 
 
 def _head_end(text: str) -> int:

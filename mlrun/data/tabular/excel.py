@@ -38,7 +38,7 @@ def read_excel(
         layout = find_layout(rows, options, like)
         body = Body(layout, origin, options.skip_footer)
         rows = body.data_rows(rows, is_last=True)
-        grid = Grid(layout.names, len(rows), f"{origin}:")
+        grid = Grid(layout.names, f"{origin}:")
         grid.add_rows(rows)
         notes += layout.notes + body.take_notes()
         types = ColumnTypes(layout.names, options, like, usual_decimal=mark)

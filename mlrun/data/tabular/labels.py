@@ -1,27 +1,34 @@
 """A column of texts as labels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
+from mlrun.data.formula_guard import unguarded
 from mlrun.data.tabular.numbers import MISSING_AMONG_LABELS
 from mlrun.data.tabular.text_column import TextColumn
+from mlrun.data.texts import Numbering
 from mlrun.support.text import listed
 
 _LONGEST_ABBREVIATION = 5
 
 
 def label_codes(
-    column: TextColumn, known: Sequence[str], missing: Sequence[str], label_of: Callable[[str], str]
+    column: TextColumn, known: Sequence[str], missing: Sequence[str], is_guarded: bool = False
 ) -> tuple[tuple[str, ...], np.ndarray]:
     """The `known` labels and then the new ones as they appear, and the code of each text."""
     markers = {"", *missing} if missing else _default_markers(column.texts, known)
-    labels = {label: code for code, label in enumerate(known)}
-    codes = [
-        np.nan if text in markers or not count else labels.setdefault(label_of(text), len(labels))
-        for text, count in zip(column.texts, column.counts.tolist(), strict=True)
-    ]
-    return tuple(labels), np.array(codes, np.float64)
+    is_label = ~column.is_among(markers) & (column.counts > 0)
+    texts = tuple(compress(column.texts, is_label.tolist()))
+    spelt = tuple(map(unguarded, texts)) if is_guarded and "'" in "".join(texts) else texts
+    codes = np.full(len(column.texts), np.nan)
+    if spelt == texts and not known:  # spares a column of a million names a second dictionary
+        codes[is_label] = np.arange(len(texts))
+        return texts, codes
+    labels = Numbering(known)
+    codes[is_label] = labels.codes(spelt)
+    return labels.texts, codes
 
 
 def case_warnings(name: str, labels: Sequence[str]) -> list[str]:

@@ -1,23 +1,24 @@
 """Finding the table on a page: what stands above it, its header, and its columns."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from mlrun.data.arff.lines import shown
 from mlrun.data.attribute import Attribute
 from mlrun.data.columns import folded, plain_spelling
-from mlrun.data.formula_guard import unguarded
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.tabular.dates import is_date
 from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, is_number
+from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 
 MOST_COLUMNS = 200_000
 _LONGEST_PREAMBLE = 12
+_MOST_FURTHER_HEADER_ROWS = 2
+_ROWS_FOR_EACH_LABEL = 4
 _ROWS_FOR_KINDS = 15
 _SHARE_FOR_A_REMARK = 0.2
 _CLASS_NAMES = {"class", "label", "target", "y"}
@@ -55,7 +56,12 @@ class Layout:
     notes: list[str]
 
 
-def find_layout(rows: list[Row], options: ReadOptions, like: Sequence[Attribute] | None) -> Layout:
+def find_layout(
+    rows: list[Row],
+    options: ReadOptions,
+    like: Sequence[Attribute] | None,
+    name_of: Callable[[str], str] = str,
+) -> Layout:
     """The layout that the first rows of a file show."""
     rows = [row for row in rows if not row.is_blank]
     if not rows:
@@ -87,14 +93,25 @@ def find_layout(rows: list[Row], options: ReadOptions, like: Sequence[Attribute]
             "--header takes the first row as names."
         )
         return Layout(names, list(range(width)), width, None, first.line, notes)
-    first_line = first.line + 1
-    if len(body) > 1 and _is_units(body[0], quantities):
-        notes.append(f"Skipped line {body[0].line}, which gives units: {listed(body[0].filled)}.")
-        first_line = body.pop(0).line + 1
     if len(first.cells) == width - 1 and _has_row_names(body, width):
         first = Row(first.line, ["", *first.cells])
-    positions = _named_or_filled(first, body, notes)
-    names = column_names([unguarded(first.cell(at)) for at in positions], notes)
+    elif len(first.cells) == width + 1 and first.cell(0) == "#":
+        first = Row(first.line, first.cells[1:])
+    titles, first_line = first, first.line + 1
+    for earlier in range(_MOST_FURTHER_HEADER_ROWS):
+        if len(body) < 2 or not _continues_header(titles, body, quantities, earlier > 0):
+            break
+        row = body.pop(0)
+        notes.append(
+            f"Took line {row.line} as part of the header: {listed(map(shown, row.filled), 4)}."
+        )
+        if not _is_ruled(row):
+            titles = Row(
+                first.line, [titles.cell(at) or row.cell(at) for at in range(len(first.cells))]
+            )
+        first_line = row.line + 1
+    positions = _named_or_filled(titles, body, notes)
+    names = column_names([name_of(titles.cell(at)) for at in positions], notes)
     return Layout(names, positions, len(first.cells), first, first_line, notes)
 
 
@@ -183,11 +200,17 @@ def _is_header(
             return True
     if not body:
         return not like and not any(map(is_quantity, titles))
-    if any(is_word(first.cell(at)) for at in quantities):
+    # A word among numbers that recurs, like 5more, is a label, unless its whole row does.
+    rest = [row for row in body if row.filled[1:] != first.filled[1:]]
+    words = [at for at in quantities if is_word(first.cell(at))]
+    if not all(_recurs(first, at, rest) for at in words):
         return True
     others = sorted(set(range(len(first.cells))) - set(quantities))
     recurs = [_recurs(first, at, body) for at in others if first.cell(at)]
     if not quantities:
+        # Nothing recurs in a column of names or sentences, so it says nothing either way.
+        telling = [at for at in others if first.cell(at) and _has_few_labels(at, body)]
+        recurs = [_recurs(first, at, body) for at in telling] or recurs
         return 2 * sum(recurs) <= len(recurs) - bool(like)
     if any(recurs):
         return False
@@ -203,16 +226,37 @@ def _recurs(row: Row, position: int, below: list[Row]) -> bool:
     return any(other.cell(position) == row.cell(position) for other in below)
 
 
+def _has_few_labels(position: int, rows: list[Row]) -> bool:
+    return _ROWS_FOR_EACH_LABEL * len({row.cell(position) for row in rows}) <= len(rows)
+
+
 def _are_whole(texts: list[str]) -> bool:
     return all(text.isdecimal() and len(text) < 10 for text in texts)
 
 
-def _is_units(row: Row, quantities: list[int]) -> bool:
-    texts = [row.cell(at) for at in quantities]
-    words = [text for text in texts if is_word(text)]
-    in_brackets = any(word[0] + word[-1] in ("()", "[]") for word in words)
-    is_ruled = not "".join(row.filled).strip("-–=: ")
-    return (len(words) > 1 or in_brackets or is_ruled) and not any(map(is_quantity, texts))
+def _continues_header(header: Row, body: list[Row], quantities: list[int], is_third: bool) -> bool:
+    """Whether the first row of the body gives units, a survey's questions or the like."""
+    row, *below = body
+    if any(is_quantity(row.cell(at)) for at in quantities):
+        return False
+    words = [row.cell(at) for at in quantities if is_word(row.cell(at))]
+    in_brackets = any(word[0] + word[-1] in ("()", "[]", "{}") for word in words)
+    if len(words) > 1 or in_brackets or _is_ruled(row):
+        return True
+    asks = any(text.endswith("?") and is_word(text) for text in row.filled)
+    if not (words or asks or is_third):
+        return False
+
+    def is_out_of_place(at: int) -> bool:
+        is_new = _has_few_labels(at, below) and not _recurs(row, at, below)
+        return is_new or (at > 0 and not header.cell(at))
+
+    others = [at for at in range(len(row.cells)) if at not in quantities and is_word(row.cell(at))]
+    return len(words) + sum(map(is_out_of_place, others)) + is_third > 1
+
+
+def _is_ruled(row: Row) -> bool:
+    return not "".join(row.filled).strip("-–=: ")
 
 
 def _has_row_names(body: list[Row], width: int) -> bool:

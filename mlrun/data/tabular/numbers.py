@@ -30,6 +30,7 @@ _DRESSED = (
     r"(?P<digits>[.,]?[0-9](?:[0-9.,']| (?=[0-9]))*+(?:[eE][-+]?[0-9]+)?)"
     rf" ?(?P<after>%|{_CURRENCY}|{_UNIT})?(?P<close>[-)])?"
 )
+_ACCOUNTING_ZERO = rf"(?:{_CURRENCY}) *+-|- *+(?:{_CURRENCY})"
 _GROUPED = {
     # The second form is India's: 1,23,456.
     ".": r"[1-9]\d{0,2}(?:([, '])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})(?:\.\d*)?",
@@ -54,7 +55,7 @@ def number_readings(text: str) -> Readings:
         return float("inf"), float("inf")
     parts = _dressed(text)
     if parts is None:
-        return NO_READING
+        return (0.0, 0.0) if "-" in text and re.fullmatch(_ACCOUNTING_ZERO, text) else NO_READING
     signs = "".join(filter(None, parts.group("open", "sign", "late_open", "late", "close")))
     if signs not in ("", "+", "-", "()"):
         return NO_READING

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
+from mlrun.data.tabular.dialect import Dialect
 from mlrun.data.tabular.records import ends_inside_quotes
 
 
@@ -25,10 +24,10 @@ def take(pieces: Iterator[str], size: int) -> list[str]:
     return taken
 
 
-def whole_rows(pieces: Iterator[str], size: int, separator: str) -> Iterator[str]:
+def whole_rows(pieces: Iterator[str], size: int, dialect: Dialect) -> Iterator[str]:
     """Pieces longer than `size`, the last apart, that do not end inside a quoted cell."""
     while text := "".join(take(pieces, size)):
-        while ends_inside_quotes(text, separator) and (more := take(pieces, len(text) // 2)):
+        while ends_inside_quotes(text, dialect) and (more := take(pieces, len(text) // 2)):
             text = "".join([text, *more])
         yield text
 
@@ -42,12 +41,27 @@ def runs(pieces: Iterator[str], size: int) -> Iterator[tuple[list[str], bool]]:
     yield run + following, True
 
 
-def split_at_row(text: str, position: int, separator: str) -> tuple[str, str]:
+def split_at_row(text: str, position: int, dialect: Dialect) -> tuple[str, str]:
     """Cut at the start of a line, or later if that is inside a quoted cell."""
     step = 1
-    while position < len(text) and ends_inside_quotes(text[:position], separator):
+    while position < len(text) and ends_inside_quotes(text[:position], dialect):
         position, step = after_lines(text, position, step), 2 * step + 1
     return text[:position], text[position:]
+
+
+def with_tail_apart(
+    pieces: Iterable[str], lines: int, dialect: Dialect
+) -> Iterator[tuple[str, bool]]:
+    """The pieces, each with whether it is the tail, which holds at least the last `lines`."""
+    held = ""
+    for piece in pieces:
+        if held and _start_of_last_lines(piece, lines, dialect.separator):
+            yield held, False
+            held = ""
+        held += piece
+    rest, tail = split_at_row(held, _start_of_last_lines(held, lines, dialect.separator), dialect)
+    yield rest, False
+    yield tail, True
 
 
 def after_lines(text: str, start: int, count: int) -> int:
@@ -58,15 +72,10 @@ def after_lines(text: str, start: int, count: int) -> int:
     return start
 
 
-def start_of_last_lines(text: str, count: int, separator: str) -> int:
+def _start_of_last_lines(text: str, count: int, separator: str) -> int:
     """Lines with nothing but separators do not count."""
     start = len(text)
     while count and start:
         end, start = start, text.rfind("\n", 0, start - 1) + 1
         count -= bool(text[start:end].strip(f"\n {separator}"))
     return start
-
-
-def count_of(raw: bytes, character: str) -> int:
-    """Several times as quick as `bytes.count`."""
-    return int(np.count_nonzero(np.frombuffer(raw, np.uint8) == ord(character)))

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
+from itertools import chain, compress
 
 import numpy as np
 
-from mlrun.data.arff.lines import shown
 from mlrun.data.columns import name_words
-from mlrun.data.tabular.dates import date_readings
+from mlrun.data.tabular.dates import date_readings, padded_readings
 from mlrun.data.tabular.grid import Grid
-from mlrun.data.tabular.numbers import NO_READING, Readings, is_code, number_readings
+from mlrun.data.tabular.numbers import Readings, is_code, number_readings
+from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
 
 _TRIED_FIRST = 200
@@ -27,10 +28,10 @@ _TEXT_NAME = (
 class TextColumn:
     def __init__(self, grid: Grid, position: int, markers: frozenset[str]) -> None:
         self.name = grid.names[position]
-        self.texts = list(grid.texts[position])
+        self.texts = grid.texts[position].texts
         self.codes = grid.cells[:, position].astype(np.intp)
         self.counts = np.bincount(self.codes, minlength=len(self.texts))
-        self.known = np.array([text != "" and text not in markers for text in self.texts], bool)
+        self.known = ~self.is_among({"", *markers})
         """Which texts would have to be read if this were a column of numbers or dates."""
         self._grid = grid
 
@@ -40,13 +41,26 @@ class TextColumn:
 
     @cached_property
     def dates(self) -> np.ndarray:
-        return self.readings(date_readings)
+        if len(self.texts) <= _TRIED_FIRST:
+            return self.readings(date_readings)
+        readings = padded_readings(self.texts, self.texts[self.known.argmax()])
+        readings[~self.known] = np.nan
+        rest = self.unread(readings)
+        readings[rest] = self.readings(date_readings, rest)[rest]
+        return readings
 
-    def readings(self, read: Callable[[str], Readings]) -> np.ndarray:
-        """Two values for each text."""
-        pairs = zip(self.texts, self.known.tolist(), strict=True)
-        values = [read(text) if known else NO_READING for text, known in pairs]
-        return np.array(values).reshape(-1, 2)
+    def is_among(self, texts: set[str]) -> np.ndarray:
+        return np.fromiter(map(texts.__contains__, self.texts), bool, len(self.texts))
+
+    def readings(
+        self, read: Callable[[str], Readings], which: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Two values for each text. Only the known ones are read, or those in the mask `which`."""
+        which = self.known if which is None else which
+        values = chain.from_iterable(map(read, compress(self.texts, which.tolist())))
+        readings = np.full((len(self.texts), 2), np.nan)
+        readings[which] = np.fromiter(values, np.float64).reshape(-1, 2)
+        return readings
 
     def could_hold(self, read: Callable[[str], Readings]) -> bool:
         """A quick look, which spares reading every text of a long column of words."""
@@ -75,10 +89,8 @@ class TextColumn:
 
     def holds_codes(self) -> bool:
         """Whether all are digits and some would not survive as numbers: 007, 02134."""
-        if not any(map(is_code, self.texts)):
-            return False
-        pairs = zip(self.texts, self.known, strict=True)
-        return all(text.isdigit() or not known for text, known in pairs)
+        known = compress(self.texts, self.known)
+        return all(map(str.isdigit, known)) and any(map(is_code, self.texts))
 
     def is_free_text(self, is_one_of_two: bool) -> bool:
         texts = [text for text in self.texts[:_TRIED_FIRST] if text]

@@ -19,7 +19,8 @@ from mlrun.data.writers.cells import (
 )
 
 # Other separators count too, since a spreadsheet or a reader that guesses may split at them.
-_needs_quotes = re.compile(r'[",;|\t\r\n]|^\s|\s$').search
+# A cell that ends in an apostrophe could pass for one in single quotes.
+_needs_quotes = re.compile(r"""[",;|\t\r\n]|^\s|[\s']$""").search
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 import math
-from datetime import UTC, datetime
+import re
+from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
@@ -71,6 +72,13 @@ SAME_TABLE = {
     "comments": "# one, two\n# three\n" + HEADER + "# four\n" + BODY,
     "group names": "Measures,,Verdict\n" + PLAIN,
     "units": HEADER + "cm,kg,\n" + BODY,
+    "questions": HEADER + "How big?,How heavy?,Which kind?\n" + BODY,
+    "questions and keys": HEADER + "Size,Weight,Kind\n{id:1},{id:2},{id:3}\n" + BODY,
+    "commented header": "# " + PLAIN.replace(",", " "),
+    "tabs that align": PLAIN.replace(",", "\t").replace("3\t35", "3\t\t35"),
+    "spaces and a tab": re.sub(r",(.*),", r"   \1\t", PLAIN),
+    "single quotes": PLAIN.replace("size", "'size'").replace(",a", ",'a'"),
+    "total without figures": PLAIN + "Total,,\n",
     "dashes for units": HEADER + "-,-,\n" + BODY,
     "empty rows": PLAIN.replace("a\n", "a\n,,\n \n"),
     "empty columns": "," + PLAIN.replace(",", ",,").replace("\n", ",\n,"),
@@ -122,6 +130,11 @@ def test_encodings(tmp_path, encoding):
         ("kind,hue\n\na,r\nb,g\na,g\nb,r\n", ["kind", "hue"], 4),
         ("1,,a\n2,,a\n", ["column1", "column2", "column3"], 2),
         ("x,y\n", ["x", "y"], 0),
+        ("5more,a\n" + "2,b\n3,a\n4,b\n5more,b\n" * 2, ["column1", "column2"], 9),
+        ("".join(f"{'ab'[n % 2]}\tmessage {n}\n" for n in range(12)), ["column1", "column2"], 12),
+        ("Q1,Q2\nSex?,Age?\n" + "f,30\nm,41\n" * 5, ["Q1", "Q2"], 10),
+        ("Q1,Q2\nSex?,Happy?\n" + "f,yes\nm,no\n" * 5, ["Q1", "Q2"], 10),
+        ("No,Uses,,Age\n,Bus,Car,Years\n" + "7,,Car,41\n" * 4, ["No", "Uses", "Car", "Age"], 4),
     ],
 )
 def test_the_header_is_found_or_made(text, names, row_count):
@@ -137,6 +150,7 @@ def test_the_header_is_found_or_made(text, names, row_count):
         "text,kind\nit is fine,a\nnot so good,b\nquite good too,a\nno label yet,\n",
         "x,y,kind\n1,2,a\n3,4,b\n5,6,a\n7,8,\n",
         "name,x,kind\nAnn,1,a\nBo,2,b\nCy,3,a\nDi,,\n",
+        "name,x,kind\nAnn,1,0\nBo,5,1\nCy,3,0\nMax,2,1\n",
     ],
 )
 def test_a_last_row_of_data_is_not_a_footer(text):
@@ -152,6 +166,7 @@ def test_a_last_row_of_data_is_not_a_footer(text):
         (["1'234.5", "1,23,456", "1.234"], [1234.5, 123456, 1.234]),
         (["7.1%", "100 %", "-3%"], [0.071, 1, -0.03]),
         (["$1,200.50", "-$3", "($4.25)", "$-1"], [1200.5, -3, -4.25, -1]),
+        (["$5.00", " $-   ", "$ -"], [5, 0, 0]),
         (["1,50 €", "2 €"], [1.5, 2]),
         (["12.5 kg", "3kg"], [12.5, 3]),
         (["−1", "2-", "(3)", "+4", "1E3", ".5"], [-1, -2, -3, 4, 1000, 0.5]),
@@ -178,12 +193,44 @@ def test_spellings_of_numbers_and_labels(cells, values):
         *("2024-01-31", "2024/1/31", "31/01/2024", "1/31/24", "31.01.2024", "31-Jan-24"),
         *("31 January 2024", "Jan 31, 2024", "Wed, January 31st, 2024", "1/31/2024 12:00 AM"),
         *("2024-01-31T02:00:00+02:00", "30.01.2024 18:30 -05:30"),
+        *("2024/01/31 1:00:00 AM GMT+1", "2024/01/30 7:00:00 PM EST", "31/01/2024 0:00 UTC"),
     ],
 )
 def test_spellings_of_a_date(text):
     dataset = read(f'day,x\n"{text}",1\n')
     assert dataset.attributes[0].type == "date"
     assert dataset.table.column(0)[0] == 1000 * datetime(2024, 1, 31, tzinfo=UTC).timestamp()
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("%Y-%m-%d", "%Y-%m-%dT%H:%M:%SZ", "%Y/%m/%d %H:%M", "%d.%m.%Y %H:%M:%S.000"),
+        *("%d/%m/%Y", "%m/%d/%Y %H:%M", "%m-%d-%Y", "%Y-%m-%d %H:%M:%S+00:00"),
+    ],
+)
+def test_a_long_column_of_dates(form):
+    start = datetime(1969, 1, 1, tzinfo=UTC)
+    texts = [(start + timedelta(n, 4001 * n)).strftime(form) for n in range(300)]
+    seconds = [datetime.strptime(text, form).replace(tzinfo=UTC).timestamp() for text in texts]
+    rows = "".join(f"{text},a\n" for text in ["NA", *texts, "2 Jan 1970"])
+    values = read(f"day,kind\n{rows}").table.column(0)
+    np.testing.assert_array_equal(values / 1000, [np.nan, *seconds, 86_400])
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("x,y\n'a, b',1\n'it\\'s',2\nc,3\n", ["a, b", "it's", "c"]),
+        ("x,y\n'tis,1\nit's,2\n'twas,3\n", ["'tis", "it's", "'twas"]),
+        ("x,y\n\"'a'\",1\nb,2\n", ["'a'", "b"]),
+        ('"x" "y"\n"5\\" nail" 1\n"b" 2\n', ['5" nail', "b"]),
+        ('x,y\n"C:\\",1\n"D:\\",2\n', ["C:\\", "D:\\"]),
+        ('x\ty\n"No" he said\t1\n"Go\t2\nb\t3\nc\t4\n', ['"No" he said', '"Go', "b", "c"]),
+    ],
+)
+def test_ways_of_quoting(text, labels):
+    assert columns(read(text))["x"] == labels
 
 
 def test_evidence_anywhere_in_the_file_settles_a_doubt():
@@ -230,6 +277,8 @@ def test_evidence_anywhere_in_the_file_settles_a_doubt():
         ),
         (HEADER + '1,2,"a\n' + BODY, "t.csv:2: a double quote opens a cell on this line"),
         (HEADER + '1,2,"a\n3,4,"b\n' + BODY, "t.csv:2: a double quote opens a cell"),
+        ("+1 1:0.5 3:2\n-1 2:1 3:4\n", "t.csv: this is in the format of LIBSVM"),
+        ("x,y\noops,a\n" + "1,a\n2,b\n" * 9, "t.csv:2: 'oops' in the column 'x' is not a number"),
         (" \n,,\n", "t.csv: there is no data: it is empty."),
     ],
 )
@@ -246,6 +295,7 @@ def test_options_override_each_guess():
     assert one_column("a", "NA", missing=("?",)) == ["a", "NA"]
     assert one_column("1.0", "2", nominal_columns=("x",)) == ["1.0", "2"]
     assert one_column("007", numeric_columns=("1",)) == [7]
+    assert columns(read("a,b\n'x',\"y\n", quote="none", header=True)) == {"a": ["'x'"], "b": ['"y']}
     assert columns(read("a:b\n1:2\n", separator=":")) == {"a": [1], "b": [2]}
     assert columns(read("5,6\n1,2\n", header=True)) == {"5": [1], "6": [2]}
     assert len(read("a,b\nc,d\n", header=False)) == 2

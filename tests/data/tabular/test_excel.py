@@ -38,7 +38,7 @@ def test_the_table_is_found_among_notes_titles_and_totals(workbook):
         ("day", "date", ()),
         ("size", "numeric", ()),
         ("code", "nominal", ("007", "120")),
-        ("kept", "nominal", ("TRUE", "FALSE")),
+        ("kept", "nominal", ("FALSE", "TRUE")),
     ]
     assert str(dataset.table.values[:, :2].tolist()) == "[[86400000.0, 1.234], [1000.0, nan]]"
     assert dataset.notes[0] == "Read the sheet 'Data' (of Notes, Data); --sheet names another."
@@ -72,3 +72,8 @@ def test_faults(workbook):
     path.write_bytes(path.read_bytes()[:200])
     with pytest.raises(MlrunError, match="xlsx: this cannot be read as a workbook"):
         load(path)
+
+
+def test_an_apostrophe_in_a_workbook_is_no_guard(workbook):
+    name, _ = load(workbook(Data=[["'=a", "x"], ["'=2", 1], ["b", 2]])).attributes
+    assert (name.name, name.labels) == ("'=a", ("'=2", "b"))

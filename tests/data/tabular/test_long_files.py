@@ -1,11 +1,14 @@
 """Long files go through pandas in pieces, and must read as short ones do."""
 
+import csv
+import io
 import random
 
 import numpy as np
 import pytest
 
 from mlrun.data.read_options import ReadOptions
+from mlrun.data.retyping import as_texts
 from mlrun.data.tabular import bulk, delimited
 from mlrun.support.errors import MlrunError
 
@@ -85,10 +88,65 @@ def test_codes_keep_their_zeros(shrink):
 @pytest.mark.parametrize("seed", range(4))
 def test_chunks_add_up_to_the_whole(seed, shrink):
     lines = lines_with(ODD_LINES, seed)
-    attributes, cells, _ = outcome(lines)
+    whole = delimited.read_delimited(lines, "t.csv", ReadOptions())
     shrink()
     chunks = list(delimited.read_delimited_chunks(lines, "t.csv", ReadOptions()))
     assert len(chunks) > 1
-    assert chunks[-1].attributes == attributes
-    joined = np.vstack([chunk.table.values for chunk in chunks])
-    assert np.nan_to_num(joined, nan=-1).tolist() == cells
+    assert [row for chunk in chunks for row in spelt(chunk)] == spelt(whole)
+
+
+def spelt(dataset):
+    columns = [
+        as_texts(each, dataset.table.column(at)) for at, each in enumerate(dataset.attributes)
+    ]
+    return list(zip(*columns, strict=True))
+
+
+def test_a_number_that_becomes_a_label_is_not_split_by_its_spelling(shrink):
+    lines = ["size,x\n", *["1.0,1\n", "2.50,1\n"] * 200, *["XL,1\n", "1.0,1\n"] * 300]
+    shrink()
+    assert outcome(lines)[0][0].labels == ("1", "2.5", "XL")
+
+
+CELL_MAKERS = [
+    lambda dice: repr(dice.gauss() * 10 ** dice.randint(-30, 30)),
+    lambda dice: dice.choice(["0.5", "-.25", "+3.", "1e3", "1E-2", "12.500", "-0"]),
+    lambda dice: dice.choice([str(dice.randrange(10**6))] * 9 + ["NA", "?", "#N/A", "-", "nan"]),
+    lambda dice: dice.choice(["a", "b c", "d,e", "f;g", 'h"i', "j\nk", "né", "None", "NA", "True"]),
+    lambda dice: dice.choice(["TRUE", "FALSE", "?"]),
+    lambda dice: f"n{dice.getrandbits(40):x}",
+    lambda dice: f"{dice.randrange(1000):05}",
+    lambda dice: f"${dice.randrange(10**6):,}.50",
+    lambda dice: f"20{dice.randint(10, 30)}-0{dice.randint(1, 9)}-{dice.randint(10, 28)} 10:00:09",
+    lambda dice: f"{dice.randint(1, 28):02}/{dice.randint(1, 12):02}/19{dice.randint(50, 99)}",
+]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_table_reads_the_same_with_and_without_pandas(seed, shrink):
+    dice = random.Random(seed)
+    makers = [CELL_MAKERS[0], *dice.choices(CELL_MAKERS, k=dice.randint(1, 5))]
+    dice.shuffle(makers)
+    gaps = dice.choice([0, 0, 0.003, 0.1])
+    rows = [[f"h{at}" for at in range(len(makers))]]
+    rows += [["" if dice.random() < gaps else make(dice) for make in makers] for _ in range(300)]
+    separator = dice.choice(",;\t|")
+    if separator == ";":
+        rows = [[cell.translate(str.maketrans(".,", ",.")) for cell in row] for row in rows]
+    stream = io.StringIO()
+    quoting = dice.choice([csv.QUOTE_MINIMAL, csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+    csv.writer(stream, delimiter=separator, quoting=quoting).writerows(rows)
+    lines = stream.getvalue().splitlines(keepends=True)
+    whole = outcome(lines)
+    assert len(whole[1]) == sum(map(any, rows)) - 1
+    shrink()
+    assert outcome(lines) == whole
+
+
+def test_a_long_file_has_the_notes_of_a_short_one(shrink):
+    lines = ["x;y\n", "NA;a\n", *["1,5;a\n", "2;b\n"] * 300]
+    shrink()
+    assert delimited.read_delimited(lines, "t.csv", ReadOptions()).notes[1:] == (
+        "Read with a decimal comma: 'x'; --decimal says otherwise.",
+        "Read NA as missing in 'x'; --missing names the marks.",
+    )
