@@ -1,0 +1,73 @@
+"""`mlrun.recommend`."""
+
+from typing import Any
+
+from mlrun.api.settings import Settings
+from mlrun.data.read_options import ReadOptions
+from mlrun.mining.ratings.options import SCHEME_NAMES, ListOptions, PearsonOptions, RatingColumns
+from mlrun.mining.ratings.pearson import PearsonModel, recommenders
+from mlrun.mining.ratings.reading import read_ratings, read_test
+from mlrun.mining.ratings.suggestions import suggest
+from mlrun.reports.recommend import RatingsReport, TopItemsReport
+from mlrun.spec.component import configure, with_options
+from mlrun.spec.options import options_of
+from mlrun.spec.registry import Spec
+from mlrun.support.errors import MlrunError, located
+from mlrun.support.files import PathLike, check_outputs, write_text
+from mlrun.support.text import listed
+from mlrun.support.threads import using_jobs
+from mlrun.validation.evaluation import Setup
+from mlrun.validation.learner import fit_model
+from mlrun.validation.run_options import RunOptions
+
+
+def recommend(
+    data: Any, learner: Spec | None = None, *, predictions: PathLike | None = None, **settings: Any
+) -> RatingsReport | TopItemsReport:
+    """Validate collaborative filtering on the (user, item, rating) rows of a path, a Dataset or a
+    DataFrame; or, with `user`, list that user's top items.
+
+    The settings are the command's options, such as `by="item"`, `k=40` or `test="later.csv"`.
+    """
+    check_outputs([predictions], [data, learner, settings.get("test")])
+    given = Settings(settings)
+    reading, columns = given.take(ReadOptions), given.take(RatingColumns)
+    run = given.take(RunOptions)
+    own = given.take_named(*options_of(PearsonOptions))
+    pearson = with_options(recommenders.build(learner or "pearson"), own)
+    asked = given.take_named(*options_of(ListOptions))
+    listing = configure(ListOptions, asked)
+    if listing.user:
+        for name in given.take_rest() | ({} if predictions is None else {"predictions": ...}):
+            raise MlrunError(
+                f"--{name.replace('_', '-')} does not apply with --user, "
+                "which learns from all ratings and validates nothing."
+            )
+        with using_jobs(run.jobs):
+            problem = read_ratings(data, reading, columns)
+            model = fit_model(pearson, problem.task, run.seed)
+            assert isinstance(model, PearsonModel)
+            with located(problem.dataset.origin):
+                users = [suggest(model, problem.task, user, listing) for user in listing.user]
+        return TopItemsReport(problem, pearson, users)
+    for name in asked:
+        raise MlrunError(f"--{name} applies to a user's top items.", "Name the user with --user.")
+    test = given.take_value("test")
+    scheme = given.take_scheme(test=test)
+    given.refuse_rest()
+    if scheme.name not in SCHEME_NAMES:
+        raise MlrunError(
+            f"{scheme.name} validation cannot be used here.", f"Use one of {listed(SCHEME_NAMES)}."
+        )
+    with using_jobs(run.jobs):
+        problem, tested = read_ratings(data, reading, columns), None
+        if scheme.name == "test":
+            source = scheme.spec()["test"] if test is None else test
+            problem, tested = read_test(source, reading, columns, problem)
+        evaluation = Setup(problem, scheme, run.seed, tested).evaluate(pearson)
+    if predictions is not None:
+        from mlrun.data.writers.csv import csv_pieces
+        from mlrun.reports.prediction_table import held_out_columns
+
+        write_text(predictions, csv_pieces(held_out_columns(evaluation)))
+    return RatingsReport(evaluation)

@@ -1,0 +1,172 @@
+"""Baskets from data of any shape."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.dataset import Dataset
+from mlrun.data.problem import predictors
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.roles import Roles
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.filters.filter import Filter, fit_filters
+from mlrun.mining.associations import table_items
+from mlrun.mining.associations.baskets import Baskets
+from mlrun.mining.associations.options import ShapeOptions
+from mlrun.mining.associations.pairs import are_pairs, pair_columns, paired_items
+from mlrun.mining.identifier_columns import load_identified
+from mlrun.support.errors import MlrunError, located
+from mlrun.support.text import listed
+
+_MATRIX = "Each column is an item, present where it is true or 1; --shape says otherwise."
+_PAIRS = "Each row is one item of a basket; --shape says otherwise."
+
+
+class Reading(NamedTuple):
+    """Everything that bears on which items there are."""
+
+    options: ReadOptions
+    shape: ShapeOptions
+    roles: Roles
+    filters: Sequence[Filter]
+    seed: int
+    skip_first_label: bool
+
+
+class Shaped(NamedTuple):
+    dataset: Dataset
+    shape: str
+    baskets: Baskets
+    roles: dict[str, str]
+    """The part that each column plays."""
+
+
+def read_baskets(source: object, reading: Reading) -> Shaped:
+    shape = _stated_shape(reading.shape)
+    if isinstance(source, list | tuple):
+        shaped = _of_lists(source)
+    else:
+        dataset = _load(source, reading, shape)
+        with located(dataset.origin):
+            shaped = _shaped(dataset, reading, shape)
+    baskets = shaped.baskets
+    with located(shaped.dataset.origin):
+        if shaped.shape in ("baskets", "pairs") and reading.filters:
+            raise MlrunError(f"filters work on columns, and this data is read as {shaped.shape}.")
+        if shaped.shape == "baskets" and not shaped.dataset.attributes:
+            baskets = baskets.without(baskets.named(reading.roles.ignore))
+        if not baskets.counts.any():
+            raise MlrunError("no basket has an item and a weight above 0.")
+    return shaped._replace(baskets=baskets)
+
+
+def _stated_shape(options: ShapeOptions) -> str | None:
+    if not options.basket_column and not options.item_column:
+        return options.shape
+    if options.shape not in (None, "pairs"):
+        raise MlrunError("--basket-column and --item-column apply to --shape pairs only.")
+    return "pairs"
+
+
+def _load(source: object, reading: Reading, shape: str | None) -> Dataset:
+    def identifiers(attributes: Sequence[Attribute]) -> list[int]:
+        wanted = shape == "pairs" or (shape is None and not reading.filters)
+        return pair_columns(attributes, reading.shape, reading.roles.ignore) if wanted else []
+
+    def as_lines(text: str, origin: str) -> Dataset | None:
+        from mlrun.mining.associations.basket_lines import read_if_baskets
+
+        if shape not in (None, "baskets"):
+            return None
+        return read_if_baskets(text, origin, reading.options, reading.roles.id, shape is not None)
+
+    return load_identified(source, reading.options, identifiers, as_lines)
+
+
+def _shaped(dataset: Dataset, reading: Reading, shape: str | None) -> Shaped:
+    if (baskets := getattr(dataset, "baskets", None)) is not None:
+        return Shaped(dataset, "baskets", baskets, {})
+    if not len(dataset):
+        raise MlrunError("there are no rows of data, only a header.")
+    attributes = dataset.attributes
+    unused = {attribute.name: "not used" for attribute in attributes}
+    columns = pair_columns(attributes, reading.shape, reading.roles.ignore)
+    if shape == "pairs" or (shape is None and not reading.filters and are_pairs(dataset, columns)):
+        baskets, notes = paired_items(dataset, columns)
+        roles = {attributes[at].name: "item" if at == columns[-1] else "basket" for at in columns}
+        return Shaped(_noting(dataset, _PAIRS, *notes), "pairs", baskets, unused | roles)
+    if shape in (None, "baskets") and (columns or len(attributes) == 1):
+        last = dataset.table.select(columns[-1:] or [0])
+        if table_items.holds_lists(last.attributes[0].labels):
+            name, baskets = last.attributes[0].name, table_items.listed_items(last, dataset.weights)
+            note = f"Each cell of '{name}' is a list of items; --shape says otherwise."
+            return Shaped(_noting(dataset, note), "baskets", baskets, unused | {name: "items"})
+    dataset, table, weights, used = _item_columns(dataset, reading)
+    if shape is None:
+        dataset, shape = _evident_shape(dataset, table, reading.skip_first_label)
+    if shape == "table":
+        baskets = table_items.labelled_items(table, weights, reading.skip_first_label)
+    elif shape == "matrix":
+        baskets = table_items.marked_items(table, weights)
+    else:
+        baskets = table_items.cell_items(table, weights)
+    return Shaped(dataset, shape, baskets, unused | dict.fromkeys(used, "items"))
+
+
+def _noting(dataset: Dataset, *notes: str) -> Dataset:
+    return replace(dataset, notes=(*dataset.notes, *notes))
+
+
+def _evident_shape(dataset: Dataset, table: Table, skips_first: bool) -> tuple[Dataset, str]:
+    """Labels that an ARFF header declares stay labels, as in Weka."""
+    if table_items.is_binary(table, labels_too=dataset.types_guessed):
+        return _noting(dataset, _MATRIX), "matrix"
+    if dataset.types_guessed and table_items.shares_labels(table):
+        raise MlrunError(
+            "the columns share their labels, so each row could be a list of items.",
+            "Say which with --shape baskets or --shape table.",
+        )
+    if table_items.is_binary(table, labels_too=True):
+        switches = [each.name for each in table.attributes if len(each.labels) != 1]
+    else:
+        switches = [each.name for each in table.attributes if each.is_numeric]
+    if switches and not skips_first:
+        warning = (
+            f"Absence counts as an item too in {listed(switches, 4)}. --shape matrix counts only "
+            "what is present, and --shape table keeps this reading."
+        )
+        dataset = replace(dataset, warnings=(*dataset.warnings, warning))
+    return dataset, "table"
+
+
+def _item_columns(
+    dataset: Dataset, reading: Reading
+) -> tuple[Dataset, Table, np.ndarray, list[str]]:
+    """The data with its notes, the filtered columns and weights, and the columns behind them."""
+    chosen = predictors(dataset, reading.roles)
+    table, weights = chosen.features, dataset.weights
+    used = [attribute.name for attribute in table.attributes]
+    if reading.filters:
+        task = Task(table, Attribute("class"), np.full(len(table), np.nan), weights)
+        _, task = fit_filters(reading.filters, task, reading.seed)
+        table, weights = task.features, task.weights
+    if not table.attributes:
+        raise MlrunError("no column is left to hold items.", "Leave out fewer columns.")
+    return chosen.dataset, table, weights, used
+
+
+def _of_lists(lists: Sequence[object]) -> Shaped:
+    if not all(isinstance(basket, list | tuple | set | frozenset) for basket in lists):
+        raise MlrunError("each basket of a list must be a list, a tuple or a set of items.")
+    baskets = [list(map(str, basket)) for basket in lists]  # type: ignore[call-overload]
+    names = [name for basket in baskets for name in basket]
+    owners = np.repeat(np.arange(len(baskets)), np.array(list(map(len, baskets)), np.intp))
+    weights = np.ones(len(baskets))
+    dataset = Dataset("list", Table((), np.empty((len(baskets), 0))), weights)
+    return Shaped(
+        dataset, "baskets", Baskets.of_names(names, owners, np.arange(len(names)), weights), {}
+    )

@@ -1,0 +1,42 @@
+"""The options of `recommend`, apart from the work so that `--help` needs no numpy."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mlrun.spec.options import option
+
+SCHEME_NAMES = ("cv", "holdout", "loo", "training", "test")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PearsonOptions:
+    by: Literal["user", "item"] = option("user", "Whether neighbours are users or items.")
+    k: int | None = option(
+        None, "How many of the strongest neighbours predict a rating; by default all.", at_least=1
+    )
+    negative: bool = option(
+        False, "Also use neighbours of opposite taste, whose weight is negative."
+    )
+    min_common: int = option(1, "How many ratings neighbours must have in common.", at_least=1)
+    significance: int = option(
+        1, "Scale a weight down if it rests on fewer common ratings than this.", at_least=1
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class RatingColumns:
+    user_column: str | None = option(None, "Who rates. By default found by name, or the first.")
+    item_column: str | None = option(None, "What is rated. By default by name, or the second.")
+    rating_column: str | None = option(None, "The rating. By default by name, or the third.")
+    repeated: Literal["last", "mean", "refuse"] = option(
+        "last", "Which rating counts where a user has rated an item more than once."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListOptions:
+    user: tuple[str, ...] = option((), "List these users' top items instead of validating.")
+    top: int = option(10, "How many items to list for a user.", at_least=1)
+    min_neighbours: int = option(
+        5, "Items that fewer neighbours vouch for are listed after the others.", at_least=1
+    )
