@@ -34,7 +34,7 @@ def cluster(
     swept = swept_counts(options.sweep)
     clusterer = plan.method(clusterers, learner, given.take_rest())
     with using_jobs(plan.run.jobs):
-        rows = plan.rows(data, clusterer.filters)
+        rows = plan.rows(data, clusterer.filters, clusterer.baskets)
         queries = query_rows(rows.weights, options.sample, plan.run.seed)
         found = clusterings(clusterer, rows, swept or [clusterer.k], queries)
         best = best_of(found)

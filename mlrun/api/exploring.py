@@ -54,8 +54,8 @@ class Exploration:
             self.run = replace(self.run, seed=getattr(method, seed.field))
         return replace(method, filters=(*self.filters, *method.filters))
 
-    def rows(self, data: Any, steps: Sequence[Filter]) -> Rows:
-        return prepare(load(data, self.reading), self.roles, steps, self.run.seed)
+    def rows(self, data: Any, steps: Sequence[Filter], baskets: bool = True) -> Rows:
+        return prepare(load(data, self.reading), self.roles, steps, self.run.seed, baskets)
 
     def write(self, report: RowsReport) -> None:
         if self._table is not None:

@@ -31,7 +31,7 @@ def outliers(
     options = given.take(OutlierOptions)
     detector = plan.method(detectors, learner, given.take_rest())
     with using_jobs(plan.run.jobs):
-        rows = plan.rows(data, detector.filters)
+        rows = plan.rows(data, detector.filters, detector.baskets)
         detection = detect(detector, rows, options.positive, plan.run.seed)
         report = OutlierReport(rows, plan.run.seed, detector, detection, options.top)
         plan.write(report)

@@ -21,6 +21,8 @@ clusterers: Registry["Clusterer"] = Registry(
 class Partition(NamedTuple):
     members: np.ndarray
     """Each row's cluster, from 0. Every cluster has some weight."""
+    centres: np.ndarray | None = None
+    """As points, where the clusterer has its own."""
     passes: int | None = None
     converged: bool = True
     merges: np.ndarray | None = None

@@ -32,7 +32,7 @@ class Clustering:
 
     @cached_property
     def profile(self) -> Profile:
-        return Profile(self.points, self.partition.members)
+        return Profile(self.points, self.partition.members, self.partition.centres)
 
     @cached_property
     def agreement(self) -> Agreement | None:

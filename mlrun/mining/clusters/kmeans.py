@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import nsmallest
+from operator import attrgetter
 from typing import Literal
 
 import numpy as np
@@ -14,6 +16,11 @@ from mlrun.support.java_random import JavaRandom
 from mlrun.support.progress import tracked
 from mlrun.support.threads import thread_map
 
+MOST_CELLS_WITHOUT_RACE = 500_000
+"""In more cells than this, every start gets a few passes, and only the best go on to the end."""
+
+_TRIAL_PASSES = 10
+_FINALISTS = 2
 _THREADED_CELLS = 50_000
 
 
@@ -37,21 +44,38 @@ class RestartedKMeans(Clusterer):
         return [self._best(k_means, count) for count in tracked(counts, len(counts), "Clusterings")]
 
     def _best(self, k_means: KMeans, count: int) -> Partition:
-        def run(seed: int) -> Clusters:
+        def start(seed: int) -> Clusters:
             random = JavaRandom(seed)
             if self.starts == "random":
-                return k_means.run(_distinct_rows(k_means, count, random), self.max_passes)
-            return k_means.run(k_means.spread_starts(count, random), self.max_passes)
+                return k_means.run(_distinct_rows(k_means, count, random), trial)
+            return k_means.run(k_means.spread_starts(count, random), trial)
 
+        def finish(tried: Clusters) -> Clusters:
+            if tried.passes < trial or trial == self.max_passes:
+                return tried
+            found = k_means.run(tried.centres, self.max_passes - trial)
+            return found._replace(passes=trial + found.passes)
+
+        races = self.restarts > _FINALISTS and k_means.points.size > MOST_CELLS_WITHOUT_RACE
+        trial = min(_TRIAL_PASSES, self.max_passes) if races else self.max_passes
+        each = thread_map if k_means.points.size > _THREADED_CELLS else map
         # Neighbouring seeds begin with almost the same draw, so the later seeds are drawn too.
         random = JavaRandom(self.seed)
         seeds = [self.seed, *(random.below(2**31 - 1) for _ in range(self.restarts - 1))]
-        runs = (thread_map if k_means.points.size > _THREADED_CELLS else map)(run, seeds)
-        best = min(runs, key=lambda found: found.error)
-        converged = best.passes < self.max_passes or (
-            (k_means.nearest(best.centres)[0] == best.members).all()
-        )
-        return Partition(best.members, best.passes, bool(converged))
+        finalists = nsmallest(_FINALISTS, each(start, seeds), key=attrgetter("error"))
+        best = min(each(finish, finalists), key=attrgetter("error"))
+        if best.passes < self.max_passes:
+            return Partition(best.members, best.centres, best.passes)
+        return _cut_short(k_means, best)
+
+
+def _cut_short(k_means: KMeans, found: Clusters) -> Partition:
+    """As in Weka, the rows join the centres that the last pass left."""
+    members = k_means.nearest(found.centres)[0]
+    centres = found.centres[np.bincount(members, k_means.weights, len(found.centres)) > 0]
+    if len(centres) < len(found.centres):
+        members = k_means.nearest(centres)[0]
+    return Partition(members, centres, found.passes, bool((members == found.members).all()))
 
 
 def _distinct_rows(k_means: KMeans, count: int, random: JavaRandom) -> np.ndarray:

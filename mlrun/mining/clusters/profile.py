@@ -11,7 +11,10 @@ from mlrun.support.memory import require_memory
 
 
 class Profile:
-    def __init__(self, points: Points, members: np.ndarray) -> None:
+    def __init__(
+        self, points: Points, members: np.ndarray, centres: np.ndarray | None = None
+    ) -> None:
+        """`centres` are points; by default the means, and the first of the commonest labels."""
         self._points, self._members = points, members
         labels = points.labels
         self.sizes = np.bincount(members, points.weights)
@@ -23,16 +26,12 @@ class Profile:
         k_means_kernel.add_up(
             points.values, points.weights, self._firsts, members, sums, label_weights
         )
+        sums[:, labels > 0] = 0
         self._means, self._shares = sums / self.sizes[:, None], label_weights / self.sizes[:, None]
-
-    @cached_property
-    def centres(self) -> np.ndarray:
-        """As points: means, and the first of the commonest labels."""
-        centres, labels = self._means.copy(), self._points.labels
-        for column in np.flatnonzero(labels):
+        self.centres = self._means.copy() if centres is None else centres
+        for column in np.flatnonzero(labels) if centres is None else ():
             first = self._firsts[column]
-            centres[:, column] = self._shares[:, first : first + labels[column]].argmax(axis=1)
-        return centres
+            self.centres[:, column] = self._shares[:, first : first + labels[column]].argmax(axis=1)
 
     @property
     def errors(self) -> np.ndarray:
@@ -57,7 +56,8 @@ class Profile:
         """Each point's squared distance to its centre, and to its centroid."""
         points, squares = self._points, np.empty((2, len(self._members)))
         halves = np.einsum("ij,ij->i", self._shares, self._shares) / 2
+        middles = self.centres, self._means, self._shares
         measures_kernel.squares_to_centres(
-            points.values, self._firsts, self._members, self.centres, self._shares, halves, squares
+            points.values, self._firsts, self._members, *middles, halves, squares
         )
         return squares

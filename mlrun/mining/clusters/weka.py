@@ -18,7 +18,7 @@ PRESETS = (
     Preset(
         "weka.clusterers.SimpleKMeans",
         "kmeans",
-        {"starts": "random", "restarts": 1, "seed": 10},
+        {"starts": "random", "restarts": 1, "seed": 10, "baskets": False},
         {
             "-N": "k",
             "-S": "seed",
@@ -32,7 +32,7 @@ PRESETS = (
     Preset(
         "weka.clusterers.HierarchicalClusterer",
         "agglomerative",
-        {"linkage": "single"},
+        {"linkage": "single", "baskets": False},
         {
             "-N": "k",
             "-L": one_of({name.upper(): {"linkage": name} for name in _LINKAGES}),

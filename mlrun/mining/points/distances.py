@@ -32,6 +32,7 @@ class Distances:
         self._points, self._numeric, self._few = points, len(numeric), len(few)
         self._many = np.flatnonzero(labels > _MOST_INDICATORS)
         self._sides = np.zeros((len(points), width))
+        self._hashes = _hashes(values)
         distances_kernel.fill_sides(values, values.mean(axis=0), numeric, few, labels, self._sides)
 
     def tiles(self, queries: np.ndarray, first: int = 0) -> Iterator[tuple[slice, np.ndarray]]:
@@ -43,15 +44,22 @@ class Distances:
         factors[:, -1] = self._sides[queries, -2] + self._few
         factors[:, -2] = 1
         asked, space = values[queries], np.empty((_TILE_ROWS, len(queries)))
+        hashes = self._hashes[queries]
         codes = np.ascontiguousarray(asked[:, self._many].T)
         for start in range(first, len(values), _TILE_ROWS):
             rows = slice(start, min(start + _TILE_ROWS, len(values)))
             sides = self._sides[rows]
             tile = np.matmul(sides, factors.T, out=space[: len(sides)])
-            distances_kernel.finish(
-                tile, sides[:, -2], self._few, values[rows], asked, labels, self._many, codes
-            )
+            own = values[rows], self._hashes[rows], sides[:, -2] + self._few
+            distances_kernel.finish(tile, *own, asked, hashes, labels, self._many, codes)
             yield rows, tile
+
+
+def _hashes(values: np.ndarray) -> np.ndarray:
+    """Equal for equal rows, so that many copies of a row need not be compared cell by cell."""
+    words = values.view(np.uint32)
+    factors = np.full(words.shape[1], 0x9E3779B97F4A7C15, np.uint64).cumprod()
+    return np.einsum("ij,j->i", words, factors)
 
 
 def query_rows(weights: np.ndarray, sample: int | str | None, seed: int) -> np.ndarray:

@@ -36,10 +36,11 @@ def fill_sides(
 
 def finish(
     tile: cython.double[:, ::1],
-    own_squares: cython.const[cython.double][:],
-    nominal: cython.Py_ssize_t,
     values: cython.const[cython.double][:, ::1],
+    hashes: cython.const[cython.ulonglong][::1],
+    own_squares: cython.const[cython.double][::1],
     queries: cython.const[cython.double][:, ::1],
+    query_hashes: cython.const[cython.ulonglong][::1],
     labels: cython.const[cython.longlong][::1],
     compared: cython.const[cython.longlong][::1],
     codes: cython.const[cython.double][:, ::1],
@@ -55,11 +56,11 @@ def finish(
                 code: cython.double = values[row, compared[at]]
                 for query in range(tile.shape[1]):
                     tile[row, query] += 1.0 if codes[at, query] != code else 0.0
-            trusted: cython.double = TRUSTED * (own_squares[row] + nominal)
+            trusted: cython.double = TRUSTED * own_squares[row]
             for query in range(tile.shape[1]):
                 if tile[row, query] <= trusted:
                     total: cython.double = 0.0
-                    for at in range(labels.shape[0]):
+                    for at in range(0 if hashes[row] == query_hashes[query] else labels.shape[0]):
                         gap: cython.double = values[row, at] - queries[query, at]
                         total += 1.0 if labels[at] and gap != 0 else gap * gap
                     tile[row, query] = total

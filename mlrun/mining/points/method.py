@@ -12,6 +12,9 @@ from mlrun.support.errors import MlrunError
 @dataclass(frozen=True, kw_only=True)
 class Method(Component):
     normalise: bool = option(True, "Scale each numeric attribute by its range.")
+    baskets: bool = option(
+        True, "Where an attribute has only one label, take a missing cell as a second one."
+    )
     filters: tuple[Filter, ...] = option((), "Filters to apply first; --filter sets them too.")
 
     def refuse_weights(self, points: Points, alternative: str = "") -> None:

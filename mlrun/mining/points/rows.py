@@ -9,12 +9,12 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.columns import pick_column
 from mlrun.data.dataset import Dataset
 from mlrun.data.problem import predictors
-from mlrun.data.retyping import distinct
+from mlrun.data.retyping import distinct, with_columns
 from mlrun.data.roles import Roles
 from mlrun.data.table import Table
 from mlrun.data.target import target_column
 from mlrun.data.task import Task
-from mlrun.filters.filter import Filter, fit_filters
+from mlrun.filters.filter import Filter, NoClassError, fit_filters
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import counted, listed
 
@@ -49,7 +49,9 @@ class Rows:
             )
 
 
-def prepare(dataset: Dataset, roles: Roles, steps: Sequence[Filter], seed: int) -> Rows:
+def prepare(
+    dataset: Dataset, roles: Roles, steps: Sequence[Filter], seed: int, baskets: bool
+) -> Rows:
     if roles.group is not None:
         raise MlrunError("--group does not apply here, since no data is split.", "Use --ignore.")
     if roles.task is not None and roles.class_ is None:
@@ -68,23 +70,39 @@ def prepare(dataset: Dataset, roles: Roles, steps: Sequence[Filter], seed: int) 
             used[target.name] = "class"
         # Groups follow their rows through the filters, so these tell which rows are left.
         numbers = np.arange(len(dataset))
-        task = Task(chosen.features, target or _NO_CLASS, unknown, dataset.weights, numbers)
+        features, basket_notes = (
+            _with_absences(chosen.features) if baskets else (chosen.features, [])
+        )
+        task = Task(features, target or _NO_CLASS, unknown, dataset.weights, numbers)
         task = _filtered(task, steps, seed)
         _check_measurable(task)
     kept = numbers if task.groups is None else task.groups
     if dropped := len(dataset) - len(kept):
         notes.append(f"The filters dropped {counted(dropped, 'row')}.")
-    dataset = replace(chosen.dataset, notes=(*chosen.dataset.notes, *notes))
+    dataset = replace(chosen.dataset, notes=(*chosen.dataset.notes, *notes, *basket_notes))
     ids = {name: cells[kept] for name, cells in chosen.ids.items()}
     return Rows(dataset, used, task.features, task.weights, kept, ids, target, outcomes[kept])
+
+
+def _with_absences(features: Table) -> tuple[Table, list[str]]:
+    """Baskets mark what is absent as missing. Filled in, such columns would be constant."""
+    attributes, columns = list(features.attributes), {}
+    for at, attribute in enumerate(features.attributes):
+        is_lone = attribute.is_nominal and len(attribute.labels) == 1
+        if is_lone and (absent := np.isnan(features.column(at))).any():
+            attributes[at] = replace(attribute, labels=(*attribute.labels, "?"))
+            columns[at] = absent * 1.0
+    if not columns:
+        return features, []
+    names = listed((f"'{attributes[at].name}'" for at in columns), 3)
+    note = f"Where there is only one label, a missing cell counts as a second one, '?': {names}."
+    return with_columns(features, tuple(attributes), columns), [note]
 
 
 def _filtered(task: Task, steps: Sequence[Filter], seed: int) -> Task:
     try:
         return fit_filters(steps, task, seed)[1]
-    except MlrunError as error:
-        if "needs a class" not in error.message:
-            raise
+    except NoClassError as error:
         raise MlrunError(
             f"{error.message.partition(',')[0]}, which filters never see here.",
             "--class only judges the result. Use a filter that needs no class.",

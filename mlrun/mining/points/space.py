@@ -50,6 +50,7 @@ class Points:
         """Points in the source's units; missing in a column that has no value at all."""
         is_known = ColumnStatistics.of(self.source, self.weights).known > 0
         cells = self.scaling.table(values).values
+        cells = np.where(np.abs(cells) < 1e-14 * np.abs(self.scaling.offsets), 0, cells)  # rounding
         dates = [attribute.type == "date" for attribute in self.source.attributes]
         cells = np.where(dates, np.rint(cells), cells)
         return Table(self.source.attributes, np.where(is_known, cells, np.nan))

@@ -9,6 +9,7 @@ from mlrun.data.encoding import ColumnStatistics
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.pca import Components, Pca
+from mlrun.learners.neighbours.k_means import Scaling
 from mlrun.mining.points.options import ProjectOptions
 from mlrun.mining.points.space import Points, check_unscaled
 from mlrun.support.errors import MlrunError
@@ -28,10 +29,17 @@ class Projection:
     def spaces(self) -> tuple[Points, Points]:
         """The rows that have weight: as the analysis saw them, and as it left them."""
         kept, encoding = self.weights > 0, self.components.encoding
-        columns = [Attribute(name) for name in encoding.names]
-        before = Table(columns, encoding.matrix(self.features.take(kept), order="C"))
-        weights, after = self.weights[kept], self.coordinates.take(kept)
-        return Points.of(before, weights, False), Points.of(after, weights, False)
+        # Labels that differ are 1 apart as points and √2 apart as indicators. Dividing the other
+        # columns by √2 keeps the distances in proportion, without a column for each label.
+        is_number = encoding.first_labels != 0
+        attributes = zip(self.features.attributes, is_number, strict=True)
+        columns = tuple(Attribute(each.name) if number else each for each, number in attributes)
+        scaling = Scaling(columns, encoding.fills, encoding.offsets, encoding.spreads)
+        features, weights = self.features.take(kept), self.weights[kept]
+        values = scaling.points(features)
+        values /= np.where(is_number, np.sqrt(2), 1)
+        after = Points.of(self.coordinates.take(kept), weights, normalise=False)
+        return Points(features, scaling, values, weights), after
 
 
 def pca_for(options: ProjectOptions) -> Pca:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlrun.learners.neighbours.search import Neighbours, Queries
 from mlrun.mining.points.distances import Distances, in_batches, query_rows
 from mlrun.mining.points.options import ProjectOptions
 from mlrun.mining.points.space import Points
@@ -68,19 +67,16 @@ def quality(
 
 def _nearest(points: Points, queries: np.ndarray, k: int) -> np.ndarray:
     """Each query's k nearest other rows; of rows that tie, the first."""
-
-    def first(found: Neighbours) -> np.ndarray:
-        return found.rows[found.starts[:-1, None] + np.arange(k)]
-
-    asked = Queries(points.table.take(queries), barred=queries[:, None] + np.arange(2))
-    return points.search().summarise(asked, k, first, (k,)).astype(np.int64)
+    found = points.search().nearest(points.table.take(queries), k + 1)[0]
+    others_first = np.argsort(found == queries[:, None], axis=1, kind="stable")
+    return np.take_along_axis(found, others_first[:, :k], axis=1)
 
 
 def _just_under(points: Points, queries: np.ndarray, rows: np.ndarray, tie: float) -> np.ndarray:
     """The distances from each query (columns) to its `rows`, less what rounding could add."""
-    asked = points.values[queries]
-    distances = np.array([np.linalg.norm(points.values[nth] - asked, axis=1) for nth in rows.T])
-    return distances * (1 - _TIE) - tie
+    gaps = (points.values[nth] - points.values[queries] for nth in rows.T)
+    distances = [np.linalg.norm(np.where(points.labels, gap != 0, gap), axis=1) for gap in gaps]
+    return np.array(distances) * (1 - _TIE) - tie
 
 
 def _correlation(x: float, y: float, xx: float, yy: float, xy: float) -> float:
