@@ -59,12 +59,12 @@ def line_tokens(text: bytes, cursor: Tokens) -> Iterator[Token]:
 def unescaped(quoted: str) -> str:
     if "\\" not in quoted:
         return quoted
-    if "\\\\" in quoted:
-        return "\\".join(map(unescaped, quoted.split("\\\\")))
-    for letter, character in _ESCAPES.items():
-        quoted = quoted.replace("\\" + letter, character)
-    # Octal comes last and by itself, since it may spell a backslash.
-    parts = re.split(r"\\([0-3][0-7]{0,2}|[4-7][0-7]?)", quoted)
-    parts[::2] = [part.replace("\\", "") for part in parts[::2]]
-    parts[1::2] = [chr(int(code, 8)) for code in parts[1::2]]
-    return "".join(parts)
+    if re.search(r"""\\[^tnrabfv'"%]""", quoted):
+        return re.sub(r"(?s)\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)", _escaped_character, quoted)
+    # The usual escapes are Python's too, and its codec spares a call for each.
+    return quoted.replace("\\%", "%").encode("raw_unicode_escape").decode("unicode_escape")
+
+
+def _escaped_character(match: re.Match[str]) -> str:
+    code = match[1]
+    return chr(int(code, 8)) if code[0] in "01234567" else _ESCAPES.get(code, code)

@@ -30,6 +30,7 @@ class Body:
         self._skip_footer = skip_footer
         self._left_out: list[Row] = []
         self._repeated_headers: list[int] = []
+        self._labels: set[str] = set()
 
     def data_rows(self, rows: list[Row], is_last: bool) -> list[Row]:
         """Each has one cell for each of the layout's names."""
@@ -38,6 +39,7 @@ class Body:
             end = max(0, len(rows) - self._footer_length(rows))
             rows, footer = rows[:end], rows[end:]
             self._left_out += footer
+        self._find_labels(rows)
         return list(self._checked(rows))
 
     def take_notes(self) -> list[str]:
@@ -51,6 +53,13 @@ class Body:
             notes.append(f"Left out the repeated header on line {listed(self._repeated_headers)}.")
         self._left_out, self._repeated_headers = [], []
         return notes
+
+    def _find_labels(self, rows: list[Row]) -> None:
+        """Total is a label, like Male and Female, if it starts complete rows."""
+        positions = self.layout.positions
+        for row in rows:
+            if is_total_word(first := row.cell(positions[0])) and all(map(row.cell, positions)):
+                self._labels.add(first)
 
     def _checked(self, rows: list[Row]) -> Iterator[Row]:
         positions, width, header = self.layout.positions, self.layout.width, self.layout.header
@@ -76,7 +85,10 @@ class Body:
         if self._skip_footer is not None or not is_total_word(first):
             return False
         filled = row.filled
-        return 1 < len(filled) < columns and all(map(is_quantity, filled[1:]))
+        if len(filled) < 2 or not all(map(is_quantity, filled[1:])):
+            return False
+        has_gaps = len(filled) < columns and first not in self._labels
+        return has_gaps or re.match("(?i)sub|grand", first) is not None
 
     def _ragged(self, row: Row) -> MlrunError:
         names, width = self.layout.names, self.layout.positions[-1] + 1

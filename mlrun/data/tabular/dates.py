@@ -15,12 +15,12 @@ _MONTH_NUMBERS = MONTH_NUMBERS | {"sept": 9}
 _TIME = (
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
     r"(?:\s?(?P<half>[ap])\.?m\.?)?"
+    rf"(?: ?(?:(?:utc|gmt) (?=[-+]))?(?P<zone>{ZONE}))?"
 )
 _PART = r"(\d{4}|\d\d?(?:st|nd|rd|th)?|[a-z]{3,9})"
 _DATE = (
     r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    rf"{_PART}([-/ ]|[.,] ?){_PART}(?:([-/ ]|[.,] ?){_PART})?(?:(?:t|,? +| at ){_TIME}"
-    rf"(?: ?(?:(?:utc|gmt) (?=[-+]))?(?P<zone>{ZONE}))?)?"
+    rf"{_PART}([-/ ]|[.,] ?){_PART}(?:([-/ ]|[.,] ?){_PART})?(?:(?:t|,? +| at ){_TIME})?"
 )
 _PADDED_TIME = r"(?:([T ])\d\d:\d\d(:\d\d(\.\d{3})?)?(Z|\+00:00| UTC)?)?"
 _PADDED_DAYS = {
@@ -43,8 +43,6 @@ def date_readings(text: str) -> Readings:
         first, mark, second, other_mark, third = match.groups()[:5]
         day_first, month_first = _days(first, second, third, mark, other_mark)
         time = _time(match) if match["hour"] else 0
-        offset = zone_milliseconds(match["zone"]) if match["zone"] else 0
-        time -= nan if offset is None else offset
         return day_first + time, month_first + time
     if match := re.fullmatch(f"(?i){_TIME}", text):
         return _time(match), _time(match)
@@ -123,8 +121,9 @@ def _day(year: str, month: str, day: str) -> float:
 def _time(match: re.Match[str]) -> float:
     hour, minute = int(match["hour"]), int(match["minute"])
     second = float(f"{match['second'] or 0}.{match['fraction'] or 0}")
-    if hour > (12 if match["half"] else 23) or minute > 59 or second >= 60:
+    offset = zone_milliseconds(match["zone"]) if match["zone"] else 0
+    if offset is None or hour > (12 if match["half"] else 23) or minute > 59 or second >= 60:
         return nan
     if match["half"]:
         hour = hour % 12 + 12 * (match["half"].lower() == "p")
-    return 60_000 * (60 * hour + minute) + round(1000 * second, 3)
+    return 60_000 * (60 * hour + minute) + round(1000 * second, 3) - offset

@@ -252,6 +252,8 @@ def _continues_header(header: Row, body: list[Row], quantities: list[int], is_th
         return is_new or (at > 0 and not header.cell(at))
 
     others = [at for at in range(len(row.cells)) if at not in quantities and is_word(row.cell(at))]
+    if words and not others and len(quantities) > 1:
+        return True  # one unit, and nothing else in the row
     return len(words) + sum(map(is_out_of_place, others)) + is_third > 1
 
 

@@ -1,6 +1,7 @@
 """Numbers as people write them, and the marks for a value that is missing."""
 
 import re
+from collections.abc import Sequence
 from math import nan
 
 Readings = tuple[float, float]
@@ -64,7 +65,7 @@ def number_readings(text: str) -> Readings:
     return sign * _value(digits, ".", shift), sign * _value(digits, ",", shift)
 
 
-def units_of(texts: list[str]) -> list[str]:
+def units_of(texts: Sequence[str]) -> list[str]:
     """The currency, unit or per cent sign that each number is written with."""
     shapes = [text.translate(_ALL_ONES) for text in texts]
     matches = {shape: _dressed(shape) for shape in set(shapes)}
