@@ -1,5 +1,6 @@
 """Reading a table in which some columns are identifiers, whatever they look like."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -40,7 +41,8 @@ def load_identified(
 ) -> Dataset:
     """The data, with the chosen columns read as written: 1.10 is not 1.1, and 85123A is no fault
     among numbers. `other_text` may claim a text that is not a table."""
-    is_final = isinstance(source, str) and source == "-"  # a pipe cannot be read again
+    # A pipe cannot be read again.
+    is_final = isinstance(source, str | os.PathLike) and not os.path.isfile(source)  # noqa: PTH113
 
     def read_text(text: str, origin: str) -> Dataset:
         nonlocal is_final
@@ -91,7 +93,8 @@ def _read_table(text: str, origin: str, options: ReadOptions, choose: Chooser) -
     except MlrunError:
         # The head may end inside a quoted cell.
         attributes = read_delimited(pieces(), origin, _all_labels(options)).attributes
-    return read_delimited(pieces(), origin, _with_labels(options, attributes, choose(attributes)))
+    options = _with_labels(options, attributes, choose(attributes))
+    return read_delimited(pieces(), origin, options, file_size=len(text))
 
 
 def _all_labels(options: ReadOptions) -> ReadOptions:

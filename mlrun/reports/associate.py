@@ -66,12 +66,12 @@ class AssociationsReport(Report):
         if found >= (1 if number is None else number) or self.learner.max_size == 1:
             return list(self.data.dataset.warnings)
         flag = "--support" if self.learner.support else "--lowest-support"
-        cures = [flag, *(f"--{name}" for name in self.learner.bounds)]
+        cures = [flag] * (self.found.least_count != 1) + [f"--{n}" for n in self.learner.bounds]
         warning = (
             f"Found {counted(found, 'rule') if found else 'no rules'} at a support of "
             f"{self.found.support:.4g}. For more, lower {' or '.join(cures)}."
         )
-        if not len(self.found.itemsets) or not found:
+        if not found:
             share = self.data.baskets.counts.max() / self.data.baskets.total
             warning += f" The commonest item has a support of {share:.4g}."
         return [*self.data.dataset.warnings, warning]

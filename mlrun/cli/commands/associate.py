@@ -5,11 +5,7 @@ from typing import Any
 import click
 
 from mlrun.cli import options
-from mlrun.cli.learner_arguments import (
-    build_with_words,
-    data_and_words,
-    learner_command,
-)
+from mlrun.cli.learner_arguments import build_with_words, data_and_words, learner_command
 from mlrun.cli.picture_options import plot_option
 from mlrun.cli.terminal import show
 from mlrun.data.roles import Roles
@@ -54,5 +50,5 @@ def command(
     from mlrun.api.associate import associate
     from mlrun.mining.associations.apriori import associators
 
-    built = build_with_words(associators, learner or "apriori", words)
+    built = build_with_words(associators, learner or ("Apriori" if words else "apriori"), words)
     show(associate(data, built, **settings), format, require)

@@ -126,6 +126,8 @@ class Apriori(AprioriOptions, Component):
             advice = f"Raise --support, or keep to short rules with {shorter}."
         if self.number is None and "itemsets" not in str(explosion):
             advice += " --rules 100 lists only the best."
+        if "candidate" in str(explosion) and "confidence" not in self.bounds:
+            advice += " A bound such as --confidence 0.8 spares most candidates."
         common = int(np.count_nonzero(baskets.counts >= _NEARLY_ALL * baskets.total))
         if common and baskets.columns:
             advice += (

@@ -129,11 +129,11 @@ def _are_baskets(lines: Lines) -> bool:
         return False
     lengths = len(set(map(len, filled)))
     is_apart = all(places[cell] == 1 == placed[at, cell] for at, cell in enumerate(filled[0]))
-    if is_apart and len(filled[0]) == width and not _is_header(lines):
-        # The first line names columns, unless rows of very different lengths say otherwise.
-        return lengths > 3
-    if lengths > 1:
-        return True
+    if is_apart and len(filled[0]) == width:
+        # The first line names columns, unless rows of different lengths say otherwise.
+        return lengths > (1 if _is_header(lines) else 3)
+    if lengths > 1 or width == 2:
+        return lengths > 1
     raise MlrunError(
         "this could be a list of items on each line, or a table with a meaning for each column.",
         "Say which with --shape baskets, --shape table or --shape pairs.",

@@ -53,7 +53,8 @@ def are_pairs(dataset: Dataset, columns: Sequence[int]) -> bool:
     owners, items = _owners(dataset, columns[:-1]), identifier_codes(dataset, columns[-1])[1]
     pairs = len(distinct(owners * (np.fmax.reduce(items) + 1) + items))
     is_named = columns[0] in columns_named(dataset.attributes, f"{_BASKET_WORDS}|{PERSON_WORDS}")
-    if len(distinct(owners)) == pairs:
+    is_declared = not dataset.types_guessed and dataset.attributes[columns[0]].is_nominal
+    if len(distinct(owners)) == pairs or (is_declared and not is_named):
         return False
     is_grouped = run_starts(owners).sum() == len(distinct(owners))
     hardly_repeat = pairs >= (0.5 if is_named else 0.9) * len(dataset)

@@ -22,6 +22,8 @@ from mlrun.mining.identifier_columns import load_identified
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import listed
 
+MOST_WEIGHT = 1e9
+
 _MATRIX = "Each column is an item, present where it is true or 1; --shape says otherwise."
 _PAIRS = "Each row is one item of a basket; --shape says otherwise."
 
@@ -59,6 +61,11 @@ def read_baskets(source: object, reading: Reading) -> Shaped:
             raise MlrunError(f"filters work on columns, and this data is read as {shaped.shape}.")
         if shaped.shape == "baskets" and not shaped.dataset.attributes:
             baskets = baskets.without(baskets.named(reading.roles.ignore))
+        if baskets.weights.max(initial=0) > MOST_WEIGHT:
+            raise MlrunError(
+                f"a row's weight counts baskets, and the limit is {MOST_WEIGHT:g}.",
+                "Divide the weights by a power of 10.",
+            )
         if not baskets.counts.any():
             raise MlrunError("no basket has an item and a weight above 0.")
     return shaped._replace(baskets=baskets)
@@ -84,7 +91,12 @@ def _load(source: object, reading: Reading, shape: str | None) -> Dataset:
             return None
         return read_if_baskets(text, origin, reading.options, reading.roles.id, shape is not None)
 
-    return load_identified(source, reading.options, identifiers, as_lines)
+    try:
+        return load_identified(source, reading.options, identifiers, as_lines)
+    except MlrunError as error:
+        if shape is None and error.message.startswith("this row has"):
+            error.advice += " For one basket on each line, use --shape baskets."
+        raise
 
 
 def _shaped(dataset: Dataset, reading: Reading, shape: str | None) -> Shaped:

@@ -19,7 +19,7 @@ class Neighbourhood:
     item_starts: cython.const[cython.longlong][::1]
     raters: cython.const[cython.int][::1]
     theirs: cython.const[cython.double][::1]
-    sums: cython.double[::1]
+    sums: cython.double[:, ::1]
     """Four for each user, over the common items: products, their squares, own squares, ones."""
     strongest: cython.double[::1]
     weights: cython.double[::1]
@@ -33,7 +33,7 @@ class Neighbourhood:
         self.item_starts, self.raters, self.theirs = by_item
         self.k, self.negative, self.min_common, self.significance = options
         users = len(self.user_starts) - 1
-        self.sums = np.zeros(4 * users)
+        self.sums = np.zeros((users, 4))
         self.weights = np.empty(users)
         self.strongest = np.empty(min(self.k, users))
 
@@ -43,7 +43,7 @@ class Neighbourhood:
         self.gather(user)
         for other in range(self.weights.shape[0]):
             self.weights[other] = self.weight(other)
-        common = np.array(self.sums)[3::4]
+        common = np.array(self.sums)[:, 3]
         self.clear(user)
         return np.array(self.weights), common
 
@@ -80,11 +80,11 @@ class Neighbourhood:
             ):
                 at = self.raters[rating]
                 theirs = self.theirs[rating]
-                self.sums[4 * at] += own * theirs
-                self.sums[4 * at + 1] += theirs * theirs
-                self.sums[4 * at + 2] += own * own
-                self.sums[4 * at + 3] += 1
-        self.sums[4 * user + 3] = 0  # nobody is their own neighbour
+                self.sums[at, 0] += own * theirs
+                self.sums[at, 1] += theirs * theirs
+                self.sums[at, 2] += own * own
+                self.sums[at, 3] += 1
+        self.sums[user, 3] = 0  # nobody is their own neighbour
 
     @cython.cfunc
     @cython.nogil
@@ -99,7 +99,7 @@ class Neighbourhood:
         for entry in range(self.user_starts[user], self.user_starts[user + 1]):
             steps += self.item_starts[self.items[entry] + 1] - self.item_starts[self.items[entry]]
         if steps > self.weights.shape[0]:
-            self.sums[:] = 0
+            self.sums[:, :] = 0
             return
         for entry in range(self.user_starts[user], self.user_starts[user + 1]):
             for rating in range(
@@ -107,16 +107,16 @@ class Neighbourhood:
             ):
                 at = self.raters[rating]
                 for part in range(4):
-                    self.sums[4 * at + part] = 0
+                    self.sums[at, part] = 0
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def weight(self, other: cython.Py_ssize_t) -> cython.double:
-        product: cython.double = self.sums[4 * other]
-        squares: cython.double = self.sums[4 * other + 1] * self.sums[4 * other + 2]
-        common: cython.double = self.sums[4 * other + 3]
+        product: cython.double = self.sums[other, 0]
+        squares: cython.double = self.sums[other, 1] * self.sums[other, 2]
+        common: cython.double = self.sums[other, 3]
         # Rounding noise must not make a neighbour: a lone one has full say, however weak.
         if common < self.min_common or squares == 0 or product * product < 1e-24 * squares:
             return 0

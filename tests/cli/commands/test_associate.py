@@ -22,7 +22,7 @@ def test_itemsets_can_be_listed(cli):
 def test_options_override_the_preset(cli_json):
     report = cli_json("associate", "vote.arff", "--learner", "Apriori -N 20 -C 0.5", "--rules", 3)
     assert (len(report["rules"]), report["learner"]["bound"]) == (3, 0.5)
-    assert len(cli_json("associate", "vote.arff", "--learner", "Apriori", "-N", 4)["rules"]) == 4
+    assert len(cli_json("associate", "vote.arff", "-N", 4)["rules"]) == 4
 
 
 def test_requirements_see_counts_and_the_weakest_rule(cli):

@@ -135,6 +135,17 @@ def test_numbers_on_lines_are_items(read):
     assert (found[frozenset("2")], found[frozenset("12")]) == (4, 2)
 
 
+@pytest.mark.parametrize("header", ["", "order_id,product_id\n"])
+def test_pairs_of_numbers_are_not_lines(read, header):
+    report = read(header + text((at, ITEMS.index(item)) for at, item in PAIRS))
+    assert (report.data.shape, counts(report)[frozenset("04")]) == ("pairs", 3)
+
+
+def test_two_declared_columns_are_a_table(read):
+    header = "@relation r\n@attribute a {x,y}\n@attribute b {p,q}\n@data\n"
+    assert counts(read(header + "x,p\ny,q\ny,p\n"))[frozenset(["a=y"])] == 2
+
+
 def test_declared_truths_stay_labels_with_a_warning(read):
     report = read(arff("{0,1}", SPARSE), max_size=1)
     assert counts(report)[frozenset(["cola=0"])] == 4
@@ -170,6 +181,8 @@ def test_the_rows_of_a_basket_carry_its_weight(read):
         ("x,y,z\n1.5,a,u\n2.5,b,u\n", {}, "these columns hold numbers or dates: 'x'"),
         ("x,y,z\na,p,u\nb,q,v\n", {"shape": "pairs"}, "no name tells which columns"),
         ("x,y\n1,p\n0,q\n", {"shape": "matrix"}, "'p' in the column 'y' does not say whether"),
+        ("milk,bread\nmilk,eggs,jam\n", {}, "For one basket on each line, use --shape baskets"),
+        (arff("{0,1}", "{0 1},{1e300}\n"), {}, "a row's weight counts baskets, and the limit"),
         ("x,y\n", {}, "there are no rows of data"),
         ("x,y,z\n0,0,0\n", {}, "no basket has an item"),
         (text(BASKETS), {"filters": "impute"}, "filters work on columns"),
