@@ -85,6 +85,8 @@ class ClusterPool:
             with self._errors("the cluster could not run a job"):
                 try:
                     outcome.set_result(remote.result())
+                except CancelledError:
+                    raise self._error("the scheduler is lost.") from None
                 except KilledWorker:
                     outcome.set_result(Outcome([], 0, "every Dask worker that ran it died."))
         except MlrunError as error:
@@ -107,11 +109,12 @@ class ClusterPool:
         except MlrunError:
             raise
         except (Exception, CancelledError) as error:
-            raise MlrunError(
-                f"{problem}: {str(error).rstrip('.') or type(error).__name__}.",
-                "Check the address, and that `dask scheduler` and its workers are running.",
-                self._address,
-            ) from None
+            detail = str(error).rstrip(".") or type(error).__name__
+            raise self._error(f"{problem}: {detail}.") from None
+
+    def _error(self, message: str) -> MlrunError:
+        advice = "Check the address, and that `dask scheduler` and its workers are running."
+        return MlrunError(message, advice, self._address)
 
 
 def installed_version() -> str:

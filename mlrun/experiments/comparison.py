@@ -16,6 +16,7 @@ from mlrun.experiments.significance import UNTESTED, Test
 from mlrun.experiments.store import Store
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
+from mlrun.validation.metrics import METRICS
 
 BETTER, TIE, WORSE = "better", "tie", "worse"
 CORRECTED_T, MCNEMAR, ROW_T = (
@@ -179,8 +180,18 @@ def _verdict(p: float, lead: float, alpha: float) -> str | None:
     return TIE if p > alpha else BETTER if lead > 0 else WORSE
 
 
+def copies_among(sources: Sequence[Source]) -> list[Source]:
+    """Those with the content of an earlier one, which would count as further evidence."""
+    first: dict[str, Source] = {}
+    return [source for source in sources if first.setdefault(source.key, source) is not source]
+
+
 def _ranking(measure: Measure, rows: list[Row], baseline: int, alpha: float) -> Ranking | None:
     """Of the learners that have any figure, on the data sets where all of those have one."""
+    if measure.name in METRICS and any(row.source.scheme.name == "training" for row in rows):
+        return None
+    copies = copies_among([row.source for row in rows])
+    rows = [row for row in rows if row.source not in copies]
     means = np.array([[result.mean for result in row.results] for row in rows])
     ranked = ~np.isnan(means).all(axis=0)
     complete = ~np.isnan(means[:, ranked]).any(axis=1)

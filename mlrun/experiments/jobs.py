@@ -64,7 +64,7 @@ class Bench:
             failure = f"{error.message} {error.advice}".strip()
         except MemoryError:
             failure = "it needs more memory than there is."
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             failure = f"{type(error).__name__}: {error}"
         return Outcome(records, perf_counter() - started, failure)
 

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from pathlib import Path
 from types import UnionType
 from typing import Any, get_origin
 
@@ -111,8 +112,7 @@ class Layout:
 
     def with_distinct_names(self) -> "Layout":
         names = [source.name for source in self.sources]
-        for longer in ("{0.name} ({0.class_name})", "{0.file}"):
-            others = [longer.format(source) for source in self.sources]
+        for others in zip(*map(_longer_names, self.sources), strict=True):
             names = [
                 other if others.count(other) < names.count(name) else name
                 for name, other in zip(names, others, strict=True)
@@ -154,6 +154,12 @@ def split_settings(source: Source, *without: str) -> dict[str, Any]:
 
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, default=repr).encode()).hexdigest()[:32]
+
+
+def _longer_names(source: Source) -> list[str]:
+    """The ends of the path come first, as they are the same from any current folder."""
+    ends = (str(Path(*Path(source.file).parts[-count:])) for count in (1, 2, 3))
+    return [f"{source.name} ({source.class_name})", *ends, source.file]
 
 
 def _renamed(items: Sequence[Any], names: Iterable[str]) -> list[Any]:

@@ -1,5 +1,6 @@
 """A cell's figures, split by split, from the predictions in a store."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -37,6 +38,8 @@ class Scores:
     """By name, one for each split; empty unless every fit is there."""
     row_losses: dict[str, np.ndarray] = field(default_factory=dict)
     """By metric, where a single split leaves only its rows to test on."""
+    warning: str = ""
+    """The first that a fit gave."""
 
     @property
     def status(self) -> str:
@@ -58,7 +61,7 @@ def score(cell: Cell, measures: Sequence[Measure], truth: Truth, store: Store) -
     if not len(predictions.scored()):
         return Scores(cell, len(records), "no test row has a class, so there is nothing to score.")
     with store.expecting_damage():
-        figures = _of_the_fits(records)
+        figures, warning = _of_the_fits(records), _first_warning(records)
     pooled = source.scheme.name in _POOLED_SCHEMES
     if pooled:
         figures = {
@@ -71,7 +74,7 @@ def score(cell: Cell, measures: Sequence[Measure], truth: Truth, store: Store) -
     metrics = [METRICS[measure.name] for measure in measures if measure.name in METRICS]
     figures |= {metric.name: metric.from_tally(tally) for metric in metrics}
     losses = _row_losses(predictions, measures) if has_one_test_set(source) else {}
-    return Scores(cell, len(records), "", figures, losses)
+    return Scores(cell, len(records), "", figures, losses, warning)
 
 
 def _of_the_fits(records: Sequence[Record]) -> dict[str, np.ndarray]:
@@ -80,6 +83,15 @@ def _of_the_fits(records: Sequence[Record]) -> dict[str, np.ndarray]:
         for each in records
     ]
     return dict(zip(OF_EVERY_FIT, np.array(rows, dtype=float).T, strict=True))
+
+
+def _first_warning(records: Sequence[Record]) -> str:
+    for facts in map(json.loads, dict.fromkeys(record.facts for record in records)):
+        if facts.get("converged") == "no":
+            return "it did not converge."
+        if "warning" in facts:
+            return str(facts["warning"])
+    return ""
 
 
 def _blended(predictions: Predictions) -> Predictions:

@@ -68,8 +68,7 @@ def open_store(path: PathLike | None, create: bool = True) -> Iterator["Store"]:
                 store.create_tables()
             yield store
     except sqlite3.OperationalError as error:
-        message = f"cannot use this store: {error}."
-        raise MlrunError(message, where=str(path or "the temporary folder")) from None
+        raise _unusable(path, error) from None
     except sqlite3.DatabaseError as error:
         raise _damaged(path, error) from None
 
@@ -92,6 +91,22 @@ def _check_header(path: Path, create: bool) -> None:
     if version > FORMAT:
         message = f"this store has format {version}, and this mlrun reads up to {FORMAT}."
         raise MlrunError(message, "Upgrade mlrun, or use another store.", str(path))
+
+
+def _unusable(path: PathLike | None, error: sqlite3.Error) -> MlrunError:
+    if _is(error, sqlite3.SQLITE_ERROR):  # a table or column is missing
+        return _damaged(path, error)
+    if _is(error, sqlite3.SQLITE_BUSY):
+        advice = "Close the program that holds it, and run this again."
+    else:
+        advice = "Check that it and its folder can be written, and that the disk has room."
+    where = str(path or "the temporary folder")
+    return MlrunError(f"cannot use this store: {error}.", advice, where)
+
+
+def _is(error: sqlite3.Error, code: int) -> bool:
+    """An extended result code has the primary one in its lowest byte."""
+    return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF == code
 
 
 def _damaged(path: PathLike | None, error: Exception) -> MlrunError:
@@ -118,7 +133,14 @@ class Store:
                 database.execute(statement)
 
     def begin(self, layout: Layout, tested: Sequence[Task], analysis: Analysis) -> None:
-        """Note an experiment as the latest. Repeating the latest writes nothing."""
+        """Note an experiment as the latest. A read-only store still serves the folds it has."""
+        try:
+            self._note(layout, tested, analysis)
+        except sqlite3.OperationalError as error:
+            if not _is(error, sqlite3.SQLITE_READONLY):
+                raise
+
+    def _note(self, layout: Layout, tested: Sequence[Task], analysis: Analysis) -> None:
         texts = json.dumps(asdict(layout), default=repr), json.dumps(settings_of(analysis))
         latest = "SELECT layout, analysis FROM experiments ORDER BY number DESC LIMIT 1"
         if self._database.execute(latest).fetchone() == texts:

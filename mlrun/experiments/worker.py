@@ -56,14 +56,14 @@ class Worker:
         with self._lock:
             self._closed = True
             if self._process:
-                self._process.kill()
+                _kill(self._process)
 
     def reap(self) -> int:
         process, self._process, self._holding = self._process, None, ""
         if process is None:
             return 0
         with suppress(OSError), process:
-            process.kill()
+            _kill(process)
         return process.returncode
 
     def _attempt(self, job: bytes, parcel: Parcel, seconds: float | None) -> Outcome | int:
@@ -76,7 +76,7 @@ class Worker:
 
         def expire() -> None:
             expired.set()
-            process.kill()
+            _kill(process)
 
         timer = threading.Timer(seconds or 0, expire)
         try:
@@ -112,6 +112,12 @@ def _started() -> Any:
         raise MlrunError(f"cannot start a worker: {error.strerror}.", "Use fewer --jobs.") from None
 
 
+def _kill(process: Any) -> None:
+    """With the processes that a learner has started, which may hold the pipes open."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
 def _death(status: int) -> str:
     if status >= 0:
         return f"its process ended with status {status}."
@@ -130,6 +136,8 @@ def serve() -> None:
     # What a learner reads or prints must not touch the pipes.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    # A forked child that kept this pipe would hide this process's death from the parent.
+    os.register_at_fork(after_in_child=lambda: os.dup2(2, replies.fileno()))
     if sys.platform == "linux":
         import ctypes
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from mlrun.experiments.comparison import Comparison, Table
 from mlrun.experiments.layout import Source
+from mlrun.experiments.scores import Scores
 from mlrun.reports.comparison_folds import fold_columns, save_folds
 from mlrun.reports.comparison_markup import latex, markdown
 from mlrun.reports.comparison_tables import comparison_blocks, problems
@@ -79,7 +80,8 @@ class ComparisonReport(Report):
             if scores.status in lacking:
                 cell = scores.cell
                 lacking[scores.status].append(f"{cell.entrant.name} on {cell.source.name}")
-        return of_data + [f"{status}: {listed(runs)}." for status, runs in lacking.items() if runs]
+        of_runs = [f"{status}: {listed(runs)}." for status, runs in lacking.items() if runs]
+        return [*of_data, *self._model_warnings(), *of_runs]
 
     def save_folds(self, path: PathLike) -> None:
         """Write `folds` as CSV, ARFF or Parquet, by the name's ending."""
@@ -147,6 +149,16 @@ class ComparisonReport(Report):
         for each in self.results:
             figures[f"{each['metric']}[{each['learner']} on {each['data']}]"] = each["mean"]
         return figures
+
+    def _model_warnings(self) -> Iterator[str]:
+        """One line for each learner, since a library's warning often differs in a figure only."""
+        warned: dict[str, list[Scores]] = {}
+        for scores in self.comparison.scores:
+            if scores.warning:
+                warned.setdefault(scores.cell.entrant.name, []).append(scores)
+        for name, own in warned.items():
+            data = listed(each.cell.source.name for each in own)
+            yield f"{name}, in fits on {data}: {own[0].warning}"
 
     def _summary(self, table: Table) -> Iterator[dict[str, Any]]:
         ranking = table.ranking

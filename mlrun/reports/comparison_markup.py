@@ -33,7 +33,7 @@ def markdown(blocks: Sequence[Block]) -> str:
             *([_markdown_text(_marked(entry)) for entry in row] for row in block.rows),
         ]
         table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-        parts += [f"### {block.title}", table, *map(_markdown_text, block.notes)]
+        parts += [f"### {block.title}", table, *map(_markdown_paragraph, block.notes)]
     return "\n\n".join(parts) + "\n"
 
 
@@ -49,7 +49,7 @@ def _latex_table(block: Block) -> str:
     lines = [
         r"\begin{table}[htbp]",
         r"\centering",
-        rf"\caption{{{_latex_text(' '.join([block.title + '.', *block.notes]))}}}",
+        rf"\caption{{{_latex_text(block.title)}}}",
         rf"\begin{{tabular}}{{l{'r' * (len(block.header) - 1)}}}",
         r"\hline",
         line(block.header),
@@ -57,6 +57,8 @@ def _latex_table(block: Block) -> str:
         *(line(list(map(_marked, row))) for row in block.rows),
         r"\hline",
         r"\end{tabular}",
+        r"\par\smallskip\footnotesize",
+        *(_latex_text(note) + r"\par" for note in block.notes),
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
@@ -69,6 +71,11 @@ def _marked(entry: Entry) -> str:
 def _markdown_text(text: str) -> str:
     # The last two keep a name from becoming a link where bare addresses do.
     return re.sub(r"[\\`*_\[\]<>|&~$@]|:(?=//)|(?<=www)\.", r"\\\g<0>", one_line(text))
+
+
+def _markdown_paragraph(text: str) -> str:
+    """A name at its start must not make it a heading, a list or code."""
+    return re.sub(r"^(\d*)([-#+.)])", r"\1\\\2", _markdown_text(text).lstrip())
 
 
 def _latex_text(text: str) -> str:

@@ -4,7 +4,16 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlrun.experiments.comparison import BETTER, TIE, WORSE, Comparison, Result, Row, Table
+from mlrun.experiments.comparison import (
+    BETTER,
+    TIE,
+    WORSE,
+    Comparison,
+    Result,
+    Row,
+    Table,
+    copies_among,
+)
 from mlrun.experiments.measures import Measure
 from mlrun.support.text import counted, listed
 
@@ -35,15 +44,19 @@ def comparison_blocks(comparison: Comparison) -> list[Block]:
 
 
 def problems(comparison: Comparison) -> Iterator[str]:
+    """Why cells have no figure. Learners that failed alike on a data set share a line."""
+    failed: dict[tuple[str, str], list[str]] = {}
     for scores in comparison.scores:
         cell = scores.cell
         if scores.status == "failed":
-            yield f"{cell.entrant.name} failed on {cell.source.name}: {scores.failure}"
+            failed.setdefault((cell.source.name, scores.failure), []).append(cell.entrant.name)
         elif scores.status == "unfinished":
             yield (
                 f"{cell.entrant.name} has {scores.finished:,} of {cell.fit_count:,} folds on "
                 f"{cell.source.name}; run the experiment again to finish it."
             )
+    for (data, reason), names in failed.items():
+        yield f"{listed(names, len(names))} failed on {data}: {reason}"
 
 
 def _by_data_set(comparison: Comparison, table: Table) -> Block:
@@ -101,7 +114,8 @@ def _entries(row: Row, measure: Measure) -> list[Entry]:
 def _notes(comparison: Comparison, table: Table) -> list[str]:
     entrants = comparison.layout.entrants
     notes = []
-    if tests := dict.fromkeys(row.test_name for row in table.rows if row.test_name):
+    tested = [row for row in table.rows if any(result.verdict for result in row.results)]
+    if tests := dict.fromkeys(row.test_name for row in tested):
         notes.append(
             f"v better, * worse than {entrants[comparison.baseline].name}: "
             f"{listed(tests)}, p <= {comparison.alpha:g}."
@@ -143,8 +157,12 @@ def _ranks(comparison: Comparison, table: Table) -> list[Block]:
     ]
     if used < _FEW_DATA_SETS and len(ranked) > 2:
         notes.append("With so few data sets, these tests are rough.")
-    left_out = [row.source.name for row in table.rows if row.source.name not in ranking.data_sets]
-    if left_out:
+    sources = [row.source for row in table.rows]
+    copies = [source.name for source in copies_among(sources)]
+    if copies:
+        notes.append(f"Left out, since an earlier data set has the same rows: {listed(copies)}.")
+    accounted_for = {*ranking.data_sets, *copies}
+    if left_out := [source.name for source in sources if source.name not in accounted_for]:
         notes.append(f"Left out, since a learner has no figure there: {listed(left_out)}.")
     title = f"Mean ranks: {table.measure.title}"
     return [Block(title, ["Learner", "Mean rank", "Holm p"], rows, notes)]

@@ -1,3 +1,4 @@
+import shutil
 from functools import partial
 
 import numpy as np
@@ -6,6 +7,7 @@ from scipy import stats
 
 import mlrun
 from mlrun import MlrunError
+from mlrun.support.files import find_file
 
 compare = partial(mlrun.compare, jobs=1)
 
@@ -87,6 +89,38 @@ def test_data_in_memory_and_names_that_clash():
     assert [each["name"] for each in content["learners"]] == ["zeror", "zeror (2)"]
     assert [each["metric"] for each in content["results"]] == ["accuracy"] * 4 + ["rmse"] * 2
     assert content["results"][1]["p"] == 1
+
+
+def test_copies_are_named_by_the_end_of_their_path_and_ranked_once(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        shutil.copy(find_file("iris.arff", "datasets"), tmp_path / folder)
+    report = compare([f"{tmp_path}/*/*.arff", "labor.arff"], ["zeror", "oner"], repeats=1)
+    assert report.to_dict()["friedman"][0]["data"] == ["a/iris.arff", "labor"]
+    assert report.text().rstrip().endswith("data set has the same rows: b/iris.arff.")
+
+
+def test_figures_on_the_training_rows_are_not_ranked():
+    settings = {"validation": "training", "metric": "accuracy,size"}
+    report = compare(["iris.arff", "labor.arff"], ["c45", "knn"], **settings)
+    assert [each["metric"] for each in report.to_dict()["friedman"]] == ["size"]
+
+
+def test_a_learner_that_does_not_converge_is_named():
+    report = compare(["iris.arff", "labor.arff"], ["logistic --iterations 1", "zeror"], repeats=1)
+    assert report.warnings == [
+        "logistic --iterations 1, in fits on iris, labor: it did not converge."
+    ]
+
+
+def test_failures_share_a_line_that_stays_a_paragraph():
+    learners = [{"learner": "linear", "name": name} for name in ("# a", "b")]
+    learners += [{"learner": "regression-tree", "name": "1. c"}]
+    report = compare("iris.arff", learners, repeats=1)
+    starts = [line.partition(":")[0] for line in report.render("markdown").splitlines()[-3::2]]
+    assert starts == [r"\# a, b failed on iris", r"1\. c failed on iris"]
+    assert "v better" not in report.text()
+    assert r"\caption{Accuracy (\%), higher is better}" in report.render("latex")
 
 
 @pytest.mark.parametrize(

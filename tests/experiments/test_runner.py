@@ -37,6 +37,20 @@ def test_each_failure_stays_with_its_learner(tmp_path, capfd):
     assert psutil.Process().children() == before
 
 
+def test_a_learners_own_processes_neither_hold_up_the_run_nor_outlive_it(tmp_path):
+    acts = ["fork and wait", "fork and die", "exit"]
+    learners = [Unruly(act=act, file=str(tmp_path)) for act in acts]
+    report = mlrun.compare("iris.arff", learners, timeout=1, repeats=1, jobs=1)
+    assert [failure["reason"] for failure in report.failures] == [
+        "it passed the timeout of 1 second.",
+        "its process ended with status 7.",
+        "SystemExit: enough",
+    ]
+    children = [int(marker.name) for marker in tmp_path.iterdir()]
+    assert len(children) == 3
+    assert eventually(lambda: all(map(has_ended, children)), 20)
+
+
 def test_a_failure_is_kept_and_tried_again(tmp_path):
     learner, store = Unruly(act="raise", file=f"{tmp_path}/luck"), tmp_path / "runs.sqlite"
     mlrun.compare("iris.arff", learner, store=store, jobs=1)

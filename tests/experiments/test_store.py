@@ -125,7 +125,9 @@ def test_other_files_are_refused_and_left_alone(old_store, change, message):
         "UPDATE folds SET arrays = x'00'",
         "UPDATE folds SET tested = 1000",
         "UPDATE folds SET size = 'large'",
+        "UPDATE folds SET facts = '[]'",
         "DELETE FROM data",
+        "DROP TABLE folds",
         "UPDATE experiments SET layout = '{}'",
         "UPDATE experiments SET analysis = '[]'",
         "UPDATE experiments SET layout = json_set(layout, '$.sources', json('[]'))",
@@ -136,6 +138,18 @@ def test_damage_is_an_error(old_store, statement):
     execute(old_store, statement)
     with pytest.raises(MlrunError, match="this store is damaged"):
         mlrun.results(old_store)
+
+
+def test_a_read_only_store_serves_what_it_has(store):
+    run = partial(mlrun.compare, "iris.arff", store=store, repeats=1, jobs=1)
+    run(["zeror", "oner"])
+    content = bytearray(store.read_bytes())
+    content[18] = 3  # SQLite then only reads the file, even for root
+    store.write_bytes(content)
+    assert run("zeror", metric="kappa").results[0]["mean"] == 0
+    with pytest.raises(MlrunError, match=r"readonly database\.\n  Check that it and its folder"):
+        run("knn")
+    assert store.read_bytes() == content
 
 
 def test_results_makes_no_store(store):

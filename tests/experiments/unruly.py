@@ -30,6 +30,15 @@ class Unruly(Learner):
             if self.file:
                 Path(self.file, str(os.getpid())).touch()
             ctypes.PyDLL(None).sleep(60)
+        if self.act.startswith("fork and"):
+            if not (child := os.fork()):
+                time.sleep(60)
+                os._exit(0)
+            Path(self.file, str(child)).touch()
+            time.sleep(60 * self.act.endswith("wait"))
+            os._exit(7)
+        if self.act == "exit":
+            raise SystemExit("enough")
         if self.act == "print":
             os.write(1, b"chatter\n")
         if self.act == "dawdle":
