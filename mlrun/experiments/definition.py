@@ -40,6 +40,9 @@ def read_definition(path: Path) -> Placed:
         for key in ("data", "learners"):
             if not settings.get(key):
                 raise MlrunError(f"an experiment needs '{key}:'.", "List one or more.")
+        if "metric" in settings and "metrics" in settings:
+            message = "'metric' and 'metrics' are the same setting."
+            raise MlrunError(message, "Keep one of them.", place_of(settings, "metrics"))
         folder = path.parent
         _resolve_inputs(settings, folder)
         with located(place_of(settings, "data")):
@@ -52,9 +55,16 @@ def read_definition(path: Path) -> Placed:
     outputs = Path() if folder == shipped_folder(SHIPPED) else folder
     settings.setdefault("store", path.with_suffix(".sqlite").name)
     for key in ("store", "per-fold"):
-        if key in settings and str(settings[key]).lower() != "none":
-            settings[key] = str(outputs / Path(str(settings[key])).expanduser())
+        if key in settings and (name := _path_in(settings, key)).lower() != "none":
+            settings[key] = str(outputs / Path(name).expanduser())
     return settings
+
+
+def _path_in(settings: Placed, key: str) -> str:
+    if type(settings[key]) not in (str, int):
+        advice = "Write 'store: none' to keep nothing." if key == "store" else ""
+        raise MlrunError(f"'{key}' takes one path.", advice, place_of(settings, key))
+    return str(settings[key])
 
 
 def _check_keys(settings: Placed, known: tuple[str, ...], holder: str) -> None:
@@ -77,9 +87,7 @@ def _resolve_inputs(settings: Placed, folder: Path) -> None:
         value = settings.get(key)
         if value is None or (key == "costs" and str(value).lstrip().startswith("{")):
             continue
-        if not isinstance(value, str | int):
-            raise MlrunError(f"'{key}' takes one path.", where=place_of(settings, key))
-        settings[key] = _beside(folder, str(value), shipped)
+        settings[key] = _beside(folder, _path_in(settings, key), shipped)
 
 
 def _beside(folder: Path, name: str, shipped: str) -> str:

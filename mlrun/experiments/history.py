@@ -8,6 +8,8 @@ from mlrun.experiments.store import Stored
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 
+_MOST_DESCRIBED = 3
+
 
 def chosen_layout(stored: Sequence[Stored], number: int | None) -> tuple[Stored, list[str]]:
     """One experiment, or the latest joined with all that are validated alike; and notes."""
@@ -24,11 +26,11 @@ def chosen_layout(stored: Sequence[Stored], number: int | None) -> tuple[Stored,
     sources = _joined([each.sources for each in alike], lambda s: (s.file, s.name, s.class_name))
     entrants = _joined([each.entrants for each in alike], lambda entrant: entrant.name)
     layout = Layout(sources, entrants, latest.layout.version).with_distinct_names()
-    notes = [
-        f"Not shown in full: {_described(each)}."
-        for each in stored
-        if each.layout not in alike or not _keys(each.layout) <= _keys(layout)
-    ]
+    shown = _keys(layout)
+    hidden = [each for each in stored if each.layout not in alike or _keys(each.layout) - shown]
+    notes = [f"Not shown in full: {_described(each)}." for each in hidden[-_MOST_DESCRIBED:]]
+    if earlier := [each.number for each in hidden[:-_MOST_DESCRIBED]]:
+        notes.append(f"Nor are the earlier experiments {listed(earlier)}.")
     return latest._replace(layout=layout), notes
 
 

@@ -1,6 +1,7 @@
 """The SQLite file that keeps each finished fold. docs/experiments.md describes its format."""
 
 import json
+import math
 import sqlite3
 import struct
 import zlib
@@ -26,6 +27,7 @@ APPLICATION_ID = int.from_bytes(b"MLRN")
 SECONDS_FOR_A_LOCK = 120
 
 _HEADER = struct.Struct(">16s44xi4xi")
+_CHECKED_NUMBERS = struct.Struct("<2q4d")
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS experiments (
     number INTEGER PRIMARY KEY AUTOINCREMENT, layout TEXT NOT NULL UNIQUE,
@@ -38,7 +40,7 @@ CREATE TABLE IF NOT EXISTS series (
 CREATE TABLE IF NOT EXISTS folds (
     series INTEGER NOT NULL, fold INTEGER NOT NULL, training_size REAL, training_seconds REAL,
     testing_seconds REAL, size REAL, facts TEXT NOT NULL, tested INTEGER NOT NULL,
-    arrays BLOB NOT NULL, PRIMARY KEY (series, fold));
+    arrays BLOB NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (series, fold));
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT}
 """
@@ -114,6 +116,15 @@ def _damaged(path: PathLike | None, error: Exception) -> MlrunError:
     return MlrunError(f"this store is damaged: {error}.", advice, str(path))
 
 
+def _checksum(series: str, fold: int, record: Record) -> int:
+    """SQLite checks nothing, and a damaged index can hand out another learner's fold."""
+    *figures, facts, tested, arrays = record
+    # SQLite keeps NaN as NULL.
+    known = (math.nan if each is None or math.isnan(each) else each for each in figures)
+    numbers = _CHECKED_NUMBERS.pack(fold, tested, *known)
+    return zlib.crc32(arrays, zlib.crc32((series + facts).encode() + numbers))
+
+
 class Store:
     """Writes are gathered and made in short transactions, so that other processes get a turn."""
 
@@ -171,7 +182,8 @@ class Store:
 
     def add(self, cell: Cell, folds: Sequence[tuple[int, int]], records: Sequence[Record]) -> None:
         for (repeat, fold), record in zip(folds, records, strict=False):
-            self._folds.append((fold, *record, cell.series[repeat]))
+            key = cell.series[repeat]
+            self._folds.append((fold, *record, _checksum(key, fold, record), key))
 
     def fail(self, cell: Cell, reason: str) -> None:
         self._failures.append((reason.encode(errors="backslashreplace").decode(), cell.series[0]))
@@ -181,7 +193,7 @@ class Store:
             return
         with self._transaction() as database:
             database.executemany(
-                "INSERT OR IGNORE INTO folds SELECT id, ?, ?, ?, ?, ?, ?, ?, ? "
+                "INSERT OR IGNORE INTO folds SELECT id, ?, ?, ?, ?, ?, ?, ?, ?, ? "
                 "FROM series WHERE key = ?",
                 self._folds,
             )
@@ -197,10 +209,16 @@ class Store:
         return missing
 
     def records(self, cell: Cell) -> list[Record]:
-        query = f"SELECT {', '.join(Record._fields)} {_FOLDS_OF_SERIES} ORDER BY fold"
-        return [
-            Record(*row) for key in cell.series for row in self._database.execute(query, (key,))
-        ]
+        columns = ", ".join(Record._fields)
+        query = f"SELECT fold, checksum, {columns} {_FOLDS_OF_SERIES} ORDER BY fold"
+        records = []
+        with self.expecting_damage():
+            for key in cell.series:
+                for fold, checksum, *fields in self._database.execute(query, (key,)):
+                    records.append(Record(*fields))
+                    if checksum != _checksum(key, fold, records[-1]):
+                        raise ValueError("a fold does not match its checksum")
+        return records
 
     def failure(self, cell: Cell) -> str:
         query = "SELECT failure FROM series WHERE key = ? AND failure IS NOT NULL"
@@ -238,6 +256,7 @@ class Store:
             yield
         except (
             zlib.error,
+            struct.error,
             ValueError,
             TypeError,
             LookupError,

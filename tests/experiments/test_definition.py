@@ -53,6 +53,9 @@ def test_paths_are_relative_to_the_file(cli_json, tmp_path):
         ("learners: knn\ndata: '*.csv'", "e.yaml:2: no file matches '*.csv'."),
         ("data: a\nlearners:\n- learner: knn\n  sweep: {kk: [1]}", "e.yaml:4: knn has no option"),
         ("data: a\nlearners:\n- learner: knn\n  sweep: [1]", "e.yaml:4: 'sweep' takes a mapping"),
+        ("data: a\nlearners: knn\nstore: false", "e.yaml:3: 'store' takes one path."),
+        ("data: a\nlearners: knn\nper-fold: [a]", "e.yaml:3: 'per-fold' takes one path."),
+        ("data: a\nlearners: b\nmetric: r2\nmetrics: r2", "e.yaml:4: 'metric' and 'metrics' are"),
         ("data: iris.arff\nlearners: knn\nstore: e.yaml", "e.yaml: this is not a store"),
     ],
 )

@@ -28,7 +28,7 @@ def old_store(store):
 
 def execute(path, statement):
     with closing(sqlite3.connect(path)) as database, database:
-        database.execute(statement)
+        database.executescript(statement)
 
 
 def test_only_what_is_missing_runs(store, tmp_path):
@@ -91,6 +91,12 @@ def test_results_joins_the_experiments_that_are_alike(store):
     ]
 
 
+def test_only_the_latest_hidden_experiments_are_described(store):
+    for folds in range(2, 8):
+        mlrun.compare("iris.arff", "zeror", store=store, folds=folds, repeats=1, jobs=1)
+    assert mlrun.results(store).store_notes[3:] == ["Nor are the earlier experiments 1, 2."]
+
+
 def test_a_store_of_format_1_opens(old_store):
     """It was made by `mlrun compare labor.arff --learner NaiveBayes --learner IBk --repeats 1`."""
     report = mlrun.results(old_store, metric="correct,roc_area", baseline="IBk")
@@ -126,6 +132,8 @@ def test_other_files_are_refused_and_left_alone(old_store, change, message):
         "UPDATE folds SET tested = 1000",
         "UPDATE folds SET size = 'large'",
         "UPDATE folds SET facts = '[]'",
+        "UPDATE folds SET training_seconds = 1",
+        "UPDATE folds SET series = series + 2; UPDATE folds SET series = 5 - series",
         "DELETE FROM data",
         "DROP TABLE folds",
         "UPDATE experiments SET layout = '{}'",
