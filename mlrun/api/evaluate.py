@@ -9,6 +9,7 @@ from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike, check_outputs, write_text
 from mlrun.support.threads import using_jobs
+from mlrun.validation.costs import with_costs
 
 if TYPE_CHECKING:
     from mlrun.api.saved_models import ModelSource
@@ -37,7 +38,7 @@ def evaluate(
     if learner is not None and model is None:
         plan = Plan(given)
         own = given.take_rest()
-        built = Settings(own).take_learner(learner)
+        built = with_costs(Settings(own).take_learner(learner), plan.costs)
         typed = {"learner": built} | {k: v for k, v in settings.items() if k not in own}
         with using_jobs(plan.run.jobs):
             evaluation = plan.setup(data, [built]).evaluate(built)

@@ -1,6 +1,7 @@
 """`mlrun.predict`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from mlrun.data.load import load_in_chunks
 from mlrun.data.matching import match_rows
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.writers.csv import csv_pieces
-from mlrun.reports.prediction_table import answer_columns, as_typed, identified
+from mlrun.reports.prediction_table import answer_columns, as_frame, as_typed, identified
+from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike, check_outputs, write_text
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions
@@ -28,19 +30,25 @@ class Predictor:
     def __init__(self, model: ModelSource, data: Any, **settings: Any) -> None:
         given = Settings(settings)
         self._reading, self._run = given.take(ReadOptions), given.take(RunOptions)
+        self._id = given.take_value("id")
         given.refuse_rest("for a model that is already trained")
-        self._trained, self._data = trained_model(model), data
+        self.trained, self._data = trained_model(model), data
         self.remarks: dict[str, str] = {}
         """What reading has noted so far, each with its kind: Note or Warning."""
 
     def chunks(self) -> Iterator[dict[str, Any]]:
-        schema, done = self._trained.schema, 0
+        schema, done = self.trained.schema, 0
+        if self._id is not None:
+            order = tuple(dict.fromkeys([*schema.order, self._id]))
+            schema = replace(schema, ids=(self._id,), order=order)
         with using_jobs(self._run.jobs):
             for chunk in load_in_chunks(self._data, self._reading, schema.like):
                 rows = match_rows(chunk, schema)
-                predicted = np.empty((0, *self._trained.baseline.shape))
+                if self._id is not None and not rows.ids:
+                    raise MlrunError(f"there is no column '{self._id}'.", where=chunk.origin)
+                predicted = np.empty((0, *self.trained.baseline.shape))
                 if len(chunk):
-                    predicted = self._trained.predict(rows.features)
+                    predicted = self.trained.predict(rows.features)
                 columns = answer_columns(schema.target, predicted)
                 if rows.outcomes is not None:
                     columns = {"actual": as_typed(rows.target, rows.outcomes), **columns}
@@ -58,7 +66,8 @@ class Predictor:
 def predict(
     model: ModelSource, data: Any, output: PathLike | None = None, **settings: Any
 ) -> "pd.DataFrame | None":
-    """Each row's prediction and probabilities: as a DataFrame, or streamed to a CSV file."""
+    """Each row's prediction and probabilities: as a DataFrame, which has the index of a DataFrame
+    given as data, or streamed to a CSV file."""
     check_outputs([output], [model, data])
     predictor = Predictor(model, data, **settings)
     if output is not None:
@@ -66,4 +75,7 @@ def predict(
         return None
     import pandas as pd
 
-    return pd.concat(map(pd.DataFrame, predictor.chunks()), ignore_index=True)
+    table = pd.concat(map(pd.DataFrame, predictor.chunks()), ignore_index=True)
+    if isinstance(data, pd.DataFrame):
+        table.index = data.index
+    return as_frame(table, predictor.trained.schema.target)

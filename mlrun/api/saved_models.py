@@ -5,9 +5,11 @@ from typing import Any
 from mlrun.api.settings import Settings, costs_for
 from mlrun.data.problem import pose_by_schema
 from mlrun.data.read_options import ReadOptions
+from mlrun.data.row_hashes import checksum
 from mlrun.reports.model import ModelReport
 from mlrun.saving.model_file import load_model
 from mlrun.saving.trained import TrainedModel
+from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 from mlrun.support.threads import using_jobs
 from mlrun.validation.evaluation import Evaluation, Setup
@@ -25,12 +27,14 @@ def trained_model(source: ModelSource) -> TrainedModel:
 
 def evaluate_trained(source: ModelSource, data: Any, given: Settings) -> Evaluation:
     reading, run, costs = given.take(ReadOptions), given.take(RunOptions), given.take_value("costs")
-    given.refuse_rest("for a model that is already trained")
     trained = trained_model(source)
+    if (named := given.take_value("class")) not in (None, trained.schema.target.name):
+        raise MlrunError(f"the model predicts '{trained.schema.target.name}', not '{named}'.")
+    given.refuse_rest("for a model that is already trained")
     with using_jobs(run.jobs):
         problem = pose_by_schema(data, trained.schema, reading)
         result = score_model(trained, problem.task, trained.baseline)
-    seen = problem.task.checksum() == trained.checksum
+    seen = checksum(problem.task) == trained.checksum
     scheme = Training() if seen else SuppliedTest(test=problem.dataset.origin)
     setup = Setup(problem, scheme, trained.seed, costs=costs_for(costs, [trained.learner], problem))
     return setup.scored(

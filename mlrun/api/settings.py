@@ -4,14 +4,17 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
+from mlrun.data.columns import pick_column
 from mlrun.data.load import load
 from mlrun.data.problem import Problem, pose, pose_like
 from mlrun.data.read_options import ReadOptions
+from mlrun.data.retyping import as_texts
 from mlrun.data.roles import Roles
 from mlrun.spec.component import configure, with_options
 from mlrun.spec.options import option_name, options_of
 from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError
+from mlrun.support.text import listed
 from mlrun.validation.costs import cost_matrix, own_costs, read_costs
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner, learners
@@ -55,10 +58,8 @@ class Settings:
     def take_learner(self, spec: Spec) -> Learner:
         """The learner, with `filters` and `tune` around it and all remaining settings as its own.
         Take everything else first."""
-        wrappers = self.take_named("filters", "tune", "tuning")
-        learner = with_options(learners.build(spec), self.take_rest())
-        wanted = {key: value for key, value in wrappers.items() if value}
-        return learners.build({"learner": learner, **wanted})
+        own = self.take_rest()
+        return learners.build({"learner": spec, **own})
 
     def take_rest(self) -> dict[str, Any]:
         rest, self._left = self._left, {}
@@ -93,18 +94,36 @@ class Plan:
         problem = self.problem(data)
         source = getattr(self.scheme, "test", None) if self.test is None else self.test
         test = None if source is None else pose_like(source, problem, self.reading)
+        if test is not None and self.roles.group is not None:
+            _check_groups_apart(problem, test, self.roles.group)
         costs = costs_for(self.costs, judged, test or problem)
         return Setup(problem, self.scheme, self.run.seed, test, costs)
 
 
 def costs_for(given: Any, judged: Sequence[Learner], problem: Problem) -> Any:
     """The cost matrix that was given, or else that of a learner which has one."""
-    costs = given or own_costs(judged)
+    costs = own_costs(judged) if given is None else given
     return None if costs is None else cost_matrix(read_costs(costs), problem.task.target)
 
 
+def _check_groups_apart(train: Problem, test: Problem, group: str) -> None:
+    name = train.dataset.attributes[pick_column(train.dataset.attributes, group)].name
+    members = [
+        set(as_texts(attribute, data.table.column(position)))
+        for data in (train.dataset, test.dataset)
+        for position, attribute in enumerate(data.attributes)
+        if attribute.name.casefold() == name.casefold()
+    ]
+    if len(members) == 2 and (shared := sorted(filter(None, members[0] & members[1]))):
+        raise MlrunError(
+            f"the training data has some of the same groups of '{name}': {listed(shared, 5)}.",
+            "Take them out of one file, or use --ignore in place of --group to allow it.",
+            test.dataset.origin,
+        )
+
+
 def _is_absent(value: Any) -> bool:
-    return value is None or (isinstance(value, tuple) and not value)
+    return value is None or (isinstance(value, tuple | list) and not value)
 
 
 def _check_applies(name: str, scheme: type[Scheme]) -> None:

@@ -1,10 +1,10 @@
 """`mlrun.show`."""
 
+from mlrun.api.saved_models import ModelSource, trained_model
 from mlrun.reports.model import ModelReport
-from mlrun.saving.model_file import load_model
-from mlrun.support.files import PathLike
 
 
-def show(model: PathLike, *, show_model: bool = True) -> ModelReport:
+def show(model: ModelSource, *, show_model: bool = True) -> ModelReport:
     """A saved model with its spec, schema, size and training time."""
-    return ModelReport(load_model(model), model, show_model)
+    file = model.file if isinstance(model, ModelReport) else model
+    return ModelReport(trained_model(model), file, show_model)

@@ -8,6 +8,7 @@ from mlrun.data.load import load
 from mlrun.data.problem import pose
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
+from mlrun.data.row_hashes import checksum
 from mlrun.reports.model import ModelReport
 from mlrun.saving.model_file import save_model
 from mlrun.saving.trained import TrainedModel
@@ -46,7 +47,7 @@ def train(
         baseline=baseline(problem.task),
         data_name=problem.dataset.name,
         instances=len(problem.task),
-        checksum=problem.task.checksum(),
+        checksum=checksum(problem.task),
         seed=run.seed,
         training_seconds=perf_counter() - started,
     )

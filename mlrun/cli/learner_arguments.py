@@ -1,6 +1,8 @@
 """Commands whose unknown options belong to the learner: `--learner knn -k 3`."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,10 +17,33 @@ if TYPE_CHECKING:
 LEARNER_HELP = "A name, a name with its options in one string, or a YAML file."
 
 
+_PASSED_ON = "\x01"
+
+
+class LearnerCommand(Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click would drop Weka's `--`, and find its own -h or -o inside `-depth`."""
+        options = [each for each in self.params if isinstance(each, click.Option)]
+        valued = {flag for each in options if not each.is_flag for flag in each.opts}
+        marked = [
+            _PASSED_ON
+            * bool(re.fullmatch(r"--|-[A-Za-z][A-Za-z-]+", word) and before not in valued)
+            + word
+            for before, word in pairwise(["", *args])
+        ]
+        single = any("--learner" in each.opts and not each.multiple for each in options)
+        if single and args.count("--learner") > 1:
+            ctx.fail("This command takes one --learner. For several there is mlrun compare.")
+        rest = super().parse_args(ctx, marked)
+        words = ctx.params.get("arguments") or ()
+        ctx.params["arguments"] = tuple(word.removeprefix(_PASSED_ON) for word in words)
+        return rest
+
+
 def learner_command(name: str) -> Decorator:
     """A command that gets DATA and the learner's options as `arguments`."""
     return together(
-        click.command(name, cls=Command, context_settings={"ignore_unknown_options": True}),
+        click.command(name, cls=LearnerCommand, context_settings={"ignore_unknown_options": True}),
         click.argument("arguments", nargs=-1, metavar="DATA [LEARNER OPTIONS]", type=click.Path()),
     )
 
@@ -47,10 +72,12 @@ def build_with_words(registry: "Registry[Any]", spec: str, words: Sequence[str])
         return registry.build(spec, words)
     except UnknownOptionError as error:
         if f"--{error.key}" in (word.partition("=")[0] for word in words):
-            parameters = click.get_current_context().command.params
-            flags = [flag for parameter in parameters for flag in parameter.opts]
+            context = click.get_current_context()
+            names = [flag[2:] for each in context.command.params for flag in each.opts]
             if "Did you mean" not in error.message:
-                error.message += did_you_mean(f"--{error.key}", flags)
+                error.message += did_you_mean(error.key, names, 0.75).replace(" '", " '--")
+            if context.params.get("filters"):
+                error.advice += "\n  A filter's options go in its string: --filter 'select --top 5'"
         raise
 
 

@@ -9,6 +9,7 @@ import click
 
 from mlrun.cli.terminal import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, progress_bar, say
 from mlrun.support.errors import MlrunError, did_you_mean
+from mlrun.support.files import protecting_inputs
 from mlrun.support.version import VERSION
 
 _UNCOMPILED = "kernels run as plain Python, which is slow; reinstall with a C compiler"
@@ -29,7 +30,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with progress_bar():
+            with progress_bar(), protecting_inputs():
                 return super().invoke(ctx)
         except MlrunError as error:
             say("Error", str(error))

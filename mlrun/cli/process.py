@@ -19,6 +19,7 @@ def run() -> None:
             stream.reconfigure(errors="backslashreplace")
 
     from mlrun.cli.main import main
+    from mlrun.cli.terminal import BAD_INPUT, say
 
     try:
         main(prog_name="mlrun")
@@ -26,3 +27,19 @@ def run() -> None:
         # Output is flushed as it is written. Leaving at once spares tearing the interpreter down,
         # and waiting for folds that an error has made pointless.
         os._exit(end.code if isinstance(end.code, int) else 0)
+    except Exception as error:
+        # Python's own status, 1, would read as a requirement that is not met.
+        try:
+            say("Error", _unexpected(error))
+        finally:
+            os._exit(BAD_INPUT)
+
+
+def _unexpected(error: Exception) -> str:
+    from traceback import extract_tb
+
+    place = extract_tb(error.__traceback__)[-1]
+    return (
+        f"unexpected {type(error).__name__} at {place.filename}:{place.lineno}: {error}\n"
+        "  Unless the machine has run out of memory or disk, this is a fault in mlrun."
+    )

@@ -53,11 +53,11 @@ def write(text: str, format: str = "text") -> None:
 
 def show(report: "Report", format: str = "text", require: Sequence["Requirement"] = ()) -> None:
     """Print a report and its warnings, and exit with NOT_MET unless it meets the requirements."""
-    figures = report.figures() if require else {}
-    unmet = [each for each in require if not each.is_met_by(each.figure_in(figures))]
     write(report.render(format), format)
     for warning in report.warnings:
         say("Warning", warning)
+    figures = report.figures() if require else {}
+    unmet = [each for each in require if not each.is_met_by(each.figure_in(figures))]
     for each in unmet:
         figure = decimals(figures[each.name], 8).replace("?", "undefined")
         say("Not met", f"{each.text} ({each.name} is {figure})")

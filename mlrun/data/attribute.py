@@ -26,3 +26,18 @@ class Attribute:
     def is_numeric(self) -> bool:
         """Whether the cells are quantities, which dates are too."""
         return self.type in ("numeric", "date")
+
+    def code_of(self, typed: object) -> int | None:
+        """The position of a label that a user wrote. YAML turns TRUE and 1.50 into True and 1.5,
+        so another letter case or spelling of a number does, where only one label fits it."""
+        if str(typed) in self.labels:
+            return self.labels.index(str(typed))
+        alike = [at for at, label in enumerate(self.labels) if _key(label) == _key(str(typed))]
+        return alike[0] if len(alike) == 1 else None
+
+
+def _key(label: str) -> float | str:
+    try:
+        return float(label)
+    except ValueError:
+        return label.casefold()

@@ -43,16 +43,6 @@ class Task:
         """The class codes as int32; -1 for a row without a class."""
         return read_only(np.where(np.isnan(self.outcomes), -1, self.outcomes).astype(np.int32))
 
-    def checksum(self) -> int:
-        """Equal for the same rows in the same order, which tells a test set from training data."""
-        from zlib import crc32
-
-        cells = self.features.cells
-        checksum = crc32(self.outcomes.tobytes())
-        for part in (cells.data, cells.indices) if self.features.is_sparse else cells.T:
-            checksum = crc32(np.nan_to_num(part, nan=np.inf).tobytes(), checksum)
-        return checksum
-
     def take(self, rows: ArrayLike) -> "Task":
         rows = positions(rows)
         groups = None if self.groups is None else self.groups[rows]

@@ -150,6 +150,7 @@ PRESETS = (
             "-L": one_of({"0.001": {}}),
             "-P": one_of({"1.0E-12": {}}),
             "-V": one_of({"-1": {}}),
+            "-calibrator": lambda _: {},  # acts only with -M
             "-W": _DEFAULT_SEED,
         },
         exact=False,
@@ -171,13 +172,19 @@ PRESETS = (
         "weka.classifiers.meta.Bagging",
         "bagging",
         {"size": 10},
-        {"-W": "base", "-I": "size", "-P": "sample-percent", "-S": _DEFAULT_SEED},
+        {
+            "-W": lambda name: {"base": None if name.endswith("REPTree") else name},
+            "--": one_of({"-M 2 -V 0.001 -N 3 -S 1 -L -1 -I 0.0": {}}),  # REPTree's defaults
+            "-I": "size",
+            "-P": "sample-percent",
+            "-S": _DEFAULT_SEED,
+        },
         exact=False,
     ),
     Preset(
         "weka.classifiers.meta.AdaBoostM1",
         "adaboost",
-        {"base": "stump", "rounds": 10, "method": "m1"},
+        {"rounds": 10, "method": "m1"},
         {"-W": "base", "-I": "rounds", "-P": one_of({"100": {}}), "-S": _DEFAULT_SEED},
     ),
 )

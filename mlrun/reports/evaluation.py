@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from mlrun.reports.evaluation_text import column_roles, evaluation_text
 from mlrun.reports.report import Report, data_content, whole_where_possible
 from mlrun.reports.undefined import undefined_reasons
@@ -43,11 +45,10 @@ class EvaluationReport(Report):
 
     @property
     def predictions(self) -> "pd.DataFrame":
-        import pandas as pd
+        """A line for each test of a row; `row` counts from 1."""
+        from mlrun.reports.prediction_table import as_frame, held_out_columns
 
-        from mlrun.reports.prediction_table import held_out_columns
-
-        return pd.DataFrame(held_out_columns(self.evaluation))
+        return as_frame(held_out_columns(self.evaluation), self.evaluation.predictions.target)
 
     @property
     def warnings(self) -> list[str]:
@@ -138,8 +139,19 @@ def setup_content(setup: Setup) -> dict[str, Any]:
 def setup_warnings(setup: Setup) -> list[str]:
     train, test = setup.problem, setup.tested
     warnings = list(dict.fromkeys([*train.dataset.warnings, *test.dataset.warnings]))
-    if test is not train and test.task.checksum() == train.task.checksum():
-        warnings.append("The test rows are the training rows, so the figures are optimistic.")
+    if getattr(setup.scheme, "order", "") == "file" and train.task.kind == "classification":
+        runs = 1 + np.count_nonzero(np.diff(train.task.classes))
+        if 1 < runs <= train.task.class_count:
+            warnings.append("The file is sorted by class, so its first rows are no fair sample.")
+    if test is not train:
+        from mlrun.data.row_hashes import row_hashes
+
+        seen = np.isin(row_hashes(test.task), row_hashes(train.task))
+        if seen.mean() > 0.5:
+            warnings.append(
+                f"{seen.sum():,} of the {len(seen):,} test rows are in the training data too. "
+                "Unless rows repeat by nature, the figures are optimistic."
+            )
     return warnings
 
 

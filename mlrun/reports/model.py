@@ -29,7 +29,8 @@ class ModelReport(Report):
 
     @property
     def file_size(self) -> int | None:
-        return None if self.file is None else Path(self.file).expanduser().stat().st_size
+        is_file = self.file is not None and Path(self.file).expanduser().is_file()
+        return Path(self.file or "").expanduser().stat().st_size if is_file else None
 
     def text(self) -> str:
         from mlrun.spec.yaml_text import yaml_text
@@ -44,7 +45,7 @@ class ModelReport(Report):
             "Training": f"{decimals(trained.training_seconds, 3)} seconds, seed {trained.seed}, "
             f"mlrun {trained.version}",
             "Size": trained.facts().get("size", ""),
-            "File": "" if self.file is None else f"{self.file}, {self.file_size:,} bytes",
+            "File": "" if self.file_size is None else f"{self.file}, {self.file_size:,} bytes",
         }
         return joined(
             section("Model information", fields(about)),

@@ -1,7 +1,8 @@
 """Predictions as columns, for `evaluate --predictions` and `predict`."""
 
+import re
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -9,6 +10,9 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.retyping import as_texts
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.predictions import decisions
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def held_out_columns(evaluation: Evaluation) -> dict[str, Any]:
@@ -36,6 +40,19 @@ def identified(
     taken = {"row", *columns}
     renamed = {f"{name}_id" if name in taken else name: cells for name, cells in ids.items()}
     return {"row": rows + 1, **renamed, **columns}
+
+
+def as_frame(columns: Any, target: Attribute) -> "pd.DataFrame":
+    """Classes that are whole numbers or truth values have that type, as in the user's own frame."""
+    import pandas as pd
+
+    frame = pd.DataFrame(columns)
+    typed: dict[str, Any] = {"True": True, "False": False}
+    typed |= {label: int(label) for label in target.labels if re.fullmatch(r"0|-?[1-9]\d*", label)}
+    for name in {"actual", "predicted"} & set(frame):
+        if target.labels and set(target.labels) | set(frame[name].dropna()) <= set(typed):
+            frame[name] = frame[name].map(typed)
+    return frame
 
 
 def as_typed(target: Attribute, cells: np.ndarray) -> np.ndarray:

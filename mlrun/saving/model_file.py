@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -12,7 +11,7 @@ from mlrun.data.matching import Schema
 from mlrun.saving.objects import Reader, Writer
 from mlrun.saving.trained import TrainedModel, damage_reported
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.files import PathLike, atomic_write, file_errors
+from mlrun.support.files import PathLike, as_path, atomic_write, file_errors
 from mlrun.support.memory import require_memory
 from mlrun.validation.learner import Learner, Model
 
@@ -55,8 +54,10 @@ def save_model(trained: TrainedModel, path: PathLike) -> None:
 
 
 def load_model(path: PathLike) -> TrainedModel:
-    file = str(path)
-    with file_errors(path, "read"), Path(path).expanduser().open("rb") as stream, located(file):
+    file = str(as_path(path))
+    with file_errors(path, "read"), as_path(path).open("rb") as stream, located(file):
+        if not stream.seekable():
+            raise MlrunError("a model cannot be read from a pipe.", "Name its file.")
         if stream.read(2) != b"PK":
             raise _not_a_model()
         with damage_reported(file), ZipFile(stream) as archive:

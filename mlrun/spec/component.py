@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from mlrun.spec.options import REQUIRED, Option, option_name, options_of
 from mlrun.support.errors import MlrunError, did_you_mean, located
@@ -48,6 +48,10 @@ class Component:
         """Every setting as plain data, from which the registry builds an equal component."""
         return {self.registry.kind: self.name, **settings_of(self)}
 
+    def holding(self, held: "Component", path: str, value: Any) -> Self:
+        """This wrapper around `held`, which is its base with one option changed."""
+        return replace(self, **{HELD: held})  # type: ignore[type-var]
+
     def __str__(self) -> str:
         """The name and the settings that are not defaults, as typed on a command line."""
         from mlrun.spec.words import words_for
@@ -65,6 +69,8 @@ def plain(value: Any) -> Any:
         return value.spec()
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
+    if hasattr(value, "tolist"):  # numpy's numbers and arrays
+        return value.tolist()
     return [plain(item) for item in value] if isinstance(value, list | tuple) else value
 
 
@@ -82,6 +88,22 @@ def configure(declared: type[Declared], settings: Mapping[str, Any]) -> Declared
                 f"{option.help} It takes {option.allowed}.",
             )
     return declared(**values)
+
+
+def configure_nested(declared: type[Declared], settings: Mapping[str, Any]) -> Declared:
+    """`configure`, where a key may also be a path to an option of a component inside."""
+    own, inner = Placed(settings), Placed(settings)
+    for key in settings:
+        del (inner if option_name(key) in options_of(declared) else own)[key]
+    return with_options(configure(declared, own), inner)
+
+
+def own_or_inner_option(declared: type, key: str) -> Option:
+    """What an inner component takes is not known until the outer one is built."""
+    options = options_of(declared).values()
+    if option_name(key) not in options_of(declared) and any(each.holds for each in options):
+        return Option(key, bool | str, None, "", {})
+    return find_option(declared, key)
 
 
 def find_option(declared: type, key: object) -> Option:
@@ -145,7 +167,10 @@ def _steps(holder: Any, path: str) -> list[Any]:
                 steps.append(find_option(type(holder), part))
                 holder = getattr(holder, steps[-1].field)
         else:
-            raise MlrunError(f"'{path}' leads past an option that holds no others.")
+            raise MlrunError(
+                f"'{path}' leads past an option that holds no others.",
+                "If that is a learner left at its default, name it.",
+            )
     return steps
 
 
@@ -180,7 +205,18 @@ def _replaced(holder: Any, steps: list[Any], value: Any) -> Any:
     if isinstance(step, str):
         return {**holder, step: _replaced(holder.get(step), rest, value)}
     changed = step.checked(_replaced(getattr(holder, step.field), rest, value))
+    if rest and step.name == HELD:
+        return holder.holding(changed, _path(rest), value)
     return replace(holder, **{step.field: changed})
+
+
+def full_path(component: Any, path: str) -> str:
+    """One spelling for all the paths that lead to an option."""
+    return _path(_steps(component, path))
+
+
+def _path(steps: list[Any]) -> str:
+    return ".".join(str(getattr(step, "name", step)) for step in steps)
 
 
 def _title(declared: type) -> str:

@@ -45,6 +45,7 @@ def grid_values(options: Mapping[str, Any]) -> dict[str, list[Any]]:
 
 
 def _values(key: str, given: Any, where: str) -> list[Any]:
+    given = given.tolist() if hasattr(given, "tolist") else given
     if isinstance(given, Mapping) and "from" in given:
         return _range(given, where)
     values = list(given) if isinstance(given, list | tuple | range) else [given]

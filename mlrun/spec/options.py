@@ -62,6 +62,13 @@ class Option(NamedTuple):
         return get_origin(_alternatives(self.kind)[0]) is Mapping
 
     @property
+    def holds(self) -> bool:
+        """Whether its value has options of its own."""
+        return self.is_mapping or any(
+            hasattr(k, "registry") for k in (self.kind, *get_args(self.kind))
+        )
+
+    @property
     def allowed(self) -> str:
         """What the option takes, in words."""
         bounds = " and ".join(f"{k.replace('_', ' ')} {v:,}" for k, v in self.bounds.items())
@@ -70,6 +77,8 @@ class Option(NamedTuple):
 
     def checked(self, value: Any) -> Any:
         """The value in its declared type. Text is converted, as it comes from a command line."""
+        if isinstance(value, str) and self.field.endswith("percent"):
+            value = value.removesuffix("%")
         return self._converted(value, self.kind)
 
     def _converted(self, value: Any, declared: Any) -> Any:

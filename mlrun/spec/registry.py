@@ -11,8 +11,9 @@ from mlrun.spec.component import (
     Component,
     Placed,
     configure,
-    find_option,
+    configure_nested,
     option_at,
+    own_or_inner_option,
     place_of,
     with_options,
 )
@@ -36,10 +37,13 @@ class Registry(Generic[Kind]):
     """A component named `naive-bayes` lives in a module `naive_bayes.py` somewhere in `package`,
     so adding one takes no list to edit, and using one imports no other."""
 
-    def __init__(self, kind: str, package: str, command: str = "") -> None:
+    def __init__(
+        self, kind: str, package: str, command: str = "", synonyms: Mapping[str, str] | None = None
+    ) -> None:
         self.kind = kind
         self.package = package
         self.command = command
+        self._synonyms = synonyms or {}
         self._declared: dict[str, type[Any]] = {}
 
     def register(self, name: str) -> Callable[[Declared], Declared]:
@@ -58,12 +62,15 @@ class Registry(Generic[Kind]):
 
     def find(self, name: str) -> type[Kind] | None:
         name = option_name(name)
+        name = self._synonyms.get(name, name)
         if name not in self._declared and name in self._modules:
             import_module(self._modules[name])
         return self._declared.get(name)
 
     def get(self, name: str) -> type[Kind]:
-        if self.find(name) is None and option_name(name) not in self.names():
+        if declared := self.find(name):
+            return declared
+        if option_name(name) not in self.names():
             known = [*(preset.short_name for preset in self.presets), *self.names()]
             suggestion = did_you_mean(name.rpartition(".")[2], known)
             everything = f"mlrun {self.command}" if self.command else listed(self.names(), 30)
@@ -80,7 +87,7 @@ class Registry(Generic[Kind]):
     def preset(self, name: str) -> Preset | None:
         """Letter case matters only where it tells Weka's `Logistic` from our `logistic`."""
         for preset in self.presets:
-            for spelling in (preset.short_name, preset.weka_class):
+            for spelling in preset.spellings:
                 if name == spelling or (name.lower() == spelling.lower() and not self.find(name)):
                     return preset
         return None
@@ -124,7 +131,9 @@ class Registry(Generic[Kind]):
             settings, words = preset.translate(words)
             return self.overridden(configure(self.get(preset.name), settings), words)
         declared = self.get(name)
-        return configure(declared, settings_from_words(words, partial(find_option, declared)))
+        return configure_nested(
+            declared, settings_from_words(words, partial(own_or_inner_option, declared))
+        )
 
     def from_mapping(self, settings: Placed) -> Kind:
         key = next((key for key in settings if option_name(key) == self.kind), None)
@@ -133,7 +142,7 @@ class Registry(Generic[Kind]):
         head = settings.pop(key)
         with located(place_of(settings, key)):
             if isinstance(head, str) and not self.preset(head) and (declared := self.find(head)):
-                return configure(declared, settings)
+                return configure_nested(declared, settings)
             return with_options(self._build(head, ()), settings)
 
     def _not_a_spec(self) -> MlrunError:

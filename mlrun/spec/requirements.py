@@ -51,7 +51,8 @@ def figure_name(text: str) -> str:
     """A figure's name as reports have it, whatever the letter case or the usual synonym."""
     name = re.sub(r"[-. ]", "_", text.strip().lower())
     name = name.removeprefix("summary_").removeprefix("weighted_")
-    return _SYNONYMS.get(name, name)
+    macro = "macro_" if name.startswith("macro_") else ""
+    return macro + _SYNONYMS.get(name.removeprefix(macro), name.removeprefix(macro))
 
 
 def parse_requirement(text: str) -> Requirement:
@@ -71,4 +72,6 @@ def parse_requirement(text: str) -> Requirement:
             f"Write {bound / 100:g} or {bound:g}%." if bound <= 100 else "",
             where,
         )
+    if bound > 2 and name in ("rae", "rrse") and not parts[5]:
+        raise MlrunError(f"{name} is a fraction of ZeroR's error.", f"Write {bound:g}%.", where)
     return Requirement(text, name, parts[3], bound)

@@ -1,5 +1,6 @@
 """A spec as words on a command line: `knn -k 3 --no-normalise`."""
 
+import re
 import shlex
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -23,7 +24,9 @@ def settings_from_words(words: Sequence[str], find: Callable[[str], Option]) -> 
     while remaining:
         word = remaining.pop(0)
         if not word.startswith("-"):
-            raise MlrunError(f"'{word}' is not an option.", "Options begin with - or --.")
+            advice = "Options begin with - or --. For several data sets there is mlrun compare."
+            raise MlrunError(f"'{word}' is not an option.", advice)
+        word = re.sub(r"^(-[a-z])(\d)", r"\1=\2", word)
         key, equals, attached = word.lstrip("-").partition("=")
         if key.startswith("no-") and not equals and find(key[3:]).is_switch:
             settings[key[3:]] = False
@@ -44,10 +47,21 @@ def settings_from_words(words: Sequence[str], find: Callable[[str], Option]) -> 
 
 
 def words_for(component: Component) -> str:
-    words = [component.name]
+    """The shortest way to type it, which may begin with one of Weka's names."""
+    options = options_of(type(component)).values()
+    starts = {component.name: {option.name: option.default for option in options}}
+    for preset in component.registry.presets:
+        if preset.name == component.name and preset.fixed:
+            starts[preset.short_name] = starts[component.name] | dict(preset.fixed)
+    ways = ([name, *_differences(component, defaults)] for name, defaults in starts.items())
+    return " ".join(min(ways, key=len))
+
+
+def _differences(component: Component, defaults: dict[str, Any]) -> list[str]:
+    words = []
     for option in options_of(type(component)).values():
         value = getattr(component, option.field)
-        if value == option.default:
+        if value == defaults[option.name]:
             continue
         if isinstance(value, bool):
             words.append(option.flag if value else f"--no-{option.name}")
@@ -55,10 +69,12 @@ def words_for(component: Component) -> str:
             words += [word for item in value for word in (option.flag, as_word(item))]
         else:
             words += [option.flag, as_word(value)]
-    return " ".join(words)
+    return words
 
 
 def as_word(value: Any) -> str:
+    if value and isinstance(value, tuple) and all(re.fullmatch(r"[\w.-]+", str(v)) for v in value):
+        return ",".join(map(str, value))
     if isinstance(value, tuple | dict):
         import json
 

@@ -15,7 +15,7 @@ MOST_BYTES = 1_000_000
 MOST_VALUES = 100_000
 MOST_DEPTH = 40
 
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?([eE][-+]?\d{1,2})?")
+_NUMBER = re.compile(r"[-+]?(0|[1-9]\d{0,17}|(?=\.\d))(\.\d*)?([eE][-+]?\d{1,2})?")
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 
 

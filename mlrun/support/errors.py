@@ -29,10 +29,10 @@ def located(where: str) -> Iterator[None]:
         raise
 
 
-def did_you_mean(word: object, choices: Iterable[str]) -> str:
+def did_you_mean(word: object, choices: Iterable[str], likeness: float = 0.6) -> str:
     """A sentence to append that names the closest choice, or nothing."""
     from difflib import get_close_matches
 
     by_folded = {choice.casefold(): choice for choice in choices}
-    close = get_close_matches(str(word).casefold(), by_folded, n=1)
+    close = get_close_matches(str(word).casefold(), by_folded, n=1, cutoff=likeness)
     return f" Did you mean '{by_folded[close[0]]}'?" if close else ""

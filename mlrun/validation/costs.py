@@ -1,14 +1,15 @@
 """Cost matrices, written by label."""
 
 import math
+import os
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.spec.component import Component, layers, place_of
+from mlrun.spec.component import HELD, Component, layers, place_of, with_options
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.files import PathLike, find_file
 from mlrun.support.text import listed
@@ -22,8 +23,10 @@ def read_costs(source: PathLike | Mapping[str, Any]) -> Mapping[str, Any]:
 
     if isinstance(source, Mapping):
         return source
+    if not isinstance(source, str | os.PathLike):
+        raise MlrunError("this is not a cost matrix by label.", _FORM)
     inline = str(source).lstrip().startswith("{")
-    costs = parse_yaml(str(source)) if inline else read_yaml(find_file(Path(source), "configs"))
+    costs = parse_yaml(str(source)) if inline else read_yaml(find_file(source, "configs"))
     if not isinstance(costs, Mapping):
         raise MlrunError("this is not a cost matrix by label.", _FORM, str(source))
     return costs
@@ -33,6 +36,13 @@ def own_costs(learners: Iterable[Component]) -> Mapping[str, Any] | None:
     """The costs of the first learner, or learner inside it, that has any."""
     costs = (getattr(layer, "costs", None) for learner in learners for layer in layers(learner))
     return next(filter(None, costs), None)
+
+
+def with_costs(learner: Any, costs: Any) -> Any:
+    """The learner with these costs in every layer that has that option."""
+    having = [at for at, layer in enumerate(layers(learner)) if hasattr(layer, "costs")]
+    paths = [f"{HELD}." * depth + "costs" for depth in having] if costs is not None else []
+    return with_options(learner, {path: read_costs(costs) for path in paths})
 
 
 def cost_matrix(costs: Mapping[str, Any], target: Attribute) -> np.ndarray:
@@ -45,7 +55,7 @@ def cost_matrix(costs: Mapping[str, Any], target: Attribute) -> np.ndarray:
             if not isinstance(row, Mapping):
                 raise MlrunError(f"the costs of '{actual}' are not given by label.", _FORM)
             for predicted, cost in row.items():
-                if type(cost) not in (int, float) or not math.isfinite(cost):
+                if not isinstance(cost, Real) or not math.isfinite(cost):
                     raise MlrunError(f"the cost {cost!r} is not a number.", _FORM)
                 matrix[class_code(target, actual), class_code(target, predicted)] = cost
     return matrix
@@ -53,9 +63,9 @@ def cost_matrix(costs: Mapping[str, Any], target: Attribute) -> np.ndarray:
 
 def class_code(target: Attribute, label: object) -> int:
     """The position of a class that the user named."""
-    if str(label) not in target.labels:
+    if (code := target.code_of(label)) is None:
         raise MlrunError(
             f"'{label}' is not a class of '{target.name}'.{did_you_mean(label, target.labels)}",
             f"Its classes: {listed(target.labels)}.",
         )
-    return target.labels.index(str(label))
+    return code

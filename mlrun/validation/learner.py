@@ -16,7 +16,9 @@ from mlrun.validation.learner_registry import LearnerRegistry
 if TYPE_CHECKING:
     from mlrun.spec.registry import Registry
 
-learners: "Registry[Learner]" = LearnerRegistry("learner", "mlrun.learners", "learners")
+learners: "Registry[Learner]" = LearnerRegistry(
+    "learner", "mlrun.learners", "learners", {"c4.5": "c45", "decision-tree": "c45"}
+)
 
 CLASSIFICATION = ("classification",)
 REGRESSION = ("regression",)

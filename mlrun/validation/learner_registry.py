@@ -24,7 +24,13 @@ class LearnerRegistry(Registry[Any]):
     def from_words(self, name: str, words: Sequence[str]) -> Any:
         if spec := shipped_spec(name):
             return self.build(spec, words)
-        if "." in name.strip(".") and not name.startswith("weka.") and not self.find(name):
+        is_ours = name.startswith("weka.") or self.find(name) or self.preset(name)
+        if "." in name.strip(".") and not is_ours:
+            if Path(name[:200]).is_file():
+                raise MlrunError(
+                    f"'{name}' is not a spec file, whose name ends in .yaml or .json.",
+                    "Give a saved model with --model.",
+                )
             return self.overridden(configure(self.get("estimator"), {"path": name}), words)
         return super().from_words(name, words)
 
@@ -35,13 +41,18 @@ class LearnerRegistry(Registry[Any]):
         for shorthand, wrapper in _WRAPPER_FOR.items():
             if shorthand in keys and named != wrapper:
                 wrappers[wrapper] = _moved(settings, keys[shorthand])
+        if "tuned" in wrappers and "filtered" not in wrappers and "filters" in _tune(wrappers):
+            wrappers = {"filtered": Placed(), **wrappers}
         if named is None and "tuned" in wrappers:
-            settings[self.kind] = _first_candidate(wrappers["tuned"][keys["tune"]])
-        if "tuned" in wrappers and _TUNER_OPTIONS in keys:
-            wrappers["tuned"] = wrappers["tuned"].overridden(_tuning(settings, keys))
+            settings[self.kind] = _first_candidate(_tune(wrappers))
+        tuning = _tuning(settings, keys) if _TUNER_OPTIONS in keys else {}
+        if "tuned" in wrappers:
+            wrappers["tuned"] = wrappers["tuned"].overridden(tuning)
+        else:
+            settings = settings.overridden(tuning)
         learner = super().from_mapping(settings)
         for wrapper, own in wrappers.items():
-            with located(next(iter(own.places.values()))):
+            with located(next(iter(own.places.values()), "")):
                 learner = configure(self.get(wrapper), own.overridden({HELD: learner}))
         return learner
 
@@ -52,9 +63,14 @@ def _moved(settings: Placed, key: str) -> Placed:
     return moved
 
 
-def _first_candidate(tune: Any) -> Any:
+def _tune(wrappers: dict[str, Placed]) -> dict[str, Any]:
+    tune = next(iter(wrappers["tuned"].values()))
+    return tune if isinstance(tune, dict) else {}
+
+
+def _first_candidate(tune: dict[str, Any]) -> Any:
     """A spec that tunes over learners need not name one beside them."""
-    candidates = tune.get("learner") if isinstance(tune, dict) else None
+    candidates = tune.get("learner")
     return candidates[0] if isinstance(candidates, list) and candidates else candidates
 
 

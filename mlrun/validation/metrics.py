@@ -8,6 +8,7 @@ import numpy as np
 from mlrun.spec.requirements import figure_name
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
+from mlrun.validation.costs import class_code
 from mlrun.validation.learner import BOTH_TASKS, CLASSIFICATION, REGRESSION
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.tally import CLASS_FIGURES, Tally
@@ -107,6 +108,14 @@ def _class_average(figure: str, weighted: bool) -> Metric:
     return Metric(name, f"{kind} {CLASS_TITLES[figure]}", better, CLASSIFICATION, formula)
 
 
+def _of_class(figure: str, label: str) -> Metric:
+    def formula(tally: Tally) -> np.ndarray:
+        return tally.class_figure(figure)[:, class_code(tally.scored.target, label)]
+
+    title = f"{CLASS_TITLES[figure]} of {label}"
+    return METRICS[figure]._replace(name=f"{figure}[{label}]", title=title, formula=formula)
+
+
 CLASS_TITLES = dict(
     zip(
         CLASS_FIGURES,
@@ -153,6 +162,9 @@ METRICS = {metric.name: metric for metric in (*SUMMARY, *COSTS, *WEIGHTED, *MACR
 
 
 def find_metric(name: str, task_kind: str | None = None) -> Metric:
+    figure, bracket, label = name.strip().removesuffix("]").partition("[")
+    if bracket and figure_name(figure) in CLASS_FIGURES and task_kind != "regression":
+        return _of_class(figure_name(figure), label)
     suitable = [key for key, metric in METRICS.items() if task_kind in (None, *metric.tasks)]
     if figure_name(name) not in suitable:
         scope = f" for {task_kind}" if task_kind else ""

@@ -15,7 +15,11 @@ if TYPE_CHECKING:
     from mlrun.validation.predictions import Predictions
     from mlrun.validation.resampling import Run, Split
 
-schemes: Registry["Scheme"] = Registry("scheme", "mlrun.validation.schemes")
+schemes: Registry["Scheme"] = Registry(
+    "scheme",
+    "mlrun.validation.schemes",
+    synonyms={"leave-one-out": "loo", "cross-validation": "cv", "split": "holdout"},
+)
 
 MOST_REPEATS = 100_000
 
@@ -91,7 +95,9 @@ class CrossValidation(Scheme):
 class Holdout(Scheme):
     """Train on a percentage of the rows and test on the rest."""
 
-    train_percent: float = option(66, "How much of the data holdout trains on.", above=0, below=100)
+    train_percent: float = option(
+        66, "How much of the data holdout trains on.", at_least=1, below=100
+    )
     order: Literal["shuffled", "stratified", "file"] = option(
         "shuffled", "How holdout picks its training rows; 'file' takes the first ones."
     )

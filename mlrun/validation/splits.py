@@ -105,7 +105,8 @@ def _group_codes(task: Task) -> np.ndarray:
 
 
 def _group_folds(task: Task, folds: int, random: JavaRandom) -> tuple[np.ndarray, np.ndarray]:
-    """Largest group first, each goes to the fold that has least of its classes."""
+    """Each group goes to the fold that has least of its classes. Large ones tend to come first,
+    which evens the folds out, but chance has enough say for every seed to give other folds."""
     groups = _group_codes(task)
     classes = task.classes + 1 if task.kind == "classification" else np.zeros_like(groups)
     counts = np.zeros((groups.max() + 1, classes.max() + 1))
@@ -113,10 +114,10 @@ def _group_folds(task: Task, folds: int, random: JavaRandom) -> tuple[np.ndarray
     shares = counts / np.maximum(counts.sum(axis=0), 1)
     # The constant makes the smaller fold win a tie, and so leaves no fold empty.
     attraction = shares + 1e-9 / len(task)
-    queue = random.shuffled(np.arange(len(counts)))
+    chance = 0.1 + random.shuffled(np.arange(len(counts))) / len(counts)
     loads = np.zeros((folds, counts.shape[1]))
     fold_of_group = np.empty(len(counts), dtype=np.int64)
-    for group in queue[np.argsort(-counts.sum(axis=1)[queue], kind="stable")]:
+    for group in np.argsort(-counts.sum(axis=1) * chance, kind="stable"):
         fold_of_group[group] = fold = (loads @ attraction[group]).argmin()
         loads[fold] += shares[group]
     fold_of_row = fold_of_group[groups]

@@ -59,6 +59,9 @@ def test_a_requirement_sets_the_exit_status_and_keeps_the_report(cli):
         (("evaluate", "--learner", "knn", "-k", 3), "Missing argument 'DATA'"),
         (("evaluate", "iris.arff"), "Missing option '--learner'"),
         (("evaluate", "cpu.arff", "--learner", "oner"), "oner cannot do regression"),
+        ((*KNN, "--learner", "J48"), "For several there is mlrun compare"),
+        ((*KNN, "--train-percent", 0.8), "at least 1 and below 100"),
+        ((*KNN[:3], "J48", "-x", 5), "In mlrun that is --folds"),
         (("evalute",), "Did you mean 'evaluate'?"),
     ],
 )
@@ -95,3 +98,16 @@ def test_learners_and_filters_are_listed_and_explained(cli):
     assert "-K (k)" in cli("learners", "IBk").stdout
     assert "--bins" in cli("filters", "discretise").stdout
     assert "Did you mean 'naive-bayes'" in cli("learners", "naive-bays", status=2).stderr
+
+
+def test_wekas_long_flags_and_dashes_reach_the_learner(cli_json):
+    forest = cli_json(*KNN[:3], "RandomForest", "-I", 3, "-depth", 2)["learner"]
+    assert (forest["trees"], forest["max-depth"]) == (3, 2)
+    boosted = cli_json(*KNN[:3], "AdaBoostM1", "-W", "J48", "--", "-C", 0.1)["learner"]
+    assert boosted["base"]["confidence"] == 0.1
+
+
+def test_costs_on_the_command_line_reach_a_learner_that_uses_them(cli_json):
+    learner = ("--class", "windy", "--learner", "cost-sensitive", "--base", "zeror")
+    report = cli_json("evaluate", "weather.nominal.arff", *learner, "--costs", "{true: {false: 9}}")
+    assert report["confusion"] == [[6, 0], [8, 0]]

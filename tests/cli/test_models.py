@@ -73,5 +73,22 @@ def test_show_has_the_model_spec_schema_and_size(cli, cli_json, parcels):
 
 def test_python_predicts_from_a_model_in_memory():
     iris = mlrun.load("iris.arff").to_pandas()
-    table = mlrun.predict(mlrun.train(iris, "knn"), iris.iloc[:, :4])
-    assert table.predicted.tolist() == iris.iloc[:, 4].tolist()
+    iris["class"] = iris["class"].cat.codes
+    model = mlrun.train(iris, "threshold", base="knn", positive=0, task="classification")
+    some = iris.sample(50, random_state=1)
+    assert (mlrun.predict(model, some.iloc[:, :4]).predicted == some["class"]).all()
+    assert "learner: threshold" in str(mlrun.show(model))
+
+
+def test_a_model_never_replaces_a_spec_that_it_was_built_from(cli):
+    Path("inner.yaml").write_text("learner: oner")
+    learner = ("--learner", "bagging", "--base", "inner.yaml")
+    assert (
+        "an input too" in cli("train", "iris.arff", *learner, "-o", "inner.yaml", status=2).stderr
+    )
+    assert Path("inner.yaml").read_text() == "learner: oner"
+
+
+def test_predict_carries_a_column_that_training_lacked(cli, parcels):
+    output = cli("predict", "m", "-", "--id", "ref", input="ref,kg,zone\n007,1.5,01\n").stdout
+    assert output.splitlines()[1].startswith("1,007,bike")

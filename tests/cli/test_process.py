@@ -83,3 +83,19 @@ def test_the_shell_completes_learners(process):
     words = {"COMP_WORDS": "mlrun evaluate x --learner naive", "COMP_CWORD": "4"}
     running = process(env=os.environ | words | {"_MLRUN_COMPLETE": "bash_complete"})
     assert running.communicate()[0] == "plain,naive-bayes\n"
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_an_output_sent_to_stdout_leaves_a_log_whole(process, tmp_path, name):
+    (tmp_path / "log").write_text("earlier\n")
+    with (tmp_path / "log").open("a") as log:
+        process(*ENDLESS[:4], "--predictions", name, stdout=log).communicate()
+    assert re.match(r"(?s)earlier\nrow,fold,.*Confusion Matrix", (tmp_path / "log").read_text())
+
+
+def test_an_output_never_replaces_standard_input(process, tmp_path):
+    (tmp_path / "data.csv").write_text(text := "x,y\n1.5,a\n2.5,b\n")
+    with (tmp_path / "data.csv").open() as data:
+        running = process("train", "-", "--learner", "knn", "-o", "data.csv", stdin=data)
+    assert "an input too" in running.communicate()[1]
+    assert (tmp_path / "data.csv").read_text() == text

@@ -20,7 +20,13 @@ def test_each_question_mark_has_its_reason():
 
 def test_scores_on_seen_rows_are_marked():
     assert "optimistic" in str(mlrun.evaluate("iris.arff", "knn", validation="training"))
-    assert "optimistic" in mlrun.evaluate("iris.arff", "knn", test="iris.csv").warnings[0]
+    shuffled = mlrun.load("iris.csv").to_pandas().sample(frac=1, random_state=1)
+    assert (
+        "60 of the 60 test rows"
+        in mlrun.evaluate("iris.arff", "knn", test=shuffled[:60]).warnings[0]
+    )
+    assert not mlrun.evaluate(shuffled[60:], "knn", test=shuffled[:60]).warnings
+    assert "optimistic" in str(mlrun.evaluate(shuffled, model=mlrun.train("iris.arff", "knn")))
 
 
 def test_json_has_the_promised_keys_and_null_for_undefined_figures():

@@ -71,6 +71,7 @@ def test_paths_reach_nested_options():
         ("learner: knn\ntune:\n  k: [1, -3]", "spec.yaml:3: 'k' takes"),
         ("learner: knn\nk: 1\nk: 3", "spec.yaml:3: 'k' is given twice"),
         ("learner: knn\n\tk: 3", "spec.yaml:2: this is not valid YAML"),
+        ("k: 3\ntune: {learner: [knn, c45]}", "so its options would have no effect"),
         ("k: 3", "spec.yaml: this does not name a learner"),
         ("", "spec.yaml: this does not name a learner"),
         ("learner: vote", "vote needs the option 'members'"),
@@ -111,3 +112,39 @@ def test_another_package_registers_through_its_entry_point(tmp_path, monkeypatch
     )
     monkeypatch.syspath_prepend(tmp_path)
     assert registry.build("mine").spec() == {"gadget": "mine"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "meaning"),
+    [
+        ("bagging --base knn -k3 --no-normalise", "bagging --base 'knn -k 3 --no-normalise'"),
+        ("{learner: bagging, base: knn, base.k: 3}", "bagging --base 'knn -k 3'"),
+        (
+            "vote --members oner --members knn --members.1.k 3",
+            "vote --members oner --members 'knn -k 3'",
+        ),
+        (
+            "{learner: c45, tune: {confidence: {from: .1, to: .2, step: .1}}}",
+            "{learner: c45, tune: {confidence: [0.1, 0.2]}}",
+        ),
+        ("trees.J48", "J48"),
+        ("C4.5", "c45"),
+        (
+            "Bagging -W weka.classifiers.trees.REPTree -- -M 2 -V 0.001 -N 3 -S 1 -L -1 -I 0.0",
+            "Bagging",
+        ),
+        (
+            "{learner: tuned-knn.yaml, tuning: {metric: mae}}",
+            "{learner: tuned-knn.yaml, metric: mae}",
+        ),
+    ],
+)
+def test_other_ways_to_say_the_same(typed, meaning):
+    assert learners.build(typed) == learners.build(meaning)
+
+
+@pytest.mark.parametrize(
+    "words", ["J48 --confidence 0.1", "IBk -k 3", "knn -k 3", "mlp --hidden 4,2"]
+)
+def test_a_learner_is_shown_in_its_shortest_form(words):
+    assert str(learners.build(words)) == words

@@ -31,6 +31,7 @@ def test_a_condition_is_met_or_not(text, met):
         ("accuracy", "in quotes for the shell"),
         ("accuracy>=0,9", "this is not a condition"),
         ("accuracy>=90", "Write 0.9 or 90%"),
+        ("rrse<50", "Write 50%"),
         ("acuracy>=0.9", "Did you mean 'accuracy'"),
     ],
 )

@@ -15,8 +15,10 @@ def noise(rows=200):
 
 @pytest.mark.parametrize(("data", "learner"), [("labor", "knn -k 3"), ("cpu", "zeror")])
 def test_leave_one_out_in_one_pass_equals_a_fold_for_each_row(data, learner):
-    one_pass = mlrun.evaluate(f"{data}.arff", learner, validation="loo")
-    fitted = mlrun.evaluate(f"{data}.arff", learner, folds=one_pass.summary["instances"])
+    frame = mlrun.load(f"{data}.arff").to_pandas()
+    frame.iloc[[3, 30], -1] = None
+    one_pass = mlrun.evaluate(frame, learner, validation="loo")
+    fitted = mlrun.evaluate(frame, learner, folds=len(frame))
     assert len(one_pass.evaluation.facts) == 1
     assert one_pass.summary == pytest.approx(fitted.summary)
     pd.testing.assert_frame_equal(one_pass.predictions, fitted.predictions, check_dtype=False)
@@ -55,6 +57,20 @@ def test_groups_stop_the_leak_from_repeated_measurements():
     grouped = mlrun.evaluate(visits, "knn", class_="y", group="patient")
     assert leaky.summary["accuracy"] > 0.95
     assert grouped.summary["accuracy"] < 0.65
+
+
+def test_a_test_file_may_not_share_a_group():
+    visits = noise(20).assign(patient=[f"p{row // 2}" for row in range(20)])
+    settings = {"class_": "y", "group": "patient"}
+    assert (
+        mlrun.evaluate(visits[:14], "knn", test=visits[14:], **settings).summary["instances"] == 6
+    )
+    with pytest.raises(mlrun.MlrunError, match=r"some of the same groups of 'patient': p7\."):
+        mlrun.evaluate(visits[:15], "knn", test=visits[15:], **settings)
+
+
+def test_a_holdout_of_a_file_sorted_by_class_gets_a_warning():
+    assert "sorted by class" in mlrun.evaluate("iris.arff", "knn", order="file").warnings[0]
 
 
 def test_prequential_predicts_from_earlier_rows_alone():

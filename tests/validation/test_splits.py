@@ -70,3 +70,13 @@ def test_episodes_have_n_classes_of_k_rows_and_other_rows_to_test():
 def test_too_few_rows_are_counted_in_the_error(scheme, message):
     with pytest.raises(MlrunError, match=message):
         list(schemes.build(scheme).splits(numeric_task(range(14), [0, 1] * 7, "ab"), 1))
+
+
+def test_each_seed_gives_other_folds_for_groups_of_different_sizes():
+    groups = np.repeat(np.arange(20), np.arange(20) + 3)
+    task = numeric_task(groups, groups % 2, "ab", groups=groups)
+    partitions = {
+        frozenset(frozenset(split.test.groups) for split in fold_splits(task, 5, seed))
+        for seed in range(10)
+    }
+    assert len(partitions) == 10

@@ -15,6 +15,9 @@ from mlrun.validation.run_options import RunOptions
 @click.argument("model", type=click.Path())
 @click.argument("data", type=click.Path())
 @options.output_option("-o", "--output", help="Write to this file, not to standard output.")
+@click.option(
+    "--id", metavar="TEXT", help="The column that names the rows; by default as in training."
+)
 @options.declared([options_of(RunOptions)["jobs"]])
 @options.reading_options
 def command(model: str, data: str, output: str | None, **settings: Any) -> None:

@@ -9,7 +9,7 @@ from mlrun.learners.meta.filtered import Filtered
 from mlrun.spec.component import Placed, option_at, place_of, plain, with_options
 from mlrun.spec.grid import combinations, grid_values, point
 from mlrun.spec.words import as_word
-from mlrun.support.errors import located
+from mlrun.support.errors import MlrunError, located
 from mlrun.validation.learner import Learner, learners
 
 LEARNER = "learner"
@@ -27,6 +27,13 @@ def resolved_grid(base: Learner, tune: Mapping[str, Any]) -> Placed:
     if LEARNER in grid:
         with located(place_of(tune, LEARNER)):
             grid[LEARNER] = [learners.build(spec).spec() for spec in grid[LEARNER]]
+        core = behind_filters(base)
+        if core.spec() not in grid[LEARNER] and " " in str(core):
+            raise MlrunError(
+                f"the learners to try replace '{core}', so its options would have no effect.",
+                "Give each learner in the list its own options.",
+                place_of(tune, LEARNER),
+            )
     first = point(grid, tuple(values[0] for values in grid.values()))
     first.pop(LEARNER, None)
     for learner in [with_learner(base, spec) for spec in grid.get(LEARNER, [])] or [base]:

@@ -10,6 +10,7 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.meta.wrapping import WrappingModel
 from mlrun.spec.options import REQUIRED, option
+from mlrun.support.errors import MlrunError
 from mlrun.support.text import aligned, decimals
 from mlrun.validation.costs import cost_matrix, read_costs
 from mlrun.validation.learner import Data, Learner, fit_model, learners
@@ -36,15 +37,19 @@ class CostSensitive(Learner):
     accepts: ClassVar[Data] = Data.ANY
 
     base: Learner = option(REQUIRED, "The learner that gives the probabilities.")
-    costs: Mapping[str, Any] | str = option(
-        REQUIRED, "{ACTUAL: {PREDICTED: COST}}, or a YAML file of that; other mistakes cost 1."
+    costs: Mapping[str, Any] | str | None = option(
+        None, "{ACTUAL: {PREDICTED: COST}}, or a YAML file of that; other mistakes cost 1."
     )
 
     def __post_init__(self) -> None:
         # The resolved spec holds the costs themselves, not the name of a file that may change.
-        object.__setattr__(self, "costs", read_costs(self.costs))
+        object.__setattr__(self, "costs", self.costs and read_costs(self.costs))
 
     def fit(self, train: Task, seed: int) -> LeastCostModel:
+        if not self.costs:
+            raise MlrunError(
+                "cost-sensitive has no costs.", "Give them with --costs, or in its spec."
+            )
         costs, labels = cost_matrix(read_costs(self.costs), train.target), train.target.labels
         rows = [(label, *map(decimals, row)) for label, row in zip(labels, costs, strict=True)]
         table = aligned([("actual \\ predicted", *labels), *rows])

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self, cast
 
 import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.learners.meta.candidates import (
+    LEARNER,
     Candidate,
     behind_filters,
     every_candidate,
@@ -18,7 +19,7 @@ from mlrun.learners.meta.candidates import (
 )
 from mlrun.learners.meta.committee import Committee, fit_members
 from mlrun.learners.meta.wrapping import WrappingModel
-from mlrun.spec.component import layers
+from mlrun.spec.component import Component, full_path, layers
 from mlrun.spec.grid import MOST_COMBINATIONS, check_grid_size
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
@@ -32,6 +33,8 @@ from mlrun.validation.resampling import resample_variants
 from mlrun.validation.splits import inner_splits
 
 _SCORES_SHOWN = 25
+_INNER_FOLDS = 5
+_USUAL_JUDGING = None, _INNER_FOLDS, 1, None
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +65,7 @@ class Tuned(Learner):
         20, "How many a random search tries.", at_least=1, at_most=MOST_COMBINATIONS
     )
     metric: str | None = option(None, "What to judge by; by default accuracy, or rmse.")
-    inner_folds: int = option(5, "How many folds the inner validation has.", at_least=2)
+    inner_folds: int = option(_INNER_FOLDS, "How many folds the inner validation has.", at_least=2)
     blend: int = option(
         1,
         "How many candidates to average, each added where it helps most.",
@@ -78,6 +81,17 @@ class Tuned(Learner):
             raise MlrunError(f"'{self.metric}' does not say which learner is better.")
         object.__setattr__(self, "tune", resolved_grid(self.base, self.tune))
         object.__setattr__(self, "costs", self.costs and read_costs(self.costs))
+
+    def holding(self, held: Component, path: str, value: Any) -> Self:
+        """An option that is set from outside is no longer tuned, and holds for every candidate."""
+        tune = {
+            key: values
+            for key, values in self.tune.items()
+            if key == LEARNER or full_path(self.base, key) != path
+        }
+        if len(tune) < len(self.tune) or LEARNER in tune:
+            return replace(self, tune=tune | {path: [value]})
+        return replace(self, base=cast(Learner, held))
 
     def fit(self, train: Task, seed: int) -> TunedModel:
         metric = find_metric(self.metric, train.kind) if self.metric else main_metric(train.kind)
@@ -95,9 +109,13 @@ class Tuned(Learner):
             model = Committee("A weighted average", models, shares)
         return TunedModel(model, _preface(candidates, scores, metric, chosen), chosen)
 
+    @property
+    def _judging(self) -> tuple[object, ...]:
+        return self.metric, self.inner_folds, self.blend, self.costs
+
     def _candidates(self, task_kind: str, seed: int) -> list[Candidate]:
-        """A candidate that is tuned itself enters with each of its own candidates. Those that
-        cannot do the task stay out, so that one portfolio serves both tasks."""
+        """A candidate that is tuned itself, and judges in no other way, enters with each of its own.
+        Those that cannot do the task stay out, so that one portfolio serves both tasks."""
         if self.search == "grid":
             own = every_candidate(self.base, self.tune)
         else:
@@ -105,7 +123,7 @@ class Tuned(Learner):
         flat: list[Candidate] = []
         for label, learner in own:
             core = behind_filters(learner)
-            if isinstance(core, Tuned):
+            if isinstance(core, Tuned) and core._judging in (self._judging, _USUAL_JUDGING):
                 inner = (each.learner for each in core._candidates(task_kind, seed))
                 flat += [Candidate(str(each), with_learner(learner, each)) for each in inner]
             else:
@@ -147,7 +165,7 @@ def _ranking(scores: Sequence[float], metric: Metric) -> np.ndarray:
     if np.isnan(scores).all():
         raise MlrunError(
             f"{metric.name} is undefined for every candidate on these training rows.",
-            "Tune by another metric.",
+            "Tune by another metric; macro_f_measure copes with classes that are never predicted.",
         )
     return np.argsort(-metric.better * np.array(scores), kind="stable")
 

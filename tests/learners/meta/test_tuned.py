@@ -104,3 +104,15 @@ def test_a_blend_beats_each_of_its_parts():
     blend = {"tune": {"learner": parts}, "tuning": {"blend": 4, "metric": "brier"}}
     scores = [mlrun.evaluate("glass.arff", each).summary["brier"] for each in [blend, *parts]]
     assert scores[0] < min(scores[1:])
+
+
+@pytest.mark.parametrize("tune", [{"k": [1, 3]}, {"learner": ["knn", "knn --votes inverse"]}])
+def test_an_option_given_from_outside_is_no_longer_tuned(tune):
+    spec = {"learner": "knn", "filters": ["impute"], "tune": tune}
+    assert "using 7 nearest" in str(mlrun.train("iris.arff", spec, k=7))
+
+
+def test_filters_can_be_tuned_and_one_class_can_judge():
+    tuning = {"metric": "recall[Iris-virginica]"}
+    spec = {"learner": "knn", "tune": {"filters": [["remove --columns 3,4"], []]}, "tuning": tuning}
+    assert "filters='[]'" in mlrun.train("iris.arff", spec).trained.facts()["chosen"]
