@@ -97,13 +97,14 @@ def _nested_samples(split: Split, percentages: Sequence[float]) -> list[Split]:
         groups, units = np.unique(task.groups[rows], return_inverse=True)
         places = random.permutation(len(groups))[units]
     else:
-        outcomes = task.outcomes[rows]
-        strata = task.classes[rows] + 1 if task.class_count else np.isnan(outcomes).astype(int)
+        idle = np.isnan(task.outcomes[rows]) | (task.weights[rows] == 0)
+        strata = np.where(idle, 0, task.classes[rows] + 1 if task.class_count else 1)
         order, sizes = np.lexsort((random.random(len(rows)), strata)), np.bincount(strata)
         ranks = np.arange(len(rows)) - (sizes.cumsum() - sizes)[strata[order]]
         places = np.empty(len(rows), dtype=np.intp)
         # A rank over its class's size lets every class in early, and then each at its own pace.
-        unlabelled = np.isnan(outcomes[order])
-        places[order[np.lexsort((unlabelled, ranks / sizes[strata[order]]))]] = np.arange(len(rows))
+        places[order[np.lexsort((idle[order], ranks / sizes[strata[order]]))]] = np.arange(
+            len(rows)
+        )
     counts = [max(1, round((places.max() + 1) * each / 100)) for each in percentages]
     return [split._replace(train_rows=rows[places < count]) for count in counts]

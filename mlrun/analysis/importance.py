@@ -18,6 +18,8 @@ from mlrun.validation.metrics import Metric
 from mlrun.validation.predictions import Predictions
 
 MOST_ATTRIBUTES = 10_000
+_SAMPLE_BOUNDS = (200, 5000)
+_CELLS_PER_SHUFFLE = 5e7
 _CELLS_WORTH_THREADS = 20_000
 
 
@@ -44,14 +46,19 @@ def check_width(features: Table) -> None:
 
 
 def permutation_importance(
-    evaluation: Evaluation, models: Sequence[Model], metric: Metric, shuffles: int, most_rows: int
+    evaluation: Evaluation,
+    models: Sequence[Model],
+    metric: Metric,
+    shuffles: int,
+    most_rows: int | None,
 ) -> Importance:
     """`models` has the model of each split. Values are shuffled across all splits' test rows, so
     that a small fold, or a fold of one group, still gets other values."""
     scored, seed = evaluation.held_out.scored(), evaluation.setup.seed
-    scored = scored.take(sampled(len(scored), most_rows, seed))
-    tested = evaluation.setup.tested.task.features.take(scored.rows)
-    features = Table(tested.attributes, tested.cells)
+    tested = evaluation.setup.tested.task.features
+    scored = scored.take(sampled(len(scored), most_rows or _affordable_rows(tested), seed))
+    cells = tested.take(scored.rows).cells
+    features = Table(tested.attributes, cells if tested.is_sparse else np.ascontiguousarray(cells))
     stored = features.cells.nnz if features.is_sparse else features.cells.size
     require_memory(
         16 * shuffles * (stored + scored.predicted.size),
@@ -69,6 +76,13 @@ def permutation_importance(
     order = np.argsort(-losses, kind="stable")
     names = [features.attributes[column].name for column in order]
     return Importance(metric, score, len(scored), shuffles, names, losses[order], spreads[order])
+
+
+def _affordable_rows(features: Table) -> int:
+    """Every attribute costs a prediction from all attributes, so wide tables get fewer rows."""
+    width = len(features.attributes)
+    stored = features.cells.nnz / len(features) if features.is_sparse else width
+    return int(np.clip(_CELLS_PER_SHUFFLE / max(width * stored, 1), *_SAMPLE_BOUNDS))
 
 
 def _shuffled_answers(

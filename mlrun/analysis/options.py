@@ -52,7 +52,9 @@ class ExplainOptions:
     top: int = option(15, "How many attributes and mistakes to list.", at_least=1)
     metric: str | None = option(None, _METRIC_HELP)
     shuffles: int = option(5, "How often each attribute is shuffled.", at_least=1, at_most=1000)
-    sample: int = option(5000, "How many held-out rows importance uses, at most.", at_least=2)
+    sample: int | None = option(
+        None, "How many held-out rows importance uses; by default 200 to 5,000.", at_least=2
+    )
 
     @property
     def of_one_row(self) -> bool:

@@ -8,11 +8,10 @@ import numpy as np
 from mlrun.reports.charts.chart import Axis
 from mlrun.reports.charts.figures import add_legend, set_axis, title_text
 from mlrun.reports.charts.labels import wrapped
-from mlrun.reports.charts.looks import COLOURS, look
+from mlrun.reports.charts.looks import COLOURS, INK, look
 from mlrun.reports.charts.thinning import finite
 
 _NAME_WIDTH, _NAME_LINES = 20, 3
-_INK = COLOURS[-1]
 
 
 def rows_height(names: Sequence[str]) -> float:
@@ -62,7 +61,7 @@ def draw_ranks(
     for rank, place in zip(rising, places, strict=True):
         axes.plot([rank, rank, left], [0, place, place], color=COLOURS[0], linewidth=1)
     for (first, last), place in zip(groups, bars, strict=True):
-        axes.plot(rising[[first, last]], [place, place], color=_INK, linewidth=3.5)
+        axes.plot(rising[[first, last]], [place, place], color=INK, linewidth=3.5)
     bottom = places[-1] - 1.5
     axes.plot([1, 1 + critical], [bottom] * 2, color=COLOURS[1], marker="|", clip_on=False)
     ruler = f"critical difference {critical:.2f}"
@@ -108,7 +107,7 @@ def draw_scatter_matrix(
                 x, y, marker, color=colour, ms=3.5, mew=0, alpha=0.7, zorder=1 + 1 / (size + 2)
             )
         axes.set_rasterization_zorder(2 if len(groups) > 200 else None)
-        axes.set_axisbelow(False)
+        axes.set_axisbelow(False)  # which keeps the tick labels out of the raster
         axes.grid(False)
         axes.locator_params(nbins=3)
         axes.tick_params(labelbottom=row == side - 1, labelleft=column == 0)

@@ -11,7 +11,7 @@ import numpy as np
 
 from mlrun.reports.charts.chart import Axis, Bars, Chart, Drawable, Series
 from mlrun.reports.charts.labels import breadth, wrapped
-from mlrun.reports.charts.looks import COLOURS, GUIDE_COLOUR, look
+from mlrun.reports.charts.looks import COLOURS, GUIDE_COLOUR, INK, look
 from mlrun.reports.charts.thinning import drawn_series, finite
 from mlrun.support.errors import MlrunError
 from mlrun.support.extras import require_extra
@@ -39,6 +39,7 @@ _STYLE = {
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
     "legend.fontsize": 9,
+    "legend.markerscale": 1.4,
     "legend.handlelength": 2.8,
     "xtick.labelsize": 9,
     "ytick.labelsize": 9,
@@ -62,6 +63,8 @@ def check_plot(path: PathLike | None, inputs: Iterable[object] = ()) -> None:
 
 def save_charts(path: PathLike, charts: Sequence[Drawable]) -> None:
     """The charts side by side, in the format that the file's extension names."""
+    if not charts:
+        raise MlrunError("there is nothing to draw.", "Leave out --plot.", str(path))
     columns = min(len(charts), 3) if len(charts) != 4 else 2
     rows = math.ceil(len(charts) / columns)
     width = _PANEL_INCHES[0]
@@ -177,8 +180,8 @@ def _draw_one(series: Series, position: int, axes: Any, crowded: bool) -> Any:
 def _draw_bars(bars: Bars, axes: Any, width: float) -> None:
     places = -np.arange(len(bars.labels))
     spreads = None if bars.spreads is None else finite(bars.spreads)
-    axes.barh(places, finite(bars.values), xerr=spreads, color=COLOURS[0], ecolor=COLOURS[-1])
-    axes.axvline(0, color=COLOURS[-1], linewidth=0.8)
+    axes.barh(places, finite(bars.values), xerr=spreads, color=COLOURS[0], ecolor=INK)
+    axes.axvline(0, color=INK, linewidth=0.8)
     axes.set_ylim(0.4 - len(places), 0.6)
     set_axis(axes, "y", Axis(ticks=dict(zip(places, bars.labels, strict=True))), width)
 

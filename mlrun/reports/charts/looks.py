@@ -4,9 +4,9 @@ import re
 from string import ascii_letters
 from typing import NamedTuple
 
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#707070")
 """Okabe and Ito's palette for colour-blind readers, without the yellow that white paper hides."""
-GUIDE_COLOUR = "#8a8a8a"
+GUIDE_COLOUR, INK = "#8a8a8a", "#333333"
 
 _DASHES = ((), (5, 1.5), (1, 1.2), (5, 1.5, 1, 1.5))
 _MARKERS = "o^sDvPX*<>p"

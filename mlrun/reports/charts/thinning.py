@@ -8,17 +8,18 @@ from mlrun.reports.charts.chart import Chart, Series
 MOST_POINTS = 4000
 _LINE_CELLS = 400
 _POINT_CELLS = 40
+_LARGEST = 1e305  # beyond this, placing the ticks overflows
 
 
 def drawn_series(chart: Chart) -> list[Series]:
-    """The chart's series as float arrays, with NaN for whatever is not finite."""
+    """The chart's series as float arrays, with NaN for whatever cannot be drawn."""
     scattered = sum(np.size(each.x) for each in chart.series if each.form == "points")
     return [_thinned(each, MOST_POINTS / max(scattered, 1)) for each in chart.series]
 
 
 def finite(values: object) -> np.ndarray:
     values = np.asarray(values, dtype=float)
-    return np.where(np.isfinite(values), values, np.nan)
+    return np.where(np.abs(values) <= _LARGEST, values, np.nan)
 
 
 def _thinned(series: Series, share: float) -> Series:
