@@ -17,7 +17,6 @@ from mlrun.data.tabular.layout import Layout
 # Before 3.1, pandas' default parser can be off by one in the last place.
 _IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 _PRECISION = {} if _IS_EXACT else {"float_precision": "round_trip"}
-_ROWS_FOR_EACH_CATEGORY = 10
 _NO_DECIMAL_MARK = "\x01"
 
 _Texts = dict[int, tuple[np.ndarray, list[str]]]
@@ -46,11 +45,8 @@ class BulkParser:
         self._dialect = dialect
         self._decimal = grid.decimal or _NO_DECIMAL_MARK
         numeric = [at for column, at in enumerate(layout.positions) if column not in grid.texts]
-        self._types: dict[int, Any] = dict.fromkeys(range(layout.width), np.dtype(object))
+        self._types = dict.fromkeys(range(layout.width), np.dtype(object))
         self._types |= dict.fromkeys(numeric, np.dtype(float))
-        for column, known in grid.texts.items():
-            if _ROWS_FOR_EACH_CATEGORY * len(known) < len(grid):
-                self._types[layout.positions[column]] = "category"
         self._markers = {at: ["", *grid.markers] for at in numeric}
         self._expects_gaps = bool(np.isnan(grid.cells).any())
 
@@ -75,7 +71,7 @@ class BulkParser:
             if at in self._markers:
                 numbers[column] = columns[at].to_numpy()
             else:
-                codes, distinct = pd.factorize(columns[at].values)
+                codes, distinct = pd.factorize(columns[at].to_numpy())
                 texts[column] = codes, distinct.tolist()
         if any(np.isinf(each).any() for each in numbers.values()):
             return None
@@ -135,4 +131,5 @@ def _count_of(raw: bytes, character: str) -> int:
 
 
 def _gaps(column: Any) -> np.ndarray:
-    return np.asarray(pd.isna(column.values) | (column.values == ""))
+    cells = column.to_numpy()
+    return (cells != cells) | (cells == "") if cells.dtype == object else pd.isna(cells)
