@@ -27,7 +27,7 @@ from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.files import PathLike
 from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
-from mlrun.validation.costs import class_code
+from mlrun.validation.costs import class_code, with_costs
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.metrics import Metric
@@ -48,7 +48,7 @@ def curve(
     options = _take_options(kind, given)
     plan = Plan(given, "bootstrap" if kind == "bias-variance" else "cv")
     check_plot(plot, [data, *plan.inputs])
-    learners = _take_learners(learner, given)
+    learners = {k: with_costs(v, plan.costs) for k, v in _take_learners(learner, given).items()}
     varied = None if options.vary is None else read_variation(options.vary)
     _check_plan(kind, plan, varied)
     if varied:

@@ -11,6 +11,7 @@ from mlrun.api.settings import Plan, Settings
 from mlrun.data.load import load
 from mlrun.data.matching import MatchedRows, match_rows
 from mlrun.data.read_options import ReadOptions
+from mlrun.data.row_hashes import checksum
 from mlrun.data.task import Task
 from mlrun.reports.charts.figures import check_plot, save_charts
 from mlrun.reports.explanation import Explanation, RowExplanation, saved_model_remark
@@ -21,6 +22,7 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike, check_outputs, write_text
 from mlrun.support.progress import tracked
 from mlrun.support.threads import using_jobs
+from mlrun.validation.costs import with_costs
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.learner import Learner, Model, fit_model
 from mlrun.validation.resampling import resample
@@ -84,7 +86,7 @@ def _of_learner(
 ) -> tuple[Explanation | RowExplanation, str]:
     plan = Plan(given)
     require_plain_scheme(plan.scheme, "an explanation")
-    learner = given.take_learner(spec)
+    learner = with_costs(given.take_learner(spec), plan.costs)
     with using_jobs(plan.run.jobs):
         setup = plan.setup(data, [learner])
         tested, task = setup.tested, setup.tested.task
@@ -126,8 +128,8 @@ def _of_trained(
         given.refuse_rest("for a model that is already trained")
         rows = match_rows(load(data, reading, trained.schema.like), trained.schema)
         row = find_row(options.row, options.row_id, rows.ids, len(rows.features))
-        seen = rows.outcomes is not None and trained.checksum == (
-            Task(rows.features, rows.target, rows.outcomes, rows.dataset.weights).checksum()
+        seen = rows.outcomes is not None and trained.checksum == checksum(
+            Task(rows.features, rows.target, rows.outcomes, rows.dataset.weights)
         )
         return _of_row(trained.learner, Judge(trained, saved_model_remark(seen)), rows, row), tree
 

@@ -158,7 +158,10 @@ def figure_text(value: Any) -> str:
 
 def _stacked(curves: Sequence[Curve]) -> dict[str, np.ndarray]:
     lengths = [len(next(iter(curve.points.values()))) for curve in curves]
-    keys = {"learner": [c.learner for c in curves], "class": [c.label for c in curves]}
+    keys: dict[str, list[Any]] = {
+        "learner": [c.learner for c in curves],
+        "class": [c.label for c in curves],
+    }
     return {
         **{k: np.array(v, dtype=object).repeat(lengths) for k, v in keys.items() if None not in v},
         **{name: np.concatenate([c.points[name] for c in curves]) for name in curves[0].points},

@@ -43,9 +43,9 @@ class Explanation(Report):
     def charts(self) -> list[Bars]:
         if self.importance is None or not self.importance.names:
             return []
-        metric, _, _, _, *columns = self.importance
+        columns = _importance_columns(self.importance).values()
         names, losses, spreads = (each[: min(self.top, MOST_BARS)] for each in columns)
-        axis = Axis(f"How much worse {metric.name} gets")
+        axis = Axis(f"How much worse {self.importance.metric.name} gets")
         return [Bars("Permutation importance", list(names), losses, axis, spreads)]
 
     def text(self) -> str:

@@ -64,5 +64,5 @@ def command(
     chosen: Any = learner
     if words:
         name = f"{learner[0]} {shlex.join(words)}"
-        chosen = Named(name, build_with_words(learners, learner[0], words))
+        chosen = [Named(name, build_with_words(learners, learner[0], words))]
     show(curve(kind, data, chosen, **settings), format)

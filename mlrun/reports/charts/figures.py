@@ -28,7 +28,7 @@ _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "mlrun",
     "pdf.fonttype": 42,
-    "savefig.dpi": 130,
+    "savefig.dpi": 120,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
