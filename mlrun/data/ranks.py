@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mlrun.data import ranks_kernel
+from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table, read_only
+from mlrun.support.memory import require_memory
 from mlrun.support.threads import thread_map
 
 
@@ -28,22 +30,43 @@ def source_ranks(table: Table) -> Ranks:
 
 
 def _ranks(table: Table) -> Ranks:
-    values = table.values
-    codes = np.empty(values.shape[::-1], dtype=np.int32)
+    width = len(table.attributes)
+    require_memory(
+        4 * len(table) * width,
+        f"ranking {len(table):,} rows in each of {width:,} columns",
+        "Use fewer columns, or a learner that keeps data sparse, such as logistic.",
+    )
+    codes = np.empty((width, len(table)), np.int32)
+    cells = table.cells.tocsc() if table.is_sparse else table.cells
 
     def rank(position: int) -> np.ndarray:
-        attribute, column = table.attributes[position], values[:, position]
-        if not attribute.is_numeric:
-            np.fmax(column, -1, out=codes[position], casting="unsafe")
-            return np.arange(len(attribute.labels), dtype=np.float64)
-        column = column + 0.0  # makes -0.0 the same as 0.0
-        rising = np.sort(column)
-        rising = rising[: rising.searchsorted(np.nan)]
-        levels = np.concatenate([rising[:1], rising[1:][rising[1:] != rising[:-1]]])
-        ranks_kernel.find_codes(column, levels, codes[position])
+        attribute = table.attributes[position]
+        if not table.is_sparse:
+            return _levels(attribute, cells[:, position], codes[position])
+        stored = slice(*cells.indptr[position : position + 2])
+        rows = cells.indices[stored]
+        # One more cell stands for all the absent ones.
+        values = np.append(cells.data[stored], np.zeros(int(len(rows) < len(table))))
+        found = np.empty(len(values), np.int32)
+        levels = _levels(attribute, values, found)
+        codes[position] = found[-1:]
+        codes[position, rows] = found[: len(rows)]
         return levels
 
-    spread = thread_map if len(table) > 10_000 else map
-    levels = list(spread(rank, range(len(table.attributes))))
+    spread = thread_map if len(table) > 10_000 and not table.is_sparse else map
+    levels = list(spread(rank, range(width)))
     starts = np.cumsum([0, *map(len, levels)], dtype=np.int64)
     return Ranks(*map(read_only, (codes, np.concatenate([[], *levels]), starts)))
+
+
+def _levels(attribute: Attribute, values: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Also fills `codes`."""
+    if not attribute.is_numeric:
+        np.fmax(values, -1, out=codes, casting="unsafe")
+        return np.arange(len(attribute.labels), dtype=np.float64)
+    values = values + 0.0  # makes -0.0 the same as 0.0
+    rising = np.sort(values)
+    rising = rising[: rising.searchsorted(np.nan)]
+    levels = np.concatenate([rising[:1], rising[1:][rising[1:] != rising[:-1]]])
+    ranks_kernel.find_codes(values, levels, codes)
+    return levels

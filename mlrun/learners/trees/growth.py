@@ -9,10 +9,13 @@ from mlrun.data.ranks import source_ranks
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.trees.growth_kernel import Grower
+from mlrun.learners.trees.sparse_rows_kernel import cells_by_row
 from mlrun.learners.trees.tree import Kind, Trees, compacted
 
 _MANY_VALUES = 0.3
 """C4.5 leaves out of the mean gain an attribute with this many values for each row."""
+_MOST_FILLED = 0.3
+"""With fewer cells off their column's lowest value, a node reads just those cells."""
 _LEAST_SHARE_IN_FOREST = 0.25
 """Without it, a row with many missing values would visit most leaves of every tree."""
 
@@ -47,7 +50,7 @@ class Training:
     def __init__(self, task: Task) -> None:
         features = task.features
         _, self.levels, self.starts = source_ranks(features)
-        self.codes = features.derived(_own_codes)
+        self._features, self.codes = features, features.derived(_own_codes)
         self.nominal, self.complete, self.n_log_n = features.source.derived(_of_source)
         self.class_count = task.class_count
         self.weights = np.where(np.isnan(task.outcomes), 0.0, task.weights)
@@ -63,6 +66,10 @@ class Training:
             self.outcomes = np.ldexp(task.outcomes, -self.exponent)
             shares = self.weights / self.weights.sum()
             self.variance = shares @ (self.outcomes - shares @ self.outcomes) ** 2
+
+    @property
+    def sparse_rows(self) -> tuple[np.ndarray, np.ndarray] | None:
+        return self._features.derived(_sparse_rows)
 
     def grow(self, rules: Rules) -> tuple[Trees, np.ndarray]:
         """A tree on all the rows, and each attribute's gain at its root."""
@@ -104,6 +111,14 @@ def _own_codes(table: Table) -> np.ndarray:
     """A copy in the table's own order, which the kernel then reads from front to back."""
     codes = source_ranks(table).codes
     return codes if table is table.source else codes.take(table.rows, axis=1)
+
+
+def _sparse_rows(table: Table) -> tuple[np.ndarray, np.ndarray] | None:
+    codes = table.derived(_own_codes)
+    filled = np.count_nonzero(codes)
+    if filled >= _MOST_FILLED * codes.size:
+        return None
+    return cells_by_row(codes.data, filled)
 
 
 def _of_source(source: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

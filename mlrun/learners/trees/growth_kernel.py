@@ -23,6 +23,7 @@ SEARCH = cython.declare(cython.int, -1)
 STOP = cython.declare(cython.int, -2)
 
 EPSILON = cython.declare(cython.double, 1e-6)  # C4.5's allowance in every comparison
+BITS_PER_NAT = cython.declare(cython.double, 1.4426950408889634)
 
 
 def _zeros(size: int, dtype: type) -> Any:
@@ -76,6 +77,14 @@ class _Search:
     amount: cython.double[::1]  # regression: weight times the standardised outcome
     totals: cython.double[::1]
 
+    # Where few cells are off their column's lowest code, those cells: row by row, each a code in
+    # the high 32 bits and a column in the low ones; and the node's own as items, column by column.
+    sparse: cython.bint
+    row_starts: cython.const[cython.longlong][::1]
+    row_cells: cython.const[cython.longlong][::1]
+    dealt_starts: cython.longlong[::1]
+    dealt: cython.longlong[::1]
+
     # The rows that have a value in the column.
     known: cython.double[::1]
     known_weight: cython.double
@@ -86,6 +95,7 @@ class _Search:
     cell_amount: cython.double[::1]
     left: cython.double[::1]
     terms: cython.double[::1]
+    terms_left: cython.double[::1]  # the `left` for which each term was worked out
 
     # Each column's best test: its gain (below 0 if there is none), and the codes around its cut.
     gain: cython.double[::1]
@@ -112,8 +122,34 @@ class _Search:
         self.cell_amount = _zeros(2 * rows + 32, float)
         self.totals, self.known = _zeros(slots, float), _zeros(slots, float)
         self.left, self.terms = _zeros(slots, float), _zeros(slots, float)
+        self.terms_left = _zeros(slots, float)
+        self.sparse = rules.attributes in (None, columns) and data.sparse_rows is not None
+        if self.sparse:
+            self.row_starts, self.row_cells = (each.data for each in data.sparse_rows)
+            self.dealt_starts = _zeros(columns + 2, np.int64)
+            self.dealt = _zeros(len(self.row_cells), np.int64)
         self.gain, self.ratio = _zeros(columns, float), _zeros(columns, float)
         self.low, self.high = _zeros(columns, np.int32), _zeros(columns, np.int32)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def deal(self) -> cython.void:
+        """Deal the node's sparse cells out to their columns, before any column is scored."""
+        for column in range(len(self.dealt_starts)):
+            self.dealt_starts[column] = 0
+        for at in range(self.size):
+            for cell in range(self.row_starts[self.row[at]], self.row_starts[self.row[at] + 1]):
+                self.dealt_starts[(self.row_cells[cell] & 0x7FFFFFFF) + 2] += 1
+        for column in range(2, len(self.dealt_starts)):
+            self.dealt_starts[column] += self.dealt_starts[column - 1]
+        for at in range(self.size):
+            for cell in range(self.row_starts[self.row[at]], self.row_starts[self.row[at] + 1]):
+                packed = self.row_cells[cell]
+                column = packed & 0x7FFFFFFF
+                place = self.dealt_starts[column + 1]
+                self.dealt_starts[column + 1] = place + 1
+                self.dealt[place] = packed - column + at
 
     @cython.cfunc
     @cython.nogil
@@ -121,7 +157,13 @@ class _Search:
     def score(self, column: cython.Py_ssize_t) -> cython.double:
         """Find the column's best test, and give its gain."""
         bins = self.starts[column + 1] - self.starts[column] + 1
-        if bins * self.slots <= 2 * self.size + 32:
+        cells = self.size
+        if self.sparse:
+            cells = self.dealt_starts[column + 1] - self.dealt_starts[column]
+        count: cython.Py_ssize_t
+        if cells == 0 and not self.nominal[column]:
+            count = 0
+        elif bins * self.slots <= 2 * cells + 32 and 8 * cells > self.size:
             count = self._count_rows(column, bins)
         else:
             count = self._sort_rows(column)
@@ -174,27 +216,30 @@ class _Search:
     def _sort_rows(self, column: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """Rows with the lowest code, which are most of a sparse column, are summed, not sorted."""
         size, slots = self.size, self.slots
+        item: cython.longlong
         count: cython.Py_ssize_t = 0
         missing: cython.Py_ssize_t = 0
-        for at in range(size):
-            code: cython.longlong = self.codes[column, self.row[at]]
-            self.items[at] = (code << 32) | at
-            count += code > 0
-            missing += code < 0
-        self.known_weight = self.total
+        code: cython.longlong
+        if self.sparse:
+            for at in range(self.dealt_starts[column], self.dealt_starts[column + 1]):
+                item = self.items[count] = self.spare[missing] = self.dealt[at]
+                count, missing = count + (item >= 0), missing + (item < 0)
+        else:
+            # Apart from the loop below, these reads need not wait for each other.
+            for at in range(size):
+                code = self.codes[column, self.row[at]]
+                self.spare[at] = (code << 32) | at
+            for at in range(size):
+                item = self.items[count] = self.spare[missing] = self.spare[at]
+                count, missing = count + (item >> 32 > 0), missing + (item < 0)
         for slot in range(slots):
             self.known[slot] = self.totals[slot]
-        if missing:
-            for at in range(size):
-                if self.items[at] < 0:
-                    self.known[self.slot[at]] -= self._amount_of(at)
-                    self.known_weight -= self.weight[at]
-        if count < size:
-            count = 0
-            for at in range(size):
-                item: cython.longlong = self.items[at]
-                self.items[count] = item
-                count += item >> 32 > 0
+        known_weight = self.total
+        for at in range(missing):
+            item = self.spare[at] & 0x7FFFFFFF
+            self.known[self.slot[item]] -= self._amount_of(item)
+            known_weight -= self.weight[item]
+        self.known_weight = known_weight
         self.sort(count)
         if count + missing == size:
             return count
@@ -287,8 +332,12 @@ class _Search:
         margin = self.tolerance * self.total
         unsplit, terms = self._purity_of_known(), 0.0
         for slot in range(self.slots):
-            self.left[slot] = 0.0
+            self.left[slot] = self.terms_left[slot] = 0.0
             terms += self.terms[slot]
+        # Fractions have no table of n log n, so a ceiling on the purity rules most cuts out.
+        bounded: cython.bint = not (regress or self.whole)
+        ceiling, slack = unsplit, margin + 64 * self.negligible
+        settled: cython.Py_ssize_t = 0
         to_beat = unsplit + margin if self.c45 else unsplit - self.total
         best, best_below, below, left_sum = 0.0, 0.0, 0.0, 0.0
         cuts, best_at = 0, 0
@@ -306,20 +355,31 @@ class _Search:
                     if regress:
                         right_sum = self.known[0] - left_sum
                         purity = left_sum * left_sum / below + right_sum * right_sum / above
+                    elif bounded and ceiling + slack < to_beat:
+                        purity = ceiling
                     else:
-                        purity = terms - (self._n_log_n(below) + self._n_log_n(above))
+                        if bounded:
+                            terms, settled = self._settle(terms, settled, at), at
+                        ceiling = purity = terms - (self._n_log_n(below) + self._n_log_n(above))
                     if purity > to_beat:
                         best, to_beat, best_at, best_below = purity, purity + margin, at, below
             previous = code
             below += self.weight[item]
             if regress:
                 left_sum += self.amount[item]
+                continue
+            slot = self.slot[item]
+            moved = self.left[slot] = self.left[slot] + self.weight[item]
+            if not bounded:
+                terms += self._renew_term(slot)
+                continue
+            # The purity is convex, so it rose by at most the slope where it ends, which is the
+            # logarithm of this ratio; and log x <= x - 1.
+            under = below * (self.known[slot] - moved)
+            if under > 1e-6 * below * known:
+                ceiling += self.weight[item] * BITS_PER_NAT * (moved * (known - below) / under - 1)
             else:
-                slot = self.slot[item]
-                moved = self.left[slot] + self.weight[item]
-                term = self._n_log_n(moved) + self._n_log_n(self.known[slot] - moved)
-                terms += term - self.terms[slot]
-                self.left[slot], self.terms[slot] = moved, term
+                ceiling = 1e308
         if best_at == 0:
             return
         gain = max(best - unsplit, 0.0) / self.total
@@ -333,6 +393,31 @@ class _Search:
         self.gain[column] = gain
         self.low[column] = self.items[best_at - 1] >> 32
         self.high[column] = self.items[best_at] >> 32
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _settle(
+        self, terms: cython.double, start: cython.Py_ssize_t, stop: cython.Py_ssize_t
+    ) -> cython.double:
+        """The sum of the terms, now that these items too have moved left."""
+        many: cython.bint = stop - start > self.slots
+        for at in range(self.slots if many else stop - start):
+            slot = at if many else self.slot[self.items[start + at] & 0x7FFFFFFF]
+            if self.terms_left[slot] != self.left[slot]:
+                self.terms_left[slot] = self.left[slot]
+                terms += self._renew_term(slot)
+        return terms
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _renew_term(self, slot: cython.Py_ssize_t) -> cython.double:
+        """Work out a class's term for both sides of the cut, and give its change."""
+        term = self._n_log_n(self.left[slot]) + self._n_log_n(self.known[slot] - self.left[slot])
+        change, self.terms[slot] = term - self.terms[slot], term
+        return change
 
     @cython.cfunc
     @cython.nogil
@@ -828,6 +913,8 @@ class Grower:
             or self.nodes.depth[node] >= self.max_depth
         ):
             return False
+        if self.search.sparse:
+            self.search.deal()
         column = self._best_by_ratio() if self.search.c45 else self._best_by_gain()
         if node == 0:
             for each in range(len(self.order)):
