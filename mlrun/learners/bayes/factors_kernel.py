@@ -7,10 +7,10 @@ import numpy as np
 from cython.cimports.libc.math import erfc, exp, hypot, sqrt
 
 FLOOR = cython.declare(cython.double, 1e-75)
-FARTHEST = cython.declare(cython.double, 1e100)
 LEAST_DEVIATION = cython.declare(cython.double, 1.0 / 6)
 ROOT_HALF = cython.declare(cython.double, 0.7071067811865476)
 PEAK = cython.declare(cython.double, 0.3989422804014327)
+FACTORS_REMEMBERED = cython.declare(cython.int, 2**18)
 
 
 @cython.cfunc
@@ -29,15 +29,21 @@ def step_mass(offset: cython.double, deviation: cython.double, weka: cython.bint
     """The normal probability of the step whose middle is `offset` above the mean."""
     width: cython.double = 1 / deviation
     z: cython.double = offset * width
-    square: cython.double
-    bend: cython.double
-    if width * (abs(z) + 1) < 0.02 and not (weka and z > 5):
-        # Across so narrow a step, three terms of the series are exact to the last digit.
-        square = z * z
-        bend = (square - 1) * (1.0 / 24) + width * width * ((square - 6) * square + 3) * (
-            1.0 / 1920
-        )
-        return PEAK * width * exp(-0.5 * square) * (1 + width * width * bend)
+    square: cython.double = z * z
+    if width * (abs(z) + 3) < 0.5 and not (weka and z > 5):
+        # Across a narrow step the Hermite series is exact to the last digit, and much faster.
+        area: cython.double = width * width
+        bend: cython.double = 0
+        if width * (abs(z) + 1) >= 0.02:
+            bend = ((((square - 45) * square + 630) * square - 3150) * square + 4725) * square - 945
+            bend *= area * (1.0 / 440)
+            bend += (((square - 28) * square + 210) * square - 420) * square + 105
+            bend *= area * (1.0 / 288)
+            bend += ((square - 15) * square + 45) * square - 15
+            bend *= area * (1.0 / 168)
+        bend = (bend + (square - 6) * square + 3) * (area * (1.0 / 80))
+        bend = (bend + square - 1) * (area * (1.0 / 24))
+        return PEAK * width * exp(-0.5 * square) * (1 + bend)
     near: cython.double = (abs(offset) - 0.5) * width
     far: cython.double = (abs(offset) + 0.5) * width
     if near < 0:
@@ -101,30 +107,24 @@ class Products:
         moments: cython.const[cython.double][:, :],
         precision: cython.double,
     ) -> None:
-        """The steps around the means are worked out once each, as far as there are rows."""
+        """The factors of recent steps are remembered, as values often repeat."""
         row: cython.Py_ssize_t
         label: cython.Py_ssize_t
-        slot: cython.Py_ssize_t
         step: cython.double
-        lowest: cython.double = FARTHEST
-        highest: cython.double = -FARTHEST
-        for label in range(moments.shape[1]):
-            if moments[0, label] > 0:
-                lowest = min(lowest, moments[1, label] - 6 * moments[2, label])
-                highest = max(highest, moments[1, label] + 6 * moments[2, label])
-        kept: cython.Py_ssize_t = 0
-        if 0 < highest - lowest < steps.shape[0] / 2.0:
-            kept, lowest = int(highest - lowest) + 1, round(lowest)
-        self.factors = np.zeros((kept + 1, moments.shape[1]))
+        last: cython.Py_ssize_t = 0
+        while last < steps.shape[0] and last * moments.shape[1] < FACTORS_REMEMBERED:
+            last = 2 * last + 1
+        remembered: cython.double[::1] = np.full(last + 1, np.nan)
+        self.factors = np.empty((last + 1, moments.shape[1]))
         with cython.nogil:
             for row in range(steps.shape[0]):
                 step = steps[row]
                 if step != step:
                     continue
-                slot = kept
-                if 0 <= step - lowest < kept:
-                    slot = cython.cast(cython.Py_ssize_t, step - lowest)
-                if slot == kept or self.factors[slot, 0] == 0:
+                slot: cython.Py_ssize_t = last
+                slot &= cython.cast(cython.Py_ssize_t, step) if abs(step) < 1e9 else 0
+                if remembered[slot] != step:
+                    remembered[slot] = step
                     for label in range(moments.shape[1]):
                         self.factors[slot, label] = factor(
                             step - moments[1, label], moments[2, label], precision, self.weka

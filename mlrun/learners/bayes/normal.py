@@ -53,7 +53,7 @@ class NormalModel(Model):
                 products.by_labels(values, self._shares[self._firsts[column] :][:size])
             else:
                 precision = self.precisions[column]
-                steps = _steps(values, precision)
+                steps = _steps(values, np.full(len(values), precision))
                 products.by_steps(steps, self.moments[column], precision)
         predicted = np.empty_like(scores)
         predicted[order] = normalised(scores)
@@ -123,7 +123,7 @@ class NormalModel(Model):
 
 def _steps(values: np.ndarray, precisions: np.ndarray) -> np.ndarray:
     steps = values.copy()
-    estimates_kernel.round_to_steps(steps, np.broadcast_to(precisions, steps.shape))
+    estimates_kernel.round_to_steps(steps, precisions)
     return steps
 
 
