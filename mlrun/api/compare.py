@@ -1,11 +1,12 @@
 """`mlrun.compare`."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from mlrun.api.pages import check_page, save_page
-from mlrun.api.settings import Plan, Settings
+from mlrun.api.settings import Plan, Settings, costs_for
 from mlrun.experiments.comparison import baseline_of, compare_stored
 from mlrun.experiments.entrants import entrant_of, named_learners
 from mlrun.experiments.jobs import Material
@@ -24,7 +25,7 @@ from mlrun.support.threads import using_jobs
 from mlrun.support.version import VERSION
 from mlrun.validation.learner import Learner
 from mlrun.validation.run_options import RunOptions
-from mlrun.validation.schemes import CrossValidation, Holdout, Scheme
+from mlrun.validation.schemes import SCHEME_OPTIONS, CrossValidation, Holdout, Scheme
 
 
 def compare(
@@ -97,6 +98,8 @@ def take_analysis(given: Settings, defaults: Analysis | None = None) -> Analysis
 def _prepared(
     entry: Mapping[str, Any], shared: Mapping[str, Any], judged: list[Learner]
 ) -> tuple[Source, Material]:
+    if "test" in entry:
+        shared = {k: v for k, v in shared.items() if k not in ("validation", *SCHEME_OPTIONS)}
     settings = {**shared, **entry}
     file, name = settings.pop("file"), settings.pop("name", None)
     with located(place_of(entry, "file")):
@@ -108,7 +111,10 @@ def _prepared(
                 "A learner's options go with its name, as in 'knn -k 3'.",
             )
         plan.scheme = _as_in_the_experimenter(plan, settings)
-        setup = plan.setup(file, judged)
+        setup = plan.setup(file)
+        if setup.costs is None:
+            with suppress(MlrunError):  # costs for other labels fail their own learner alone
+                setup = replace(setup, costs=costs_for(None, judged, setup.tested))
     posing = settings_of(plan.roles) | settings_of(plan.reading)
     posing = {key: value for key, value in posing.items() if value not in (None, [])}
     source = source_of(setup, None if name is None else str(name), posing)

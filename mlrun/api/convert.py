@@ -16,7 +16,7 @@ from mlrun.data.problem import Problem, pose, predictors
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.data.table import Table
-from mlrun.data.task import Task
+from mlrun.data.task import NO_CLASS, Task
 from mlrun.data.writers.save import csv_losses, save
 from mlrun.data.writers.write_options import ConvertOptions
 from mlrun.filters.cells import side_by_side
@@ -29,7 +29,6 @@ from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions
 
-_NO_CLASS = Attribute("none")
 _LEAK_NOTE = (
     "The filters were fitted on all rows, so validating on this output can leak. "
     "For a fair score, give them to mlrun evaluate with --filter."
@@ -105,7 +104,7 @@ def _problem(dataset: Dataset, roles: Roles) -> Problem:
     if roles.class_ != "none" or "none" in names:
         return pose(dataset, roles)
     chosen = predictors(dataset, replace(roles, class_=None))
-    task = Task(chosen.features, _NO_CLASS, np.full(len(dataset), np.nan), dataset.weights)
+    task = Task.without_class(chosen.features, dataset.weights)
     return Problem(chosen.dataset, task, chosen.ids)
 
 
@@ -122,7 +121,7 @@ def _filtered(
     parts = [task.features]
     if carried and task.groups is not None:
         parts.insert(0, dataset.table.select(carried).take(task.groups))
-    if task.target is not _NO_CLASS:
+    if task.target is not NO_CLASS:
         parts.append(Table([task.target], task.outcomes[:, None]))
     table = _joined(parts, renamed=parts.index(task.features))
     return replace(dataset, table=table, weights=task.weights, notes=(*dataset.notes, _LEAK_NOTE))

@@ -8,10 +8,9 @@ from mlrun.api.settings import Settings
 from mlrun.experiments.definition import SHIPPED, read_definition
 from mlrun.experiments.sources import normalised
 from mlrun.reports.comparison import ComparisonReport
-from mlrun.spec.options import options_of
 from mlrun.support.errors import located
 from mlrun.support.files import PathLike, check_outputs, find_file
-from mlrun.validation.schemes import SCHEMES
+from mlrun.validation.schemes import SCHEME_OPTIONS
 
 
 def experiment(
@@ -24,7 +23,7 @@ def experiment(
     path = find_file(file, SHIPPED)
     defined, overrides = read_definition(path), normalised(Settings(settings).take_rest())
     if "validation" in overrides:
-        for name in {name for scheme in SCHEMES for name in options_of(scheme)}:
+        for name in SCHEME_OPTIONS:
             defined.pop(name, None)
     if "metric" in overrides or "metrics" in overrides:
         defined.pop("metric", None)

@@ -19,7 +19,7 @@ from mlrun.validation.costs import cost_matrix, own_costs, read_costs
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner, learners
 from mlrun.validation.run_options import RunOptions
-from mlrun.validation.schemes import SCHEMES, Scheme, schemes
+from mlrun.validation.schemes import SCHEME_OPTIONS, SCHEMES, Scheme, schemes
 
 Declared = TypeVar("Declared")
 
@@ -42,7 +42,7 @@ class Settings:
 
     def take_scheme(self, default: Spec = "cv", test: Any = None) -> Scheme:
         """The scheme that `validation` names, or else the one that the given options imply."""
-        given = self.take_named(*(name for scheme in SCHEMES for name in options_of(scheme)))
+        given = self.take_named(*SCHEME_OPTIONS)
         if test is not None:
             given["test"] = str(test) if isinstance(test, str | os.PathLike) else "data in memory"
         named = self.take_value("validation")
@@ -84,7 +84,7 @@ class Plan:
     @property
     def inputs(self) -> list[object]:
         """The files that the plan reads besides the data."""
-        return [self.test, self.costs]
+        return [getattr(self.scheme, "test", None), self.costs]
 
     def problem(self, data: Any) -> Problem:
         return pose(load(data, self.reading), self.roles)

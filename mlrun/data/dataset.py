@@ -1,6 +1,7 @@
 """A data set as it was read: every column, with no class chosen yet."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     name: str
     table: Table
@@ -27,6 +28,11 @@ class Dataset:
     """What looks like a mistake in the data."""
     declared: frozenset[str] = frozenset()
     """Where types are guessed, the columns whose type was stated after all."""
+    row_names: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """Identifiers that are not columns, such as the file that each text came from."""
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name}: {len(self):,} rows, {len(self.attributes):,} attributes>"
 
     def __len__(self) -> int:
         return len(self.table)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
@@ -80,13 +79,9 @@ def _stored_cells(table: Table, column: int) -> tuple[np.ndarray, int]:
     """A column's cells, apart from the zeros that a sparse table omits, and the number of those."""
     if not table.is_sparse:
         return table.column(column), 0
-    by_column = table.derived(_by_column)
+    by_column = table.by_column
     cells = by_column.data[by_column.indptr[column] : by_column.indptr[column + 1]]
     return cells, len(table) - len(cells)
-
-
-def _by_column(table: Table) -> Any:
-    return table.cells.tocsc()
 
 
 def _summary(attribute: Attribute, cells: np.ndarray, zeros: int) -> ColumnSummary:

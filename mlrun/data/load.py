@@ -90,7 +90,7 @@ def _read(
     if path is not None and path.is_dir():
         from mlrun.data.text_folder import read_text_folder
 
-        return iter([read_text_folder(path, origin)])
+        return iter([read_text_folder(path, origin, needs_classes=like is None)])
     suffix = Path(origin.lower().removesuffix(".gz")).suffix
     start, blocks = _peeked(byte_blocks(path, origin))
     if not start:

@@ -72,7 +72,7 @@ def match_rows(dataset: Dataset, schema: Schema, needs_class: bool = False) -> M
             f"The class '{target.name}' has labels that the training data lacks: "
             f"{listed(unseen)}. No prediction for their rows can be right."
         )
-    ids = {
+    ids = dict(dataset.row_names) | {
         name: as_texts(dataset.attributes[at], dataset.table.column(at))
         for name, at in zip(schema.ids, others, strict=False)
         if at is not None

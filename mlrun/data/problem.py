@@ -142,7 +142,7 @@ def _predictors(dataset: Dataset, roles: Roles, named: dict[int, str]) -> Predic
         for at, reason in evident.items()
     ]
     named_id = _named_id(dataset, roles)
-    ids = {
+    ids = dict(dataset.row_names) | {
         attributes[at].name: as_texts(attributes[at], table.column(at))
         for at in (evident if named_id is None else [named_id])
     }

@@ -53,9 +53,14 @@ class Table:
         """The values as a read-only dense array."""
         return self.derived(Table._densified) if self.is_sparse else self.cells
 
+    @property
+    def by_column(self) -> Any:
+        """A sparse table's cells as compressed columns."""
+        return self.derived(Table._by_column)
+
     def column(self, position: int) -> np.ndarray:
         if self.is_sparse:
-            whole = self.source.derived(Table._by_column)[:, [position]].toarray()[:, 0]
+            whole = self.source.by_column[:, [position]].toarray()[:, 0]
         else:
             whole = self._cells[:, position]
         return whole if self._rows is None else whole[self._rows]
@@ -99,7 +104,7 @@ class Table:
         return read_only(self.cells.toarray(order="F"))
 
     def _by_column(self) -> Any:
-        return self._cells.tocsc()
+        return self.cells.tocsc()
 
 
 def positions(rows: ArrayLike) -> np.ndarray:

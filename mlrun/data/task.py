@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table, positions, read_only
 
+NO_CLASS = Attribute("none")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Task:
@@ -25,6 +27,11 @@ class Task:
         for name in ("outcomes", "weights"):
             array = np.ascontiguousarray(getattr(self, name), dtype=np.float64)
             object.__setattr__(self, name, read_only(array))
+
+    @staticmethod
+    def without_class(features: Table, weights: np.ndarray) -> "Task":
+        """For fitting filters on data that has none."""
+        return Task(features, NO_CLASS, np.full(len(features), np.nan), weights)
 
     def __len__(self) -> int:
         return len(self.outcomes)

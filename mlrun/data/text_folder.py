@@ -15,11 +15,13 @@ from mlrun.support.text import counted, listed, printable
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 
 
-def read_text_folder(folder: Path, origin: str) -> Dataset:
+def read_text_folder(folder: Path, origin: str, needs_classes: bool) -> Dataset:
     """One row for each file, in order of name, with the attributes `text` and `class`."""
     entries = _visible_entries(folder)
     files_by_class = {entry.name: _files_under(entry) for entry in entries if entry.is_dir()}
     files = [file for class_files in files_by_class.values() for file in class_files]
+    if not files and not needs_classes:
+        files_by_class, files = {}, _files_under(folder)
     if not files:
         raise MlrunError(
             "this folder has no folders with text files in them.",
@@ -30,16 +32,27 @@ def read_text_folder(folder: Path, origin: str) -> Dataset:
     codes: dict[str, int] = {}
     cells = np.empty((len(files), 2), order="F")
     cells[:, 0] = [codes.setdefault(_text_of(file), len(codes)) for file in files]
-    cells[:, 1] = [code for code, each in enumerate(files_by_class.values()) for _ in each]
+    cells[:, 1] = [
+        code for code, each in enumerate(files_by_class.values()) for _ in each
+    ] or np.nan
     attributes = (
         Attribute("text", "string", tuple(codes)),
         Attribute("class", "nominal", tuple(map(printable, files_by_class))),
     )
-    notes = [f"Read {counted(len(files), 'text file')}, each with its folder's name as its class."]
-    if loose := [entry.name for entry in entries if entry.name not in files_by_class]:
+    classed = ", each with its folder's name as its class" if files_by_class else ""
+    notes = [f"Read {counted(len(files), 'text file')}{classed}."]
+    if classed and (loose := [each.name for each in entries if each.name not in files_by_class]):
         notes.append(f"Left out what is in no class folder: {listed(loose)}.")
-    table = Table(attributes, cells)
-    return Dataset(folder.resolve().name, table, np.ones(len(files)), origin, notes=tuple(notes))
+    table = Table(attributes, cells).select([0, 1] if classed else [0])
+    names = {"file": np.array([file.relative_to(folder).as_posix() for file in files], object)}
+    return Dataset(
+        folder.resolve().name,
+        table,
+        np.ones(len(files)),
+        origin,
+        notes=tuple(notes),
+        row_names=names,
+    )
 
 
 def _visible_entries(folder: Path) -> list[Path]:

@@ -89,7 +89,7 @@ def source_of(setup: Setup, name: str | None, settings: dict[str, Any]) -> Sourc
         costs=None if setup.costs is None else setup.costs.tolist(),
         settings=settings,
         notes=list(dict.fromkeys([*dataset.notes, *tested.notes])),
-        warnings=list(dict.fromkeys([*dataset.warnings, *tested.warnings])),
+        warnings=setup.warnings,
     )
 
 

@@ -11,7 +11,7 @@ from mlrun.analysis.curve import Curve
 from mlrun.reports import curve_charts
 from mlrun.reports.charts.chart import Drawable
 from mlrun.reports.charts.terminal import as_text
-from mlrun.reports.evaluation import setup_content, setup_warnings
+from mlrun.reports.evaluation import setup_content
 from mlrun.reports.evaluation_text import setup_fields
 from mlrun.reports.report import Report, fields, joined, section
 from mlrun.support.text import aligned, decimals, one_line
@@ -59,7 +59,7 @@ class CurveReport(Report):
 
     @property
     def warnings(self) -> list[str]:
-        return setup_warnings(self.setup)
+        return self.setup.warnings
 
     def charts(self) -> list[Drawable]:
         if self.kind == "bias-variance":

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from mlrun.reports.evaluation_text import column_roles, evaluation_text
 from mlrun.reports.report import Report, data_content, whole_where_possible
 from mlrun.reports.undefined import undefined_reasons
@@ -52,7 +50,7 @@ class EvaluationReport(Report):
 
     @property
     def warnings(self) -> list[str]:
-        return setup_warnings(self.evaluation.setup)
+        return self.evaluation.setup.warnings
 
     @property
     def _is_classification(self) -> bool:
@@ -134,25 +132,6 @@ def setup_content(setup: Setup) -> dict[str, Any]:
             "notes": setup.test.dataset.notes if setup.test else (),
         },
     }
-
-
-def setup_warnings(setup: Setup) -> list[str]:
-    train, test = setup.problem, setup.tested
-    warnings = list(dict.fromkeys([*train.dataset.warnings, *test.dataset.warnings]))
-    if getattr(setup.scheme, "order", "") == "file" and train.task.kind == "classification":
-        runs = 1 + np.count_nonzero(np.diff(train.task.classes))
-        if 1 < runs <= train.task.class_count:
-            warnings.append("The file is sorted by class, so its first rows are no fair sample.")
-    if test is not train:
-        from mlrun.data.row_hashes import row_hashes
-
-        seen = np.isin(row_hashes(test.task), row_hashes(train.task))
-        if seen.mean() > 0.5:
-            warnings.append(
-                f"{seen.sum():,} of the {len(seen):,} test rows are in the training data too. "
-                "Unless rows repeat by nature, the figures are optimistic."
-            )
-    return warnings
 
 
 def _with_whole_counts(figures: dict[str, Any]) -> dict[str, Any]:

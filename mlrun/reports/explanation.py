@@ -12,7 +12,7 @@ from mlrun.data.matching import MatchedRows
 from mlrun.reports.charts.chart import Axis, Bars
 from mlrun.reports.charts.terminal import as_text
 from mlrun.reports.curve import figure_text
-from mlrun.reports.evaluation import setup_content, setup_warnings
+from mlrun.reports.evaluation import setup_content
 from mlrun.reports.evaluation_text import run_fields
 from mlrun.reports.prediction_table import answer_columns, as_typed, identified
 from mlrun.reports.report import Report, fields, joined, section
@@ -38,7 +38,7 @@ class Explanation(Report):
     @property
     def warnings(self) -> list[str]:
         setup = self.evaluation.setup
-        return setup_warnings(setup) + [_SEEN] * (setup.scheme.name == "training")
+        return setup.warnings + [_SEEN] * (setup.scheme.name == "training")
 
     def charts(self) -> list[Bars]:
         if self.importance is None or not self.importance.names:

@@ -88,7 +88,7 @@ def data_fields(dataset: Dataset, roles: Mapping[str, str]) -> dict[str, object]
     """The data's part of the run information. `roles` marks columns, by name."""
     attributes = dataset.attributes
     if len(attributes) <= _ATTRIBUTES_LISTED:
-        rows = [(a.name, a.type, roles.get(a.name, "")) for a in attributes]
+        rows: list[tuple[str, ...]] = [(a.name, a.type, roles.get(a.name, "")) for a in attributes]
     else:
         alike: dict[tuple[str, str], list[str]] = {}
         for attribute in attributes:

@@ -61,7 +61,7 @@ def _range(given: Mapping[str, Any], where: str) -> list[Any]:
         given.get("step", 1),
         given.get("steps"),
     )
-    numbers = (first, last, step, 2 if steps is None else steps)
+    numbers: tuple[Any, ...] = (first, last, step, 2 if steps is None else steps)
     if (
         set(given) - _RANGE_KEYS
         or not all(type(number) in (int, float) and math.isfinite(number) for number in numbers)

@@ -74,7 +74,8 @@ class Preset(NamedTuple):
         return settings
 
     def _refusal(self, flag: str) -> MlrunError:
-        advice = f"Supported flags: {' '.join(self.flags) or 'none'}; the options of '{self.name}' work too."
+        supported = " ".join(self.flags) or "none"
+        advice = f"Supported flags: {supported}; the options of '{self.name}' work too."
         if flag in _OURS_FOR_EVALUATION:
             advice = f"In mlrun that is {_OURS_FOR_EVALUATION[flag]}."
         return MlrunError(f"{self.short_name}'s flag {flag} is not supported.", advice)

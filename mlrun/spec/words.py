@@ -53,8 +53,9 @@ def words_for(component: Component) -> str:
     for preset in component.registry.presets:
         if preset.name == component.name and preset.fixed:
             starts[preset.short_name] = starts[component.name] | dict(preset.fixed)
-    ways = ([name, *_differences(component, defaults)] for name, defaults in starts.items())
-    return " ".join(min(ways, key=len))
+    ways = [[name, *_differences(component, defaults)] for name, defaults in starts.items()]
+    shortest = min(ways, key=len)
+    return " ".join(shortest)
 
 
 def _differences(component: Component, defaults: dict[str, Any]) -> list[str]:

@@ -46,9 +46,21 @@ def decimals(value: float, places: int = 4) -> str:
 def aligned(rows: Iterable[Sequence[object]], align: str = "<>") -> str:
     """Rows as columns of text. `align` has `<` or `>` for each column; its last one repeats."""
     cells = [[one_line(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     sides = align.ljust(len(widths), align[-1])
     return "\n".join(
-        "  ".join(f"{cell:{sides[at]}{widths[at]}}" for at, cell in enumerate(row)).rstrip()
+        "  ".join(
+            f"{cell:{sides[at]}{widths[at] + len(cell) - _width(cell)}}"
+            for at, cell in enumerate(row)
+        ).rstrip()
         for row in cells
     )
+
+
+def _width(text: str) -> int:
+    """The columns that it takes in a terminal."""
+    if text.isascii():
+        return len(text)
+    from unicodedata import combining, east_asian_width
+
+    return sum(1 + (east_asian_width(each) in "WF") for each in text if not combining(each))

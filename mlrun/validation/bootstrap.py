@@ -1,6 +1,7 @@
 """The .632+ estimate of Efron and Tibshirani (1997), as a weighting of predictions."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,7 @@ def blend_632_plus(
 
 def _no_information_error(scored: Predictions) -> float:
     """The error if every prediction were paired with every outcome."""
-    shares = scored.weights / scored.weights.sum()
+    shares: Any = scored.weights / scored.weights.sum()
     if scored.kind == "regression":
         centre = shares @ scored.outcomes
         return float(shares @ ((scored.outcomes - centre) ** 2 + (scored.predicted - centre) ** 2))

@@ -35,6 +35,27 @@ class Setup:
         """The problem whose rows the predictions refer to."""
         return self.test or self.problem
 
+    @cached_property
+    def warnings(self) -> list[str]:
+        train, test = self.problem, self.tested
+        warnings = list(dict.fromkeys([*train.dataset.warnings, *test.dataset.warnings]))
+        if getattr(self.scheme, "order", "") == "file" and train.task.kind == "classification":
+            runs = 1 + np.count_nonzero(np.diff(train.task.classes))
+            if 1 < runs <= train.task.class_count:
+                warnings.append(
+                    "The file is sorted by class, so its first rows are no fair sample."
+                )
+        if test is not train:
+            from mlrun.data.row_hashes import row_hashes
+
+            seen = np.isin(row_hashes(test.task), row_hashes(train.task))
+            if seen.mean() > 0.5:
+                warnings.append(
+                    f"{seen.sum():,} of the {len(seen):,} test rows are in the training data too. "
+                    "Unless rows repeat by nature, the figures are optimistic."
+                )
+        return warnings
+
     def splits(self) -> Iterator[Split]:
         if self.test is None:
             return self.scheme.splits(self.problem.task, self.seed)

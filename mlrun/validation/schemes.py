@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from mlrun.spec.component import Component
-from mlrun.spec.options import REQUIRED, option
+from mlrun.spec.options import REQUIRED, option, options_of
 from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
 
@@ -272,3 +272,5 @@ class Prequential(Scheme):
 
 SCHEMES: Sequence[type[Scheme]] = Scheme.__subclasses__()
 """In the order above, so that an option which several have implies the usual one."""
+
+SCHEME_OPTIONS = {name for scheme in SCHEMES for name in options_of(scheme)}

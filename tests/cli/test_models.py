@@ -92,3 +92,15 @@ def test_a_model_never_replaces_a_spec_that_it_was_built_from(cli):
 def test_predict_carries_a_column_that_training_lacked(cli, parcels):
     output = cli("predict", "m", "-", "--id", "ref", input="ref,kg,zone\n007,1.5,01\n").stdout
     assert output.splitlines()[1].startswith("1,007,bike")
+
+
+def test_a_model_of_a_folder_of_texts_predicts_a_flat_folder(cli):
+    texts = {"old/pos/1": "good day", "old/neg/1": "bad day", "new/a": "so bad", "new/b": "good"}
+    for name, text in texts.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+    learner = ("--learner", "NaiveBayesMultinomial", "--filter", "bag-of-words")
+    cli("train", "old", *learner, "-o", "m")
+    table = pd.read_csv(io.StringIO(cli("predict", "m", "new").stdout))
+    assert dict(zip(table.file, table.predicted, strict=True)) == {"a": "neg", "b": "pos"}
+    assert "an input too" in cli("train", "old", *learner, "-o", "old/pos/1", status=2).stderr

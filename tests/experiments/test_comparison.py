@@ -65,7 +65,7 @@ def test_a_holdout_is_the_experimenters():
         ({"validation": "loo"}, "leave-one-out gives one pooled figure"),
         ({"validation": "bootstrap", "samples": 4}, "the .632+ bootstrap gives one estimate"),
         ({"validation": "prequential"}, "each prediction of a prequential run"),
-        ({"test": "iris.csv", "group": "sepalwidth"}, "a test on one split needs independent rows"),
+        ({"repeats": 1, "train_percent": 66, "group": "sepalwidth"}, "a test on one split needs"),
     ],
 )
 def test_other_schemes_give_the_figure_of_evaluate_and_no_test(settings, reason):
@@ -149,3 +149,18 @@ def test_sweeps_are_limited_one_by_one_and_together():
     sweep = {"learner": "knn", "sweep": {"k": range(1, 10_001)}}
     with pytest.raises(MlrunError, match="an experiment has at most 10,000 learners"):
         compare("iris.arff", ["zeror", sweep])
+
+
+def test_costs_for_other_labels_fail_one_learner_on_one_data_set():
+    costly = {"learner": "cost-sensitive", "base": "oner", "costs": {"bad": {"good": 5}}}
+    results = compare(["iris.arff", "labor.arff"], ["zeror", costly], repeats=1).to_dict()[
+        "results"
+    ]
+    assert [result["mean"] is None for result in results] == [False, True, False, False]
+
+
+def test_a_data_set_with_its_own_test_file_leaves_the_shared_folds():
+    data = ["labor.arff", {"file": "iris.arff", "test": "iris.csv"}]
+    report = compare(data, ["knn"], repeats=2, folds=3)
+    assert len(report.folds) == 2 * 3 + 1
+    assert "in the training data too" in report.warnings[0]

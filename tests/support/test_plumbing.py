@@ -7,7 +7,7 @@ from mlrun.support.extras import require_extra
 from mlrun.support.java_random import JavaRandom
 from mlrun.support.memory import require_memory
 from mlrun.support.progress import reporting_to, tracked
-from mlrun.support.text import one_line
+from mlrun.support.text import aligned, one_line
 from mlrun.support.threads import available_jobs, thread_map, using_jobs
 
 
@@ -37,6 +37,10 @@ def test_only_the_outer_loop_reports_progress():
 
 def test_control_characters_are_spelt_out():
     assert one_line("a\x1b[2J\nb\u202e é") == "a\\x1b[2J\\nb\\u202e é"
+
+
+def test_wide_characters_keep_a_table_in_line():
+    assert aligned([("日本", 1), ("e\u0301", 22)]) == "日本   1\ne\u0301     22"
 
 
 def test_a_missing_extra_gets_its_install_command():

@@ -214,6 +214,8 @@ def _is_header(
         return 2 * sum(recurs) <= len(recurs) - bool(like)
     if any(recurs):
         return False
+    if not first.cell(0) and [row.cell(0) for row in body[:2]] in (["0", "1"], ["1", "2"]):
+        return True  # the unnamed row numbers of pandas and R
     # Names can be numbers too: years, wavelengths, or the positions that pandas writes.
     texts = [first.cell(at) for at in quantities if first.cell(at)]
     steps = {int(b) - int(a) for a, b in pairwise(texts)} if _are_whole(texts) else set()

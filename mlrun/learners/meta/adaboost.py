@@ -31,7 +31,7 @@ class AdaBoost(Learner):
 
     def fit(self, train: Task, seed: int) -> Committee:
         base = self.base or learners.build("stump")
-        rivals = 1 if self.method == "m1" else max(np.count_nonzero(class_weights(train)) - 1, 1)
+        rivals = 1 if self.method == "m1" else max(int((class_weights(train) > 0).sum()) - 1, 1)
         members: list[Model] = []
         votes: list[float] = []
         for number in range(self.rounds):

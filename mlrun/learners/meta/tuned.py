@@ -114,7 +114,7 @@ class Tuned(Learner):
         return self.metric, self.inner_folds, self.blend, self.costs
 
     def _candidates(self, task_kind: str, seed: int) -> list[Candidate]:
-        """A candidate that is tuned itself, and judges in no other way, enters with each of its own.
+        """A candidate that is tuned itself, and judges no differently, enters with all of its own.
         Those that cannot do the task stay out, so that one portfolio serves both tasks."""
         if self.search == "grid":
             own = every_candidate(self.base, self.tune)

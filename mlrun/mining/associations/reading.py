@@ -163,7 +163,7 @@ def _item_columns(
     table, weights = chosen.features, dataset.weights
     used = [attribute.name for attribute in table.attributes]
     if reading.filters:
-        task = Task(table, Attribute("class"), np.full(len(table), np.nan), weights)
+        task = Task.without_class(table, weights)
         _, task = fit_filters(reading.filters, task, reading.seed)
         table, weights = task.features, task.weights
     if not table.attributes:

@@ -3,8 +3,10 @@ import re
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import mlrun
 from mlrun.data.attribute import Attribute
 from mlrun.data.load import load
 from mlrun.data.read_options import ReadOptions
@@ -342,3 +344,9 @@ def test_the_sample_is_the_same_as_csv_and_as_arff():
     from_csv, from_arff = load("iris.csv"), load("iris.arff")
     assert from_csv.attributes == from_arff.attributes
     assert np.array_equal(from_csv.table.values, from_arff.table.values)
+
+
+def test_labels_under_the_unnamed_index_of_pandas_keep_their_header(tmp_path):
+    pd.DataFrame({"a": [True, False] * 3, "b": list("xxyyzz")}).to_csv(tmp_path / "frame.csv")
+    dataset = mlrun.load(tmp_path / "frame.csv")
+    assert ([each.name for each in dataset.attributes[1:]], len(dataset)) == (["a", "b"], 6)
