@@ -1,6 +1,6 @@
 """The options that `cluster`, `outliers` and `project` share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,6 +11,7 @@ from mlrun.cli.picture_options import plot_option
 from mlrun.cli.terminal import show
 from mlrun.data.roles import Roles
 from mlrun.spec.options import options_of
+from mlrun.spec.requirements import Requirement
 from mlrun.support.files import check_outputs
 
 if TYPE_CHECKING:
@@ -51,15 +52,23 @@ def method_options(default: str) -> options.Decorator:
     )
 
 
-def show_learners(registry: "Registry[Any]", name: str, format: str) -> None:
-    from mlrun.reports.catalogue import Catalogue, explained
+def run_method(
+    function: Callable[..., Any],
+    registry: "Registry[Any]",
+    table: str | None,
+    arguments: Sequence[str],
+    learner: str,
+    learners: str | None,
+    format: str,
+    require: Sequence[Requirement],
+    **settings: Any,
+) -> None:
+    """Run a command's function, which may write the file `table`, or list its learners."""
+    if learners is not None:
+        from mlrun.reports.catalogue import Catalogue, explained
 
-    show(explained(registry, name) if name else Catalogue(registry), format)
-
-
-def data_and_method(
-    registry: "Registry[Any]", learner: str, arguments: Sequence[str], outputs: Sequence[str | None]
-) -> tuple[str, Any]:
+        show(explained(registry, learners) if learners else Catalogue(registry), format)
+        return
     data, words = data_and_words(arguments)
-    check_outputs(outputs, [learner])
-    return data, build_with_words(registry, learner, words)
+    check_outputs([table, settings["plot"]], [learner])
+    show(function(data, build_with_words(registry, learner, words), **settings), format, require)

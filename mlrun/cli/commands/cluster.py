@@ -4,9 +4,7 @@ from typing import Any
 
 from mlrun.cli import exploring, options
 from mlrun.cli.learner_arguments import learner_command
-from mlrun.cli.terminal import show
 from mlrun.mining.points.options import ClusterOptions
-from mlrun.spec.requirements import Requirement
 
 
 @learner_command("cluster")
@@ -14,14 +12,7 @@ from mlrun.spec.requirements import Requirement
 @options.declared(ClusterOptions)
 @options.output_option("--assignments", help="Write each row's cluster to this CSV file.")
 @exploring.exploring_options("and to compare the clusters with")
-def command(
-    arguments: tuple[str, ...],
-    learner: str,
-    learners: str | None,
-    format: str,
-    require: list[Requirement],
-    **settings: Any,
-) -> None:
+def command(**given: Any) -> None:
     """Group similar rows, by k-means or by merging the nearest.
 
     -k is the number of clusters, 2 by default. Without --class, every column counts.
@@ -35,9 +26,4 @@ def command(
     from mlrun.api.cluster import cluster
     from mlrun.mining.clusters.clusterer import clusterers
 
-    if learners is not None:
-        exploring.show_learners(clusterers, learners, format)
-        return
-    outputs = settings["assignments"], settings["plot"]
-    data, built = exploring.data_and_method(clusterers, learner, arguments, outputs)
-    show(cluster(data, built, **settings), format, require)
+    exploring.run_method(cluster, clusterers, given["assignments"], **given)

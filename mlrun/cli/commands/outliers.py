@@ -4,9 +4,7 @@ from typing import Any
 
 from mlrun.cli import exploring, options
 from mlrun.cli.learner_arguments import learner_command
-from mlrun.cli.terminal import show
 from mlrun.mining.points.options import OutlierOptions
-from mlrun.spec.requirements import Requirement
 
 
 @learner_command("outliers")
@@ -14,14 +12,7 @@ from mlrun.spec.requirements import Requirement
 @options.declared(OutlierOptions)
 @options.output_option("--scores", help="Write each row's rank and score to this CSV file.")
 @exploring.exploring_options("and to judge the ranking by")
-def command(
-    arguments: tuple[str, ...],
-    learner: str,
-    learners: str | None,
-    format: str,
-    require: list[Requirement],
-    **settings: Any,
-) -> None:
+def command(**given: Any) -> None:
     """Rank the rows by how unusual they are.
 
     The learner is knn (the distance to a row's neighbours), lof (the local outlier factor) or
@@ -35,9 +26,4 @@ def command(
     from mlrun.api.outliers import outliers
     from mlrun.mining.outliers.detector import detectors
 
-    if learners is not None:
-        exploring.show_learners(detectors, learners, format)
-        return
-    outputs = settings["scores"], settings["plot"]
-    data, built = exploring.data_and_method(detectors, learner, arguments, outputs)
-    show(outliers(data, built, **settings), format, require)
+    exploring.run_method(outliers, detectors, given["scores"], **given)
