@@ -84,7 +84,7 @@ def encode(
     matrix: Real[:, :],
 ) -> None:
     """Write into a matrix of zeros. A first label of -1 marks a column that is not nominal."""
-    size: cython.Py_ssize_t = block_size(cells)
+    size: cython.Py_ssize_t = block_size(cells) if matrix.strides[0] < matrix.strides[1] else 128
     block: cython.Py_ssize_t
     column: cython.Py_ssize_t
     at: cython.Py_ssize_t

@@ -1,11 +1,18 @@
 """The penalised loss of multinomial logistic regression, with its first and second derivatives."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 _CELLS_PER_BLOCK = 2**18
+_WIDE = 256
+_STRIP = 128
+"""BLAS multiplies so few wide rows without first packing them, which halves its time."""
 _LOWEST_SCORE = -60.0  # keeps probabilities out of the slow denormal range
+
+
+def best_layout(width: int) -> Literal["C", "F"]:
+    return "C" if width > _WIDE else "F"
 
 
 class LogLoss:
@@ -21,7 +28,7 @@ class LogLoss:
         # The penalty is on the slopes' distances from their mean over the classes, so that it
         # does not depend on which class is last. With two classes it is ridge × Σ slope².
         self.penalty = 4 * ridge * (np.eye(self.count - 1) - 1 / self.count)
-        size = max(_CELLS_PER_BLOCK // (self.width + 2 * self.count), 1024)
+        size = max(_CELLS_PER_BLOCK // (self.width + 2 * self.count), 8 * _STRIP)
         size = size if self.is_dense else self.rows
         self.blocks = []
         for start in range(0, self.rows, size):
@@ -50,7 +57,7 @@ class LogLoss:
             loss += ((np.log(totals) - own_scores) * weights).sum(dtype=np.float64)
             errors *= weights / totals
             errors.ravel()[own] -= weights
-            gradient[:, :-1] += errors[:-1] @ matrix
+            gradient[:, :-1] += _weighted_sums(errors[:-1], matrix)
             gradient[:, -1] += errors[:-1].sum(axis=1)
         return loss, gradient
 
@@ -97,9 +104,27 @@ class LogLoss:
     def _scores(self, parameters: np.ndarray, matrix: Any) -> np.ndarray:
         """A row for each class, less each column's highest."""
         scores = np.zeros((self.count, matrix.shape[0]), matrix.dtype)
-        np.add(parameters[:, :-1] @ matrix.T, parameters[:, -1:], out=scores[:-1])
+        np.add(_products(parameters[:, :-1], matrix), parameters[:, -1:], out=scores[:-1])
         scores -= scores.max(axis=0)
         return scores
+
+
+def _products(slopes: np.ndarray, matrix: Any) -> np.ndarray:
+    if (strips := _strips(matrix)) is None:
+        return slopes @ matrix.T
+    return np.hstack(slopes @ strips.transpose(0, 2, 1))
+
+
+def _weighted_sums(weights: np.ndarray, matrix: Any) -> np.ndarray:
+    if (strips := _strips(matrix)) is None:
+        return weights @ matrix
+    return (weights.reshape(len(weights), -1, _STRIP).transpose(1, 0, 2) @ strips).sum(axis=0)
+
+
+def _strips(matrix: Any) -> np.ndarray | None:
+    if isinstance(matrix, np.ndarray) and matrix.flags.c_contiguous and matrix.shape[1] > _WIDE:
+        return None if len(matrix) % _STRIP else matrix.reshape(-1, _STRIP, matrix.shape[1])
+    return None
 
 
 def _odds(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

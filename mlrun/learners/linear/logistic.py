@@ -7,7 +7,7 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
 from mlrun.learners.linear.linear_model import LinearModel
-from mlrun.learners.linear.log_loss import LogLoss
+from mlrun.learners.linear.log_loss import LogLoss, best_layout
 from mlrun.learners.linear.quasi_newton import minimise
 from mlrun.spec.options import option
 from mlrun.support.memory import require_memory
@@ -43,7 +43,8 @@ class Logistic(Learner):
             f"logistic regression with {count:,} classes and {encoding.width:,} columns",
         )
         dtype = np.float32 if len(train) * encoding.width * count > _LARGE else np.float64
-        matrix, unit = encoding.matrix(train.features, dtype), float(train.weights.mean())
+        matrix = encoding.matrix(train.features, dtype, best_layout(encoding.width))
+        unit = float(train.weights.mean())
         parameters = np.zeros((count, encoding.width + 1))
         findings: dict[str, float | str] = {}
         if count > 1:
