@@ -48,3 +48,15 @@ def texts(rows: int) -> pd.DataFrame:
     ranks += (ranks % 50 == 49) * -topics[:, None]
     documents = [" ".join(words[row]) for row in ranks]
     return pd.DataFrame({"text": documents, "class": pd.Categorical.from_codes(topics, ["a", "b"])})
+
+
+def ratings(users: int, items: int, rows: int) -> pd.DataFrame:
+    """Tastes are a few hidden factors. Popularity and activity are skewed, as in real ratings."""
+    rng = np.random.default_rng(1)
+    chance = np.outer(rng.lognormal(0, 0.5, users), rng.lognormal(0, 1.5, items))
+    arrival = rng.standard_exponential(chance.shape) / chance
+    user, item = np.divmod(rng.permutation(np.argpartition(arrival.ravel(), rows)[:rows]), items)
+    tastes, traits = rng.normal(0, 0.55, (users, 5)), rng.normal(0, 0.55, (items, 5))
+    liking = np.einsum("ij,ij->i", tastes[user], traits[item]) + rng.normal(0, 0.6, rows)
+    liking += rng.normal(3.5, 0.4, users)[user] + rng.normal(0, 0.4, items)[item]
+    return pd.DataFrame({"user": user, "item": item, "rating": liking.round().clip(1, 5)})

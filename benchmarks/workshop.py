@@ -1,11 +1,13 @@
 """The programs and data files of a benchmark, each made on first use under `work/`."""
 
+import os
 import shutil
 import subprocess
 import sys
 from functools import cached_property
 from pathlib import Path
 
+import mlrun
 from benchmarks import synthetic
 from benchmarks.synthetic import Shape
 
@@ -55,7 +57,7 @@ class Workshop:
         """An environment with this checkout installed as users get it, and the Python peers."""
         _run(sys.executable, "-m", "venv", WORK / "venv")
         python = WORK / "venv/bin/python"
-        _run(python, "-m", "pip", "install", "--quiet", f"{HERE.parent}[all]")
+        _run(python, "-m", "pip", "install", "--quiet", f"{HERE.parent}[all]", "scikit-surprise")
         return python
 
     def mlrun(self, *arguments: object) -> list[object]:
@@ -65,42 +67,47 @@ class Workshop:
         return [self.python, HERE / "peers" / f"{script}.py", *arguments]
 
     def weka(self, name: str, *arguments: object) -> list[object]:
+        return [*self._jvm, f"weka.{name}", *arguments]
+
+    def java(self, source: Path, *arguments: object) -> list[object]:
+        """A program of ours that drives Weka, compiled outside the timing."""
+        if not shutil.which("javac"):
+            raise Unavailable("javac")
+        _run("javac", *self._jvm[-2:], "-d", WORK / "classes", source)
+        return [*self._jvm, source.stem, *arguments]
+
+    @cached_property
+    def _jvm(self) -> list[object]:
         if not shutil.which("java"):
             raise Unavailable("java")
         if not (WORK / "weka").exists():
             pip = (self.python, "-m", "pip", "install", "--quiet", "--no-deps")
             _run(*pip, "--target", WORK / "weka", WEKA_PACKAGE)
-        opens = ("--add-opens", "java.base/java.lang=ALL-UNNAMED")
-        jars = WORK / "weka/weka/lib/*"
-        return ["java", *opens, "-XX:MaxRAMPercentage=50", "-cp", jars, f"weka.{name}", *arguments]
-
-    def public(self, file: str) -> Path:
-        for folder in filter(None, (HERE.parent / "datasets", self.public_data)):
-            if (folder / file).exists():
-                return (folder / file).resolve()
-        raise Unavailable(file)
+        classes = os.pathsep.join([str(WORK / "weka/weka/lib/*"), str(WORK / "classes")])
+        return ["java", "--add-opens", "java.base/java.lang=ALL-UNNAMED", "-cp", classes]
 
     def data(self, name: str, suffix: str = "arff") -> Path:
-        try:
-            source, made = self.public(f"{name}.arff"), WORK / f"{name}.{suffix}"
-            if suffix == "arff":
-                return source
-        except Unavailable:
-            source, made = None, WORK / f"synthetic-{name}.{suffix}"
-            if name in STAND_INS:
-                self.stand_ins.add(name)
+        """The public set of that name, converted if need be, or else a synthetic one."""
+        folders = filter(None, (HERE.parent / "datasets", self.public_data))
+        files = [folder / f"{name}.{kind}" for folder in folders for kind in (suffix, "arff")]
+        public = next((file.resolve() for file in files if file.exists()), None)
+        if public and public.suffix == f".{suffix}":
+            return public
+        if not public and name in STAND_INS:
+            self.stand_ins.add(name)
+        made = WORK / f"{'' if public else 'synthetic-'}{name}.{suffix}"
         if not made.exists():
-            import mlrun
-
-            mlrun.convert(source or _synthetic(name), made)
+            mlrun.convert(public or _synthetic(name), made)
         return made
 
 
 def _synthetic(name: str) -> object:
     if name.startswith("texts-"):
         return synthetic.texts(int(name.removeprefix("texts-")))
+    if name == "ratings":
+        return synthetic.ratings(29_000, 1800, 3_250_000)
     if name not in STAND_INS | SYNTHETIC:
-        raise Unavailable(f"{name}.arff")
+        raise Unavailable(f"the data set {name}")
     return synthetic.table((STAND_INS | SYNTHETIC)[name])
 
 

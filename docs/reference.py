@@ -6,24 +6,34 @@ from pathlib import Path
 import click
 
 from mlrun.cli.main import main
+from mlrun.filters.filter import filters
+from mlrun.mining.associations.apriori import associators
+from mlrun.mining.clusters.clusterer import clusterers
+from mlrun.mining.outliers.detector import detectors
+from mlrun.mining.ratings.pearson import recommenders
 from mlrun.reports.catalogue import Catalogue, default_text, preset_text
 from mlrun.spec.options import options_of
 from mlrun.spec.registry import Registry
+from mlrun.validation.learner import learners
+from mlrun.validation.schemes import schemes
 
 PAGE = Path(__file__).with_suffix(".md")
 
 
-def registries() -> dict[str, Registry]:
-    from mlrun.filters.filter import filters
-    from mlrun.validation.learner import learners
-    from mlrun.validation.schemes import schemes
-
-    return {"Learners": learners, "Filters": filters, "Validation schemes": schemes}
+REGISTRIES = {
+    "Learners": learners,
+    "Filters": filters,
+    "Validation schemes": schemes,
+    "Clusterers": clusterers,
+    "Outlier detectors": detectors,
+    "Association rule learners": associators,
+    "Recommenders": recommenders,
+}
 
 
 def page() -> str:
     parts = ["# Reference", "`make docs` writes this page from the declarations.", *_commands()]
-    for title, registry in registries().items():
+    for title, registry in REGISTRIES.items():
         parts += [f"## {title}", *_components(registry)]
     return "\n\n".join(parts) + "\n"
 

@@ -1,7 +1,6 @@
 """The .632+ estimate of Efron and Tibshirani (1997), as a weighting of predictions."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -40,10 +39,10 @@ def blend_632_plus(
 
 def _no_information_error(scored: Predictions) -> float:
     """The error if every prediction were paired with every outcome."""
-    shares: Any = scored.weights / scored.weights.sum()
+    shares = scored.weights / scored.weights.sum()
     if scored.kind == "regression":
         centre = shares @ scored.outcomes
         return float(shares @ ((scored.outcomes - centre) ** 2 + (scored.predicted - centre) ** 2))
     size = len(scored.target.labels)
     actual = np.bincount(scored.outcomes.astype(int), shares, size)
-    return 1 - actual @ np.bincount(scored.decisions, shares, size)
+    return float(1 - actual @ np.bincount(scored.decisions, shares, size))
