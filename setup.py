@@ -12,11 +12,17 @@ CHECK_BOUNDS = os.environ.get("MLRUN_CHECK_BOUNDS") == "1"
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
 SAMPLES = {"mlrun.datasets": "datasets", "mlrun.configs": "configs"}
 
+# Cython's support code, compiled once rather than into every kernel.
+SHARED = "mlrun.support._cython_runtime"
+
+sources = {
+    ".".join(path.with_suffix("").parts): path.as_posix()
+    for path in sorted(Path("mlrun").rglob("*_kernel.py"))
+}
+sources[SHARED] = "mlrun/support/_cython_runtime.c"
 kernels = cythonize(
-    [
-        Extension(".".join(path.with_suffix("").parts), [path.as_posix()], extra_compile_args=FLAGS)
-        for path in sorted(Path("mlrun").rglob("*_kernel.py"))
-    ],
+    [Extension(name, [source], extra_compile_args=FLAGS) for name, source in sources.items()],
+    shared_utility_qualified_name=SHARED,
     build_dir="build/checked" if CHECK_BOUNDS else "build/kernels",
     compiler_directives={
         "language_level": 3,

@@ -1,4 +1,4 @@
-"""The loop that a scikit-learn user would write: 5 learners, 10 times 10-fold. Usage: JOBS FILE..."""
+"""A scikit-learn user's loop over 5 learners, 10 times 10-fold: comparison.py JOBS FILE.csv..."""
 
 import sys
 import warnings
