@@ -9,11 +9,8 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.bayes import counts_kernel
 from mlrun.learners.bayes.normal import NormalModel
-from mlrun.learners.bayes.normal_fit import (
-    fit_normal,
-    predict_from_earlier_rows,
-    predict_from_other_rows,
-)
+from mlrun.learners.bayes.normal_fit import fit_normal, predict_from_earlier_rows
+from mlrun.learners.bayes.normal_left_out import predict_from_other_rows
 from mlrun.learners.bayes.scores import from_logs, largest_terms
 from mlrun.learners.columns import check_table, label_counts
 from mlrun.support.errors import MlrunError

@@ -53,7 +53,7 @@ class NormalModel(Model):
                 products.by_labels(values, self._shares[self._firsts[column] :][:size])
             else:
                 precision = self.precisions[column]
-                steps = _steps(values, np.full(len(values), precision))
+                steps = steps_of(values, np.full(len(values), precision))
                 products.by_steps(steps, self.moments[column], precision)
         predicted = np.empty_like(scores)
         predicted[order] = normalised(scores)
@@ -66,7 +66,7 @@ class NormalModel(Model):
         nominal, numeric = known & (firsts >= 0), known & (firsts < 0)
         factors[nominal] = self._shares[firsts[nominal] + values[nominal].astype(np.int64)]
         columns = columns[numeric].astype(np.int64)
-        steps = _steps(values[numeric], self.precisions[columns])
+        steps = steps_of(values[numeric], self.precisions[columns])
         masses = np.empty((len(columns), len(self.prior)))
         factors_kernel.step_factors(
             steps, columns, self.moments, self.precisions, self.like_weka, masses
@@ -121,7 +121,7 @@ class NormalModel(Model):
         return self.counts / np.repeat(totals, self._sizes[used], axis=0)
 
 
-def _steps(values: np.ndarray, precisions: np.ndarray) -> np.ndarray:
+def steps_of(values: np.ndarray, precisions: np.ndarray) -> np.ndarray:
     steps = values.copy()
     estimates_kernel.round_to_steps(steps, precisions)
     return steps

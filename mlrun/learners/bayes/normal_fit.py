@@ -1,4 +1,4 @@
-"""Fitting the normal naive Bayes model: on all rows at once, row by row, or without each row."""
+"""Fitting the normal naive Bayes model: on all rows at once, or row by row."""
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from mlrun.support.memory import require_memory
 from mlrun.validation.baseline import (
     baseline,
     baselines_before_each_row,
-    baselines_without_each_row,
     class_weights,
 )
 
@@ -51,21 +50,6 @@ def predict_from_earlier_rows(task: Task, like_weka: bool) -> np.ndarray:
             products.by_earlier_values(values, is_new, task.classes, task.weights)
         else:
             products.by_earlier_labels(values, len(attribute.labels), task.classes, task.weights)
-    return normalised(scores)
-
-
-def predict_from_other_rows(task: Task) -> np.ndarray:
-    """For nominal attributes only: without one row, a numeric one may round all others anew."""
-    model = fit_normal(task, like_weka=False)
-    scores = np.ascontiguousarray(baselines_without_each_row(task))
-    products = factors_kernel.Products(scores, False)
-    own = task.weights[:, None] * (task.classes[:, None] == np.arange(task.class_count))
-    for column in range(len(model.attributes)):
-        values, counts = task.features.column(column), model.label_weights(column)
-        known = ~np.isnan(values)
-        others = np.maximum(counts[values[known].astype(np.int64)] - own[known], 1)
-        shares = others / np.maximum(counts.sum(axis=0) - own[known], len(counts))
-        products.by_labels(np.where(known, known.cumsum() - 1, np.nan), shares)
     return normalised(scores)
 
 

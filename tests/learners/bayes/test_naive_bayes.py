@@ -14,6 +14,7 @@ from mlrun.learners.bayes.normal import WIDEST_BY_COLUMN
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import learners
 from tests.learners.bayes.made_tasks import fitted, made, mixed, rows_like, sample, with_cells
+from tests.tasks import numeric_task
 
 MULTINOMIAL = "naive-bayes --distribution multinomial"
 
@@ -143,8 +144,21 @@ def test_leave_one_out_equals_a_fit_for_each_row(spec, columns):
     assert_allclose(learners.build(spec).leave_one_out(task, 1), each)
 
 
-def test_numeric_attributes_need_a_fit_for_each_row():
-    assert learners.build("naive-bayes").leave_one_out(mixed(), 1) is None
+@pytest.mark.parametrize("spec", ["naive-bayes", "NaiveBayes"])
+def test_leave_one_out_follows_the_precision_that_each_row_leaves(spec):
+    rng = np.random.default_rng(3)
+    for _ in range(40):
+        size = rng.integers(2, 14)
+        columns = [
+            rng.normal(size=size),
+            rng.integers(-4, 9, size) / 10,
+            rng.choice([-1, 1, 1, -1, 0, np.nan], size),
+            np.append(rng.integers(5, size=size - 1), 1e12),
+        ]
+        task = numeric_task(np.transpose(columns), rng.integers(3, size=size), "abc")
+        task, rows = task.with_weights(rng.choice([1, 1, 0.3, 1e7], size)), np.arange(size)
+        each = [fitted(spec, task.take(rows != at)).predict(task.features)[at] for at in rows]
+        assert_allclose(learners.build(spec).leave_one_out(task, 1), each, rtol=1e-6, atol=1e-9)
 
 
 @pytest.mark.parametrize(("spec", "columns"), [(MULTINOMIAL, range(4)), ("naive-bayes", [1, 2, 3])])
