@@ -107,14 +107,20 @@ class Ruler:
         return min(total, LARGEST)
 
     def totals(
-        self, query: cython.Py_ssize_t, rows: cython.const[cython.longlong][::1]
+        self,
+        query: cython.Py_ssize_t,
+        rows: cython.const[cython.longlong][::1],
+        bar: cython.Py_ssize_t = -1,
     ) -> np.ndarray:
+        """After the place `bar`, a total that is greater than the one there may be cut short."""
+        limit: cython.double = LARGEST
         found = np.empty(rows.shape[0])
         out: cython.double[::1] = found
         at: cython.Py_ssize_t
         with cython.nogil:
             for at in range(rows.shape[0]):
-                out[at] = self.total(query, rows[at], LARGEST)
+                out[at] = self.total(query, rows[at], limit)
+                limit = out[at] if at == bar else limit
         return found
 
     def totals_from_zero(

@@ -28,7 +28,8 @@ class GrowingSet:
         self, random: JavaRandom, depth: int
     ) -> Iterator[tuple[int, np.ndarray, np.ndarray, float]]:
         """Each row in shuffled order, with candidates, their totals and a horizon. Every kept row
-        below the horizon is a candidate; a candidate may have been dropped meanwhile."""
+        below the horizon is a candidate, and a total above it is only a lower bound. A candidate
+        may have been dropped meanwhile."""
         search = self._search
         order, start = random.shuffled(np.arange(len(self.is_kept))), 0
         while start < len(order):
@@ -45,7 +46,7 @@ class GrowingSet:
             for row, shortlist in zip(run.tolist(), nearest, strict=True):
                 self._candidates[:listed] = shortlist
                 candidates = self._candidates[: self._count]
-                totals = self._ruler.totals(row, candidates)
+                totals = self._ruler.totals(row, candidates, -1 if is_whole else listed - 1)
                 yield row, candidates, totals, np.inf if is_whole else totals[listed - 1]
             start += len(run)
             if self._full_scans > len(run) / 16 and len(kept) > 16 * depth:

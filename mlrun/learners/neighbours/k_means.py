@@ -18,6 +18,8 @@ from mlrun.support.memory import require_memory
 from mlrun.support.threads import available_jobs, thread_map
 
 _FARTHEST = 1e140  # so that sums of squares stay finite
+_FEWEST_PRODUCT_COLUMNS = 24
+_CELLS_PER_PRODUCT = 2**19
 _THREADED_DIFFERENCES = 4_000_000
 
 
@@ -81,12 +83,12 @@ class KMeans:
     def spread_starts(self, count: int, random: JavaRandom) -> np.ndarray:
         """Starting centres by k-means++; fewer where there are fewer distinct points."""
         chosen: list[int] = []
-        squares = np.ones(len(self.points))
-        while len(chosen) < count and (chances := (self.weights * squares).cumsum())[-1] > 0:
+        squares, chances = np.full(len(self.points), np.inf), self.weights.cumsum()
+        while len(chosen) < count and chances[-1] > 0:
             drawn = chances.searchsorted(random.uniform() * chances[-1], "right")
             chosen.append(min(drawn, chances.argmax()))
-            latest = self.nearest(self.points[chosen[-1:]])[1] ** 2
-            squares = np.minimum(squares, latest) if len(chosen) > 1 else latest
+            k_means_kernel.approach(self.points, self.points[chosen[-1]], self._firsts, squares)
+            chances = (self.weights * squares).cumsum()
         return self.points[chosen]
 
     def nearest(self, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -100,7 +102,8 @@ class KMeans:
         members, bounds = self._unassigned()
         while passes < most_passes:
             passes += 1
-            if not self._assign(centres, members, bounds):
+            moves = self._assign_clear_cases(centres, members, bounds)
+            if not moves + self._assign(centres, members, bounds):
                 break
             sizes = np.bincount(members, self.weights, len(centres))
             if not sizes.all():
@@ -130,6 +133,35 @@ class KMeans:
             )
 
         return sum(thread_map(assign, range(0, len(self.points), size)))
+
+    def _assign_clear_cases(
+        self, centres: np.ndarray, members: np.ndarray, bounds: np.ndarray
+    ) -> int:
+        """In many dimensions a matrix product is much faster than `_assign`, which then skips
+        the points whose nearest centre rounding leaves in no doubt."""
+        width = len(self._nominal)
+        if width < _FEWEST_PRODUCT_COLUMNS or self._nominal.any() or len(centres) < 4:
+            return 0
+        sizes = np.einsum("ij,ij->i", centres, centres)
+
+        def assign(rows: np.ndarray) -> int:
+            points, each = self.points[rows], np.arange(len(rows))
+            own = np.einsum("ij,ij->i", points, points)
+            totals = points @ (-2 * centres.T) + sizes
+            best = totals.argmin(axis=1)
+            doubt = 1e-15 * (width + 8) * (own + sizes.max())
+            upper = totals[each, best] + own + doubt
+            totals[each, best] = np.inf
+            lower = totals.min(axis=1) + own - doubt
+            clear = upper < lower
+            moves = np.count_nonzero(members[rows[clear]] != best[clear])
+            members[rows[clear]] = best[clear]
+            bounds[:, rows[clear]] = np.sqrt([upper[clear], lower[clear]])
+            return int(moves)
+
+        unsure = np.flatnonzero(bounds[0] >= bounds[1])
+        parts = len(unsure) * (width + len(centres)) // _CELLS_PER_PRODUCT + 1
+        return sum(thread_map(assign, np.array_split(unsure, parts)))
 
     def _centres(self, members: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         sums = np.zeros((len(sizes), len(self._firsts)))

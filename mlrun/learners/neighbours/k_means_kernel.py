@@ -1,5 +1,5 @@
 # mypy: disable-error-code="valid-type"
-"""The two steps of k-means on scaled points without missing values."""
+"""The steps of k-means on scaled points without missing values."""
 
 import cython
 import numpy as np
@@ -48,6 +48,24 @@ def assign(
             moves += clusters[at] != best
             clusters[at], upper[at], lower[at] = best, sqrt(least), sqrt(second)
     return moves
+
+
+def approach(
+    points: cython.const[cython.double][:, ::1],
+    centre: cython.const[cython.double][::1],
+    firsts: cython.const[cython.longlong][::1],
+    squares: cython.double[::1],
+) -> None:
+    """Lower each point's squared distance to that from the centre, where this is nearer."""
+    at: cython.Py_ssize_t
+    column: cython.Py_ssize_t
+    with cython.nogil:
+        for at in range(points.shape[0]):
+            total: cython.double = 0.0
+            for column in range(points.shape[1]):
+                gap: cython.double = points[at, column] - centre[column]
+                total += gap * gap if firsts[column] < 0 else 1.0 * (gap != 0)
+            squares[at] = min(squares[at], total)
 
 
 def add_up(

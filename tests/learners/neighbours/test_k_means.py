@@ -3,9 +3,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from mlrun.data.load import load
+from mlrun.learners.neighbours import k_means as module
 from mlrun.learners.neighbours.k_means import KMeans, Scaling
 from mlrun.support.java_random import JavaRandom
 from tests.learners.neighbours.oracle import awkward_table
+from tests.tasks import numeric_task
 
 
 def prepared(table, weights=None):
@@ -58,3 +60,14 @@ def test_an_empty_cluster_vanishes():
     found = k_means.run(np.array([[0.0, 0.0], [50.0, 50.0], [1.0, 1.0]]))
     assert len(found.centres) == 2
     assert set(found.members) == {0, 1}
+
+
+@pytest.mark.parametrize("values", [2, 1000], ids=["ties", "no ties"])
+def test_matrix_products_change_nothing(values, monkeypatch):
+    cells = np.random.default_rng(0).integers(values, size=(500, 30))
+    _, k_means = prepared(numeric_task(cells, np.zeros(500)).features)
+    found = k_means.run(k_means.points[:9])
+    monkeypatch.setattr(module, "_FEWEST_PRODUCT_COLUMNS", 31)
+    plain = k_means.run(k_means.points[:9])
+    assert_array_equal(found.members, plain.members)
+    assert (found.error, found.passes) == (plain.error, plain.passes)
