@@ -1,7 +1,7 @@
 """Breiman's random forest, for classes and for numbers."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -22,8 +22,6 @@ MOST_TREES = 100_000
 
 _ROWS_PER_BATCH = 50_000
 """Small trees are grown many to a call, so that the Python around them costs little."""
-_BYTES_PER_ROW_AND_TREE = 10
-"""What a forest on fairly clean data takes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +31,8 @@ class RandomForestModel(Model):
     batches: tuple[Trees, ...]
     tried: int
     out_of_bag_error: float | None
-    """The error rate or root mean squared error; None if every tree drew every row."""
+    """The error rate or root mean squared error; None if it is unknown."""
+    out_of_bag_wanted: bool
 
     def __post_init__(self) -> None:
         fitting = [batch.fits(self.attributes, self.target) for batch in self.batches]
@@ -62,7 +61,9 @@ class RandomForestModel(Model):
 
     def describe(self) -> str:
         error = self.out_of_bag_error
-        if error is None:
+        if not self.out_of_bag_wanted:
+            out_of_bag = "Out-of-bag error: not worked out"
+        elif error is None:
             out_of_bag = "Out-of-bag error: unknown, as every tree drew every row"
         elif self.target.is_nominal:
             out_of_bag = f"Out-of-bag error: {decimals(100 * error)} %"
@@ -119,13 +120,12 @@ class RandomForest(Learner):
     )
     min_leaf: float = option(1, "How many drawn rows two branches of a test must have.", above=0)
     max_depth: int | None = option(None, "The most tests on a path.", at_least=1)
+    out_of_bag: bool = option(True, "Work out the out-of-bag error, for the printed model.")
+
+    def for_scoring(self) -> Self:
+        return replace(self, out_of_bag=False)
 
     def fit(self, train: Task, seed: int) -> RandomForestModel:
-        require_memory(
-            _BYTES_PER_ROW_AND_TREE * self.trees * len(train),
-            f"a forest of {counted(self.trees, 'tree')} on {counted(len(train), 'row')}",
-            "Use fewer --trees.",
-        )
         features = train.features
         width = len(features.attributes)
         tried = min(self.attributes or width.bit_length(), width)
@@ -136,11 +136,19 @@ class RandomForest(Learner):
         batches, left_out = [], np.zeros(len(train))
         answers = np.zeros((len(train), train.class_count or 1))
         for batch, draws in thread_map(lambda part: training.grow_bagged(rules, part), parts):
+            require_memory(
+                batch.byte_count() / len(batch.roots) * self.trees,
+                f"a forest of {counted(self.trees, 'tree')} on {counted(len(train), 'row')}",
+                "Use fewer --trees.",
+            )
             batches.append(batch)
-            left_out += (draws == 0).sum(axis=0)
-            batch.add_answers(answers, features.values, part=1 / self.trees, skipped=draws)
+            if self.out_of_bag:
+                left_out += (draws == 0).sum(axis=0)
+                batch.add_answers(answers, features.values, part=1 / self.trees, skipped=draws)
         error = _out_of_bag_error(train, answers, left_out / self.trees)
-        return RandomForestModel(features.attributes, train.target, tuple(batches), tried, error)
+        return RandomForestModel(
+            features.attributes, train.target, tuple(batches), tried, error, self.out_of_bag
+        )
 
 
 def _paths(batch: Trees, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -72,6 +72,9 @@ class Trees:
     def fits(self, attributes: tuple[Attribute, ...], target: Attribute) -> bool:
         return (self.width, self.class_count) == (len(attributes), len(target.labels))
 
+    def byte_count(self) -> int:
+        return sum(getattr(self, name).nbytes for name in _OF_NODES | _OTHERS)
+
     def add_answers(
         self,
         answers: np.ndarray,

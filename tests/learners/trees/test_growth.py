@@ -6,9 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csr_array
 
+from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.learners.trees import growth, regression_tree, tree
+from mlrun.support.errors import MlrunError
 from tests.learners.trees.tree_tasks import EVERY_TREE, branches, fitted, nominal_task, rows_like
 from tests.tasks import mixed_task, numeric_task
 
@@ -23,6 +26,31 @@ def test_a_folds_tree_is_exactly_that_of_a_fresh_table(spec, kind):
     assert_array_equal(shared.predict(whole.features), alone.predict(whole.features))
 
 
+def mostly_zero_task(kind, rows):
+    task = mixed_task(kind, rows)
+    kept = np.random.default_rng(2).random(task.features.values.shape) < 0.25
+    values = np.where(kept, np.abs(task.features.values), 0)
+    return task.with_features(Table(task.features.attributes, values))
+
+
+@pytest.mark.parametrize(("spec", "kind"), EVERY_TREE)
+def test_reading_only_the_filled_cells_gives_the_same_tree(spec, kind, monkeypatch):
+    dense = mostly_zero_task(kind, 600)
+    sparse = dense.with_features(Table(dense.features.attributes, csr_array(dense.features.values)))
+    assert growth.Training(sparse).sparse_rows is not None
+    model = fitted(spec, sparse)
+    monkeypatch.setattr(growth, "_MOST_FILLED", 0)
+    assert_allclose(model.predict(sparse.features), fitted(spec, dense).predict(dense.features))
+
+
+def test_a_sparse_table_whose_ranks_cannot_fit_is_refused():
+    rows, width = 10**6, 10**5
+    table = Table([Attribute("x")] * width, csr_array((rows, width)))
+    task = numeric_task(np.zeros(rows), np.arange(rows) % 2, "ab").with_features(table)
+    with pytest.raises(MlrunError, match="ranking 1,000,000 rows in each of 100,000 columns needs"):
+        fitted("c45", task)
+
+
 def plain_python(name):
     path = Path(growth.__file__).with_name(f"{name}_kernel.py")
     spec = importlib.util.spec_from_file_location(name, path)
@@ -30,9 +58,10 @@ def plain_python(name):
     return module
 
 
+@pytest.mark.parametrize("make", [mixed_task, mostly_zero_task])
 @pytest.mark.parametrize(("spec", "kind"), EVERY_TREE)
-def test_the_kernels_give_the_same_model_as_plain_python(spec, kind, monkeypatch):
-    task = mixed_task(kind, 90)
+def test_the_kernels_give_the_same_model_as_plain_python(spec, kind, make, monkeypatch):
+    task = make(kind, 90)
     compiled = fitted(spec, task)
     predicted = compiled.predict(task.features)
     links = plain_python("links")
@@ -41,7 +70,8 @@ def test_the_kernels_give_the_same_model_as_plain_python(spec, kind, monkeypatch
     monkeypatch.setattr(tree, "is_well_linked", links.is_well_linked)
     monkeypatch.setattr(tree, "mark_descendants", links.mark_descendants)
     monkeypatch.setattr(regression_tree, "net_worth", links.net_worth)
-    plain = fitted(spec, task)
+    monkeypatch.setattr(growth, "cells_by_row", plain_python("sparse_rows").cells_by_row)
+    plain = fitted(spec, make(kind, 90))
     assert plain.describe() == compiled.describe()
     assert_array_equal(plain.predict(task.features), predicted)
 

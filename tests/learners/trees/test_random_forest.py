@@ -6,6 +6,7 @@ from numpy.testing import assert_array_equal
 
 import mlrun
 from mlrun.support.threads import using_jobs
+from mlrun.validation.learner import learners
 from tests.learners.trees.tree_tasks import fitted, sample
 from tests.tasks import numeric_task
 
@@ -28,6 +29,13 @@ def test_the_out_of_bag_error_is_that_of_new_rows():
     assert f"Out-of-bag error: {int(100 * model.out_of_bag_error)}" in model.describe()
     # The noise has a deviation of 0.4.
     assert 0.39 < fitted("random-forest --trees 50", coin_task(())).out_of_bag_error < 0.45
+
+
+def test_a_forest_for_scoring_skips_the_out_of_bag_error_and_predicts_the_same():
+    task, learner = coin_task(rows=200), learners.build("random-forest --trees 5")
+    model = learner.for_scoring().fit(task, 1)
+    assert "Out-of-bag error: not worked out" in model.describe()
+    assert_array_equal(model.predict(task.features), learner.fit(task, 1).predict(task.features))
 
 
 def test_one_row_is_never_out_of_the_bag():
