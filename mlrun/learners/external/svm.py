@@ -1,6 +1,5 @@
-"""Support vector machines, solved by scikit-learn's libsvm and liblinear."""
+"""Support vector machines, solved by scikit-learn's libsvm unless they are linear and large."""
 
-import threading
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
@@ -18,17 +17,16 @@ from mlrun.learners.external.svm_models import (
     class_pairs,
 )
 from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
+from mlrun.learners.linear.margin import Plane, fitting_plane, separating_plane
 from mlrun.spec.options import option
 from mlrun.support.memory import require_memory
+from mlrun.support.threads import thread_map
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
 
 MOST_ROWS_SOLVED_EXACTLY = 1000
 """In one pair of classes, with a linear kernel. libsvm's time grows with their square."""
 
 _MOST_STEPS = 10_000_000
-_MOST_PASSES = 10_000
-# liblinear draws from one generator for the whole process.
-_LIBLINEAR = threading.Lock()
 
 
 @learners.register("svm")
@@ -52,7 +50,6 @@ class SupportVectorMachine(Learner):
     )
 
     def fit(self, train: Task, seed: int) -> Model:
-        outside_module("sklearn.svm", self.name)
         encoding, outcome = fit_encoding(train, self.scale), CodedClass.of(train)
         if trivial := trivial_model(train, encoding, outcome):
             return trivial
@@ -74,8 +71,7 @@ class SupportVectorMachine(Learner):
         if self.kernel == "polynomial":
             kernel |= {"degree": self.degree, "constant": self.constant}
             shape |= {"kernel": "poly", "degree": self.degree, "coef0": self.constant}
-        with outside_call(self.name) as findings:
-            solver, sign = self._libsvm(matrix, outcome.encoded(train), train, shape)
+        solver, sign, findings = self._libsvm(matrix, outcome.encoded(train), train, shape)
         return KernelSvmModel(
             f"Support vector machine, {self.kernel} kernel",
             encoding,
@@ -93,12 +89,14 @@ class SupportVectorMachine(Learner):
         matrix, outcomes = input_matrix(encoding, train.features), outcome.encoded(train)
         centres = column_means(matrix, train.weights)
         largest = np.sort(np.bincount(outcomes))[-2:].sum() if train.class_count else len(train)
-        with outside_call(self.name) as findings:
-            if largest <= MOST_ROWS_SOLVED_EXACTLY:
-                solver, sign = self._libsvm(matrix, outcomes, train, {"kernel": "linear"})
-                slopes, intercepts = sign * _dense(solver.coef_).T, sign * solver.intercept_
-            else:
-                slopes, intercepts = self._liblinear(matrix, outcomes, train, outcome, seed)
+        if largest <= MOST_ROWS_SOLVED_EXACTLY:
+            solver, sign, findings = self._libsvm(matrix, outcomes, train, {"kernel": "linear"})
+            slopes, intercepts = sign * _dense(solver.coef_).T, sign * solver.intercept_
+        else:
+            planes = self._planes(matrix, outcomes, train, outcome, seed)
+            slopes = np.transpose([plane.slopes for plane in planes])
+            intercepts = np.array([plane.intercept for plane in planes])
+            findings = {} if all(plane.converged for plane in planes) else {"converged": "no"}
         return LinearSvmModel(
             "Support vector machine, linear kernel",
             encoding,
@@ -112,43 +110,32 @@ class SupportVectorMachine(Learner):
 
     def _libsvm(
         self, matrix: Any, outcomes: np.ndarray, train: Task, shape: dict[str, Any]
-    ) -> tuple[Any, int]:
-        """The solver, and the sign that makes its scores positive for a pair's first class."""
-        from sklearn.svm import SVC, SVR
-
+    ) -> tuple[Any, int, dict[str, float | str]]:
+        """The solver, the sign that makes its scores positive for a pair's first class, and what
+        it warned of."""
+        svm = outside_module("sklearn.svm", self.name)
         settings = {"C": self.c, "max_iter": _MOST_STEPS, **shape}
-        solver = SVC(**settings) if train.class_count else SVR(epsilon=self.epsilon, **settings)
-        solver.fit(matrix, outcomes, train.weights.copy())
-        return solver, -1 if train.class_count and outcomes.max() == 1 else 1
+        with outside_call(self.name) as findings:
+            if train.class_count:
+                solver = svm.SVC(**settings)
+            else:
+                solver = svm.SVR(epsilon=self.epsilon, **settings)
+            solver.fit(matrix, outcomes, train.weights.copy())
+        return solver, -1 if train.class_count and outcomes.max() == 1 else 1, findings
 
-    def _liblinear(
+    def _planes(
         self, matrix: Any, outcomes: np.ndarray, train: Task, outcome: CodedClass, seed: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        from sklearn.svm import LinearSVC, LinearSVR
-
-        settings = {"C": self.c, "tol": 0.1, "max_iter": _MOST_PASSES, "random_state": seed % 2**32}
+    ) -> list[Plane]:
+        with np.errstate(over="ignore"):
+            costs = (self.c * train.weights).clip(1e-100, 1e100)
         if not train.class_count:
-            solver = LinearSVR(epsilon=self.epsilon, **settings | {"tol": 1e-3})
-            planes = [_plane(solver, matrix, outcomes, train.weights)]
-        else:
-            solver, planes = LinearSVC(loss="hinge", **settings), []
-            for one, other in class_pairs(outcome):
-                rows = np.flatnonzero((outcomes == one) | (outcomes == other))
-                wanted = outcomes[rows] == one
-                planes.append(_plane(solver, matrix[rows], wanted, train.weights[rows]))
-        return np.transpose(planes)[:-1], np.transpose(planes)[-1]
+            return [fitting_plane(matrix, outcomes, costs, self.epsilon, seed)]
 
+        def separate(pair: tuple[int, int]) -> Plane:
+            rows = np.flatnonzero((outcomes == pair[0]) | (outcomes == pair[1]))
+            return separating_plane(matrix[rows], outcomes[rows] == pair[0], costs[rows], seed)
 
-def _plane(solver: Any, matrix: Any, outcomes: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Slopes and intercept. liblinear penalises the intercept too, which centring keeps small."""
-    centres = np.zeros(matrix.shape[1])
-    if isinstance(matrix, np.ndarray):
-        centres = column_means(matrix, weights)
-        matrix -= centres
-    with _LIBLINEAR:
-        solver.fit(matrix, outcomes, weights.copy())
-    slopes = solver.coef_.ravel()
-    return np.append(slopes, solver.intercept_ - centres @ slopes)
+        return list(thread_map(separate, class_pairs(outcome)))
 
 
 def _dense(array: Any) -> np.ndarray:

@@ -50,11 +50,14 @@ class RowEntries(NamedTuple):
 
     @classmethod
     def of(cls, encoding: Encoding, table: Table, dtype: Any, limit: float) -> "RowEntries":
-        matrix = encoding.matrix(table, dtype, "C", limit)
-        if encoding.is_sparse:
+        return cls.from_matrix(encoding.matrix(table, dtype, "C", limit))
+
+    @classmethod
+    def from_matrix(cls, matrix: Any) -> "RowEntries":
+        if not isinstance(matrix, np.ndarray):
             return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
         stored = matrix != 0
-        columns = np.broadcast_to(np.arange(encoding.width, dtype=np.int32), matrix.shape)
+        columns = np.broadcast_to(np.arange(matrix.shape[1], dtype=np.int32), matrix.shape)
         return cls(np.append(0, stored.sum(axis=1).cumsum()), columns[stored], matrix[stored])
 
 

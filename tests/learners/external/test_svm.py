@@ -61,6 +61,14 @@ def test_many_rows_get_nearly_the_exact_planes_on_any_number_of_threads():
         assert_array_equal(model.slopes, models[0].slopes)
 
 
+def test_many_rows_get_nearly_the_exact_tube():
+    task = noisy(1200)
+    inputs, spread = standardised(task), np.cov(task.outcomes, aweights=task.weights, ddof=0) ** 0.5
+    exact = SVR(kernel="linear").fit(inputs, task.outcomes / spread, task.weights)
+    found = fitted("svm --kernel linear", task).predict(task.features)
+    assert_allclose(found / spread, exact.predict(inputs), atol=0.05)
+
+
 def test_an_explanation_uses_the_plane_between_the_two_likeliest_classes():
     task = sample("iris")
     model, row = fitted("SMO", task), task.features.take([149])
