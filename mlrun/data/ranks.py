@@ -29,13 +29,23 @@ def source_ranks(table: Table) -> Ranks:
     return table.source.derived(_ranks)
 
 
-def _ranks(table: Table) -> Ranks:
-    width = len(table.attributes)
+def codes_of_rows(codes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """A fold's own copy. Its learner may need as much again to work in."""
+    _require_room(len(rows), len(codes), copies=2)
+    return codes.take(rows, axis=1)
+
+
+def _require_room(rows: int, width: int, copies: int) -> None:
     require_memory(
-        4 * len(table) * width,
-        f"ranking {len(table):,} rows in each of {width:,} columns",
+        4 * copies * rows * width,
+        f"ranking {rows:,} rows in each of {width:,} columns",
         "Use fewer columns, or a learner that keeps data sparse, such as logistic.",
     )
+
+
+def _ranks(table: Table) -> Ranks:
+    width = len(table.attributes)
+    _require_room(len(table), width, copies=1)
     codes = np.empty((width, len(table)), np.int32)
     cells = table.cells.tocsc() if table.is_sparse else table.cells
 

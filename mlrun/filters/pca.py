@@ -14,6 +14,7 @@ from mlrun.filters.column_filter import NOMINAL, NUMERIC, ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
+from mlrun.support.memory import require_memory
 from mlrun.support.text import aligned, counted
 
 LARGEST_FULL_ANALYSIS = 5_000
@@ -35,10 +36,16 @@ class Components(Transform):
 
     def apply(self, features: Table) -> Table:
         matrix = self.encoding.matrix(features.select(self.columns.tolist()), limit=_LARGEST_VALUE)
+        require_memory(
+            16 * len(features) * len(self.shares),
+            f"{counted(len(self.shares), 'principal component')} of {len(features):,} rows",
+            "Give pca fewer --components.",
+        )
         if self.encoding.is_sparse:
             scores = matrix @ self.axes - self.centre @ self.axes
         else:
-            scores = (matrix - self.centre) @ self.axes
+            matrix -= self.centre
+            scores = (self.axes.T @ matrix.T).T
         names = [Attribute(f"pc{number}") for number in range(1, len(self.shares) + 1)]
         components = Table(names, np.asfortranarray(scores))
         others = np.delete(np.arange(len(features.attributes)), self.columns).tolist()
@@ -65,6 +72,9 @@ class Pca(ColumnFilter):
     standardise: bool = option(True, "First give each numeric column the same variance.")
 
     def fit(self, train: Task, seed: int) -> tuple[Components, Task]:
+        return fitted(self._components(train), train)
+
+    def _components(self, train: Task) -> Components:
         columns = self.chosen(train, NUMERIC + NOMINAL)
         chosen = train.features.select(columns.tolist())
         encoding = Encoding.fit(chosen, train.weights, "standardise" if self.standardise else "off")
@@ -75,7 +85,7 @@ class Pca(ColumnFilter):
         wanted = self.components or np.searchsorted(shares.cumsum(), self.variance - 1e-12) + 1
         count = min(int(wanted), np.count_nonzero(variances > rows.rounding))
         axes = rows.as_axes(axes[:, :count])
-        return fitted(Components(columns, encoding, rows.centre, axes, shares[:count]), train)
+        return Components(columns, encoding, rows.centre, axes, shares[:count])
 
     def _analysed(self, rows: "_Spread") -> tuple[np.ndarray, np.ndarray]:
         """Eigenvalues, falling, and eigenvectors of the rows' or the columns' inner products."""
@@ -98,7 +108,8 @@ class Pca(ColumnFilter):
 
 class _Spread:
     """Weighted, centred rows, as `tall - outer(left, right)` so that sparse ones stay sparse.
-    Wide data is held transposed, since the smaller side's inner products give the same axes."""
+    Wide data is held transposed, since the smaller side's inner products give the same axes.
+    A dense matrix is overwritten."""
 
     def __init__(self, matrix: Any, shares: np.ndarray) -> None:
         self.shape = matrix.shape
@@ -109,8 +120,12 @@ class _Spread:
             matrix -= self.centre
             matrix -= shares @ matrix
             offsets = np.zeros_like(offsets)
-        scaled = matrix * roots[:, None]
-        squares = float((scaled * scaled).sum())
+            matrix *= roots[:, None]
+            scaled, cells = matrix, matrix.ravel("K")
+        else:
+            scaled = matrix * roots[:, None]
+            cells = scaled.data
+        squares = float(cells @ cells)
         self.rounding = squares * 1e-13
         self.total = max(squares - float(offsets @ offsets), 0)
         self.is_wide = self.shape[1] > self.shape[0]

@@ -53,7 +53,7 @@ def _correlations(train: Task, is_numeric: np.ndarray) -> np.ndarray:
         numbers = numbers.select(np.flatnonzero(is_numeric).tolist())
     matrix = Encoding.fit(numbers, train.weights, "standardise").matrix(numbers, limit=1e150)
     means = train.weights @ matrix
-    variances = train.weights @ (matrix * matrix) - means**2
+    variances = _mean_squares(matrix, train.weights) - means**2
     scores[is_numeric] = _per_deviation(outcome.with_columns(matrix, means), variances)
     for column in np.flatnonzero(~is_numeric).tolist():
         shares = label_weights(train.features, column, train.weights)
@@ -64,6 +64,12 @@ def _correlations(train: Task, is_numeric: np.ndarray) -> np.ndarray:
             covariances = outcome.with_labels(codes, shares)
             scores[column] = shares @ _per_deviation(covariances, shares * (1 - shares))
     return scores
+
+
+def _mean_squares(matrix: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    if isinstance(matrix, np.ndarray):
+        return np.einsum("i,ij,ij->j", shares, matrix, matrix)  # makes no second matrix
+    return shares @ (matrix * matrix)
 
 
 def _per_deviation(covariances: np.ndarray, variances: np.ndarray) -> np.ndarray:

@@ -44,7 +44,7 @@ class Scaling:
         return cls(table.attributes, fills, offsets * numeric, np.where(numeric, spreads, 1.0))
 
     def points(self, table: Table) -> np.ndarray:
-        require_memory(16 * len(table) * len(table.attributes), "k-means")
+        require_memory(32 * len(table) * len(table.attributes), "k-means")
         points = np.array(table.values, order="C")
         np.copyto(points, self.fills, where=np.isnan(points))
         points /= 2  # halves cannot overflow when they are subtracted

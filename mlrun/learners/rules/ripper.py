@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlrun.data.ranks import Ranks
+from mlrun.data.ranks import Ranks, codes_of_rows
 from mlrun.data.task import Task
 from mlrun.learners.columns import label_counts
 from mlrun.learners.ranked_rows import RankedRows
@@ -32,7 +32,7 @@ class Ripper(Learner):
 
     def fit(self, train: Task, seed: int) -> RuleList:
         ranks, rows, classes, weights = RankedRows.of(train)
-        codes, random = ranks.codes.take(rows, axis=1), JavaRandom(seed)
+        codes, random = codes_of_rows(ranks.codes, rows), JavaRandom(seed)
         columns = _columns(train, ranks, codes)
         totals = class_weights(train)
         *rarer, commonest = (label for label in totals.argsort(kind="stable") if totals[label])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlrun.data.ranks import source_ranks
+from mlrun.data.ranks import codes_of_rows, source_ranks
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.trees.growth_kernel import Grower
@@ -110,7 +110,7 @@ def least_leaf_weight(rows: float, task: Task) -> float:
 def _own_codes(table: Table) -> np.ndarray:
     """A copy in the table's own order, which the kernel then reads from front to back."""
     codes = source_ranks(table).codes
-    return codes if table is table.source else codes.take(table.rows, axis=1)
+    return codes if table is table.source else codes_of_rows(codes, table.rows)
 
 
 def _sparse_rows(table: Table) -> tuple[np.ndarray, np.ndarray] | None:
