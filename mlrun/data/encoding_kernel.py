@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type, index"
+# mypy: disable-error-code="valid-type, index, attr-defined"
 """Passes over some rows of a dense table, a block of rows at a time to suit either layout."""
 
 import cython

@@ -84,7 +84,7 @@ def _rounds_surely(levels: np.ndarray, precision: float) -> bool:
         steps = levels / precision
         halves = (np.abs(steps % 1 - 0.5) < 1e-13 * np.abs(steps)) | np.isinf(steps)
         odd = np.abs(steps % 2 - 1) < 1e-8
-    return not halves.any() and np.count_nonzero(~odd) > 1
+    return not halves.any() and int(np.count_nonzero(~odd)) > 1
 
 
 def _precision(levels: np.ndarray, like_weka: bool) -> float:

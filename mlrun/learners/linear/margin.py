@@ -40,10 +40,8 @@ def _plane(
     if isinstance(matrix, np.ndarray):
         centres = column_means(matrix, limits[1] - limits[0])
         matrix -= centres
-    entries = (each.data for each in RowEntries.from_matrix(matrix))
-    of_rows = (each.data for each in (targets, *limits))
+    (starts, columns, values), (lows, highs) = RowEntries.from_matrix(matrix), limits
+    rows = starts.data, columns.data, values.data, targets.data, lows.data, highs.data
     state = seed % (2**31 - 2) + 1
-    converged = margin_kernel.descend(
-        *entries, *of_rows, epsilon, _TOLERANCE, _MOST_PASSES, state, plane.data
-    )
+    converged = margin_kernel.descend(*rows, epsilon, _TOLERANCE, _MOST_PASSES, state, plane.data)
     return Plane(plane[:-1], plane[-1] - centres @ plane[:-1], converged)

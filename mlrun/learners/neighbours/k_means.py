@@ -86,7 +86,7 @@ class KMeans:
         squares, chances = np.full(len(self.points), np.inf), self.weights.cumsum()
         while len(chosen) < count and chances[-1] > 0:
             drawn = chances.searchsorted(random.uniform() * chances[-1], "right")
-            chosen.append(min(drawn, chances.argmax()))
+            chosen.append(int(min(drawn, chances.argmax())))
             k_means_kernel.approach(self.points, self.points[chosen[-1]], self._firsts, squares)
             chances = (self.weights * squares).cumsum()
         return self.points[chosen]

@@ -115,7 +115,7 @@ def _own_codes(table: Table) -> np.ndarray:
 
 def _sparse_rows(table: Table) -> tuple[np.ndarray, np.ndarray] | None:
     codes = table.derived(_own_codes)
-    filled = np.count_nonzero(codes)
+    filled = int(np.count_nonzero(codes))
     if filled >= _MOST_FILLED * codes.size:
         return None
     return cells_by_row(codes.data, filled)
