@@ -22,14 +22,24 @@ from mlrun.validation.run_options import RunOptions
 
 
 def recommend(
-    data: Any, learner: Spec | None = None, *, predictions: PathLike | None = None, **settings: Any
+    data: Any,
+    learner: Spec | None = None,
+    *,
+    predictions: PathLike | None = None,
+    plot: PathLike | None = None,
+    **settings: Any,
 ) -> RatingsReport | TopItemsReport:
     """Validate collaborative filtering on the (user, item, rating) rows of a path, a Dataset or a
     DataFrame; or, with `user`, list that user's top items.
 
     The settings are the command's options, such as `by="item"`, `k=40` or `test="later.csv"`.
     """
-    check_outputs([predictions], [data, learner, settings.get("test")])
+    outputs = {"predictions": predictions, "plot": plot}
+    if plot is not None:
+        from mlrun.reports.charts.figures import check_plot, save_charts
+        from mlrun.reports.curve_charts import residual_charts
+
+        check_plot(plot)
     given = Settings(settings)
     reading, columns = given.take(ReadOptions), given.take(RatingColumns)
     run = given.take(RunOptions)
@@ -38,7 +48,7 @@ def recommend(
     asked = given.take_named(*options_of(ListOptions))
     listing = configure(ListOptions, asked)
     if listing.user:
-        for name in given.take_rest() | ({} if predictions is None else {"predictions": ...}):
+        for name in given.take_rest() | {k: v for k, v in outputs.items() if v is not None}:
             raise MlrunError(
                 f"--{name.replace('_', '-')} does not apply with --user, "
                 "which learns from all ratings and validates nothing."
@@ -55,6 +65,7 @@ def recommend(
     test = given.take_value("test")
     scheme = given.take_scheme(test=test)
     given.refuse_rest()
+    check_outputs([predictions, plot], [data, learner, test, getattr(scheme, "test", None)])
     if scheme.name not in SCHEME_NAMES:
         raise MlrunError(
             f"{scheme.name} validation cannot be used here.", f"Use one of {listed(SCHEME_NAMES)}."
@@ -70,4 +81,6 @@ def recommend(
         from mlrun.reports.prediction_table import held_out_columns
 
         write_text(predictions, csv_pieces(held_out_columns(evaluation)))
+    if plot is not None:
+        save_charts(plot, residual_charts(evaluation.predictions.scored()))
     return RatingsReport(evaluation)

@@ -21,6 +21,7 @@ Chooser = Callable[[Sequence[Attribute]], Iterable[int]]
 
 ITEM_WORDS = "item|product|sku|stockcode|article|asin|isbn|movie|film|book|song|track|game"
 PERSON_WORDS = "user|customer|cust|member|client|person"
+TIME_WORDS = ".*(?:date|time|timestamp)|day|ts|when|(?:created|rated|updated)(?:at|on)?"
 
 _SUFFIX = r"(?:s|id|no|nr|num|number|code|key|name|description)?"
 _LINES_FOR_NAMES = 100
@@ -37,10 +38,12 @@ def load_identified(
     source: object,
     options: ReadOptions,
     choose: Chooser,
+    suffices: Callable[[Dataset], bool],
     other_text: Callable[[str, str], Dataset | None] = lambda _text, _origin: None,
 ) -> Dataset:
     """The data, with the chosen columns read as written: 1.10 is not 1.1, and 85123A is no fault
-    among numbers. `other_text` may claim a text that is not a table."""
+    among numbers. Where a cell of another column is at fault, a text with every column as labels
+    is taken if it `suffices`. `other_text` may claim a text that is not a table."""
     # A pipe cannot be read again.
     is_final = isinstance(source, str | os.PathLike) and not os.path.isfile(source)  # noqa: PTH113
 
@@ -48,7 +51,7 @@ def load_identified(
         nonlocal is_final
         is_final = True
         other = other_text(text, origin)
-        return _read_table(text, origin, options, choose) if other is None else other
+        return _read_table(text, origin, options, choose, suffices) if other is None else other
 
     def chosen_in(dataset: Dataset) -> list[int]:
         with located(dataset.origin):
@@ -73,12 +76,19 @@ def identifier_codes(dataset: Dataset, column: int) -> tuple[tuple[str, ...], np
     return attribute.labels, codes
 
 
-def _read_table(text: str, origin: str, options: ReadOptions, choose: Chooser) -> Dataset:
+def _read_table(
+    text: str,
+    origin: str,
+    options: ReadOptions,
+    choose: Chooser,
+    suffices: Callable[[Dataset], bool],
+) -> Dataset:
     from mlrun.data.tabular.delimited import read_delimited
     from mlrun.data.tabular.pieces import after_lines
 
     if re.match(r"[^:\n]+::[^:\n]+::", text) and not options.separator:
-        text = text.replace("::", "\t")  # as MovieLens has it
+        # As MovieLens has it.
+        text, options = text.replace("::", "\t"), replace(options, separator="\t")
 
     def pieces() -> Iterator[str]:
         start = 0
@@ -93,8 +103,14 @@ def _read_table(text: str, origin: str, options: ReadOptions, choose: Chooser) -
     except MlrunError:
         # The head may end inside a quoted cell.
         attributes = read_delimited(pieces(), origin, _all_labels(options)).attributes
-    options = _with_labels(options, attributes, choose(attributes))
-    return read_delimited(pieces(), origin, options, file_size=len(text))
+    typed = _with_labels(options, attributes, choose(attributes))
+    try:
+        return read_delimited(pieces(), origin, typed, file_size=len(text))
+    except MlrunError:
+        labelled = read_delimited(pieces(), origin, _all_labels(options), file_size=len(text))
+        if suffices(labelled):
+            return labelled
+        raise
 
 
 def _all_labels(options: ReadOptions) -> ReadOptions:

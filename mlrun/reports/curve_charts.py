@@ -1,4 +1,4 @@
-"""The charts of each kind of curve."""
+"""The charts of each kind of curve, and of numeric predictions."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,6 +9,7 @@ from mlrun.reports.charts.chart import Axis, Bars, Chart, Drawable, Series
 from mlrun.reports.charts.looks import COLOURS
 from mlrun.support.text import decimals
 from mlrun.validation.metrics import HIGHER, Metric
+from mlrun.validation.predictions import Predictions
 
 _UNIT = (0.0, 1.0)
 _MOST_TICKS = 12
@@ -41,7 +42,9 @@ def score_charts(curves: Sequence[Curve], metric: Metric, x_title: str) -> list[
             score, spread = curve.points[name], curve.points[f"{name}_std"]
             label = name.replace("_", " ") + (f": {curve.learner}" if len(curves) > 1 else "")
             band = score - spread, np.minimum(score + spread, highest)
-            series.append(Series(label, x, score, "marked", band))
+            series.append(
+                Series(label, x, score, "marked", None if np.isnan(spread).all() else band)
+            )
     title = curves[0].learner if len(curves) == 1 else "In and out of sample"
     return [Chart(title, series, axis, Axis(metric.title))]
 
@@ -63,6 +66,28 @@ def bias_variance_charts(curves: Sequence[Curve], loss: str, option: str) -> lis
         series = [Series(part_title(name), x, values, "marked") for name, values in parts]
         charts.append(Chart(curve.learner, series, axis, Axis(loss)))
     return charts
+
+
+def residual_charts(scored: Predictions) -> list[Drawable]:
+    actual, predicted, name = scored.outcomes, scored.predicted, scored.target.name
+    with np.errstate(over="ignore"):
+        residuals = actual - predicted
+    ends = [actual.min(), actual.max()]
+    level = Series("", [np.fmin.reduce(predicted), np.fmax.reduce(predicted)], [0, 0], "guide")
+    return [
+        Chart(
+            "Predicted against actual",
+            [Series("", actual, predicted, "points"), Series("", ends, ends, "guide")],
+            Axis(f"Actual {name}"),
+            Axis("Predicted"),
+        ),
+        Chart(
+            "Residuals",
+            [Series("", predicted, residuals, "points"), level],
+            Axis(f"Predicted {name}"),
+            Axis("Actual less predicted"),
+        ),
+    ]
 
 
 def part_title(name: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from mlrun.cli import options
+from mlrun.cli.picture_options import plot_option
 from mlrun.cli.terminal import show
 from mlrun.mining.ratings.options import SCHEME_NAMES, ListOptions, PearsonOptions, RatingColumns
 from mlrun.spec.requirements import Requirement
@@ -16,6 +17,7 @@ from mlrun.spec.requirements import Requirement
 @click.option("--learner", metavar="LEARNER", help="'pearson' and its options, or a YAML file.")
 @options.format_option()
 @options.output_option("--predictions", help="Write each test row's prediction to this CSV file.")
+@plot_option
 @options.require_option
 @options.run_options
 @options.declared(ListOptions, "Top items")

@@ -27,6 +27,7 @@ Lines = list[list[str]]
 _HEAD_SIZE = 50_000
 _PIECE_SIZE = 1_000_000
 _TITLE = r"(?i)(item|product|basket|transaction|order|tid|id|col(umn)?|v)(s|\(s\))?[ _.]?(id|\d*)"
+_DATE = r"\d{1,4}([-/.])\d\d?\1\d{1,4}([ T][\d:]+)?"
 _ID_TITLE = r"(?i)tid|id|(basket|transaction|order)[ _.]?id"
 
 
@@ -43,13 +44,15 @@ def read_if_baskets(
     """None if the text is a table. `id` is 'first' or 'none' where the user says whether each
     line begins with the basket's name."""
     text = "".join(with_line_feeds([text.removeprefix("\ufeff")]))
-    text = text[after_lines(text, 0, options.skip_lines or 0) :]
-    first_line = (options.skip_lines or 0) + 1
+    # Excel's line that names the separator is no basket.
+    skipped = options.skip_lines or int(text.startswith("sep="))
+    text, first_line = text[after_lines(text, 0, skipped) :], skipped + 1
     dialect, sample, notes = _sampled(text, options, first_line, origin)
     if {len(line) for line in sample} == {1} and holds_lists([line[0] for line in sample]):
         # A spreadsheet has saved each basket as one quoted cell.
         text, is_certain = re.sub(r'(?m)^"|"$', "", text), True
         dialect, sample, notes = _sampled(text, options, first_line, origin)
+    is_certain = is_certain or (dialect.separator == " " and _are_item_numbers(sample))
     if not is_certain and not _are_baskets(sample):
         return None
     if not sample:
@@ -66,7 +69,7 @@ def read_if_baskets(
     names, items, sizes = _coded(text, dialect, first_line, origin, int(id in ("first", "1")))
     owners = np.repeat(np.arange(len(sizes)), sizes) - has_header
     weights = np.ones(max(len(sizes) - has_header - (options.skip_footer or 0), 0))
-    markers = {"", *(options.missing or MISSING_AMONG_LABELS)}
+    markers = _markers(options)
     kept = np.array([name not in markers for name in names], bool)[items]
     kept &= (owners >= 0) & (owners < len(weights))
     if missing := sorted(markers.intersection(names) - {""}):
@@ -99,7 +102,15 @@ def _sampled(
     end = after_lines(text, _HEAD_SIZE, 1)
     dialect, notes = find_dialect(text[:end], text[:_PIECE_SIZE], _separator(text[:end]), options)
     rows = split_rows(split_at_row(text, end, dialect)[0], dialect, line, origin)
-    return dialect, [list(map(str.strip, row.cells)) for row in rows if not row.is_blank], notes
+    lines, markers = (
+        (map(str.strip, row.cells) for row in rows if not row.is_blank),
+        _markers(options),
+    )
+    return dialect, [["" if cell in markers else cell for cell in own] for own in lines], notes
+
+
+def _markers(options: ReadOptions) -> set[str]:
+    return {"", *(options.missing or MISSING_AMONG_LABELS)}
 
 
 def _separator(head: str) -> str:
@@ -107,6 +118,17 @@ def _separator(head: str) -> str:
     lines = re.sub(r'"[^"\n]*"', "", head).split("\n")
     uses = {each: sum(each in line for line in lines) for each in "\t;|,"}
     return max(uses, key=uses.__getitem__) if any(uses.values()) else " "
+
+
+def _are_item_numbers(lines: Lines) -> bool:
+    """FIMI's files list them rising, and in the dense ones all lines are equally long."""
+    filled = [list(filter(None, line)) for line in lines]
+    return len(lines) > 1 and all(
+        len(line) > 2
+        and all(re.fullmatch(r"[0-9]{1,18}", cell) for cell in line)
+        and all(a < b for a, b in pairwise(map(int, line)))
+        for line in filled
+    )
 
 
 def _are_baskets(lines: Lines) -> bool:
@@ -162,6 +184,8 @@ def _leader(lines: Lines, has_header: bool) -> str:
         return ""
     if all(line[0] == str(sum(map(bool, line[1:]))) for line in lines):
         return "number of items"
+    if all(re.fullmatch(_DATE, first) for first in firsts):
+        return "date"
     numbers = [re.fullmatch(r"(\D*)(\d{1,18})", first) for first in firsts]
     running = [(number[1], int(number[2])) for number in numbers if number]
     if len(running) < len(lines) or len({prefix for prefix, _ in running}) > 1:

@@ -7,13 +7,14 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.columns import pick_column, pick_columns
 from mlrun.data.dataset import Dataset
-from mlrun.data.retyping import distinct
+from mlrun.data.retyping import distinct, looked_up, number_in
 from mlrun.mining.associations.baskets import Baskets
 from mlrun.mining.associations.options import ShapeOptions
 from mlrun.mining.grouping import run_starts
 from mlrun.mining.identifier_columns import (
     ITEM_WORDS,
     PERSON_WORDS,
+    TIME_WORDS,
     columns_named,
     identifier_codes,
 )
@@ -21,6 +22,7 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted
 
 _BASKET_WORDS = "basket|transaction|trans|txn|tid|order|invoice|receipt|cart|session|bill|ticket"
+_QUANTITY_WORDS = "(?:order|item)?(?:quantity|qty)(?:ordered|sold)?"
 _NAME_THEM = "Name the columns with --basket-column and --item-column."
 
 
@@ -68,14 +70,23 @@ def are_pairs(dataset: Dataset, columns: Sequence[int]) -> bool:
     return False
 
 
-def paired_items(dataset: Dataset, columns: Sequence[int]) -> tuple[Baskets, list[str]]:
+def paired_items(
+    dataset: Dataset, columns: Sequence[int], ignore: Sequence[str]
+) -> tuple[Baskets, list[str]]:
     """The baskets, and notes for the report."""
     if not columns:
         raise MlrunError("no name tells which columns hold the basket and the item.", _NAME_THEM)
     owners = _owners(dataset, columns[:-1])
     names, items = identifier_codes(dataset, columns[-1])
-    has_owner = ~np.isnan(owners)
-    levels = distinct(owners)
+    spare = set(range(len(dataset.attributes))) - {
+        *columns,
+        *pick_columns(dataset.attributes, ignore),
+    }
+    is_bought, notes = _purchases(dataset, spare)
+    if nameless := np.isnan(owners).sum():
+        notes.append(f"Left out {counted(nameless, 'row')} without a basket.")
+    has_owner = ~np.isnan(owners) & is_bought
+    levels = distinct(owners[has_owner])
     owners, items = levels.searchsorted(owners[has_owner]), items[has_owner]
     weights = np.zeros(len(levels))
     weights[owners] = dataset.weights[has_owner]
@@ -86,14 +97,37 @@ def paired_items(dataset: Dataset, columns: Sequence[int]) -> tuple[Baskets, lis
         )
     known = ~np.isnan(items)
     baskets = Baskets.of_names(names, owners[known], items[known].astype(np.intp), weights)
-    notes = []
-    if not has_owner.all():
-        notes.append(f"Left out {counted((~has_owner).sum(), 'row')} without a basket.")
     if repeats := known.sum() - len(baskets.members):
         notes.append(
             f"An item counts once in a basket, which leaves out {counted(repeats, 'row')}."
         )
-    return baskets, notes
+    return baskets, notes + _visits_note(dataset.attributes, columns, spare)
+
+
+def _purchases(dataset: Dataset, spare: set[int]) -> tuple[np.ndarray, list[str]]:
+    """Whether each row is one: shops write a return as a row of negative quantity."""
+    for at in spare.intersection(columns_named(dataset.attributes, _QUANTITY_WORDS)):
+        labels, codes = identifier_codes(dataset, at)
+        is_return = looked_up(codes, list(map(number_in, labels))) <= 0
+        if is_return.any():
+            return ~is_return, [
+                f"Left out {counted(is_return.sum(), 'row')} where "
+                f"'{dataset.attributes[at].name}' is 0 or less; --ignore that column to keep all."
+            ]
+    return np.ones(len(dataset), bool), []
+
+
+def _visits_note(
+    attributes: Sequence[Attribute], columns: Sequence[int], spare: set[int]
+) -> list[str]:
+    times = [at for at in columns_named(attributes, TIME_WORDS) if at in spare]
+    if not times or len(columns) > 2 or columns[0] not in columns_named(attributes, PERSON_WORDS):
+        return []
+    person, time = attributes[columns[0]].name, attributes[times[0]].name
+    return [
+        f"A basket holds all rows of one '{person}'; "
+        f"--basket-column '{person},{time}' makes one for each visit."
+    ]
 
 
 def _owners(dataset: Dataset, columns: Sequence[int]) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Baskets from data of any shape."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,12 +18,13 @@ from mlrun.mining.associations import table_items
 from mlrun.mining.associations.baskets import Baskets
 from mlrun.mining.associations.options import ShapeOptions
 from mlrun.mining.associations.pairs import are_pairs, pair_columns, paired_items
-from mlrun.mining.identifier_columns import load_identified
+from mlrun.mining.identifier_columns import identifier_codes, load_identified
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import listed
 
 MOST_WEIGHT = 1e9
 
+_NO_VALUE = ("None", "nan", "<NA>")
 _MATRIX = "Each column is an item, present where it is true or 1; --shape says otherwise."
 _PAIRS = "Each row is one item of a basket; --shape says otherwise."
 
@@ -49,6 +50,8 @@ class Shaped(NamedTuple):
 
 def read_baskets(source: object, reading: Reading) -> Shaped:
     shape = _stated_shape(reading.shape)
+    if getattr(source, "ndim", 0) == 1 and hasattr(source, "tolist"):  # a Series of lists
+        source = source.tolist()
     if isinstance(source, list | tuple):
         shaped = _of_lists(source)
     else:
@@ -84,6 +87,9 @@ def _load(source: object, reading: Reading, shape: str | None) -> Dataset:
         wanted = shape == "pairs" or (shape is None and not reading.filters)
         return pair_columns(attributes, reading.shape, reading.roles.ignore) if wanted else []
 
+    def suffices(dataset: Dataset) -> bool:
+        return shape == "pairs" or are_pairs(dataset, identifiers(dataset.attributes))
+
     def as_lines(text: str, origin: str) -> Dataset | None:
         from mlrun.mining.associations.basket_lines import read_if_baskets
 
@@ -92,7 +98,7 @@ def _load(source: object, reading: Reading, shape: str | None) -> Dataset:
         return read_if_baskets(text, origin, reading.options, reading.roles.id, shape is not None)
 
     try:
-        return load_identified(source, reading.options, identifiers, as_lines)
+        return load_identified(source, reading.options, identifiers, suffices, as_lines)
     except MlrunError as error:
         if shape is None and error.message.startswith("this row has"):
             error.advice += " For one basket on each line, use --shape baskets."
@@ -108,13 +114,14 @@ def _shaped(dataset: Dataset, reading: Reading, shape: str | None) -> Shaped:
     unused = {attribute.name: "not used" for attribute in attributes}
     columns = pair_columns(attributes, reading.shape, reading.roles.ignore)
     if shape == "pairs" or (shape is None and not reading.filters and are_pairs(dataset, columns)):
-        baskets, notes = paired_items(dataset, columns)
+        baskets, notes = paired_items(dataset, columns, reading.roles.ignore)
         roles = {attributes[at].name: "item" if at == columns[-1] else "basket" for at in columns}
         return Shaped(_noting(dataset, _PAIRS, *notes), "pairs", baskets, unused | roles)
     if shape in (None, "baskets") and (columns or len(attributes) == 1):
         last = dataset.table.select(columns[-1:] or [0])
-        if table_items.holds_lists(last.attributes[0].labels):
-            name, baskets = last.attributes[0].name, table_items.listed_items(last, dataset.weights)
+        if separators := _list_separators(dataset, last.attributes[0].labels, columns):
+            name = last.attributes[0].name
+            baskets = table_items.listed_items(last, dataset.weights, separators)
             note = f"Each cell of '{name}' is a list of items; --shape says otherwise."
             return Shaped(_noting(dataset, note), "baskets", baskets, unused | {name: "items"})
     dataset, table, weights, used = _item_columns(dataset, reading)
@@ -127,6 +134,16 @@ def _shaped(dataset: Dataset, reading: Reading, shape: str | None) -> Shaped:
     else:
         baskets = table_items.cell_items(table, weights)
     return Shaped(dataset, shape, baskets, unused | dict.fromkeys(used, "items"))
+
+
+def _list_separators(dataset: Dataset, labels: Sequence[str], columns: Sequence[int]) -> str:
+    """Spaces stand inside names too, so they count only beside nothing but the basket's name."""
+    if table_items.holds_lists(labels):
+        return table_items.LIST_SEPARATORS
+    is_pair = len(columns) == len(dataset.attributes) == 2
+    if is_pair and len(identifier_codes(dataset, columns[0])[0]) == len(dataset):
+        return " " if table_items.holds_lists(labels, " ") else ""
+    return ""
 
 
 def _noting(dataset: Dataset, *notes: str) -> Dataset:
@@ -171,10 +188,16 @@ def _item_columns(
     return chosen.dataset, table, weights, used
 
 
+def _names(basket: Iterable[object]) -> list[str]:
+    """Without what pads the rows of a frame: None, NaN and empty text."""
+    names = (str(item) for item in basket if isinstance(item, str) or str(item) not in _NO_VALUE)
+    return list(filter(None, names))
+
+
 def _of_lists(lists: Sequence[object]) -> Shaped:
     if not all(isinstance(basket, list | tuple | set | frozenset) for basket in lists):
         raise MlrunError("each basket of a list must be a list, a tuple or a set of items.")
-    baskets = [list(map(str, basket)) for basket in lists]  # type: ignore[call-overload]
+    baskets = [_names(basket) for basket in lists]  # type: ignore[arg-type]
     names = [name for basket in baskets for name in basket]
     owners = np.repeat(np.arange(len(baskets)), np.array(list(map(len, baskets)), np.intp))
     weights = np.ones(len(baskets))

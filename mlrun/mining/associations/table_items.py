@@ -13,6 +13,8 @@ from mlrun.mining.associations.baskets import Baskets
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import listed
 
+LIST_SEPARATORS = ",;|"
+
 _TRUTHS = dict.fromkeys(("1", "true", "t", "yes", "y", "x"), 1.0)
 _TRUTHS |= dict.fromkeys(("0", "false", "f", "no", "n"), 0.0)
 _CELLS_AT_ONCE = 2**22
@@ -57,8 +59,8 @@ def labelled_items(table: Table, weights: np.ndarray, skip_first: bool) -> Baske
         raise MlrunError(
             f"items are labels, and these columns hold numbers or dates: {listed(others, 6)}.",
             "Add --filter 'discretise --bins 3', read them with --nominal-columns, or leave them "
-            "out with --ignore. For amounts of items use --shape matrix, and for (basket, item) "
-            "rows --shape pairs.",
+            "out with --ignore. For amounts of items use --shape matrix, for (basket, item) "
+            "rows --shape pairs, and for item numbers --shape baskets.",
         )
     labels = [("0", "1") if each.is_numeric else each.labels for each in attributes]
     offsets = np.cumsum([0, *map(len, labels)])
@@ -81,10 +83,10 @@ def labelled_items(table: Table, weights: np.ndarray, skip_first: bool) -> Baske
     )
 
 
-def listed_items(table: Table, weights: np.ndarray) -> Baskets:
+def listed_items(table: Table, weights: np.ndarray, separators: str) -> Baskets:
     """The one column's cells are lists, such as `bread, milk` or `['bread', 'milk']`."""
     attribute, codes = as_nominal(table.attributes[0], table.column(0))
-    lists = [re.split("[,;|]", label.strip("[]{}")) for label in attribute.labels]
+    lists = [re.split(f"[{separators}]", label.strip("[]{}")) for label in attribute.labels]
     lists = [[name for cell in own if (name := cell.strip().strip("'\""))] for own in lists]
     names = [name for own in lists for name in own]
     starts = np.cumsum([0, *map(len, lists), 0])
@@ -94,8 +96,10 @@ def listed_items(table: Table, weights: np.ndarray) -> Baskets:
     return Baskets.of_names(names, np.repeat(np.arange(len(table)), sizes), members, weights)
 
 
-def holds_lists(labels: Sequence[str]) -> bool:
-    return 4 * sum(re.search("[,;|]", label) is not None for label in labels) > len(labels)
+def holds_lists(labels: Sequence[str], separators: str = LIST_SEPARATORS) -> bool:
+    return 4 * sum(re.search(f"[{separators}]", label) is not None for label in labels) > len(
+        labels
+    )
 
 
 def cell_items(table: Table, weights: np.ndarray) -> Baskets:

@@ -6,46 +6,27 @@ from dataclasses import replace
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.columns import namesakes, pick_column
+from mlrun.data.columns import namesakes
 from mlrun.data.dataset import Dataset
 from mlrun.data.problem import Problem
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.retyping import as_numeric, as_texts, distinct, looked_up
+from mlrun.data.retyping import as_numeric, as_texts, looked_up, number_in
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.mining.grouping import run_starts
-from mlrun.mining.identifier_columns import (
-    ITEM_WORDS,
-    PERSON_WORDS,
-    Chooser,
-    columns_named,
-    identifier_codes,
-    load_identified,
-)
+from mlrun.mining.identifier_columns import Chooser, identifier_codes, load_identified
+from mlrun.mining.ratings.columns import NAME_THEM, doubts, find_columns
 from mlrun.mining.ratings.options import RatingColumns
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.text import counted, listed
-
-_NAMES = {
-    "user": f"{PERSON_WORDS}|u|reviewer|rater|critic|viewer",
-    "item": f"{ITEM_WORDS}|i|title|business|joke",
-    "rating": "(?:user|book|movie|review)?(?:rating|score|star)|vote|grade|overall",
-}
-_MOST_COLUMNS_BY_POSITION = 4
-_FEWEST_ROWS_TO_JUDGE = 3
-_NAME_THEM = "Name the columns with --user-column, --item-column and --rating-column."
+from mlrun.support.text import counted
 
 
 def read_ratings(source: object, reading: ReadOptions, columns: RatingColumns) -> Problem:
-    problem = _read(source, reading, columns, lambda attributes: _find(attributes, columns))
-    users = problem.task.features.column(0)
-    if _FEWEST_ROWS_TO_JUDGE <= len(distinct(users)) == len(users):
-        raise MlrunError(
-            f"no user in '{problem.task.features.attributes[0].name}' has a second row.",
-            f"Give one row for each rating, not for each user. {_NAME_THEM}",
-            problem.dataset.origin,
-        )
-    return problem
+    problem = _read(source, reading, columns, lambda attributes: find_columns(attributes, columns))
+    with located(problem.dataset.origin):
+        warnings = doubts(problem, columns)
+    dataset = replace(problem.dataset, warnings=(*problem.dataset.warnings, *warnings))
+    return replace(problem, dataset=dataset)
 
 
 def read_test(
@@ -57,7 +38,7 @@ def read_test(
     def find(attributes: Sequence[Attribute]) -> list[int]:
         found = namesakes([each.name for each in known], [each.name for each in attributes])
         same = [at for at in found if at is not None]
-        return same if len(same) == len(known) else _find(attributes, columns)
+        return same if len(same) == len(known) else find_columns(attributes, columns)
 
     test = _read(source, reading, columns, find)
     recoded = []
@@ -89,7 +70,11 @@ def is_rated(task: Task) -> np.ndarray:
 
 
 def _read(source: object, reading: ReadOptions, columns: RatingColumns, find: Chooser) -> Problem:
-    dataset = load_identified(source, reading, lambda attributes: list(find(attributes))[:2])
+    def suffices(labelled: Dataset) -> bool:
+        *_, rating = find(labelled.attributes)
+        return not np.isnan(list(map(number_in, labelled.attributes[rating].labels))).any()
+
+    dataset = load_identified(source, reading, lambda header: list(find(header))[:2], suffices)
     with located(dataset.origin):
         if not len(dataset):
             raise MlrunError("there are no rows of data, only a header.")
@@ -104,41 +89,11 @@ def _read(source: object, reading: ReadOptions, columns: RatingColumns, find: Ch
         nameless = is_rated(task) & np.isnan(features.values).any(axis=1)
         task, notes = _merged(_without(task, nameless), columns.repeated)
         if not is_rated(task).any():
-            raise MlrunError("no row has a user, an item and a rating.", _NAME_THEM)
+            raise MlrunError("no row has a user, an item and a rating.", NAME_THEM)
     if nameless.any():
         notes.append(f"Left out {counted(nameless.sum(), 'rating')} without a user or an item.")
     ids = {each.name: as_texts(each, features.column(at)) for at, each in enumerate(attributes)}
     return Problem(replace(dataset, notes=(*dataset.notes, *notes)), task, ids)
-
-
-def _find(attributes: Sequence[Attribute], columns: RatingColumns) -> list[int]:
-    """The user, item and rating columns: by option, else by name, else the first ones left."""
-    if len(attributes) < len(_NAMES):
-        raise MlrunError(
-            f"ratings need a user, an item and a rating, and the data has "
-            f"{counted(len(attributes), 'column')}.",
-            "For items without ratings, use mlrun associate.",
-        )
-    chosen = {role: getattr(columns, f"{role}_column") for role in _NAMES}
-    found = {role: pick_column(attributes, each) for role, each in chosen.items() if each}
-    if len(set(found.values())) < len(found):
-        raise MlrunError("the user, the item and the rating need a column each.", _NAME_THEM)
-    for role, words in _NAMES.items():
-        named = [at for at in columns_named(attributes, words) if at not in found.values()]
-        if named:
-            found.setdefault(role, named[0])
-    lacking = [role for role in _NAMES if role not in found]
-    if lacking and len(attributes) > _MOST_COLUMNS_BY_POSITION:
-        raise MlrunError(
-            f"no name tells which column is the {lacking[0]}: "
-            f"{listed(each.name for each in attributes)}.",
-            f"Give one row for each rating. {_NAME_THEM}",
-        )
-    # pandas and R write a column of row numbers first, which the reader calls 'row'.
-    first = int(attributes[0].name == "row" and len(attributes) > len(_NAMES))
-    free = [at for at in range(first, len(attributes)) if at not in found.values()]
-    found |= dict(zip(lacking, free, strict=False))
-    return [found[role] for role in _NAMES]
 
 
 def _ratings(dataset: Dataset, position: int) -> tuple[Attribute, np.ndarray]:

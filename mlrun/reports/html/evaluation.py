@@ -6,9 +6,9 @@ import numpy as np
 
 from mlrun.analysis.class_curves import commonest_classes, pr_curve, roc_curve
 from mlrun.learners.meta.candidates import behind_filters
-from mlrun.reports.charts.chart import Axis, Chart, Drawable, Series
+from mlrun.reports.charts.chart import Drawable
 from mlrun.reports.curve import MOST_CLASSES_DRAWN
-from mlrun.reports.curve_charts import class_charts
+from mlrun.reports.curve_charts import class_charts, residual_charts
 from mlrun.reports.evaluation import EvaluationReport
 from mlrun.reports.evaluation_text import run_fields, shown
 from mlrun.reports.html.page import Grid, drawing, write_page
@@ -45,7 +45,7 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
     ]
     headlines = [METRICS[name] for name in _HEADLINES[scored.kind]]
     by_class = scored.kind == "classification"
-    charts = _class_charts(evaluation, scored) if by_class else _residual_charts(scored)
+    charts = _class_charts(evaluation, scored) if by_class else residual_charts(scored)
     name = behind_filters(evaluation.learner).name
     write_page(
         path,
@@ -112,28 +112,6 @@ def _class_charts(evaluation: Evaluation, scored: Predictions) -> list[Drawable]
         for kind, make in (("roc", roc_curve), ("pr", pr_curve))
     )
     return [chart for pair in zip(*both, strict=True) for chart in pair]
-
-
-def _residual_charts(scored: Predictions) -> list[Drawable]:
-    actual, predicted, name = scored.outcomes, scored.predicted, scored.target.name
-    with np.errstate(over="ignore"):
-        residuals = actual - predicted
-    ends = [actual.min(), actual.max()]
-    level = Series("", [np.fmin.reduce(predicted), np.fmax.reduce(predicted)], [0, 0], "guide")
-    return [
-        Chart(
-            "Predicted against actual",
-            [Series("", actual, predicted, "points"), Series("", ends, ends, "guide")],
-            Axis(f"Actual {name}"),
-            Axis("Predicted"),
-        ),
-        Chart(
-            "Residuals",
-            [Series("", predicted, residuals, "points"), level],
-            Axis(f"Predicted {name}"),
-            Axis("Actual less predicted"),
-        ),
-    ]
 
 
 def _model_text(evaluation: Evaluation) -> str:

@@ -66,6 +66,23 @@ SHAPES = {
     "repeated items": ("baskets", text([*basket, basket[0]] for basket in BASKETS)),
     "spaces": ("baskets", text(([f'"{item}"' for item in basket] for basket in BASKETS), " ")),
     "padded": ("baskets", text(map(padded, BASKETS))),
+    "padded with marks": ("baskets", text([*each, *["NaN"] * (4 - len(each))] for each in BASKETS)),
+    "dated lines": (
+        "baskets",
+        text([f"{at // 2 + 1}/1/2000", *each] for at, each in enumerate(BASKETS)),
+    ),
+    "returns, and dates that could be either way round": (
+        "pairs",
+        text(
+            [
+                ("invoice", "item", "Quantity", "date"),
+                *((*pair, 2, "1/2/2010") for pair in PAIRS),
+                (9, "cola", -1, "1/2/2010"),
+                (0, "tea", 0, "1/2/2010"),
+            ]
+        ),
+    ),
+    "after a sep line": ("baskets", "sep=;\n" + text(BASKETS, ";")),
     "titled": ("baskets", text([["item1", "item2", "item3", "item4"], *map(padded, BASKETS)])),
     "named lines": ("baskets", text([f"T{at}", *basket] for at, basket in enumerate(BASKETS))),
     "counted lines": ("baskets", text([len(basket), *basket] for basket in BASKETS)),
@@ -75,6 +92,8 @@ SHAPES = {
         "baskets",
         text([("order", "products"), *((at, f'"{each}"') for at, each in enumerate(BASKETS))]),
     ),
+    "padded lists": ("baskets", [[*basket, None, float("nan"), pd.NA, ""] for basket in BASKETS]),
+    "a series of lists": ("baskets", pd.Series(BASKETS)),
     "lists": ("baskets", BASKETS),
     "pairs": ("pairs", text([("a", "b"), *PAIRS])),
     "pairs without a header": ("pairs", text(PAIRS)),
@@ -135,6 +154,20 @@ def test_numbers_on_lines_are_items(read):
     assert (found[frozenset("2")], found[frozenset("12")]) == (4, 2)
 
 
+def test_rising_item_numbers_on_lines_of_one_length_are_baskets(read):
+    assert counts(read("1 3 5 \n1 4 5 \n2 3 6 \n"))[frozenset("15")] == 2
+
+
+def test_spaces_separate_the_items_beside_a_basket_name(read):
+    assert counts(read("TID,Items\nT1,a b e\nT2,b d\nT3,a b\n"))[frozenset("ab")] == 2
+
+
+def test_a_customer_with_dates_is_told_how_to_get_visits(read):
+    rows = text([("member", "date", "item"), *((at // 2, f"2020-01-1{at}", i) for at, i in PAIRS)])
+    assert "--basket-column 'member,date' makes one for each visit" in read(rows).text()
+    assert counts(read(rows, basket_column="member,date")) == counts(read(BASKETS))
+
+
 @pytest.mark.parametrize("header", ["", "order_id,product_id\n"])
 def test_pairs_of_numbers_are_not_lines(read, header):
     report = read(header + text((at, ITEMS.index(item)) for at, item in PAIRS))
@@ -183,6 +216,7 @@ def test_the_rows_of_a_basket_carry_its_weight(read):
         ("x,y\n1,p\n0,q\n", {"shape": "matrix"}, "'p' in the column 'y' does not say whether"),
         ("milk,bread\nmilk,eggs,jam\n", {}, "For one basket on each line, use --shape baskets"),
         (arff("{0,1}", "{0 1},{1e300}\n"), {}, "a row's weight counts baskets, and the limit"),
+        ("x,y,z\na,p,1/2/2010\nb,q,1/2/2010\n", {}, "with the day first or with the month first"),
         ("x,y\n", {}, "there are no rows of data"),
         ("x,y,z\n0,0,0\n", {}, "no basket has an item"),
         (text(BASKETS), {"filters": "impute"}, "filters work on columns"),

@@ -41,6 +41,16 @@ def file(tmp_path, monkeypatch):
         (text("{},{},{}", ARFF), {}),
         (pd.DataFrame(ROWS, columns=["a", "b", "c"]).to_csv(), {}),
         (pd.DataFrame(ROWS), {}),
+        (
+            text(
+                "{},2020-01-0{},{},{}", "who,date,what,marks\n", [(u, r, i, r) for u, i, r in ROWS]
+            ),
+            {},
+        ),
+        (text("{},9,{},{},ok", "user_id,age,recipe_id,rating,review\n"), {}),
+        (pd.DataFrame(ROWS, columns=["student", "course", "rating"]).to_csv(index_label="id"), {}),
+        (text("{},{},{},1/2/2010", "user,item,rating,date\n"), {}),
+        (text("{1},{0},{2}"), {"user_column": 2}),
     ],
 )
 def test_the_columns_are_found(file, content, settings):
@@ -57,6 +67,12 @@ def test_identifiers_are_taken_as_written(file, items, as_frame):
     frame = pd.DataFrame(rows, columns=["user", "item", "rating"])
     data = recommend(frame if as_frame else file(frame.to_csv(index=False)), folds=2).to_dict()
     assert (data["data"]["users"], data["data"]["items"]) == (2, len(items))
+
+
+def test_items_that_may_stand_first_are_warned_of(file):
+    netflix = file(text("{},{},{}", rows=[(at % 2, at // 2, at % 5) for at in range(40)]))
+    assert recommend(netflix).warnings[0].endswith("add --user-column 'column2'.")
+    assert not recommend(netflix, user_column=1, user=1).warnings
 
 
 def test_a_repeated_pair_cannot_leak_between_folds():
@@ -105,6 +121,9 @@ def test_unknown_users_are_counted_and_warned_of(file):
         ("user,item,rating\n1,1,good\n1,2,bad\n", {}, "in the column 'rating' is not a number"),
         ("user,up,jaws\nann,1,2\nbo,3,4\ncy,5,1\n", {}, "no user in 'user' has a second row"),
         (text("{},{},{},1,1", "user,a,b,c,d\n"), {}, "no name tells which column is the item"),
+        (text("{},{},88125094{},1"), {}, "'column3' seems to hold times, not ratings"),
+        (text("{0},5,{1}"), {}, "'column2' seems not to hold items"),
+        (text("{},{},{}", "user,item,timestamp\n"), {}, "no name tells which column is the rating"),
         (text("{},{},{}"), {"user_column": 1, "item_column": 1}, "need a column each"),
         (text("{},{},{}") + "1,3,5\n", {"repeated": "refuse"}, "'1' rates '3' in rows 2 and 9"),
         (text("{},{},{}"), {"test": "data"}, "every training pair is in the test data too"),
@@ -117,3 +136,17 @@ def test_unknown_users_are_counted_and_warned_of(file):
 def test_what_is_unclear_or_wrong_is_refused(file, content, settings, message):
     with pytest.raises(MlrunError, match=message):
         recommend(file(content), **settings)
+
+
+def test_predictions_do_not_replace_a_test_file_named_in_the_scheme(file):
+    file("1,2,4\n", "later.csv")
+    with pytest.raises(MlrunError, match=r"later\.csv"):
+        recommend(
+            file(text("{},{},{}")), validation="test --test later.csv", predictions="later.csv"
+        )
+    assert Path("later.csv").read_text() == "1,2,4\n"
+
+
+def test_ratings_are_plotted(file):
+    recommend(file(text("{},{},{}")), folds=2, plot="ratings.svg")
+    assert "Predicted against actual" in Path("ratings.svg").read_text()
