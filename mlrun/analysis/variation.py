@@ -1,5 +1,6 @@
 """One option of a learner and the values that it takes along a curve."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -34,6 +35,8 @@ def read_variation(given: str | Mapping[str, Any]) -> Variation:
 
     if isinstance(given, str):
         name, equals, values = (part.strip() for part in given.partition("="))
+        if re.fullmatch(r"[\d.]+(\.\.|[:-])[\d.:]+", values):
+            raise MlrunError(f"'{values}' is neither a list of values nor a range.", VARY_ADVICE)
         if equals:
             given = {name: parse_yaml(values if values.startswith(("{", "[")) else f"[{values}]")}
         elif name.startswith("{"):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,38 +17,65 @@ from mlrun.analysis.variation import VARY_ADVICE, Variation, read_variation
 from mlrun.api.settings import Plan, Settings
 from mlrun.data.columns import pick_column
 from mlrun.data.problem import Problem
+from mlrun.data.task import Task
 from mlrun.experiments.entrants import named_learners
 from mlrun.experiments.sources import as_list
+from mlrun.learners.meta.candidates import behind_filters
 from mlrun.reports.charts.figures import check_plot, save_charts
 from mlrun.reports.curve import CurveReport
 from mlrun.spec.component import configure
 from mlrun.spec.options import options_of
 from mlrun.support.errors import MlrunError, did_you_mean
-from mlrun.support.files import PathLike
+from mlrun.support.files import PathLike, check_outputs
 from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import class_code, with_costs
-from mlrun.validation.evaluation import Setup
+from mlrun.validation.evaluation import Evaluation, Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.metrics import Metric
 from mlrun.validation.predictions import Predictions
+
+if TYPE_CHECKING:
+    from mlrun.api.saved_models import ModelSource
 
 MOST_LEARNERS = 28
 
 
 def curve(
-    kind: str, data: Any, learner: Any, *, plot: PathLike | None = None, **settings: Any
+    kind: str,
+    data: Any,
+    learner: Any = None,
+    *,
+    model: "ModelSource | None" = None,
+    plot: PathLike | None = None,
+    **settings: Any,
 ) -> CurveReport:
     """A curve of a learner, or of a list of them, on a path, a Dataset or a DataFrame.
 
     `kind` is roc, pr, threshold, calibration, learning, validation or bias-variance. The settings
     are the command's options, such as `vary={"k": [1, 3, 5]}` or `folds=5`, and the learners' own.
+    With `model` in place of a learner, the first four kinds are of a trained model.
     """
     given = Settings(settings)
     options = _take_options(kind, given)
-    plan = Plan(given, "bootstrap" if kind == "bias-variance" else "cv")
-    check_plot(plot, [data, *plan.inputs])
-    learners = {k: with_costs(v, plan.costs) for k, v in _take_learners(learner, given).items()}
+    check_plot(plot, [data, model, settings.get("costs")])
+    if learner is not None and model is None:
+        plan = Plan(given, "bootstrap" if kind == "bias-variance" else "cv")
+        check_outputs([plot], plan.inputs)
+        report = _of_learners(kind, data, learner, plan, given, options)
+    elif model is not None and learner is None:
+        report = _of_trained(kind, data, model, given, options)
+    else:
+        raise MlrunError("give either a learner or a model.", "For example: --learner knn")
+    if plot is not None:
+        save_charts(plot, report.charts())
+    return report
+
+
+def _of_learners(
+    kind: str, data: Any, specs: Any, plan: Plan, given: Settings, options: CurveOptions
+) -> CurveReport:
+    learners = {k: with_costs(v, plan.costs) for k, v in _take_learners(specs, given).items()}
     varied = None if options.vary is None else read_variation(options.vary)
     _check_plan(kind, plan, varied)
     if varied:
@@ -66,10 +93,25 @@ def curve(
             for name, built in learners.items()
             for each in _curves(kind, built, setup, options, metric, varied)
         ]
-    report = CurveReport(kind, setup, learners, curves, metric, varied.option if varied else "")
-    if plot is not None:
-        save_charts(plot, report.charts())
-    return report
+    return CurveReport(kind, setup, learners, curves, metric, varied.option if varied else "")
+
+
+def _of_trained(
+    kind: str, data: Any, model: "ModelSource", given: Settings, options: CurveOptions
+) -> CurveReport:
+    from mlrun.api.saved_models import evaluate_trained
+
+    if "positive" not in CURVE_KINDS[kind]:
+        raise MlrunError(
+            f"a {kind} curve trains many models, so it cannot use a saved one.", "Give --learner."
+        )
+    evaluation = evaluate_trained(model, data, given)
+    name = behind_filters(evaluation.learner).name
+    codes = _class_codes(kind, evaluation.setup.tested.task, options)
+    curves = [
+        each._replace(learner=name) for each in _class_curves(kind, evaluation, codes, options)
+    ]
+    return CurveReport(kind, evaluation.setup, {name: evaluation.learner}, curves)
 
 
 def _take_options(kind: str, given: Settings) -> CurveOptions:
@@ -86,8 +128,10 @@ def _take_options(kind: str, given: Settings) -> CurveOptions:
                 f"--{name} does not apply to a {kind} curve.", f"It belongs to: {owners}."
             )
     options = configure(CurveOptions, named)
-    if not options.sizes:
-        raise MlrunError("--sizes is empty.", "List percentages, as in 10,50,100.")
+    if max(options.sizes, default=0) <= 1:
+        raise MlrunError(
+            "--sizes takes percentages, and none is above 1.", "Write it like --sizes 10,50,100."
+        )
     return options
 
 
@@ -124,35 +168,38 @@ def _curves(
     if metric:
         return [learning_curve(learner, setup, metric, options.sizes)]
     if kind != "bias-variance":
-        return _class_curves(kind, learner, setup, options)
+        codes = _class_codes(kind, setup.tested.task, options)
+        return _class_curves(kind, setup.evaluate(learner), codes, options)
     truth = None if options.truth is None else _truth(setup.problem, options.truth)
     parts = decompose(varied.variants(learner) if varied else [learner], setup, truth)
     return [Curve({"value": varied.column(), **parts} if varied else parts, {})]
 
 
-def _class_curves(kind: str, learner: Learner, setup: Setup, options: CurveOptions) -> list[Curve]:
-    task = setup.tested.task
+def _class_codes(kind: str, task: Task, options: CurveOptions) -> list[int]:
     if task.kind != "classification":
         raise MlrunError(
             f"a {kind} curve needs a nominal class, and '{task.target.name}' is "
             f"{task.target.type}.",
             "Choose another --class or --task, or a learning, validation or bias-variance curve.",
         )
-    named = None if options.positive is None else class_code(task.target, options.positive)
-    scored = setup.evaluate(learner).predictions.scored()
-    if named is not None:
-        codes = [named]
-    elif kind == "threshold":
-        codes = [class_curves.rarest_class(task)]
-    else:
-        codes = class_curves.commonest_classes(task, task.class_count)
+    if options.positive is not None:
+        return [class_code(task.target, options.positive)]
+    if kind == "threshold":
+        return [class_curves.rarest_class(task)]
+    return class_curves.commonest_classes(task, task.class_count)
+
+
+def _class_curves(
+    kind: str, evaluation: Evaluation, codes: list[int], options: CurveOptions
+) -> list[Curve]:
+    scored = evaluation.predictions.scored()
     makers: dict[str, Callable[[Predictions, int], Curve]] = {
         "roc": class_curves.roc_curve,
         "pr": class_curves.pr_curve,
         "threshold": class_curves.threshold_curve,
         "calibration": partial(class_curves.calibration_curve, bins=options.bins),
     }
-    return [makers[kind](scored, code)._replace(label=task.target.labels[code]) for code in codes]
+    return [makers[kind](scored, code)._replace(label=scored.target.labels[code]) for code in codes]
 
 
 def _truth(problem: Problem, choice: str) -> np.ndarray:

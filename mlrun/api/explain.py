@@ -49,13 +49,15 @@ def explain(
     The settings are the command's options and the learner's own. With `model` in place of a
     learner, a trained model is explained.
     """
-    inputs = [data, learner, model, settings.get("test"), settings.get("costs")]
+    inputs = [data, learner, model, settings.get("costs")]
     check_plot(plot)
     check_outputs([plot, dot], inputs)
     given = Settings(settings)
     options = _take_options(given, plot)
     if learner is not None and model is None:
-        report, tree = _of_learner(data, learner, given, options, dot is not None)
+        plan = Plan(given)
+        check_outputs([plot, dot], plan.inputs)
+        report, tree = _of_learner(data, learner, plan, given, options, dot is not None)
     elif model is not None and learner is None:
         report, tree = _of_trained(data, model, given, options, dot is not None)
     else:
@@ -82,9 +84,8 @@ def _take_options(given: Settings, plot: PathLike | None) -> ExplainOptions:
 
 
 def _of_learner(
-    data: Any, spec: Spec, given: Settings, options: ExplainOptions, wants_tree: bool
+    data: Any, spec: Spec, plan: Plan, given: Settings, options: ExplainOptions, wants_tree: bool
 ) -> tuple[Explanation | RowExplanation, str]:
-    plan = Plan(given)
     require_plain_scheme(plan.scheme, "an explanation")
     learner = with_costs(given.take_learner(spec), plan.costs)
     with using_jobs(plan.run.jobs):

@@ -36,14 +36,17 @@ _CHOSEN = "The best is chosen on these very predictions, so its figure is optimi
 _READINGS = {
     "threshold": _CHOSEN,
     "calibration": "Below the diagonal, the class is less common than the model claims.",
-    "learning": f"{_SPREAD}\nA gap that is still closing calls for more data. "
+    "learning": "A gap that is still closing calls for more data. "
     "Scores that have met, and are poor,\ncall for a richer model or better attributes.",
-    "validation": f"{_SPREAD}\nBoth scores poor is underfitting; a wide gap is overfitting.\n"
-    + _CHOSEN,
+    "validation": "Both scores poor is underfitting; a wide gap is overfitting.\n" + _CHOSEN,
 }
 _NOISE = (
     "Noise cannot be told from bias on real data, where the true function is unknown,\n"
     "so the two are given together."
+)
+_OVERLAP = (
+    "The error is that of the held-out rows alone. The training sets share rows,\n"
+    "so variance reads lower, and bias higher, than with fresh data."
 )
 
 
@@ -101,6 +104,10 @@ class CurveReport(Report):
         """A row for each point of each curve."""
         return _stacked(self.curves)
 
+    @property
+    def _has_spread(self) -> bool:
+        return bool(self.metric) and not np.isnan(self.curves[0].points["in_sample_std"]).all()
+
     def _drawn(self) -> list[Curve]:
         labels = list(dict.fromkeys(curve.label for curve in self.curves))
         if len(labels) > 1:
@@ -110,9 +117,11 @@ class CurveReport(Report):
         return [curve for curve in self.curves if curve.label in labels]
 
     def _notes(self) -> list[str]:
-        notes = [_READINGS.get(self.kind, "")]
+        notes = [_SPREAD if self._has_spread else "", _READINGS.get(self.kind, "")]
         if "bias_and_noise" in self.curves[0].points:
             notes.append(_NOISE)
+        if self.kind == "bias-variance":
+            notes.append(_OVERLAP)
         if self.kind == "threshold" and self.setup.costs is None:
             notes.append("Every mistake costs 1; --costs sets other prices.")
         if self.curves[0].label is not None and len(drawn := self._drawn()) < len(self.curves):
@@ -126,7 +135,8 @@ class CurveReport(Report):
         curves = self._drawn() if self.kind == "calibration" else self.curves
         if self.kind == "threshold":
             curves = [_at_round_thresholds(curve) for curve in curves]
-        return self._table(_stacked(curves))
+        columns = _stacked(curves).items()
+        return self._table({k: v for k, v in columns if self._has_spread or not k.endswith("_std")})
 
     def _figure_table(self) -> str:
         if not self.curves[0].figures:

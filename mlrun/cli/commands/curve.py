@@ -13,6 +13,7 @@ from mlrun.cli.learner_arguments import (
     data_and_words,
     learner_option,
 )
+from mlrun.cli.learner_or_model import data_and_learner
 from mlrun.cli.picture_options import plot_option
 from mlrun.cli.terminal import show
 
@@ -20,7 +21,8 @@ from mlrun.cli.terminal import show
 @click.command("curve", cls=options.Command, context_settings={"ignore_unknown_options": True})
 @click.argument("kind", metavar="KIND", type=click.Choice(list(CURVE_KINDS), case_sensitive=False))
 @click.argument("arguments", nargs=-1, metavar="DATA [LEARNER OPTIONS]", type=click.Path())
-@learner_option(f"{LEARNER_HELP} Repeatable.", required=True, multiple=True)
+@learner_option(f"{LEARNER_HELP} Repeatable.", multiple=True)
+@click.option("--model", type=click.Path(), metavar="FILE", help="Use a saved model instead.")
 @options.filter_option
 @options.declared(CurveOptions)
 @options.format_option()
@@ -51,6 +53,8 @@ def command(
       mlrun curve validation diabetes.arff --learner knn --vary k=1,3,9,27,81
     """
     data, words = data_and_words(arguments)
+    if not learner:
+        data_and_learner(arguments, None, settings)  # says what is missing
     if words and len(learner) > 1:
         raise click.UsageError(
             f"there is no option {words[0]}.\n  With several learners, the options of each go in "
@@ -61,7 +65,7 @@ def command(
     from mlrun.experiments.entrants import Named
     from mlrun.validation.learner import learners
 
-    chosen: Any = learner
+    chosen: Any = learner or None
     if words:
         name = f"{learner[0]} {shlex.join(words)}"
         chosen = [Named(name, build_with_words(learners, learner[0], words))]

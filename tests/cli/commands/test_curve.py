@@ -1,8 +1,12 @@
 import io
+import re
 from pathlib import Path
 
 import pandas as pd
 import pytest
+
+import mlrun
+from mlrun.support.errors import MlrunError
 
 
 @pytest.mark.parametrize(
@@ -73,3 +77,35 @@ def test_a_run_without_plots_imports_no_plotting_library(process, words):
     assert run.returncode == 0
     assert "numpy" in imported
     assert not imported & {"matplotlib", "plotext", "jinja2"}
+
+
+def test_a_saved_model_has_the_areas_of_its_evaluation(cli, cli_json):
+    cli("train", "iris.arff", "--learner", "naive-bayes", "--output", "m.mlrun")
+    curves = cli_json("curve", "roc", "iris.arff", "--model", "m.mlrun")["curves"]
+    classes = mlrun.evaluate("iris.arff", model="m.mlrun").evaluation.classes
+    assert {each["class"]: each["roc_area"] for each in curves} == {
+        label: own["roc_area"] for label, own in classes.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "message"),
+    [
+        ("roc", {}, "give either a learner or a model"),
+        ("learning", {"model": "m.mlrun"}, "trains many models, so it cannot use a saved one"),
+        ("learning", {"learner": "knn", "sizes": [0.1, 0.5, 1]}, "none is above 1"),
+        (
+            "validation",
+            {"learner": "knn", "vary": "k=1..9"},
+            "neither a list of values nor a range",
+        ),
+    ],
+)
+def test_what_is_meant_otherwise_is_refused(kind, settings, message):
+    with pytest.raises(MlrunError, match=message):
+        mlrun.curve(kind, "iris.arff", **settings)
+
+
+def test_one_split_has_no_spread(cli):
+    words = ["curve", "learning", "iris.arff", "--learner", "knn", "--validation", "holdout"]
+    assert not re.search(r"spread|\bstd\b", cli(*words).stdout)

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import mlrun
+from mlrun.support.errors import MlrunError
 
 
 @pytest.fixture
@@ -68,3 +69,11 @@ def test_refusals(cli, words, message):
     assert (
         message in cli("explain", "iris.arff", "--learner", "knn", *words.split(), status=2).stderr
     )
+
+
+def test_a_tree_does_not_replace_a_test_file_named_in_the_scheme(cli):
+    cli("convert", "iris.arff", "held.csv")
+    before = Path("held.csv").read_text()
+    with pytest.raises(MlrunError, match=r"held\.csv"):
+        mlrun.explain("iris.arff", "J48", validation="test --test held.csv", dot="held.csv")
+    assert Path("held.csv").read_text() == before
