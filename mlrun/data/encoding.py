@@ -9,7 +9,7 @@ import numpy as np
 from mlrun.data import encoding_kernel
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 
 Scale = Literal["standardise", "normalise", "off"]
 
@@ -171,7 +171,7 @@ class Encoding:
         with np.errstate(over="ignore"):
             if self.is_sparse:
                 return self._sparse(table, limit).astype(dtype, copy=False)
-            require_memory(
+            require_memory_per_job(
                 np.dtype(dtype).itemsize * len(table) * self.width,
                 f"a matrix of {len(table):,} rows and {self.width:,} columns",
                 "Leave out nominal attributes that have very many values, with --ignore.",

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlrun.data.attribute import Attribute
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 
 Derived = TypeVar("Derived")
 
@@ -75,6 +75,8 @@ class Table:
 
     def select(self, columns: Sequence[int]) -> "Table":
         columns = list(columns)
+        if columns == list(range(len(self.attributes))):
+            return self
         attributes = [self.attributes[column] for column in columns]
         if columns and columns == list(range(columns[0], columns[-1] + 1)):
             return Table(attributes, self.cells[:, columns[0] : columns[-1] + 1])
@@ -91,12 +93,13 @@ class Table:
     def _gathered(self) -> Any:
         if self.is_sparse:
             return self._cells[self._rows]
+        require_memory_per_job(8 * len(self) * len(self.attributes), "a copy of a fold")
         if self._cells.flags.f_contiguous:
             return read_only(self._cells.T.take(self.rows, axis=1).T)
         return read_only(self._cells[self._rows])
 
     def _densified(self) -> np.ndarray:
-        require_memory(
+        require_memory_per_job(
             8 * len(self) * len(self.attributes),
             f"a dense table of {len(self):,} rows and {len(self.attributes):,} columns",
             "Use fewer columns, or a learner that keeps data sparse.",

@@ -63,7 +63,9 @@ def open_store(path: PathLike | None, create: bool = True) -> Iterator["Store"]:
     # An absolute path cannot be one of SQLite's special names.
     name = "" if path is None else str(Path(path).absolute())
     try:
-        with closing(sqlite3.connect(name, SECONDS_FOR_A_LOCK, isolation_level=None)) as database:
+        with closing(
+            sqlite3.connect(name, timeout=SECONDS_FOR_A_LOCK, isolation_level=None)
+        ) as database:
             database.execute("PRAGMA trusted_schema = OFF")
             store = Store(database, None if path is None else str(path))
             if create and database.execute("PRAGMA user_version").fetchone() == (0,):

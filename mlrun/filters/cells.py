@@ -8,7 +8,7 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 
 CellMap = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """From a 2-D array of values, and each one's place among the chosen columns, to new values."""
@@ -32,7 +32,7 @@ def map_cells(
         moves_zero = compute(np.zeros(places.shape), places)[0] != 0
         if 2 * moves_zero.sum() <= len(changed):
             return Table(changed, _mapped_sparse(features, columns, compute, moves_zero))
-    require_memory(
+    require_memory_per_job(
         16 * len(features) * len(changed),
         f"filtering {len(features):,} rows of {len(changed):,} columns",
     )

@@ -14,7 +14,7 @@ from mlrun.filters.column_filter import NOMINAL, NUMERIC, ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 from mlrun.support.text import aligned, counted
 
 LARGEST_FULL_ANALYSIS = 5_000
@@ -36,7 +36,7 @@ class Components(Transform):
 
     def apply(self, features: Table) -> Table:
         matrix = self.encoding.matrix(features.select(self.columns.tolist()), limit=_LARGEST_VALUE)
-        require_memory(
+        require_memory_per_job(
             16 * len(features) * len(self.shares),
             f"{counted(len(self.shares), 'principal component')} of {len(features):,} rows",
             "Give pca fewer --components.",

@@ -7,7 +7,7 @@ import numpy as np
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.cuts_kernel import Walker
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 
 _CELLS_PER_SORT = 2**20
 
@@ -39,7 +39,9 @@ def _sorted_cells(table: Table) -> SortedCells:
         order = np.lexsort((cells.data, np.repeat(np.arange(width), np.diff(cells.indptr))))
         rows, values = cells.indices[order].astype(np.int32), cells.data[order].astype(np.float64)
         return SortedCells(cells.indptr.astype(np.int64), rows, values)
-    require_memory(12 * len(table) * width, f"sorting {len(table):,} rows of {width:,} columns")
+    require_memory_per_job(
+        12 * len(table) * width, f"sorting {len(table):,} rows of {width:,} columns"
+    )
     rows, values = np.empty((width, len(table)), np.int32), np.empty((width, len(table)))
     step = _CELLS_PER_SORT // max(len(table), 1) + 1
     for first in range(0, width, step):

@@ -59,7 +59,7 @@ PRESETS = (
     Preset(
         "weka.classifiers.trees.J48",
         "c45",
-        {"min-gap": 1e-5, "lift-weights": False},
+        {"min-gap": 1e-5, "weights": "weka"},
         {
             "-C": "confidence",
             "-M": "min-leaf",

@@ -66,6 +66,7 @@ def _range(given: Mapping[str, Any], where: str) -> list[Any]:
         set(given) - _RANGE_KEYS
         or not all(type(number) in (int, float) and math.isfinite(number) for number in numbers)
         or not (first < last and step > 0 and numbers[-1] >= 2)
+        or not isinstance(given.get("log", False), bool)
         or (given.get("log") and (steps is None or first <= 0))
     ):
         raise MlrunError("this is not a range of values.", _RANGE_FORM, where)

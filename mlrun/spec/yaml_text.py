@@ -84,6 +84,8 @@ class _Builder:
             return node.value
         if number := _NUMBER.fullmatch(node.value):
             return float(node.value) if number[2] or number[3] else int(node.value)
+        if node.value in ("TRUE", "FALSE"):  # as spreadsheets and Weka spell labels
+            return node.value
         return _CONSTANTS.get(node.value.lower(), node.value)
 
     def mapping(self, node: yaml.MappingNode, depth: int) -> Placed:

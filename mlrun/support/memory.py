@@ -4,18 +4,27 @@ import os
 from pathlib import Path
 
 from mlrun.support.errors import MlrunError
+from mlrun.support.threads import running_jobs
 
+_ADVICE = "Use fewer rows or columns."
 _ALWAYS_FITS = 2**26
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
-def require_memory(size: float, purpose: str, advice: str = "Use fewer rows or columns.") -> None:
+def require_memory(size: float, purpose: str, advice: str = _ADVICE) -> None:
     """Stop if `size` bytes are more than the machine or its container has."""
     if size > _ALWAYS_FITS and size > (limit := memory_limit()):
         raise MlrunError(
             f"{purpose} needs {size / 1e9:,.1f} GB of memory, and there are {limit / 1e9:,.1f} GB.",
             advice,
         )
+
+
+def require_memory_per_job(size: float, purpose: str, advice: str = _ADVICE) -> None:
+    """For what each fold holds, so that folds which run side by side count together."""
+    require_memory(size, purpose, advice)
+    if (jobs := running_jobs()) > 1:
+        require_memory(size * jobs, f"{purpose}, {jobs} times at once,", "Use fewer --jobs.")
 
 
 def memory_limit() -> float:

@@ -18,6 +18,12 @@ _SECONDS_TO_START_THREADS = 0.004
 _SECONDS_LOST_TO_THE_GIL = 0.0006
 
 _budget: ContextVar[int | None] = ContextVar("budget", default=None)
+_running: ContextVar[Callable[[], int]] = ContextVar("running", default=lambda: 1)
+
+
+def running_jobs() -> int:
+    """How many jobs like the current one are under way, itself included."""
+    return max(1, _running.get()())
 
 
 def available_jobs() -> int:
@@ -61,8 +67,12 @@ def thread_map(
 
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    pool = ThreadPoolExecutor(jobs, initializer=_budget.set, initargs=(1,))
+    def enter_pool() -> None:
+        _budget.set(1)
+        _running.set(lambda: min(jobs, len(pending)))
+
     pending: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(jobs, initializer=enter_pool)
     try:
         for item in chain(first, items):
             pending.append(pool.submit(work, item))

@@ -82,6 +82,10 @@ class Learner(Component):
         """Called through `fit_model`, so there is at least one row with a class and a weight."""
         raise NotImplementedError
 
+    def for_scoring(self) -> Self:
+        """The same predictions, without the work that only a printed model needs."""
+        return self
+
     def leave_one_out(self, task: Task, seed: int) -> np.ndarray | None:
         """What a fit on all other rows would predict for each row, where one pass can tell.
         Every row has a class and a weight."""
@@ -103,7 +107,7 @@ class Learner(Component):
     ) -> Iterator[np.ndarray]:
         """Each variant's predictions. A learner overrides this where variants can share work."""
         for variant in variants:
-            yield variant.fit(train, seed).predict(features)
+            yield variant.for_scoring().fit(train, seed).predict(features)
 
 
 def fit_model(learner: Learner, task: Task, seed: int) -> Model:

@@ -40,7 +40,7 @@ def test_a_preset_goes_by_its_short_and_its_full_name(preset):
             '-A \\"weka.core.ManhattanDistance -R first-last\\""',
             "knn -k 3 --distance manhattan --ranges widening",
         ),
-        ("weka.classifiers.trees.J48 -C 0.25 -M 2", "c45 --min-gap 1e-5 --no-lift-weights"),
+        ("weka.classifiers.trees.J48 -C 0.25 -M 2", "c45 --min-gap 1e-5 --weights weka"),
         (
             "RandomForest -P 100 -I 50 -num-slots 1 -K 0 -M 1.0 -V 0.001 -S 1",
             "random-forest --trees 50",

@@ -5,7 +5,7 @@ import pytest
 from mlrun import MlrunError
 from mlrun.support.extras import require_extra
 from mlrun.support.java_random import JavaRandom
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import memory_limit, require_memory, require_memory_per_job
 from mlrun.support.progress import reporting_to, tracked
 from mlrun.support.text import aligned, one_line
 from mlrun.support.threads import available_jobs, thread_map, using_jobs
@@ -51,3 +51,14 @@ def test_a_missing_extra_gets_its_install_command():
 def test_a_job_larger_than_the_machine_is_refused():
     with pytest.raises(MlrunError, match=r"this needs 1,000,000\.0 GB of memory"):
         require_memory(1e15, "this")
+
+
+def test_folds_that_run_side_by_side_count_together():
+    both = threading.Barrier(2, timeout=10)
+
+    def fold(_):
+        both.wait()
+        require_memory_per_job(0.6 * memory_limit(), "a fold")
+
+    with using_jobs(2), pytest.raises(MlrunError, match="a fold, 2 times at once, needs"):
+        list(thread_map(fold, range(4)))

@@ -104,3 +104,16 @@ def test_results_do_not_depend_on_jobs():
 def test_an_option_of_another_scheme_is_refused():
     with pytest.raises(mlrun.MlrunError, match="--folds does not apply to holdout validation"):
         mlrun.evaluate("iris.arff", "knn", validation="holdout", folds=5)
+
+
+def test_a_learners_own_estimates_do_not_lean_on_a_rows_relatives():
+    people = noise(150).assign(patient=range(150))
+    people["y"] = np.where((people.u > 0.5) ^ (people.patient % 4 == 0), "a", "b")
+    visits, settings = pd.concat([people] * 3, ignore_index=True), {"class_": "y"}
+    leaky, grouped = (
+        mlrun.train(visits, "knn -k 30 --choose-k", **settings, **{role: "patient"}).trained
+        for role in ("ignore", "group")
+    )
+    assert leaky.facts()["k"] == 1 < grouped.facts()["k"]
+    forest = mlrun.train(visits, "random-forest --trees 5", **settings, group="patient")
+    assert "Out-of-bag error: not worked out" in str(forest)

@@ -67,8 +67,8 @@ class DatePattern:
                     sound &= text.take(at, mode="clip") == byte
                     at += 1
         months = np.asarray((fields["yyyy"] - 1970) * 12 + fields["MM"] - 1, "datetime64[M]")
-        days = months.astype("datetime64[D]") + (fields["dd"] - 1)
-        sound &= (at == ends) & (days < months + 1)
+        days = months.astype("datetime64[D]") + np.asarray(fields["dd"] - 1, "timedelta64[D]")
+        sound &= (at == ends) & (days < months + np.timedelta64(1, "M"))
         time = sum(fields.get(part, 0) * size for part, size in _MILLISECONDS_IN.items())
         return np.where(sound, days.astype("datetime64[ms]").astype(np.int64) + time, np.nan)
 

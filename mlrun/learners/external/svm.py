@@ -19,7 +19,7 @@ from mlrun.learners.external.svm_models import (
 from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
 from mlrun.learners.linear.margin import Plane, fitting_plane, separating_plane
 from mlrun.spec.options import option
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
 
@@ -54,7 +54,7 @@ class SupportVectorMachine(Learner):
         if trivial := trivial_model(train, encoding, outcome):
             return trivial
         count = len(outcome.classes)
-        require_memory(
+        require_memory_per_job(
             100 * count**2 * encoding.width, f"an SVM for each pair of {count:,} classes"
         )
         fitted = self._linear if self.kernel == "linear" else self._with_kernel

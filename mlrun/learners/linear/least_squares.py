@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mlrun.learners.linear.coding import column_means
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 
 # Shares of the largest singular value: what the normal equations resolve, and what is rounding.
 _RESOLVED = 1e-4
@@ -68,7 +68,9 @@ def _solved(matrix: np.ndarray, outcomes: np.ndarray, ridge: float) -> np.ndarra
                 descent = (outcomes - matrix @ slopes) @ matrix - ridge * slopes
                 slopes += axes @ (descent @ axes / (squares + ridge))
             return slopes
-    require_memory(4 * matrix.nbytes, f"least squares on {rows:,} rows and {columns:,} columns")
+    require_memory_per_job(
+        4 * matrix.nbytes, f"least squares on {rows:,} rows and {columns:,} columns"
+    )
     left, values, right = np.linalg.svd(matrix, full_matrices=False)
     real = values > _ROUNDING * values[0]
     return (outcomes @ left / (values + ridge / np.where(real, values, 1) + ~real) * real) @ right

@@ -10,7 +10,7 @@ from mlrun.learners.linear.linear_model import LinearModel
 from mlrun.learners.linear.log_loss import LogLoss, best_layout
 from mlrun.learners.linear.quasi_newton import minimise
 from mlrun.spec.options import option
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 from mlrun.validation.learner import Learner, learners
 
 # From this many cells times classes, sums over rows are taken in single precision.
@@ -38,7 +38,7 @@ class Logistic(Learner):
         train = train.take(np.argsort(train.features.rows))
         encoding, outcome = fit_encoding(train), CodedClass.of(train)
         count = len(outcome.classes)
-        require_memory(
+        require_memory_per_job(
             300 * count * (encoding.width + count),
             f"logistic regression with {count:,} classes and {encoding.width:,} columns",
         )

@@ -11,7 +11,7 @@ from mlrun.data.task import Task
 from mlrun.learners.linear.linear_model import LinearModel, findings_text
 from mlrun.learners.linear.weka_sort import weka_order
 from mlrun.support.errors import MlrunError
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 from mlrun.support.text import decimals, one_line
 
 MOST_LABELS = 2000
@@ -44,7 +44,7 @@ def label_orders(train: Task) -> Orders:
 def nested(table: Table, orders: Orders) -> Table:
     """The table with each nominal attribute's k labels as k − 1 numeric columns."""
     width = sum(len(order) or 1 for order in orders)
-    require_memory(16 * len(table) * width, f"a matrix of {len(table):,} by {width:,}")
+    require_memory_per_job(16 * len(table) * width, f"a matrix of {len(table):,} by {width:,}")
     attributes, columns = [], [np.zeros((0, len(table)))]
     for attribute, order, column in zip(table.attributes, orders, table.values.T, strict=True):
         if not attribute.is_nominal:

@@ -53,6 +53,9 @@ class Filtered(Learner):
     base: Learner = option(REQUIRED, "The learner that gets the filtered rows.")
     filters: tuple[Filter, ...] = option((), "The filters, in the order in which they act.")
 
+    def for_scoring(self) -> Self:
+        return replace(self, base=self.base.for_scoring())
+
     def fit(self, train: Task, seed: int) -> FilteredModel:
         chain, filtered = fit_filters(self._steps(), train, seed)
         return FilteredModel(chain, fit_model(self.base, filtered, seed))

@@ -23,7 +23,7 @@ from mlrun.spec.component import Component, full_path, layers
 from mlrun.spec.grid import MOST_COMBINATIONS, check_grid_size
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 from mlrun.support.text import aligned, counted, decimals
 from mlrun.validation.costs import cost_matrix, own_costs, read_costs
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, learners
@@ -133,7 +133,7 @@ class Tuned(Learner):
         return able or flat
 
     def _validated(self, candidates: list[Candidate], train: Task, seed: int) -> list[Predictions]:
-        require_memory(
+        require_memory_per_job(
             16 * len(candidates) * len(train) * (train.class_count + 5),
             f"tuning among {counted(len(candidates), 'candidate')}",
             "Try fewer values, or use 'search: random'.",

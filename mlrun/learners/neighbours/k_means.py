@@ -14,7 +14,7 @@ from mlrun.data.encoding import ColumnStatistics, fill_values
 from mlrun.data.table import Table
 from mlrun.learners.neighbours import k_means_kernel
 from mlrun.support.java_random import JavaRandom
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 from mlrun.support.threads import available_jobs, thread_map
 
 _FARTHEST = 1e140  # so that sums of squares stay finite
@@ -44,7 +44,7 @@ class Scaling:
         return cls(table.attributes, fills, offsets * numeric, np.where(numeric, spreads, 1.0))
 
     def points(self, table: Table) -> np.ndarray:
-        require_memory(32 * len(table) * len(table.attributes), "k-means")
+        require_memory_per_job(32 * len(table) * len(table.attributes), "k-means")
         points = np.array(table.values, order="C")
         np.copyto(points, self.fills, where=np.isnan(points))
         points /= 2  # halves cannot overflow when they are subtracted
@@ -55,7 +55,8 @@ class Scaling:
 
     def table(self, points: np.ndarray) -> Table:
         spreads = np.where(np.isinf(self.spreads), 0, self.spreads)
-        return Table(self.attributes, points * spreads + self.offsets)
+        # In halves, since a range may be wider than the largest float.
+        return Table(self.attributes, (points * (spreads / 2) + self.offsets / 2) * 2)
 
 
 class Clusters(NamedTuple):

@@ -17,6 +17,7 @@ from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted
 from mlrun.validation.learner import BOTH_TASKS, learners
+from mlrun.validation.splits import unit_count
 
 
 @learners.register("knn")
@@ -89,8 +90,10 @@ class KNearest(VotingLearner):
             raise MlrunError(
                 "choose-k needs the largest k to try.", "Give a number, such as -k 25."
             )
-        if len(train) == 1:
+        if unit_count(train) == 1:
             return 1
+        if train.groups is not None:
+            train = train.take(train.groups.argsort(kind="stable"))
         space, polls = (
             Space(self, train),
             [Poll(k + 1, self.votes) for k in range(self.k_for(train))],
@@ -107,6 +110,9 @@ class KNearest(VotingLearner):
             return np.abs(predicted * unit - actual * unit) ** (1 + (self.choose_by == "squared"))
 
         queries = space.own_rows()
+        if (groups := train.groups) is not None:
+            own_group = [groups.searchsorted(groups, side) for side in ("left", "right")]
+            queries = Queries(space.search.rows, None, np.column_stack(own_group))
         summed = space.search.summarise(queries, len(polls), errors, (len(polls),)).sum(axis=0)
         return int(summed.argmin()) + 1
 

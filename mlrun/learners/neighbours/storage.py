@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlrun.data.table import Table
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 
 # Sparse tables that are fuller or narrower than this are searched faster when dense.
 _MOST_FILLED = 1 / 8
@@ -45,7 +45,7 @@ def sparse_matrix(table: Table) -> Any:
 
 def _matrix(source: Table) -> np.ndarray:
     rows, width = len(source), len(source.attributes)
-    require_memory(16 * rows * width, f"searching {rows:,} rows of {width:,} columns")
+    require_memory_per_job(16 * rows * width, f"searching {rows:,} rows of {width:,} columns")
     return np.ascontiguousarray(source.values)
 
 

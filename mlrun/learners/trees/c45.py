@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -32,13 +32,14 @@ class C45(Learner):
     laplace: bool = option(False, "Add one row of each class to a leaf's probabilities.")
     mdl: bool = option(True, "Charge a numeric test for the number of thresholds it chose from.")
     min_gap: float = option(0, "Never cut between numbers that are this close.", at_least=0)
-    lift_weights: bool = option(
-        True,
-        "Scale row weights that average under 1 up to that, since pruning counts them as rows.",
+    weights: Literal["relative", "weka"] = option(
+        "relative",
+        "relative scales row weights up to a mean of 1; weka does not, and cuts numbers only "
+        "among enough rows, however heavy.",
     )
 
     def fit(self, train: Task, seed: int) -> "C45Model":
-        if self.lift_weights and (mean := train.weights.mean()) < 1 - 1e-9:
+        if self.weights == "relative" and (mean := train.weights.mean()) < 1 - 1e-9:
             train = train.with_weights(train.weights / mean)
         confidence = float(np.float32(self.confidence))  # Weka holds it in single precision
         rules = Rules(
@@ -47,6 +48,7 @@ class C45(Learner):
             binary=self.binary,
             mdl=self.mdl,
             min_gap=self.min_gap,
+            count_rows=self.weights == "weka",
             collapse=self.collapse,
             prune=self.prune,
             raise_subtrees=self.raise_subtrees,

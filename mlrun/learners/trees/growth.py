@@ -36,6 +36,8 @@ class Rules(NamedTuple):
     """Choose by gain ratio, and apply the rules below."""
     mdl: bool = False
     min_gap: float = 0.0
+    count_rows: bool = False
+    """A cut needs as many rows as it needs weight, as in Weka."""
     collapse: bool = False
     prune: bool = False
     raise_subtrees: bool = False

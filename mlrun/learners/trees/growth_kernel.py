@@ -62,6 +62,7 @@ class _Search:
     min_leaf: cython.double
     floor: cython.double
     min_gap: cython.double
+    count_rows: cython.bint
     tolerance: cython.double
     negligible: cython.double
     declared_classes: cython.int
@@ -109,7 +110,7 @@ class _Search:
         self.declared_classes, self.regress = data.class_count, not data.class_count
         self.c45, self.binary, self.mdl = rules.c45, rules.binary, rules.mdl
         self.min_leaf, self.floor, self.min_gap = rules.min_leaf, rules.floor, rules.min_gap
-        self.missing_branch = rules.missing_branch
+        self.missing_branch, self.count_rows = rules.missing_branch, rules.count_rows
         self.tolerance = EPSILON if rules.c45 else 1e-10
         self.negligible = EPSILON if rules.c45 else 0.0
         rows, slots, columns = len(data.weights), data.class_count + 1, len(data.nominal)
@@ -318,6 +319,16 @@ class _Search:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def _has_rows(self, column: cython.Py_ssize_t, needed: cython.double) -> cython.bint:
+        for at in range(self.size):
+            needed -= self.codes[column, self.row[at]] >= 0
+            if needed <= 0:
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def _scan_cuts(self, column: cython.Py_ssize_t, count: cython.Py_ssize_t) -> cython.void:
         self.gain[column] = -2.0
         if count < 2 or self.items[0] >> 32 == self.items[count - 1] >> 32:
@@ -326,7 +337,7 @@ class _Search:
         if self.c45 and 0.1 * known / self.declared_classes > least + EPSILON:
             least = min(0.1 * known / self.declared_classes, 25.0)
         least = self._least_side(least)
-        if known < 2 * least:
+        if known < 2 * least or (self.count_rows and not self._has_rows(column, 2 * least)):
             return
         regress, gap, first_level = self.regress, self.min_gap, self.starts[column]
         margin = self.tolerance * self.total

@@ -13,7 +13,7 @@ from mlrun.learners.trees.tree import Trees, require_sound
 from mlrun.learners.trees.wording import number, ranking
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 from mlrun.support.text import aligned, counted, decimals
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
@@ -133,21 +133,23 @@ class RandomForest(Learner):
         random, step = JavaRandom(seed), max(1, _ROWS_PER_BATCH // len(train))
         seeds = np.array([random.below(2**30) for _ in range(self.trees)], np.int64)
         parts = (seeds[at : at + step] for at in range(0, self.trees, step))
+        # A row's relatives, or its copies, would be in the bag and flatter the figure.
+        out_of_bag = self.out_of_bag and train.groups is None
         batches, left_out = [], np.zeros(len(train))
         answers = np.zeros((len(train), train.class_count or 1))
         for batch, draws in thread_map(lambda part: training.grow_bagged(rules, part), parts):
-            require_memory(
+            require_memory_per_job(
                 batch.byte_count() / len(batch.roots) * self.trees,
                 f"a forest of {counted(self.trees, 'tree')} on {counted(len(train), 'row')}",
                 "Use fewer --trees.",
             )
             batches.append(batch)
-            if self.out_of_bag:
+            if out_of_bag:
                 left_out += (draws == 0).sum(axis=0)
                 batch.add_answers(answers, features.values, part=1 / self.trees, skipped=draws)
         error = _out_of_bag_error(train, answers, left_out / self.trees)
         return RandomForestModel(
-            features.attributes, train.target, tuple(batches), tried, error, self.out_of_bag
+            features.attributes, train.target, tuple(batches), tried, error, out_of_bag
         )
 
 

@@ -84,10 +84,10 @@ def test_binary_trees_print_thresholds_as_java_does():
     assert branches(fitted("J48 -B", task)) == ["x0 <= 5.0E-4: a (2.0)", "x0 > 5.0E-4: b (2.0)"]
 
 
-@pytest.mark.parametrize("learner", ["c45", "J48"])
-def test_a_few_heavy_rows_are_split_as_their_copies_would_be(learner):
+def test_a_few_heavy_rows_are_split_as_their_copies_would_be_except_in_weka():
     task = numeric_task([1, 2, 3], [0, 0, 1], "ab", weights=np.array([50, 50, 100]))
-    assert branches(fitted(learner, task)) == ["x0 <= 2: a (100.0)", "x0 > 2: b (100.0)"]
+    assert branches(fitted("c45", task)) == ["x0 <= 2: a (100.0)", "x0 > 2: b (100.0)"]
+    assert fitted("J48", task).facts()["leaves"] == 1
 
 
 def test_a_row_without_a_class_can_supply_the_threshold():
