@@ -30,6 +30,8 @@ file, learner, *scheme = sys.argv[1:]
 table = pd.read_csv(file)
 features, target = table.iloc[:, :-1], table.iloc[:, -1].to_numpy()
 is_regression = target.dtype.kind == "f"
+if not is_regression:
+    target = pd.factorize(target)[0]  # scikit-learn is several times slower on labels as text
 path, settings, scaler, parallel = LEARNERS[learner]
 steps = [build(path.replace("*", "Regressor" if is_regression else "Classifier"), **settings)]
 if scaler:

@@ -48,13 +48,21 @@ class Task:
     @cached_property
     def classes(self) -> np.ndarray:
         """The class codes as int32; -1 for a row without a class."""
-        return read_only(np.where(np.isnan(self.outcomes), -1, self.outcomes).astype(np.int32))
+        return read_only(
+            np.fmax(self.outcomes, -1, out=np.empty(len(self), np.int32), casting="unsafe")
+        )
+
+    @cached_property
+    def _is_evenly_weighted(self) -> bool:
+        return bool((self.weights == self.weights[:1]).all())
 
     def take(self, rows: ArrayLike) -> "Task":
         rows = positions(rows)
         groups = None if self.groups is None else self.groups[rows]
         features = self.features.take(rows)
-        return Task(features, self.target, self.outcomes[rows], self.weights[rows], groups)
+        shared = len(rows) <= len(self) and self._is_evenly_weighted
+        weights = self.weights[: len(rows)] if shared else self.weights[rows]
+        return Task(features, self.target, self.outcomes[rows], weights, groups)
 
     def labelled(self) -> "Task":
         unlabelled = np.isnan(self.outcomes)

@@ -76,7 +76,7 @@ def thread_map(
     try:
         for item in chain(first, items):
             pending.append(pool.submit(work, item))
-            if len(pending) > 2 * jobs:
+            if len(pending) > jobs + jobs // 4:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -8,7 +8,9 @@ from mlrun.validation.predictions import certain
 
 def class_weights(task: Task) -> np.ndarray:
     """The summed weight of each declared class."""
-    return np.bincount(task.classes + 1, task.weights, task.class_count + 1)[1:]
+    totals = np.zeros(task.class_count + 1)
+    np.add.at(totals, task.classes, task.weights)  # unlike bincount, it copies neither
+    return totals[:-1]
 
 
 def baseline(task: Task) -> np.ndarray:

@@ -35,15 +35,17 @@ def threshold_counts(
     scores: np.ndarray, positive: np.ndarray, weights: np.ndarray
 ) -> ThresholdCounts:
     """For at least one row, with weights above 0."""
-    scores = np.ascontiguousarray(scores)
     order = scores.argsort()[::-1]
-    scores, signed = scores[order], np.where(positive, weights, -weights)[order]
-    last_of_score = np.flatnonzero(np.append(scores[1:] != scores[:-1], True))
-    return ThresholdCounts(
-        scores[last_of_score],
-        np.maximum(signed, 0).cumsum()[last_of_score],
-        np.maximum(-signed, 0).cumsum()[last_of_score],
-    )
+    scores = scores[order]
+    last_of_score = np.append(scores[1:] != scores[:-1], True)
+    scores, positive = scores[last_of_score], positive[order]
+
+    def reached(counted: np.ndarray) -> np.ndarray:
+        totals = weights[order]
+        totals *= counted  # in place, since this is where a large run's memory peaks
+        return totals.cumsum(out=totals)[last_of_score]
+
+    return ThresholdCounts(scores, reached(positive), reached(~positive))
 
 
 def class_threshold_counts(scored: Predictions, code: int) -> ThresholdCounts:

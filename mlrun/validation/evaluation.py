@@ -1,6 +1,6 @@
 """A learner validated on a problem, with the figures that follow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from time import perf_counter
@@ -72,10 +72,16 @@ class Setup:
             runs = self.scheme.run(learner, task, self.seed)
         else:
             runs = resample(learner, self.splits(), keep_models=True)
-        return self.scored(learner, list(tracked(runs, self.scheme.split_count(task), "folds")))
+        return self.scored(learner, tracked(runs, self.scheme.split_count(task), "folds"))
 
-    def scored(self, learner: Learner, runs: list[Run]) -> "Evaluation":
-        held_out = replace(Predictions.pooled([run.predictions for run in runs]), costs=self.costs)
+    def scored(self, learner: Learner, runs: Iterable[Run]) -> "Evaluation":
+        fits: list[Run] = []
+
+        def predictions_of(run: Run) -> Predictions:
+            fits.append(run._replace(predictions=None))  # type: ignore[arg-type]
+            return run.predictions
+
+        held_out = replace(Predictions.pooled(map(predictions_of, runs)), costs=self.costs)
         if not len(held_out.scored()):
             raise MlrunError(
                 "no test row has a class, so there is nothing to score.",
@@ -91,10 +97,10 @@ class Setup:
             predictions,
             held_out,
             estimate,
-            facts=[run.facts for run in runs],
-            training_seconds=sum(run.training_seconds for run in runs),
-            testing_seconds=sum(run.testing_seconds for run in runs),
-            fitted=(runs[0].model, runs[0].training_seconds) if runs[0].model else None,
+            facts=[run.facts for run in fits],
+            training_seconds=sum(run.training_seconds for run in fits),
+            testing_seconds=sum(run.testing_seconds for run in fits),
+            fitted=(fits[0].model, fits[0].training_seconds) if fits[0].model else None,
         )
 
 

@@ -1,8 +1,9 @@
 """What validation yields. Metrics, reports and plots are functions of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -55,24 +56,36 @@ class Predictions:
         return self if counts.all() else self.take(counts)
 
     def of_baseline(self) -> "Predictions":
-        return replace(self, predicted=self.baselines[self.baseline_rows])
+        """ZeroR's predictions, for pooled figures: entries of one training set and class, which
+        it treats alike, are merged."""
+        merged = self.scored()
+        if classes := len(self.target.labels):
+            kinds = merged.baseline_rows * np.intp(classes) + merged.outcomes.astype(np.intp)
+            weights = np.bincount(kinds, merged.weights)
+            example = np.zeros(len(weights), np.intp)
+            example[kinds] = np.arange(len(kinds))
+            merged = replace(merged.take(example[weights > 0]), weights=weights[weights > 0])
+        return replace(merged, predicted=self.baselines[merged.baseline_rows])
 
     @staticmethod
-    def pooled(parts: Sequence["Predictions"]) -> "Predictions":
-        """The parts joined, with their splits numbered on."""
-        if len(parts) == 1:
-            return parts[0]
-        numbered, splits, baselines = [], 0, 0
-        for part in parts:
-            shifted = part.baseline_rows + baselines
-            numbered.append(replace(part, splits=part.splits + splits, baseline_rows=shifted))
+    def pooled(parts: Iterable["Predictions"]) -> "Predictions":
+        """The parts joined, with their splits numbered on. Each can be freed once it is added."""
+        parts = iter(parts)
+        first = next(parts)
+        buffers = {name: bytearray() for name in (*_PER_ROW, "baselines")}
+        splits = baselines = 0
+        for part in chain([first], parts):
+            rows = part.baseline_rows + baselines
+            numbered = replace(part, splits=part.splits + splits, baseline_rows=rows)
+            for name, buffer in buffers.items():
+                buffer += np.asarray(getattr(numbered, name), getattr(first, name).dtype).tobytes()
             splits += part.split_count
             baselines += len(part.baselines)
-        names = (*_PER_ROW, "baselines")
-        joined: dict[str, Any] = {
-            name: np.concatenate([getattr(part, name) for part in numbered]) for name in names
-        }
-        return replace(parts[0], **joined)
+        joined: dict[str, Any] = {}
+        for name, buffer in buffers.items():
+            like = getattr(first, name)
+            joined[name] = np.frombuffer(buffer, like.dtype).reshape(-1, *like.shape[1:])
+        return replace(first, **joined)
 
 
 def decisions(predicted: np.ndarray) -> np.ndarray:

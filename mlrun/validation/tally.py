@@ -69,7 +69,7 @@ class Tally:
 
     @cached_property
     def classes(self) -> np.ndarray:
-        return self.scored.outcomes.astype(np.intp)
+        return self.scored.outcomes.astype(np.int32)
 
     def _by_class(self, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
         cells = codes if self.part_count == 1 else self.parts * np.intp(self.class_count) + codes
@@ -91,7 +91,7 @@ class Tally:
 
     def confusion(self) -> np.ndarray:
         """All parts together: rows actual, columns predicted."""
-        cells = self.classes * self.class_count + self.scored.decisions
+        cells = self.classes * np.intp(self.class_count) + self.scored.decisions
         sums = np.bincount(cells, self.scored.weights, self.class_count**2)
         return sums.astype(float).reshape(self.class_count, self.class_count)
 
