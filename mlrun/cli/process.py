@@ -7,6 +7,8 @@ import sys
 
 from mlrun.support.threads import BLAS_THREAD_VARIABLES
 
+_M_ARENA_MAX = -8
+
 
 def run() -> None:
     # Python would notice Ctrl-C only when a kernel or a thread returns.
@@ -14,6 +16,7 @@ def run() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.environ.update(dict.fromkeys(BLAS_THREAD_VARIABLES, "1"))
     gc.set_threshold(100_000)  # imports make many objects and no garbage
+    _share_freed_memory_between_threads()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -33,6 +36,16 @@ def run() -> None:
             say("Error", _unexpected(error))
         finally:
             os._exit(BAD_INPUT)
+
+
+def _share_freed_memory_between_threads() -> None:
+    """glibc keeps what a thread frees for that thread. Arrays are allocated under the GIL, so one
+    arena for all costs no time."""
+    if sys.platform == "linux":
+        from ctypes import CDLL
+
+        if mallopt := getattr(CDLL(None), "mallopt", None):
+            mallopt(_M_ARENA_MAX, 1)
 
 
 def _unexpected(error: Exception) -> str:
