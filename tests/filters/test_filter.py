@@ -7,9 +7,14 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from mlrun.data.matching import Schema
 from mlrun.data.table import Table
 from mlrun.filters.filter import filters
+from mlrun.saving.model_file import load_model, save_model
+from mlrun.saving.trained import TrainedModel
 from mlrun.support.errors import MlrunError
+from mlrun.validation.baseline import baseline
+from mlrun.validation.learner import fit_model, learners
 from tests.filters.tasks import NAN, as_sparse, fit, task_of
 
 NEEDED = {"remove": "--columns x", "select": "--top 2"}
@@ -160,3 +165,14 @@ def test_degenerate_data_gives_a_result_or_a_clear_error(spec, case):
 def test_an_american_spelling_gets_a_suggestion(typed, meant):
     with pytest.raises(MlrunError, match=f"Did you mean '{meant}'"):
         filters.build(typed)
+
+
+def test_a_transform_survives_a_model_file(spec, tmp_path):
+    task = mixed(spec)
+    learner = learners.build({"learner": "zeror", "filters": [spec]})
+    model, schema = fit_model(learner, task, 1), Schema(task.features.attributes, task.target)
+    trained = TrainedModel(learner, model, schema, baseline(task), "data", len(task), 0, 1, 0.0)
+    save_model(trained, tmp_path / "saved")
+    loaded = load_model(tmp_path / "saved").model.chain
+    same(loaded.apply(task.features), model.chain.apply(task.features))
+    assert loaded.describe() == model.chain.describe()

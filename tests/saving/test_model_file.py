@@ -106,7 +106,18 @@ def doctored(entries, rng):
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize(
-    "name", ["c45", "random-forest", "knn", "naive-bayes", "bayes-net", "ripper", "oner", "mlp"]
+    "name",
+    [
+        "c45",
+        "random-forest",
+        "knn",
+        "naive-bayes",
+        "bayes-net",
+        "ripper",
+        "oner",
+        "mlp",
+        "gradient-boosting",
+    ],
 )
 def test_a_doctored_model_predicts_or_is_refused(tmp_path, name):
     path, labor = tmp_path / "model", mlrun.load("labor.arff")

@@ -1,6 +1,7 @@
 """A fitted estimator in a model file: stored by skops, and made only of types that we name."""
 
 import io
+import re
 from typing import Any, Self
 from zipfile import ZIP_STORED, ZipFile
 
@@ -69,7 +70,10 @@ class FittedEstimator:
                 )
             estimator = loads(data, trusted=list(ALLOWED_TYPES))
             # Its attributes are private to a version, so another may read them wrongly.
-            if "from version" in str(findings.get("warning")):
-                raise ValueError("it was fitted by another version of scikit-learn.")
+            if other := re.search(r"from version (\S+)", str(findings.get("warning"))):
+                raise MlrunError(
+                    f"the estimator was fitted by scikit-learn {other[1]}, and only that can read it.",
+                    f"Train it again, or: pip install scikit-learn=={other[1]}",
+                )
             check_indices(estimator)
         return cls(estimator)

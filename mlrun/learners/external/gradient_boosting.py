@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from mlrun.data.task import Task
-from mlrun.learners.external.adapter import fit_estimator
+from mlrun.learners.external.adapter import EstimatorModel, fit_estimator
+from mlrun.learners.external.boosted_model import BoostedModel
 from mlrun.learners.external.calls import outside_module
 from mlrun.spec.options import option
 from mlrun.support.text import counted
@@ -49,4 +50,7 @@ class GradientBoosting(Learner):
         title = f"Gradient boosting, {counted(self.rounds, 'round')}"
         # Its least leaf weight is fixed, so tiny weights would allow no split.
         train = replace(train, weights=train.weights / train.weights.mean())
-        return fit_estimator(estimator, title, train, "standardise", impute=False, scale_class=True)
+        model = fit_estimator(
+            estimator, title, train, "standardise", impute=False, scale_class=True
+        )
+        return BoostedModel.of(model) if isinstance(model, EstimatorModel) else model

@@ -10,7 +10,7 @@ from tests.learners.bayes.made_tasks import fitted, sample
 
 TREES = "sklearn.ensemble.ExtraTreesClassifier --n-estimators 2"
 STAGES = "sklearn.ensemble.GradientBoostingClassifier --n-estimators 2"
-HISTOGRAMS = "gradient-boosting --rounds 2"
+HISTOGRAMS = "sklearn.ensemble.HistGradientBoostingClassifier --max-iter 2"
 LIGHTGBM = "lightgbm.LGBMClassifier --n-estimators 2"
 SVC = "sklearn.svm.SVC"
 

@@ -1,0 +1,17 @@
+"""Models that earlier releases wrote open whole. Their files are never written again."""
+
+import json
+
+import pytest
+
+import mlrun
+from tests.saving.keep_models import HERE, answers
+
+KEPT = json.loads((HERE / "format-1/predictions.json").read_text())
+
+
+@pytest.mark.parametrize("name", KEPT)
+def test_a_model_of_format_1_predicts_what_it_did(name):
+    file = HERE / f"format-1/{name}.model"
+    assert answers(file) == pytest.approx(KEPT[name], rel=1e-6, abs=1e-9)
+    assert "=== Model ===" in str(mlrun.show(file))
