@@ -72,7 +72,7 @@ class FittedEstimator:
             # Its attributes are private to a version, so another may read them wrongly.
             if other := re.search(r"from version (\S+)", str(findings.get("warning"))):
                 raise MlrunError(
-                    f"the estimator was fitted by scikit-learn {other[1]}, and only that can read it.",
+                    f"only scikit-learn {other[1]}, which fitted the estimator, can read it.",
                     f"Train it again, or: pip install scikit-learn=={other[1]}",
                 )
             check_indices(estimator)
