@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mlrun.cli.options import Command, Decorator, together
+from mlrun.cli.options import Command, Decorator, flags_of, together
 from mlrun.spec.component import UnknownOptionError
 from mlrun.support.errors import did_you_mean
 
@@ -40,10 +40,11 @@ class LearnerCommand(Command):
         return rest
 
 
-def learner_command(name: str) -> Decorator:
-    """A command that gets DATA and the learner's options as `arguments`."""
+def learner_command(name: str, *leading: Decorator) -> Decorator:
+    """A command that gets DATA and the learner's options as `arguments`, after any `leading`."""
     return together(
         click.command(name, cls=LearnerCommand, context_settings={"ignore_unknown_options": True}),
+        *leading,
         click.argument("arguments", nargs=-1, metavar="DATA [LEARNER OPTIONS]", type=click.Path()),
     )
 
@@ -73,7 +74,7 @@ def build_with_words(registry: "Registry[Any]", spec: str, words: Sequence[str])
     except UnknownOptionError as error:
         if f"--{error.key}" in (word.partition("=")[0] for word in words):
             context = click.get_current_context()
-            names = [flag[2:] for each in context.command.params for flag in each.opts]
+            names = [flag[2:] for flag in flags_of(context.command)]
             if "Did you mean" not in error.message:
                 error.message += did_you_mean(error.key, names, 0.75).replace(" '", " '--")
             if context.params.get("filters"):

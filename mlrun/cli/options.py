@@ -35,6 +35,10 @@ class Command(click.Command):
                 formatter.write_dl(records, col_max=24)
 
 
+def flags_of(command: click.Command) -> list[str]:
+    return [flag for parameter in command.params for flag in parameter.opts]
+
+
 def together(*decorators: Decorator) -> Decorator:
     def decorate(function: Any) -> Any:
         for decorator in reversed(decorators):

@@ -21,7 +21,7 @@ class _CompareCommand(options.Command):
         try:
             return super().parse_args(ctx, args)
         except click.NoSuchOption as error:
-            flags = [flag for parameter in self.params for flag in parameter.opts]
+            flags = options.flags_of(self)
             raise click.UsageError(
                 f"there is no option {error.option_name}.{did_you_mean(error.option_name, flags)}"
                 "\n  A learner's options go in one string with its name: --learner 'knn -k 3'.",

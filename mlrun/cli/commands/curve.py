@@ -11,6 +11,7 @@ from mlrun.cli.learner_arguments import (
     LEARNER_HELP,
     build_with_words,
     data_and_words,
+    learner_command,
     learner_option,
 )
 from mlrun.cli.learner_or_model import data_and_learner
@@ -18,9 +19,12 @@ from mlrun.cli.picture_options import plot_option
 from mlrun.cli.terminal import show
 
 
-@click.command("curve", cls=options.Command, context_settings={"ignore_unknown_options": True})
-@click.argument("kind", metavar="KIND", type=click.Choice(list(CURVE_KINDS), case_sensitive=False))
-@click.argument("arguments", nargs=-1, metavar="DATA [LEARNER OPTIONS]", type=click.Path())
+@learner_command(
+    "curve",
+    click.argument(
+        "kind", metavar="KIND", type=click.Choice(list(CURVE_KINDS), case_sensitive=False)
+    ),
+)
 @learner_option(f"{LEARNER_HELP} Repeatable.", multiple=True)
 @click.option("--model", type=click.Path(), metavar="FILE", help="Use a saved model instead.")
 @options.filter_option

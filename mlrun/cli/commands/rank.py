@@ -38,7 +38,7 @@ def command(arguments: tuple[str, ...], learner: str | None, format: str, **sett
     """
     data, words = data_and_words(arguments)
     if words and not learner:
-        flags = [flag for each in click.get_current_context().command.params for flag in each.opts]
+        flags = options.flags_of(click.get_current_context().command)
         suggestion = did_you_mean(words[0], flags)
         raise click.UsageError(f"'{words[0]}' is no option of rank.{suggestion}")
 

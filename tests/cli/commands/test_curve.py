@@ -109,3 +109,12 @@ def test_what_is_meant_otherwise_is_refused(kind, settings, message):
 def test_one_split_has_no_spread(cli):
     words = ["curve", "learning", "iris.arff", "--learner", "knn", "--validation", "holdout"]
     assert not re.search(r"spread|\bstd\b", cli(*words).stdout)
+
+
+@pytest.mark.parametrize(
+    "learner", ["RandomForest -I 3 -depth 2", "Bagging -I 2 -W weka.classifiers.trees.J48 -- -U"]
+)
+def test_wekas_flags_may_follow_the_learner_as_in_evaluate(cli_json, learner):
+    arguments = "iris.arff", "--folds", 2, "--learner", *learner.split()
+    (drawn,) = cli_json("curve", "roc", *arguments)["learners"]
+    assert drawn["spec"] == cli_json("evaluate", *arguments)["learner"]
