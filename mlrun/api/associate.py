@@ -33,8 +33,7 @@ def associate(
     given = Settings(settings)
     options, shape, run = given.take(ReadOptions), given.take(ShapeOptions), given.take(RunOptions)
     roles = configure(Roles, given.take_named("ignore", "id"))
-    specs: list[Spec] | Spec = given.take_value("filters") or []
-    steps = tuple(map(filters.build, specs if isinstance(specs, list | tuple) else [specs]))
+    steps = tuple(map(filters.build, given.take_list("filters")))
     own = given.take_named(*options_of(AprioriOptions))
     given.refuse_rest()
     apriori = with_options(associators.build(learner or "apriori"), own)

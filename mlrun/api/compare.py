@@ -61,7 +61,7 @@ def run_comparison(
     store_path = str(given.take_value("store") or "none")
     kept = None if store_path.lower() == "none" else store_path
     execution, run, analysis = given.take(Execution), given.take(RunOptions), take_analysis(given)
-    filters = as_list(given.take_value("filters"))
+    filters = given.take_list("filters")
     named = named_learners(learners, filters)
     built = [each.learner for each in named]
     shared = normalised(given.take_rest()) | {"seed": run.seed}

@@ -47,12 +47,11 @@ def convert(
     Without an output, nothing is written. The settings are the command's options, such as
     `ignore=["name"]` or `sparse=True`.
     """
-    given = Settings(settings)
+    given = Settings({"filters": filters, **settings})
     reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
-    writing = given.take(ConvertOptions)
+    writing, specs = given.take(ConvertOptions), given.take_list("filters")
     given.refuse_rest()
-    specs = list(filters) if isinstance(filters, list | tuple) else [filters]
-    steps = [registry.build(spec) for spec in specs]  # type: ignore[arg-type]
+    steps = [registry.build(spec) for spec in specs]
     check_outputs([output], [data, *specs])
     if output is not None:
         writing = writing.for_file(output)

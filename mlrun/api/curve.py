@@ -14,12 +14,11 @@ from mlrun.analysis.fit_curves import learning_curve, validation_curve
 from mlrun.analysis.held_out import judging_metric, require_plain_scheme
 from mlrun.analysis.options import CURVE_KINDS, CurveOptions
 from mlrun.analysis.variation import VARY_ADVICE, Variation, read_variation
-from mlrun.api.settings import Plan, Settings
+from mlrun.api.settings import Plan, Settings, learner_or_model_error
 from mlrun.data.columns import pick_column
 from mlrun.data.problem import Problem
 from mlrun.data.task import Task
 from mlrun.experiments.entrants import named_learners
-from mlrun.experiments.sources import as_list
 from mlrun.learners.meta.candidates import behind_filters
 from mlrun.reports.charts.figures import check_plot, save_charts
 from mlrun.reports.curve import CurveReport
@@ -66,7 +65,7 @@ def curve(
     elif model is not None and learner is None:
         report = _of_trained(kind, data, model, given, options)
     else:
-        raise MlrunError("give either a learner or a model.", "For example: --learner knn")
+        raise learner_or_model_error()
     if plot is not None:
         save_charts(plot, report.charts())
     return report
@@ -137,7 +136,7 @@ def _take_options(kind: str, given: Settings) -> CurveOptions:
 
 def _take_learners(specs: Any, given: Settings) -> dict[str, Learner]:
     """By name. The remaining settings go to each, and show in its name."""
-    named = named_learners(specs, as_list(given.take_value("filters")))
+    named = named_learners(specs, given.take_list("filters"))
     if len(named) > MOST_LEARNERS:
         raise MlrunError(f"a chart holds at most {MOST_LEARNERS} learners.", "Give fewer.")
     rest = given.take_rest()

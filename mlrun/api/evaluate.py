@@ -3,11 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from mlrun.api.pages import check_page, save_page
-from mlrun.api.settings import Plan, Settings
+from mlrun.api.settings import Plan, Settings, learner_or_model_error
 from mlrun.reports.evaluation import EvaluationReport
 from mlrun.spec.registry import Spec
-from mlrun.support.errors import MlrunError
-from mlrun.support.files import PathLike, check_outputs, write_text
+from mlrun.support.files import PathLike, check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import with_costs
 
@@ -48,12 +47,11 @@ def evaluate(
         evaluation = evaluate_trained(model, data, given)
         typed = {"model": model, **settings}
     else:
-        raise MlrunError("give either a learner or a model.", "For example: --learner knn")
+        raise learner_or_model_error()
     if predictions is not None:
-        from mlrun.data.writers.csv import csv_pieces
-        from mlrun.reports.prediction_table import held_out_columns
+        from mlrun.reports.prediction_table import save_held_out
 
-        write_text(predictions, csv_pieces(held_out_columns(evaluation)))
+        save_held_out(predictions, evaluation)
     report = EvaluationReport(evaluation, show_model)
     typed |= {"predictions": predictions, "show_model": show_model}
     save_page(html, report, "evaluate", [data], typed)

@@ -7,7 +7,7 @@ from mlrun.analysis.held_out import judging_metric, require_plain_scheme
 from mlrun.analysis.importance import check_width, permutation_importance
 from mlrun.analysis.options import ExplainOptions
 from mlrun.analysis.rows import Judge, find_row, tree_within, unseen_judge, worst_mistakes
-from mlrun.api.settings import Plan, Settings
+from mlrun.api.settings import ALREADY_TRAINED, Plan, Settings, learner_or_model_error
 from mlrun.data.load import load
 from mlrun.data.matching import MatchedRows, match_rows
 from mlrun.data.read_options import ReadOptions
@@ -61,7 +61,7 @@ def explain(
     elif model is not None and learner is None:
         report, tree = _of_trained(data, model, given, options, dot is not None)
     else:
-        raise MlrunError("give either a learner or a model.", "For example: --learner knn")
+        raise learner_or_model_error()
     if plot is not None and isinstance(report, Explanation):
         save_charts(plot, report.charts())
     if dot is not None:
@@ -126,7 +126,7 @@ def _of_trained(
                 check_width(evaluation.setup.tested.task.features)
             return _of_whole(evaluation, [trained], options, saved=True), tree
         reading = given.take(ReadOptions)
-        given.refuse_rest("for a model that is already trained")
+        given.refuse_rest(ALREADY_TRAINED)
         rows = match_rows(load(data, reading, trained.schema.like), trained.schema)
         row = find_row(options.row, options.row_id, rows.ids, len(rows.features))
         seen = rows.outcomes is not None and trained.checksum == checksum(

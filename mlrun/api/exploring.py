@@ -34,8 +34,7 @@ class Exploration:
         self.reading, self.roles = given.take(ReadOptions), given.take(Roles)
         self._run_settings = given.take_named(*options_of(RunOptions))
         self.run = configure(RunOptions, self._run_settings)
-        specs = given.take_value("filters") or []
-        specs = specs if isinstance(specs, list | tuple) else [specs]
+        specs = given.take_list("filters")
         self.filters = tuple(map(filters.build, specs))
         self._table, self._plot = table, plot
         check_outputs([table, plot], [*inputs, *specs])

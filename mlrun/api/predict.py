@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlrun.api.saved_models import ModelSource, trained_model
-from mlrun.api.settings import Settings
+from mlrun.api.settings import ALREADY_TRAINED, Settings
 from mlrun.data.load import load_in_chunks
 from mlrun.data.matching import match_rows
 from mlrun.data.read_options import ReadOptions
@@ -31,7 +31,7 @@ class Predictor:
         given = Settings(settings)
         self._reading, self._run = given.take(ReadOptions), given.take(RunOptions)
         self._id = given.take_value("id")
-        given.refuse_rest("for a model that is already trained")
+        given.refuse_rest(ALREADY_TRAINED)
         self.trained, self._data = trained_model(model), data
         self.remarks: dict[str, str] = {}
         """What reading has noted so far, each with its kind: Note or Warning."""

@@ -13,7 +13,6 @@ from mlrun.filters.select import SEARCH_OPTIONS, SEARCHES, Select
 from mlrun.reports.rank import RankingReport, SearchReport
 from mlrun.spec.component import configure
 from mlrun.spec.options import options_of
-from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions
@@ -27,8 +26,7 @@ def rank(data: Any, method: str | None = None, **settings: Any) -> RankingReport
     """
     given = Settings({"method": method, **settings})
     reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
-    specs: list[Spec] | Spec = given.take_value("filters") or []
-    steps = tuple(map(filters.build, specs if isinstance(specs, list | tuple) else [specs]))
+    steps = tuple(map(filters.build, given.take_list("filters")))
     own = given.take_named(*options_of(Select))
     if "learner" in own:
         own["learner"] = given.take_learner(own["learner"])

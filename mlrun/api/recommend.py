@@ -13,7 +13,7 @@ from mlrun.spec.component import configure, with_options
 from mlrun.spec.options import options_of
 from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.files import PathLike, check_outputs, write_text
+from mlrun.support.files import PathLike, check_outputs
 from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.evaluation import Setup
@@ -77,10 +77,9 @@ def recommend(
             problem, tested = read_test(source, reading, columns, problem)
         evaluation = Setup(problem, scheme, run.seed, tested).evaluate(pearson)
     if predictions is not None:
-        from mlrun.data.writers.csv import csv_pieces
-        from mlrun.reports.prediction_table import held_out_columns
+        from mlrun.reports.prediction_table import save_held_out
 
-        write_text(predictions, csv_pieces(held_out_columns(evaluation)))
+        save_held_out(predictions, evaluation)
     if plot is not None:
         save_charts(plot, residual_charts(evaluation.predictions.scored()))
     return RatingsReport(evaluation)

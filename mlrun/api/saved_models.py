@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mlrun.api.settings import Settings, costs_for
+from mlrun.api.settings import ALREADY_TRAINED, Settings, costs_for
 from mlrun.data.problem import pose_by_schema
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.row_hashes import checksum
@@ -30,7 +30,7 @@ def evaluate_trained(source: ModelSource, data: Any, given: Settings) -> Evaluat
     trained = trained_model(source)
     if (named := given.take_value("class")) not in (None, trained.schema.target.name):
         raise MlrunError(f"the model predicts '{trained.schema.target.name}', not '{named}'.")
-    given.refuse_rest("for a model that is already trained")
+    given.refuse_rest(ALREADY_TRAINED)
     with using_jobs(run.jobs):
         problem = pose_by_schema(data, trained.schema, reading)
         result = score_model(trained, problem.task, trained.baseline)

@@ -23,6 +23,8 @@ from mlrun.validation.schemes import SCHEME_OPTIONS, SCHEMES, Scheme, schemes
 
 Declared = TypeVar("Declared")
 
+ALREADY_TRAINED = "for a model that is already trained"
+
 
 class Settings:
     """Each `take` removes its own settings. None counts as not given."""
@@ -39,6 +41,11 @@ class Settings:
 
     def take_value(self, name: str) -> Any:
         return self.take_named(name).get(name)
+
+    def take_list(self, name: str) -> list[Any]:
+        """A repeatable setting, which may also be given as one value."""
+        given = self.take_named(name).get(name, [])
+        return list(given) if isinstance(given, list | tuple) else [given]
 
     def take_scheme(self, default: Spec = "cv", test: Any = None) -> Scheme:
         """The scheme that `validation` names, or else the one that the given options imply."""
@@ -98,6 +105,11 @@ class Plan:
             _check_groups_apart(problem, test, self.roles.group)
         costs = costs_for(self.costs, judged, test or problem)
         return Setup(problem, self.scheme, self.run.seed, test, costs)
+
+
+def learner_or_model_error() -> MlrunError:
+    """For a function that was given both, or neither."""
+    return MlrunError("give either a learner or a model.", "For example: --learner knn")
 
 
 def costs_for(given: Any, judged: Sequence[Learner], problem: Problem) -> Any:

@@ -18,6 +18,8 @@ from mlrun.reports.report import (
     data_fields,
     fields,
     joined,
+    line_each,
+    records,
     section,
     whole_where_possible,
 )
@@ -41,11 +43,11 @@ class AssociationsReport(Report):
 
     @property
     def rules(self) -> list[dict[str, Any]]:
-        return _records(self._rule_columns)
+        return records(self._rule_columns)
 
     @property
     def itemsets(self) -> list[dict[str, Any]]:
-        return _records(self._itemset_columns())
+        return records(self._itemset_columns())
 
     @property
     def summary(self) -> dict[str, float]:
@@ -81,7 +83,7 @@ class AssociationsReport(Report):
         sizes = counted(len(data.baskets), "basket"), counted(self.summary["items"], "item")
         run = {
             "Scheme": one_line(str(self.learner)),
-            "Filters": "\n".join(one_line(str(each)) for each in self.filters),
+            "Filters": line_each(self.filters),
             **data_fields(data.dataset, {n: r for n, r in data.roles.items() if r != "items"}),
             "Shape": f"{data.shape}: {', '.join(sizes)}",
         }
@@ -213,7 +215,3 @@ class AssociationsReport(Report):
 def _shown(values: np.ndarray, places: int) -> list[str]:
     texts = {value: decimals(value, places) for value in set(values.tolist())}
     return [texts[value] for value in values.tolist()]
-
-
-def _records(columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

@@ -9,8 +9,8 @@ import numpy as np
 from mlrun.mining.clusters.clusterer import Clusterer
 from mlrun.mining.clusters.clustering import Clustering
 from mlrun.reports import clusters_text
-from mlrun.reports.explored import RowsReport, records
-from mlrun.reports.report import joined, section, whole_where_possible
+from mlrun.reports.explored import RowsReport
+from mlrun.reports.report import joined, records, section, whole_where_possible
 from mlrun.support.text import counted
 
 if TYPE_CHECKING:

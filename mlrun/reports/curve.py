@@ -13,8 +13,8 @@ from mlrun.reports.charts.chart import Drawable
 from mlrun.reports.charts.terminal import as_text
 from mlrun.reports.evaluation import setup_content
 from mlrun.reports.evaluation_text import setup_fields
-from mlrun.reports.report import Report, fields, joined, section
-from mlrun.support.text import aligned, decimals, one_line
+from mlrun.reports.report import Report, fields, figure_text, joined, line_each, section
+from mlrun.support.text import aligned
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.metrics import Metric
@@ -74,7 +74,7 @@ class CurveReport(Report):
         return curve_charts.class_charts(self.kind, self._drawn())
 
     def text(self) -> str:
-        schemes = {"Scheme": "\n".join(one_line(str(each)) for each in self.learners.values())}
+        schemes = {"Scheme": line_each(self.learners.values())}
         return joined(
             section("Run information", fields(schemes | setup_fields(self.setup))),
             section(
@@ -156,14 +156,6 @@ class CurveReport(Report):
         if name.endswith("_std"):
             return "std"
         return curve_charts.part_title(name).replace("_", " ").replace("value", self.option)
-
-
-def figure_text(value: Any) -> str:
-    """Four decimals, or four digits where that would say nothing or too much."""
-    if not isinstance(value, float):
-        return "?" if value is None else str(value)
-    extreme = 1e-14 < abs(value) < 1e-3 or 1e12 <= abs(value) < np.inf
-    return f"{value:.4g}" if extreme else decimals(value)
 
 
 def _stacked(curves: Sequence[Curve]) -> dict[str, np.ndarray]:

@@ -11,11 +11,10 @@ from mlrun.analysis.rows import Judge
 from mlrun.data.matching import MatchedRows
 from mlrun.reports.charts.chart import Axis, Bars
 from mlrun.reports.charts.terminal import as_text
-from mlrun.reports.curve import figure_text
 from mlrun.reports.evaluation import setup_content
 from mlrun.reports.evaluation_text import run_fields
 from mlrun.reports.prediction_table import answer_columns, as_typed, identified
-from mlrun.reports.report import Report, fields, joined, section
+from mlrun.reports.report import Report, fields, figure_text, joined, line_each, records, section
 from mlrun.support.text import aligned, counted, one_line
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.learner import Learner
@@ -69,9 +68,9 @@ class Explanation(Report):
                 "score": importance.score,
                 "rows": importance.rows,
                 "shuffles": importance.shuffles,
-                "attributes": _records(_importance_columns(importance)),
+                "attributes": records(_importance_columns(importance)),
             },
-            "mistakes": None if self.mistakes is None else _records(self.mistake_columns()),
+            "mistakes": None if self.mistakes is None else records(self.mistake_columns()),
             "warnings": self.warnings,
         }
 
@@ -147,7 +146,7 @@ class RowExplanation(Report):
         information = {
             "Scheme": one_line(str(self.learner)),
             "Relation": one_line(rows.dataset.name),
-            "Notes": "\n".join(map(one_line, rows.dataset.notes)),
+            "Notes": line_each(rows.dataset.notes),
             "Row": ", ".join(
                 [str(position + 1), *(one_line(f"{k} {v[position]}") for k, v in rows.ids.items())]
             ),
@@ -162,7 +161,7 @@ class RowExplanation(Report):
         )
 
     def content(self) -> dict[str, Any]:
-        (record,) = _records(self.columns())
+        (record,) = records(self.columns())
         return {"learner": self.learner.spec(), **record, "warnings": self.warnings}
 
     def columns(self) -> dict[str, Any]:
@@ -198,10 +197,6 @@ def _importance_columns(importance: Importance) -> dict[str, Any]:
     return {"attribute": names, "importance": importance.losses, "std": importance.spreads}
 
 
-def _records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-
-
 def _table(columns: Mapping[str, Any], sides: str) -> str:
-    rows = (map(figure_text, record.values()) for record in _records(columns))
+    rows = (map(figure_text, record.values()) for record in records(columns))
     return aligned([list(columns), *map(list, rows)], sides)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlrun.mining.points.rows import Rows
-from mlrun.reports.report import Report, data_content, data_fields, fields, section
+from mlrun.reports.report import Report, data_content, data_fields, fields, line_each, section
 from mlrun.support.text import aligned, decimals, one_line
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class RowsReport(Report):
     def _run_information(self, scheme: object, filters: Sequence[object] = ()) -> str:
         lines = {
             "Scheme": one_line(str(scheme)),
-            "Filters": "\n".join(one_line(str(each)) for each in filters),
+            "Filters": line_each(filters),
             **data_fields(self.rows.dataset, self.rows.roles),
             "Seed": self.seed,
         }
@@ -88,7 +88,3 @@ def figure_lines(figures: Mapping[str, float], titles: Mapping[str, str]) -> str
 def number(value: float) -> str:
     """Four decimals, unless they would show too little or too much."""
     return f"{value:.5g}" if 0 < abs(value) < 1e-3 or abs(value) > 1e12 else decimals(value)
-
-
-def records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

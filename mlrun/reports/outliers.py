@@ -7,8 +7,8 @@ import numpy as np
 
 from mlrun.mining.outliers.detection import Detection
 from mlrun.mining.outliers.detector import Detector
-from mlrun.reports.explored import RowsReport, figure_lines, number, records
-from mlrun.reports.report import joined, section
+from mlrun.reports.explored import RowsReport, figure_lines, number
+from mlrun.reports.report import joined, records, section
 from mlrun.support.text import aligned, counted, one_line
 
 if TYPE_CHECKING:

@@ -8,11 +8,18 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.retyping import as_texts
+from mlrun.support.files import PathLike, write_text
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.predictions import decisions
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def save_held_out(path: PathLike, evaluation: Evaluation) -> None:
+    from mlrun.data.writers.csv import csv_pieces
+
+    write_text(path, csv_pieces(held_out_columns(evaluation)))
 
 
 def held_out_columns(evaluation: Evaluation) -> dict[str, Any]:

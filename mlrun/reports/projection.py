@@ -13,8 +13,8 @@ from mlrun.mining.projections.projection import Projection
 from mlrun.mining.projections.quality import Quality
 from mlrun.reports.charts.chart import Axis, Chart, Drawable, points_by_class
 from mlrun.reports.charts.terminal import as_text
-from mlrun.reports.explored import RowsReport, figure_lines, number, records
-from mlrun.reports.report import joined, section
+from mlrun.reports.explored import RowsReport, figure_lines, number
+from mlrun.reports.report import joined, records, section
 from mlrun.support.text import aligned, counted
 
 _MOST_COLUMNS = 30

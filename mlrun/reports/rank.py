@@ -10,7 +10,16 @@ from mlrun.data.problem import Problem
 from mlrun.filters.filter import Filter
 from mlrun.filters.select import Ranking, SearchResult, Select
 from mlrun.reports.evaluation_text import column_roles
-from mlrun.reports.report import Report, data_content, data_fields, fields, joined, section
+from mlrun.reports.report import (
+    Report,
+    data_content,
+    data_fields,
+    fields,
+    joined,
+    line_each,
+    records,
+    section,
+)
 from mlrun.support.text import aligned, counted, listed, one_line
 
 _TITLES = {
@@ -34,8 +43,7 @@ class RankReport(Report):
 
     def _run_information(self) -> str:
         data = data_fields(self.problem.dataset, column_roles(self.problem))
-        filters = "\n".join(one_line(str(each)) for each in self.filters)
-        lines = {"Method": one_line(str(self.select)), "Filters": filters, **data}
+        lines = {"Method": one_line(str(self.select)), "Filters": line_each(self.filters), **data}
         return section("Run information", fields(lines))
 
     def _run_content(self) -> dict[str, Any]:
@@ -51,8 +59,7 @@ class RankReport(Report):
         }
 
     def _records(self) -> list[dict[str, Any]]:
-        columns = self.columns()
-        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        return records(self.columns())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -141,8 +148,8 @@ class SearchReport(RankReport):
         }
 
     def columns(self) -> dict[str, Any]:
-        records = self._records()
-        columns = {name: [record[name] for record in records] for name in records[0]}
+        steps = self._records()
+        columns = {name: [step[name] for step in steps] for name in steps[0]}
         lists = ("added", "removed", "attributes")
         return columns | {name: list(map(", ".join, columns[name])) for name in lists}
 

@@ -1,14 +1,14 @@
 """What every command returns: a result that can be had as text, JSON or CSV."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mlrun.data.dataset import Dataset
 from mlrun.support.errors import MlrunError
-from mlrun.support.text import aligned, listed, one_line
+from mlrun.support.text import aligned, decimals, listed, one_line
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,6 +84,19 @@ def fields(values: Mapping[str, object]) -> str:
     )
 
 
+def figure_text(value: Any) -> str:
+    """Four decimals, or four digits where that would say nothing or too much."""
+    if not isinstance(value, float):
+        return "?" if value is None else str(value)
+    extreme = 1e-14 < abs(value) < 1e-3 or 1e12 <= abs(value) < np.inf
+    return f"{value:.4g}" if extreme else decimals(value)
+
+
+def line_each(values: Iterable[object]) -> str:
+    """The value of a field that lists learners, filters or notes."""
+    return "\n".join(one_line(str(value)) for value in values)
+
+
 def data_fields(dataset: Dataset, roles: Mapping[str, str]) -> dict[str, object]:
     """The data's part of the run information. `roles` marks columns, by name."""
     attributes = dataset.attributes
@@ -101,7 +114,7 @@ def data_fields(dataset: Dataset, roles: Mapping[str, str]) -> dict[str, object]
         "Relation": one_line(dataset.name),
         "Instances": f"{len(dataset)}{weighing}",
         "Attributes": f"{len(attributes)}\n{aligned(rows, '<')}",
-        "Notes": "\n".join(map(one_line, dataset.notes)),
+        "Notes": line_each(dataset.notes),
     }
 
 
@@ -134,3 +147,8 @@ def whole_where_possible(counts: Any) -> Any:
     counts = np.asarray(counts)
     whole = (counts == counts.round()).all() and (np.abs(counts) < 2**53).all()
     return (counts.astype(np.int64) if whole else counts).tolist()
+
+
+def records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Columns as one mapping for each row."""
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

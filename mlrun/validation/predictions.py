@@ -96,3 +96,9 @@ def decisions(predicted: np.ndarray) -> np.ndarray:
 def certain(classes: np.ndarray, class_count: int) -> np.ndarray:
     """Probabilities that give each row wholly to its class."""
     return (classes[:, None] == np.arange(class_count)).astype(np.float64)
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    """Probabilities from scores that are their logarithms, but for a constant in each row."""
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)

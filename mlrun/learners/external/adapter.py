@@ -12,13 +12,14 @@ from mlrun.data.task import Task
 from mlrun.learners.baselines.zeror import ZeroRModel
 from mlrun.learners.external.calls import outside_call
 from mlrun.learners.external.fitted_estimator import FittedEstimator
-from mlrun.learners.linear.coding import CodedClass, fit_encoding, softmax
+from mlrun.learners.linear.coding import CodedClass, fit_encoding
 from mlrun.learners.linear.linear_model import findings_text
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 from mlrun.support.text import aligned, counted
 from mlrun.validation.baseline import baseline
 from mlrun.validation.learner import Model
+from mlrun.validation.predictions import softmax
 
 MOST_IMPORTANCES_PRINTED = 20
 _FARTHEST = 1e30  # scikit-learn's trees work in single precision

@@ -9,9 +9,10 @@ from mlrun.data.encoding import Encoding
 from mlrun.data.table import Table
 from mlrun.learners.external.adapter import EstimatorModel, input_matrix
 from mlrun.learners.external.boosted_kernel import add_leaves
-from mlrun.learners.linear.coding import CodedClass, softmax
+from mlrun.learners.linear.coding import CodedClass
 from mlrun.support.text import counted
 from mlrun.validation.learner import Model
+from mlrun.validation.predictions import softmax
 
 
 @dataclass(frozen=True, eq=False)

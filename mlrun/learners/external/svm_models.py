@@ -10,10 +10,11 @@ import numpy as np
 from mlrun.data.encoding import Encoding
 from mlrun.data.table import Table
 from mlrun.learners.external.adapter import input_matrix
-from mlrun.learners.linear.coding import CodedClass, softmax
+from mlrun.learners.linear.coding import CodedClass
 from mlrun.learners.linear.linear_model import LinearModel, findings_text
 from mlrun.support.text import aligned, counted
 from mlrun.validation.learner import Model
+from mlrun.validation.predictions import softmax
 
 Probabilities = Literal["margins", "votes"]
 

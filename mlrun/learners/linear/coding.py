@@ -36,11 +36,6 @@ def column_means(matrix: Any, weights: np.ndarray) -> np.ndarray:
     return np.asarray((weights / weights.sum()).astype(matrix.dtype) @ matrix, np.float64)
 
 
-def softmax(scores: np.ndarray) -> np.ndarray:
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
-
-
 class RowEntries(NamedTuple):
     """The cells of a matrix that are not zero, row by row, for a kernel."""
 

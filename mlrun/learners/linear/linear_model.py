@@ -7,9 +7,10 @@ import numpy as np
 
 from mlrun.data.encoding import Encoding
 from mlrun.data.table import Table
-from mlrun.learners.linear.coding import FARTHEST, CodedClass, softmax
+from mlrun.learners.linear.coding import FARTHEST, CodedClass
 from mlrun.support.text import aligned, counted, one_line
 from mlrun.validation.learner import Model
+from mlrun.validation.predictions import softmax
 
 MOST_TERMS_PRINTED = 200
 MOST_TERMS_EXPLAINED = 10

@@ -10,10 +10,11 @@ import numpy as np
 from mlrun.data.encoding import Encoding
 from mlrun.data.table import Table
 from mlrun.learners.linear import network_kernel
-from mlrun.learners.linear.coding import CodedClass, RowEntries, softmax
+from mlrun.learners.linear.coding import CodedClass, RowEntries
 from mlrun.learners.linear.linear_model import findings_text
 from mlrun.support.text import aligned, counted, listed, one_line
 from mlrun.validation.learner import Model
+from mlrun.validation.predictions import softmax
 
 Activation = Literal["sigmoid", "tanh", "relu"]
 Loss = Literal["cross-entropy", "squared"]

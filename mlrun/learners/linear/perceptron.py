@@ -7,12 +7,13 @@ import numpy as np
 from mlrun.data.encoding import Encoding
 from mlrun.data.task import Task
 from mlrun.learners.linear import perceptron_kernel
-from mlrun.learners.linear.coding import CodedClass, RowEntries, column_means, fit_encoding, softmax
+from mlrun.learners.linear.coding import CodedClass, RowEntries, column_means, fit_encoding
 from mlrun.learners.linear.linear_model import LinearModel
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
 from mlrun.support.memory import require_memory
 from mlrun.validation.learner import Learner, learners
+from mlrun.validation.predictions import softmax
 
 # In deviations. No training value lies this far out, but a later row of a stream can.
 _FARTHEST = 1e4

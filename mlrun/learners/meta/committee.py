@@ -11,7 +11,7 @@ from mlrun.data.task import Task
 from mlrun.support.text import decimals
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import Learner, Model, fit_model
-from mlrun.validation.predictions import certain
+from mlrun.validation.predictions import certain, softmax
 
 Combining = Literal["average", "majority", "softmax"]
 
@@ -29,10 +29,7 @@ class Committee(Model):
         answers = thread_map(lambda member: self._answer(member, features), self.members)
         total = sum(weight * each for weight, each in zip(self.weights, answers, strict=True))
         total = np.asarray(total)
-        if self.combining != "softmax":
-            return total / sum(self.weights)
-        odds = np.exp(total - total.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        return softmax(total) if self.combining == "softmax" else total / sum(self.weights)
 
     def _answer(self, member: Model, features: Table) -> np.ndarray:
         answer = member.predict(features)

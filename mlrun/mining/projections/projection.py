@@ -53,8 +53,7 @@ def pca_for(options: ProjectOptions) -> Pca:
 def projected(features: Table, weights: np.ndarray, pca: Pca) -> Projection:
     if not pca.standardise:
         check_unscaled(features)
-    task = Task(features, Attribute(""), np.full(len(weights), np.nan), weights)
-    components, task = pca.fit(task, 0)
+    components, task = pca.fit(Task.without_class(features, weights), 0)
     if not len(components.shares):
         raise MlrunError("no column varies, so there is nothing to project.")
     return Projection(features, weights, components, task.features)

@@ -12,9 +12,9 @@ from mlrun.data.description import STATISTICS, ColumnSummary
 from mlrun.reports.charts.diagrams import draw_scatter_matrix
 from mlrun.reports.charts.figures import legend_height, new_figure
 from mlrun.reports.charts.looks import COLOURS
-from mlrun.reports.curve import figure_text
 from mlrun.reports.describe import MOST_COLUMNS_SHOWN, Description
 from mlrun.reports.html.page import CHART_INCHES, Grid, drawing_of, write_page
+from mlrun.reports.report import figure_text
 from mlrun.support.files import PathLike
 from mlrun.support.text import counted
 
