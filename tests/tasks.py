@@ -1,13 +1,17 @@
-"""Small made-up tasks, and a working spec for every registered learner."""
+"""Small tasks, ways to vary and fit them, and a working spec for every registered learner."""
 
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.load import load
+from mlrun.data.problem import pose
+from mlrun.data.roles import Roles
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.validation.learner import learners
+from mlrun.validation.learner import fit_model, learners
 
 _SETTINGS = {
     "bagging": {"size": 3},
@@ -30,6 +34,30 @@ def example_learner(name, kind="classification"):
         suffix = "Classifier" if kind == "classification" else "Regressor"
         settings = {"path": f"sklearn.tree.DecisionTree{suffix}"}
     return learners.build({"learner": name, **settings})
+
+
+def fitted(spec, task, seed=1):
+    return fit_model(learners.build(spec), task, seed)
+
+
+def sample(name, **roles):
+    return pose(load(f"{name}.arff"), Roles(**roles)).task
+
+
+def with_cells(task, cells):
+    return task.with_features(Table(task.features.attributes, cells))
+
+
+def as_sparse(task):
+    return with_cells(task, csr_array(task.features.values))
+
+
+def densified(task):
+    return with_cells(task, task.features.values)
+
+
+def rows_like(task, *rows):
+    return Table(task.features.attributes, np.array(rows, float).reshape(len(rows), -1))
 
 
 def numeric_task(values, outcomes, labels=(), weights=None, groups=None):
@@ -70,12 +98,12 @@ def mixed_task(kind, rows=60, seed=0):
 
 def degenerate_tasks(kind):
     task = mixed_task(kind, rows=24)
-    attributes, values = task.features.attributes, task.features.values
+    values = task.features.values
 
     def with_first_column(column):
         changed = values.copy()
         changed[:, 0] = column
-        return task.with_features(Table(attributes, changed))
+        return with_cells(task, changed)
 
     first_row_only = np.arange(len(task)) == 0
     return {
@@ -86,7 +114,7 @@ def degenerate_tasks(kind):
         "no predictors": task.with_features(task.features.select([])),
         "constant column": with_first_column(7),
         "missing column": with_first_column(np.nan),
-        "all missing": task.with_features(Table(attributes, np.full(values.shape, np.nan))),
+        "all missing": with_cells(task, np.full(values.shape, np.nan)),
         "huge values": with_first_column(values[:, 0] * 1e300),
         "tiny values": with_first_column(values[:, 0] * 1e-300),
         "zero weights": task.with_weights(first_row_only * 1.0),

@@ -3,19 +3,12 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-import mlrun
 from mlrun.data.attribute import Attribute
-from mlrun.data.problem import pose
-from mlrun.data.roles import Roles
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.filter import filters
 
 NAN = np.nan
-
-
-def sample(name, **roles):
-    return pose(mlrun.load(f"{name}.arff"), Roles(**roles)).task
 
 
 def task_of(columns, classes=None, weights=None, sparse=False):
@@ -36,10 +29,6 @@ def _column(name, cells):
     kind = "string" if name.startswith("text") else "nominal"
     codes = [NAN if cell is None else labels.index(cell) for cell in cells]
     return Attribute(name, kind, labels), np.array(codes, float)
-
-
-def as_sparse(task):
-    return task.with_features(Table(task.features.attributes, csr_array(task.features.values)))
 
 
 def fit(spec, task, seed=1):

@@ -5,7 +5,8 @@ import pytest
 
 from mlrun.support.errors import MlrunError
 from mlrun.validation.splits import inner_splits
-from tests.filters.tasks import fit, sample, task_of
+from tests.filters.tasks import fit, task_of
+from tests.tasks import sample
 
 TASK = task_of({"x": range(16)}, [*"a" * 10, *"b" * 3, *"c" * 2, None])
 

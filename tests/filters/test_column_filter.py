@@ -2,7 +2,8 @@ import pytest
 
 from mlrun.filters.filter import filters, fit_filters
 from mlrun.support.errors import MlrunError
-from tests.filters.tasks import filtered, names, sample
+from tests.filters.tasks import filtered, names
+from tests.tasks import sample
 
 
 def weather():

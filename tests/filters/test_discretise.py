@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.support.errors import MlrunError
-from tests.filters.tasks import NAN, filtered, fit, sample, task_of
+from tests.filters.tasks import NAN, filtered, fit, task_of
+from tests.tasks import sample
 
 
 @pytest.mark.parametrize(

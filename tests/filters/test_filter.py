@@ -15,7 +15,8 @@ from mlrun.saving.trained import TrainedModel
 from mlrun.support.errors import MlrunError
 from mlrun.validation.baseline import baseline
 from mlrun.validation.learner import fit_model, learners
-from tests.filters.tasks import NAN, as_sparse, fit, task_of
+from tests.filters.tasks import NAN, fit, task_of
+from tests.tasks import as_sparse
 
 NEEDED = {"remove": "--columns x", "select": "--top 2"}
 VARIANTS = [

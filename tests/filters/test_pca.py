@@ -6,7 +6,8 @@ from scipy import sparse
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.support.errors import MlrunError
-from tests.filters.tasks import filtered, fit, names, sample, task_of
+from tests.filters.tasks import filtered, fit, names, task_of
+from tests.tasks import sample
 
 
 def task_with(cells):

@@ -1,7 +1,8 @@
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.filters.tasks import NAN, filtered, fit, sample, task_of
+from tests.filters.tasks import NAN, filtered, fit, task_of
+from tests.tasks import sample
 
 
 def test_normalise_uses_the_training_range_and_does_not_clip():

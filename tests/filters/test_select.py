@@ -11,7 +11,8 @@ from mlrun.filters.filter import filters
 from mlrun.filters.scores import column_scores
 from mlrun.support.errors import MlrunError
 from mlrun.support.threads import using_jobs
-from tests.filters.tasks import as_sparse, filtered, fit, names, sample, task_of
+from tests.filters.tasks import filtered, fit, names, task_of
+from tests.tasks import as_sparse, sample
 
 WEKAS_FIRST_FOUR = [
     ("iris", "info-gain", [0.698, 0.376, 1.418, 1.378]),

@@ -8,7 +8,8 @@ from numpy.testing import assert_allclose
 from mlrun.api.evaluate import evaluate
 from mlrun.learners.bayes.bayes_net import MOST_LINKED_VALUES, MOST_NODES
 from mlrun.support.errors import MlrunError
-from tests.learners.bayes.made_tasks import fitted, made, rows_like
+from tests.learners.made_tasks import made
+from tests.tasks import fitted, rows_like
 
 
 def noisy_tree(rows=1500):

@@ -6,7 +6,8 @@ from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
 
 from mlrun.validation.learner import learners
-from tests.learners.bayes.made_tasks import fitted, made, with_cells
+from tests.learners.made_tasks import made
+from tests.tasks import fitted, with_cells
 
 SPECS = [
     "naive-bayes",

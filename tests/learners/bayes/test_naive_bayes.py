@@ -13,8 +13,8 @@ from mlrun.data.table import Table
 from mlrun.learners.bayes.normal import WIDEST_BY_COLUMN
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import learners
-from tests.learners.bayes.made_tasks import fitted, made, mixed, rows_like, sample, with_cells
-from tests.tasks import numeric_task
+from tests.learners.made_tasks import made, mixed
+from tests.tasks import fitted, numeric_task, rows_like, sample, with_cells
 
 MULTINOMIAL = "naive-bayes --distribution multinomial"
 

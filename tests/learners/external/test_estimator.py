@@ -9,8 +9,8 @@ from sklearn.linear_model import RidgeClassifier
 from mlrun.support.errors import MlrunError
 from mlrun.support.threads import thread_map, using_jobs
 from mlrun.validation.learner import learners
-from tests.learners.bayes.made_tasks import fitted, sample, with_cells
 from tests.learners.linear.numeric_tasks import noisy, standardised
+from tests.tasks import fitted, sample, with_cells
 
 TREES = "sklearn.ensemble.ExtraTreesClassifier"
 DISCRIMINANT = "sklearn.discriminant_analysis.LinearDiscriminantAnalysis"

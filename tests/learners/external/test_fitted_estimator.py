@@ -6,7 +6,7 @@ from skops.io import dumps
 
 from mlrun.learners.external.fitted_estimator import FittedEstimator
 from mlrun.support.errors import MlrunError
-from tests.learners.bayes.made_tasks import fitted, sample
+from tests.tasks import fitted, sample
 
 TREES = "sklearn.ensemble.ExtraTreesClassifier --n-estimators 2"
 STAGES = "sklearn.ensemble.GradientBoostingClassifier --n-estimators 2"

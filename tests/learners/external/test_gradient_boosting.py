@@ -3,8 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-from mlrun.validation.learner import fit_model, learners
-from tests.tasks import numeric_task
+from tests.tasks import fitted, numeric_task
 
 
 @pytest.mark.parametrize("labels", ["", "ab", "abc"])
@@ -14,7 +13,7 @@ def test_the_copied_trees_predict_as_scikit_learns_do(labels):
     values = rng.normal(size=(200, 3)) + outcomes[:, None]
     values[rng.random(values.shape) < 0.2] = np.nan
     task = numeric_task(values, outcomes, labels)
-    ours = fit_model(learners.build("gradient-boosting --rounds 5"), task, 1).predict(task.features)
+    ours = fitted("gradient-boosting --rounds 5", task).predict(task.features)
     declared = HistGradientBoostingClassifier if labels else HistGradientBoostingRegressor
     theirs = declared(max_iter=5).fit(values, outcomes)
     assert_allclose(ours, theirs.predict_proba(values) if labels else theirs.predict(values), 1e-6)

@@ -5,8 +5,8 @@ from sklearn.svm import SVC, SVR
 
 from mlrun.api.evaluate import evaluate
 from mlrun.support.threads import thread_map, using_jobs
-from tests.learners.bayes.made_tasks import fitted, sample
-from tests.learners.linear.numeric_tasks import densified, noisy, standardised
+from tests.learners.linear.numeric_tasks import noisy, standardised
+from tests.tasks import densified, fitted, sample
 
 KERNELS = {
     "linear": {"kernel": "linear"},

@@ -4,12 +4,9 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import ElasticNet, Ridge
 
 from mlrun.api.evaluate import evaluate
-from mlrun.data.load import load
-from mlrun.data.problem import pose
-from mlrun.data.roles import Roles
 from mlrun.learners.linear.weka_sort import weka_order
-from tests.learners.bayes.made_tasks import fitted, rows_like, sample
-from tests.learners.linear.numeric_tasks import densified, noisy, numeric_task, standardised
+from tests.learners.linear.numeric_tasks import noisy, standardised
+from tests.tasks import densified, fitted, numeric_task, rows_like, sample
 
 
 def difference_task(gap):
@@ -40,7 +37,7 @@ def test_the_preset_has_wekas_equation_and_errors():
 
 
 def test_the_preset_nests_labels_as_weka_does():
-    task = pose(load("weather.numeric.arff"), Roles(class_="temperature")).task
+    task = sample("weather.numeric", class_="temperature")
     assert fitted("LinearRegression -S 1 -C", task).describe().splitlines()[4:] == [
         "      7.447  * outlook=overcast,sunny +",
         "     -1.3667 * outlook=sunny +",
@@ -91,7 +88,9 @@ def test_sparse_data_gives_the_dense_answer(learner):
 @pytest.mark.parametrize(("offset", "unit"), [(1e8, 1), (0, 1e300), (0, 1e-300)])
 def test_units_do_not_matter(learner, offset, unit):
     task = noisy()
-    moved = numeric_task(offset + unit * task.features.values, unit * task.outcomes, task.weights)
+    moved = numeric_task(
+        offset + unit * task.features.values, unit * task.outcomes, weights=task.weights
+    )
     found = fitted(learner, moved).predict(moved.features) / unit
     assert_allclose(found, fitted(learner, task).predict(task.features), atol=1e-5)
 

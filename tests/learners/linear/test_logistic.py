@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import LogisticRegression
 
 from mlrun.data.attribute import Attribute
-from tests.learners.bayes.made_tasks import fitted, sample
-from tests.learners.linear.numeric_tasks import noisy, numeric_task, standardised
+from tests.learners.linear.numeric_tasks import noisy, standardised
+from tests.tasks import fitted, numeric_task, sample
 
 
 def test_the_preset_has_wekas_coefficients():

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 
 from mlrun.learners.linear.mlp import MultilayerPerceptron
 from mlrun.learners.linear.network_kernel import Backpropagation
-from tests.learners.bayes.made_tasks import fitted, sample
-from tests.learners.linear.numeric_tasks import noisy, numeric_task
+from tests.learners.linear.numeric_tasks import noisy
+from tests.tasks import fitted, numeric_task, sample
 
 ACTIVATIONS = {
     "sigmoid": lambda sums: 1 / (1 + np.exp(-sums)),

@@ -5,8 +5,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from mlrun.learners.linear.perceptron import Perceptron
 from mlrun.support.java_random import JavaRandom
-from tests.learners.bayes.made_tasks import fitted, mixed, with_cells
 from tests.learners.linear.numeric_tasks import noisy, standardised
+from tests.learners.made_tasks import mixed
+from tests.tasks import fitted, with_cells
 
 
 def test_the_model_is_the_mean_of_the_weights_after_each_row():

@@ -7,12 +7,7 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 import mlrun
-from mlrun.validation.learner import fit_model, learners
-from tests.tasks import mixed_task, numeric_task
-
-
-def fitted(spec, task):
-    return fit_model(learners.build(spec), task, 1)
+from tests.tasks import fitted, mixed_task, numeric_task
 
 
 def test_samme_gives_scikit_learns_votes():

@@ -3,7 +3,8 @@ from numpy.testing import assert_array_equal
 
 from mlrun.filters.normalise import Normalise
 from mlrun.validation.learner import fit_model, learners, predict_variants
-from tests.filters.tasks import filtered, sample
+from tests.filters.tasks import filtered
+from tests.tasks import fitted, sample
 
 
 def behind(base, *filters):
@@ -14,7 +15,7 @@ def test_the_model_is_the_bases_model_of_the_filtered_rows():
     task = sample("iris")
     model = fit_model(behind("naive-bayes", "discretise"), task, 1)
     table = filtered("discretise", task)
-    inner = fit_model(learners.build("naive-bayes"), task.with_features(table), 1)
+    inner = fitted("naive-bayes", task.with_features(table))
     assert_array_equal(model.predict(task.features), inner.predict(table))
     assert model.describe().startswith("Intervals:\n  sepallength  (-inf-5.55]")
     assert model.describe().endswith(inner.describe())

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from tests.tasks import numeric_task
 
 KINDS = [
     "normal",
@@ -84,13 +85,6 @@ def awkward_task(kind, count, classes=3, seed=0):
     return Task(table, target, rng.integers(classes, size=count), weights)
 
 
-def task_of(rows, outcomes, labels="ab", weights=None):
-    cells = np.array(rows, float).reshape(len(outcomes), -1)
-    table = Table([Attribute(f"x{at}") for at in range(cells.shape[1])], cells)
-    target = Attribute("y", "nominal", tuple(labels)) if labels else Attribute("y")
-    return Task(table, target, outcomes, np.ones(len(outcomes)) if weights is None else weights)
-
-
 def all_totals(rows, queries, power=2, normalise=True, widening=False, hamming=False):
     """The whole matrix of summed differences, added in column order."""
     totals = np.zeros((len(queries), len(rows)))
@@ -123,3 +117,7 @@ def plain_predictions(train, totals, k):
         return votes @ train.outcomes / votes.sum(axis=1)
     sums = votes @ np.eye(train.class_count)[train.classes] + 1 / len(train)
     return sums / sums.sum(axis=1, keepdims=True)
+
+
+def task_of(rows, outcomes, labels="ab", weights=None):
+    return numeric_task(rows, outcomes, labels, weights)

@@ -16,6 +16,7 @@ from tests.learners.neighbours.oracle import (
     plain_predictions,
     task_of,
 )
+from tests.tasks import fitted
 
 LINE = task_of([0, 1, 4, 10], [0, 0, 1, 1], weights=[1, 2, 1, 1])
 AT_3 = Table(LINE.features.attributes, np.array([[3.0]]))
@@ -23,7 +24,7 @@ SPECS = ["knn -k 3 --votes inverse", "IBk -K 2", "knn -k 2 --distance manhattan 
 
 
 def predict(spec, train, features):
-    return fit_model(learners.build(spec), train, 1).predict(features)
+    return fitted(spec, train).predict(features)
 
 
 @pytest.mark.parametrize(

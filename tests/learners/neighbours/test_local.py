@@ -6,6 +6,7 @@ from mlrun.data.table import Table
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import fit_model, learners
 from tests.learners.neighbours.oracle import awkward_task, task_of
+from tests.tasks import fitted
 
 XS = np.linspace(0, 6, 61)
 WAVE = task_of(XS, np.sin(XS), labels="")
@@ -33,18 +34,18 @@ def test_with_linear_it_is_weighted_least_squares_on_the_neighbours(weighting, w
 def test_on_all_rows_with_equal_weights_it_is_its_base():
     task = awkward_task("mixed", 40)
     local, base = (
-        fit_model(learners.build(spec), task, 1).predict(task.features)
+        fitted(spec, task).predict(task.features)
         for spec in ("local -k all --weighting equal", "naive-bayes")
     )
     assert_allclose(local, base)
 
 
 def test_the_explanation_has_the_neighbours_and_their_model():
-    text = fit_model(learners.build("local -k 3 --base zeror"), WAVE, 1).explain(QUERY)
+    text = fitted("local -k 3 --base zeror", WAVE).explain(QUERY)
     assert text.startswith("The 3 nearest stored rows:")
     assert "Fitted on them, zeror:\nZeroR predicts class value: 0.89" in text
 
 
 def test_a_base_that_cannot_do_the_task_is_refused_when_fitting():
     with pytest.raises(MlrunError, match="ib3 cannot do regression"):
-        fit_model(learners.build("local --base ib3"), WAVE, 1)
+        fitted("local --base ib3", WAVE)

@@ -5,19 +5,15 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from mlrun.support.java_random import JavaRandom
-from mlrun.validation.learner import fit_model, learners
 from tests.learners.neighbours.oracle import (
     all_totals,
     awkward_task,
     plain_predictions,
     task_of,
 )
+from tests.tasks import fitted
 
 REDUCERS = ["ib2", "ib3", "enn", "prototypes"]
-
-
-def fit(spec, train):
-    return fit_model(learners.build(spec), train, 1)
 
 
 def noisy_halves(count, noise):
@@ -35,7 +31,7 @@ def test_ib2_keeps_the_rows_that_a_plain_pass_keeps(classes):
         nearest = kept[totals[row, kept].argmin()] if kept else None
         if nearest is None or abs(task.outcomes[nearest] - task.outcomes[row]) > allowed:
             kept = sorted([*kept, row])
-    assert_array_equal(fit("ib2", task).train.features.rows, kept)
+    assert_array_equal(fitted("ib2", task).train.features.rows, kept)
 
 
 def interval(hits, tries, confidence):
@@ -67,12 +63,12 @@ def test_ib3_keeps_the_rows_that_the_published_loop_keeps():
                 del records[row]
         if judge is None or classes[judge] != classes[new]:
             records[new] = 0, 0
-    assert_array_equal(fit("ib3", task).train.features.rows, sorted(filter(accepted, records)))
+    assert_array_equal(fitted("ib3", task).train.features.rows, sorted(filter(accepted, records)))
 
 
 def test_ib3_and_enn_withstand_the_noise_that_ib2_collects():
     noisy, clean = noisy_halves(1500, 0.2), noisy_halves(1500, 0)
-    models = {name: fit(name, noisy.take(np.arange(1000))) for name in ("ib2", "ib3", "enn")}
+    models = {name: fitted(name, noisy.take(np.arange(1000))) for name in ("ib2", "ib3", "enn")}
     test = clean.take(np.arange(1000, 1500))
     right = {
         name: np.mean(model.predict(test.features).argmax(axis=1) == test.classes)
@@ -83,7 +79,7 @@ def test_ib3_and_enn_withstand_the_noise_that_ib2_collects():
 
 
 def test_enn_drops_the_row_among_strangers():
-    model = fit("enn", task_of([0, 1, 2, 3, 4, 10, 11, 12, 13], [0, 0, 1, 0, 0, 1, 1, 1, 1]))
+    model = fitted("enn", task_of([0, 1, 2, 3, 4, 10, 11, 12, 13], [0, 0, 1, 0, 0, 1, 1, 1, 1]))
     assert model.train.features.rows.tolist() == [0, 1, 3, 4, 5, 6, 7, 8]
     assert model.describe().splitlines() == [
         "Kept 8 rows for 9 training rows (88.9%)",
@@ -96,37 +92,37 @@ def test_enn_drops_the_row_among_strangers():
 
 
 def test_enn_never_drops_every_row():
-    assert fit("enn", task_of([0, 1], [0, 1])).facts() == {"size": 2}
+    assert fitted("enn", task_of([0, 1], [0, 1])).facts() == {"size": 2}
 
 
 def test_more_passes_of_enn_drop_more():
     task = noisy_halves(400, 0.3)
-    assert len(fit("enn --passes 9", task).train) < len(fit("enn", task).train)
+    assert len(fitted("enn --passes 9", task).train) < len(fitted("enn", task).train)
 
 
 def test_kept_rows_are_measured_by_the_ranges_of_all():
     task = awkward_task("outliers", 80)
-    model = fit("enn -k 2", task)
+    model = fitted("enn -k 2", task)
     totals = all_totals(task.features, task.features)[:, model.train.features.rows]
     assert_allclose(model.predict(task.features), plain_predictions(model.train, totals, 2))
 
 
 def test_prototypes_are_weighted_means_within_each_class():
     task = task_of([0, 3, 100, 102, 50, 50], [0, 0, 0, 0, 1, 1], weights=[2, 1, 1, 1, 1, 1])
-    kept = fit("prototypes --clusters 2", task).train
+    kept = fitted("prototypes --clusters 2", task).train
     found = sorted(zip(kept.features.values[:, 0], kept.outcomes, kept.weights, strict=True))
     assert_allclose(found, [(1, 0, 3), (50, 1, 2), (101, 0, 2)])
 
 
 def test_a_prototype_in_regression_has_its_cluster_s_mean():
     task = task_of([0, 1, 100, 101], [1, 3, 10, 20], labels="")
-    assert_allclose(fit("prototypes --clusters 2", task).predict(task.features), [2, 2, 15, 15])
+    assert_allclose(fitted("prototypes --clusters 2", task).predict(task.features), [2, 2, 15, 15])
 
 
 @pytest.mark.parametrize("name", REDUCERS)
 @pytest.mark.parametrize("distance", ["manhattan", "vdm"])
 def test_every_distance_serves(name, distance):
     task = awkward_task("missing", 60)
-    model = fit(f"{name} --distance {distance}", task)
+    model = fitted(f"{name} --distance {distance}", task)
     assert_allclose(model.predict(task.features).sum(axis=1), 1)
     assert "nearest stored row" in model.explain(task.features.take([0]))

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from mlrun.api.evaluate import evaluate
-from tests.learners.bayes.made_tasks import fitted, made, mixed, rows_like, sample
+from tests.learners.made_tasks import made, mixed
+from tests.tasks import fitted, rows_like, sample
 
 
 def test_the_rule_is_printed_as_weka_prints_it():

@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 
 from mlrun.api.evaluate import evaluate
 from mlrun.learners.rules.description_length import exception_bits, rule_bits
-from tests.learners.bayes.made_tasks import fitted, made, mixed, rows_like, sample, with_cells
+from tests.learners.made_tasks import made, mixed
+from tests.tasks import fitted, rows_like, sample, with_cells
 
 
 def planted(rows=600, noise=0.0):

@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 import mlrun
 from mlrun.data.table import Table
 from mlrun.support.errors import MlrunError
-from tests.learners.trees.tree_tasks import branches, fitted, nominal_task, rows_like, sample
-from tests.tasks import numeric_task
+from tests.learners.trees.tree_tasks import branches, nominal_task
+from tests.tasks import fitted, numeric_task, rows_like, sample
 
 LABOR = """\
 J48 pruned tree

@@ -12,8 +12,8 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.learners.trees import growth, regression_tree, tree
 from mlrun.support.errors import MlrunError
-from tests.learners.trees.tree_tasks import EVERY_TREE, branches, fitted, nominal_task, rows_like
-from tests.tasks import mixed_task, numeric_task
+from tests.learners.trees.tree_tasks import EVERY_TREE, branches, nominal_task
+from tests.tasks import as_sparse, fitted, mixed_task, numeric_task, rows_like
 
 
 @pytest.mark.parametrize(("spec", "kind"), EVERY_TREE)
@@ -36,7 +36,7 @@ def mostly_zero_task(kind, rows):
 @pytest.mark.parametrize(("spec", "kind"), EVERY_TREE)
 def test_reading_only_the_filled_cells_gives_the_same_tree(spec, kind, monkeypatch):
     dense = mostly_zero_task(kind, 600)
-    sparse = dense.with_features(Table(dense.features.attributes, csr_array(dense.features.values)))
+    sparse = as_sparse(dense)
     assert growth.Training(sparse).sparse_rows is not None
     model = fitted(spec, sparse)
     monkeypatch.setattr(growth, "_MOST_FILLED", 0)

@@ -1,7 +1,8 @@
 import numpy as np
 from numpy.testing import assert_array_equal
 
-from tests.learners.trees.tree_tasks import branches, fitted, sample
+from tests.learners.trees.tree_tasks import branches
+from tests.tasks import fitted, sample
 
 
 def test_the_weather_gives_quinlans_tree_and_gains():

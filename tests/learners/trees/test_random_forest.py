@@ -7,8 +7,7 @@ from numpy.testing import assert_array_equal
 import mlrun
 from mlrun.support.threads import using_jobs
 from mlrun.validation.learner import learners
-from tests.learners.trees.tree_tasks import fitted, sample
-from tests.tasks import numeric_task
+from tests.tasks import fitted, numeric_task, sample
 
 
 def coin_task(labels="ab", rows=1500):

@@ -5,8 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.tree import DecisionTreeRegressor
 
-from tests.learners.trees.tree_tasks import fitted
-from tests.tasks import numeric_task
+from tests.tasks import fitted, numeric_task
 
 
 def noisy_step(rows=400, step=5.0):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.learners.trees.tree_tasks import branches, fitted, nominal_task, rows_like, sample
-from tests.tasks import mixed_task
+from tests.learners.trees.tree_tasks import branches, nominal_task
+from tests.tasks import fitted, mixed_task, rows_like, sample
 
 
 def cost(task, parts):

@@ -3,12 +3,8 @@
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.load import load
-from mlrun.data.problem import pose
-from mlrun.data.roles import Roles
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.validation.learner import fit_model, learners
 
 EVERY_TREE = [
     ("c45", "classification"),
@@ -23,21 +19,9 @@ EVERY_TREE = [
 ]
 
 
-def sample(name):
-    return pose(load(f"{name}.arff"), Roles()).task
-
-
-def fitted(spec, task, seed=1):
-    return fit_model(learners.build(spec), task, seed)
-
-
 def branches(model):
     """The lines of the printed tree, without its title and totals."""
     return model.describe().partition("-\n")[2].partition("\nNumber of")[0].strip().splitlines()
-
-
-def rows_like(task, *rows):
-    return Table(task.features.attributes, np.array(rows, dtype=float))
 
 
 def nominal_task(labels, codes, outcomes, classes=("a", "b"), name="x"):

@@ -1,20 +1,10 @@
-"""Small tasks for the tests of the Bayes and rule learners."""
+"""Small tasks whose columns are numbers or coded labels."""
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.load import load
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.validation.learner import fit_model, learners
-
-
-def sample(name):
-    dataset = load(f"{name}.arff")
-    table, last = dataset.table, len(dataset.attributes) - 1
-    return Task(
-        table.select(range(last)), table.attributes[last], table.column(last), dataset.weights
-    )
 
 
 def made(cells, classes, labels=None, weights=None):
@@ -41,15 +31,3 @@ def mixed(rows=120, seed=0):
     ]
     cells = np.where(random.random((rows, 4)) < 0.1, np.nan, np.transpose(columns))
     return made(cells, classes, [0, 0, 4, 2], random.integers(1, 5, rows) / 2)
-
-
-def with_cells(task, cells):
-    return task.with_features(Table(task.features.attributes, cells))
-
-
-def rows_like(task, *rows):
-    return Table(task.features.attributes, np.array(rows, float).reshape(len(rows), -1))
-
-
-def fitted(spec, task, seed=1):
-    return fit_model(learners.build(spec), task, seed)
