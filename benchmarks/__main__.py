@@ -15,7 +15,9 @@ GROUPS = {
     "main": workloads.main_job,
     "learners": workloads.other_learners,
     "commands": commands.other_commands,
+    "python": workloads.from_python,
     "shapes": workloads.shapes,
+    "pixels": workloads.pixels,
 }
 
 

@@ -93,11 +93,31 @@ def other_learners() -> Iterator[Workload]:
             yield evaluation("housing" if learner in _REGRESSORS else "spambase", learner, "Weka")
 
 
+def from_python() -> Iterator[Workload]:
+    """The same work by `mlrun.evaluate` in a script, on a DataFrame as the peer has it."""
+    script = "import sys, pandas, mlrun; print(mlrun.evaluate(pandas.read_csv(sys.argv[1]), sys.argv[2]))"
+    for data, learners in (("credit-g", _MAIN_FIVE), ("mid", _MAIN_FIVE[:4])):
+        for learner in learners:
+            workload = evaluation(data, learner, "scikit-learn", "csv")
+            spec = _OPTIONS.get(learner, learner)
+            workload.contestants["mlrun"] = lambda shop, data=data, spec=spec: [
+                shop.python,
+                "-c",
+                script,
+                shop.data(data, "csv"),
+                spec,
+            ]
+            yield workload
+
+
 def shapes() -> Iterator[Workload]:
     for data, shape in SYNTHETIC.items():
         if "-" in data:
             regressors = ("knn", "linear", "regression-tree", "random-forest")
             for learner in _MAIN_FIVE if shape.classes else regressors:
                 yield evaluation(data, learner, "scikit-learn")
+
+
+def pixels() -> Iterator[Workload]:
     for learner in _MAIN_FIVE:
         yield evaluation("pixels", learner, "scikit-learn")

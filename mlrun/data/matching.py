@@ -42,7 +42,7 @@ class Schema:
         return tuple(typed.get(name) or Attribute(name, "string") for name in names)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class MatchedRows:
     dataset: Dataset
     """The rows as they were read, with the notes of the matching added."""

@@ -21,7 +21,7 @@ from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import counted, listed
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Problem:
     dataset: Dataset
     """Every column, with the class in the type that the task gave it, and all notes so far."""
@@ -35,7 +35,7 @@ class Problem:
         return Schema(self.task.features.attributes, self.task.target, tuple(self.ids), names)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Predictors:
     dataset: Dataset
     """Every column, and all notes so far."""

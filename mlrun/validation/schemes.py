@@ -34,7 +34,10 @@ def _repeated(repeats: int) -> str:
 
 
 class Scheme(Component):
-    """Yields splits. `run` differs from looping over them only where one pass can do the same."""
+    """Yields splits. `run` differs from looping over them only where one pass can do the same.
+
+    Schemes go without a dataclass's `eq` and `repr`, which every run would pay for at start-up.
+    """
 
     registry = schemes
     trains_on_everything: ClassVar[bool] = False
@@ -66,7 +69,7 @@ class Scheme(Component):
 
 
 @schemes.register("cv")
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class CrossValidation(Scheme):
     """Test on each of k folds in turn; they are stratified, and the very folds that Weka makes."""
 
@@ -91,7 +94,7 @@ class CrossValidation(Scheme):
 
 
 @schemes.register("holdout")
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Holdout(Scheme):
     """Train on a percentage of the rows and test on the rest."""
 
@@ -127,7 +130,7 @@ class Holdout(Scheme):
 
 
 @schemes.register("loo")
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class LeaveOneOut(Scheme):
     """Test on each row, or each group, after training on all others."""
 
@@ -155,7 +158,7 @@ class LeaveOneOut(Scheme):
 
 
 @schemes.register("bootstrap")
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Bootstrap(Scheme):
     """Train on rows drawn with replacement, test on the others, and report the .632+ estimate."""
 
@@ -185,7 +188,7 @@ class Bootstrap(Scheme):
 
 
 @schemes.register("training")
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Training(Scheme):
     """Test on the training rows themselves, which is optimistic."""
 
@@ -204,7 +207,7 @@ class Training(Scheme):
 
 
 @schemes.register("test")
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class SuppliedTest(Scheme):
     """Train on all rows and test on another file, matched by column name and label."""
 
@@ -220,7 +223,7 @@ class SuppliedTest(Scheme):
 
 
 @schemes.register("episodes")
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Episodes(Scheme):
     """Learn N classes from K rows each, many times over."""
 
@@ -252,7 +255,7 @@ class Episodes(Scheme):
 
 
 @schemes.register("prequential")
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Prequential(Scheme):
     """Test on each row and then learn it, in file order; for learners that can be updated."""
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from mlrun.data.encoding import Encoding
 from mlrun.data.table import Table
+from mlrun.learners.columns import cell_text
 from mlrun.learners.linear.coding import FARTHEST, CodedClass
 from mlrun.support.text import aligned, counted, one_line
 from mlrun.validation.learner import Model
@@ -149,7 +150,6 @@ def findings_text(findings: Mapping[str, float | str]) -> list[str]:
 
 def _cell_text(row: Table, position: int) -> str:
     attribute, value = row.attributes[position], row.column(position)[0]
-    if np.isnan(value):
-        return f"{attribute.name} = ?"
-    shown = attribute.labels[int(value)] if attribute.is_nominal else f"{value:g}"
+    is_number = attribute.type == "numeric" and not np.isnan(value)
+    shown = f"{value:g}" if is_number else cell_text(attribute, value)
     return f"{attribute.name} = {shown}"
