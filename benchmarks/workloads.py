@@ -95,7 +95,10 @@ def other_learners() -> Iterator[Workload]:
 
 def from_python() -> Iterator[Workload]:
     """The same work by `mlrun.evaluate` in a script, on a DataFrame as the peer has it."""
-    script = "import sys, pandas, mlrun; print(mlrun.evaluate(pandas.read_csv(sys.argv[1]), sys.argv[2]))"
+    script = (
+        "import sys, pandas, mlrun; "
+        "print(mlrun.evaluate(pandas.read_csv(sys.argv[1]), sys.argv[2]))"
+    )
     for data, learners in (("credit-g", _MAIN_FIVE), ("mid", _MAIN_FIVE[:4])):
         for learner in learners:
             workload = evaluation(data, learner, "scikit-learn", "csv")

@@ -116,5 +116,6 @@ def _checked(trained: TrainedModel) -> TrainedModel:
 
 def _not_a_model() -> MlrunError:
     return MlrunError(
-        "this is not an mlrun model file.", "Make one with: mlrun train DATA --learner L -o FILE"
+        "this is not an mlrun model file.",
+        "Name the model before the data. To make one: mlrun train DATA --learner L -o FILE",
     )

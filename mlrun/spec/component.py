@@ -116,6 +116,8 @@ def find_option(declared: type, key: object) -> Option:
     else:
         advice = f"Its options: {listed(options, 30) or 'none'}."
     suggestion = did_you_mean(key, options)
+    if option_name(key) in ("target", "label"):
+        advice = "The column to predict is --class, or class_ in Python."
     error = UnknownOptionError(f"{_title(declared)} has no option '{key}'.{suggestion}", advice)
     error.key = str(key)
     raise error

@@ -99,7 +99,9 @@ class Option(NamedTuple):
         choices = [c for kind in kinds if get_origin(kind) is Literal for c in get_args(kind)]
         shown = "nothing" if value is None else repr(value)[:80]
         suggestion = did_you_mean(value, choices) if choices else ""
-        raise MlrunError(f"'{self.name}' takes {self.allowed}, not {shown}.{suggestion}")
+        is_several = isinstance(value, list) or str(value).count(",") > 1
+        advice = "To try several values, list them under 'tune:' in a spec." * is_several
+        raise MlrunError(f"'{self.name}' takes {self.allowed}, not {shown}.{suggestion}", advice)
 
     def _in_bounds(self, number: float) -> bool:
         return all(_BOUNDS[name](number, bound) for name, bound in self.bounds.items())

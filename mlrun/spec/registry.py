@@ -74,9 +74,10 @@ class Registry(Generic[Kind]):
             known = [*(preset.short_name for preset in self.presets), *self.names()]
             suggestion = did_you_mean(name.rpartition(".")[2], known)
             everything = f"mlrun {self.command}" if self.command else listed(self.names(), 30)
-            raise MlrunError(
-                f"there is no {self.kind} '{name}'.{suggestion}", f"See them all: {everything}"
-            )
+            advice = f"See them all: {everything}"
+            if "," in name:
+                suggestion, advice = "", f"Give each {self.kind} a --{self.kind} of its own."
+            raise MlrunError(f"there is no {self.kind} '{name}'.{suggestion}", advice)
         return self._declared[option_name(name)]
 
     @cached_property

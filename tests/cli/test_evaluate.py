@@ -62,6 +62,9 @@ def test_a_requirement_sets_the_exit_status_and_keeps_the_report(cli):
         ((*KNN, "--learner", "J48"), "For several there is mlrun compare"),
         ((*KNN, "--train-percent", 0.8), "at least 1 and below 100"),
         ((*KNN[:3], "J48", "-x", 5), "In mlrun that is --folds"),
+        ((*KNN, "--target", "class"), "The column to predict is --class"),
+        ((*KNN, "-k", "1,3,5"), "list them under 'tune:'"),
+        ((*KNN[:3], "J48,knn"), "Give each learner a --learner of its own"),
         (("evalute",), "Did you mean 'evaluate'?"),
     ],
 )
