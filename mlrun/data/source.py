@@ -63,8 +63,14 @@ def _unpacked(stream: BinaryIO, origin: str) -> Iterator[bytes]:
 
     try:
         with gzip.GzipFile(fileobj=stream, mode="rb") as unpacked:
+            unmeasured_size = _size_of(stream)
             while block := unpacked.read(BLOCK_SIZE):
-                if unpacked.tell() > LARGEST_UNPACKED:
+                reached = here = unpacked.tell()
+                if 10 * here * unmeasured_size > LARGEST_UNPACKED * stream.tell():
+                    # At this rate it may pass the limit. Unpacking alone finds that out quickly.
+                    reached, unmeasured_size = unpacked.seek(LARGEST_UNPACKED + 1), 0
+                    unpacked.seek(here)
+                if reached > LARGEST_UNPACKED:
                     raise MlrunError(
                         f"this unpacks to more than the limit of {LARGEST_UNPACKED / 1e9:g} GB.",
                         "If it is meant to be so large, unpack it first with gunzip.",
@@ -75,6 +81,15 @@ def _unpacked(stream: BinaryIO, origin: str) -> Iterator[bytes]:
         raise MlrunError(
             "this gzip file is damaged or cut short.", "Copy or download it again.", origin
         ) from None
+
+
+def _size_of(stream: BinaryIO) -> int:
+    """0 for a pipe."""
+    if not stream.seekable():
+        return 0
+    start, size = stream.tell(), stream.seek(0, io.SEEK_END)
+    stream.seek(start)
+    return size
 
 
 def _as_utf8(blocks: Iterator[bytes], origin: str) -> Iterator[bytes]:

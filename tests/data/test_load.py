@@ -121,6 +121,14 @@ def test_limits(tmp_path, monkeypatch):
     assert error_of("big.arff.gz").startswith("big.arff.gz: this unpacks to more than the limit")
 
 
+def test_a_gzip_file_that_only_starts_out_too_dense_is_read_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "LARGEST_UNPACKED", 6_000_000)
+    numbers = np.random.default_rng(0).random(100_000)
+    text = "x,y\n" + "1,a\n" * 600_000 + "".join(f"{number},b\n" for number in numbers)
+    (tmp_path / "f.csv.gz").write_bytes(gzip.compress(text.encode(), 1))
+    assert load("f.csv.gz").table.column(0)[599_999:].tolist() == [1, *numbers]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
