@@ -6,7 +6,7 @@ from typing import Literal
 from mlrun.spec.options import option
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+@dataclass(frozen=True, kw_only=True)
 class Roles:
     class_: str | None = option(
         None, "The column to predict: a name, a number from 1, first or last (the default)."

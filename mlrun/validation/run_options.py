@@ -7,7 +7,7 @@ from mlrun.spec.options import option
 MOST_JOBS = 1024
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+@dataclass(frozen=True, kw_only=True)
 class RunOptions:
     """Neither changes what a result means, and `jobs` does not change it at all."""
 
