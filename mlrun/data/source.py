@@ -66,7 +66,9 @@ def _unpacked(stream: BinaryIO, origin: str) -> Iterator[bytes]:
             unmeasured_size = _size_of(stream)
             while block := unpacked.read(BLOCK_SIZE):
                 reached = here = unpacked.tell()
-                if 10 * here * unmeasured_size > LARGEST_UNPACKED * stream.tell():
+                if unmeasured_size and (
+                    10 * here * unmeasured_size > LARGEST_UNPACKED * stream.tell()
+                ):
                     # At this rate it may pass the limit. Unpacking alone finds that out quickly.
                     reached, unmeasured_size = unpacked.seek(LARGEST_UNPACKED + 1), 0
                     unpacked.seek(here)
