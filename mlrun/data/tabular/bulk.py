@@ -45,8 +45,7 @@ class BulkParser:
         self._dialect = dialect
         self._decimal = grid.decimal or _NO_DECIMAL_MARK
         numeric = [at for column, at in enumerate(layout.positions) if column not in grid.texts]
-        self._types = dict.fromkeys(range(layout.width), np.dtype(object))
-        self._types |= dict.fromkeys(numeric, np.dtype(float))
+        self._stated_types: dict[int, type] = {}
         self._markers = {at: ["", *grid.markers] for at in numeric}
         self._expects_gaps = bool(np.isnan(grid.cells).any())
 
@@ -54,42 +53,55 @@ class BulkParser:
         """None unless each line is a plain row of data."""
         raw = text.encode(errors="replace")
         # Looking for missing values slows the parser, so it is asked to only where there are some.
-        frame = None if self._expects_gaps else self._frame(raw, {})
-        if frame is None:
-            frame = self._frame(raw, self._markers)
-        if frame is None or len(frame) != _count_of(raw, "\n"):
-            return None
-        layout = self._layout
+        columns = None if self._expects_gaps else self._columns(raw, {})
+        columns = columns or self._columns(raw, self._markers)
+        rows, layout = _count_of(raw, "\n"), self._layout
         last = layout.positions[-1]
-        if frame.shape[1] <= last:
+        if columns is None or len(columns) <= last or len(columns[0]) != rows:
             return None
-        if not all(_gaps(frame[at]).all() for at in range(layout.width, frame.shape[1])):
+        if not all(_gaps(column).all() for column in columns[layout.width :]):
             return None
         numbers, texts = {}, {}
-        columns = [column for _, column in frame.items()]
         for column, at in enumerate(layout.positions):
             if at in self._markers:
-                numbers[column] = columns[at].to_numpy()
+                numbers[column] = columns[at].to_numpy(float)
             else:
-                codes, distinct = pd.factorize(columns[at].to_numpy())
+                codes, distinct = columns[at].factorize()
                 texts[column] = codes, distinct.tolist()
         if any(np.isinf(each).any() for each in numbers.values()):
             return None
         if 0 in texts and self._has_other_rows(texts[0][1]):
             return None
         # pandas fills up short and blank rows without a word.
-        if _gaps(frame[last]).any() and not self._is_regular(raw, frame.shape, texts):
+        if _gaps(columns[last]).any() and not self._is_regular(raw, (rows, len(columns)), texts):
             return None
-        return Stretch(len(frame), numbers, texts)
+        return Stretch(rows, numbers, texts)
 
-    def _frame(self, raw: bytes, markers: dict[int, list[str]]) -> Any:
+    def _columns(self, raw: bytes, markers: dict[int, list[str]]) -> list[Any] | None:
+        """pandas is twice as quick when it finds the types itself, so it is told only those that
+        it has got wrong, as for TRUE or 007."""
+        types = self._stated_types
+        columns = self._parsed(raw, markers, types)
+        wrong = {
+            at: float if at in self._markers else object
+            for at, column in enumerate(columns or ())
+            if at < self._layout.width and not _holds(column, at in self._markers)
+        }
+        if wrong:
+            self._stated_types = types = types | wrong
+            return self._parsed(raw, markers, types)
+        return columns
+
+    def _parsed(
+        self, raw: bytes, markers: dict[int, list[str]], types: dict[int, type]
+    ) -> list[Any] | None:
         try:
-            return pd.read_csv(
+            frame = pd.read_csv(
                 io.BytesIO(raw),
                 engine="c",
                 decimal=self._decimal,
                 header=None,
-                dtype=self._types,
+                dtype=types or None,
                 na_filter=bool(markers),
                 na_values=markers or None,
                 keep_default_na=False,
@@ -101,6 +113,7 @@ class BulkParser:
             )
         except (ValueError, TypeError):
             return None
+        return [column.array for _, column in frame.items()]
 
     def _is_regular(self, raw: bytes, shape: tuple[int, int], texts: _Texts) -> bool:
         """Whether every row has all its cells, and something in one of them."""
@@ -118,11 +131,12 @@ class BulkParser:
         header = self._layout.header
         title = header.cell(self._layout.positions[0]) if header else ""
         # One look at all the cells together is many times quicker in a column of names.
-        joined = "".join(first_cells).lower()
-        if not any(stem and stem in joined for stem in (title.lower(), *TOTAL_STEMS)):
-            return False
-        cells = map(plain_spelling, first_cells)
-        return any((title and cell == title) or is_total_word(cell) for cell in cells)
+        joined = "".join(first_cells)
+        tidy = str.strip if joined.isascii() else plain_spelling
+        if title and title in joined and title in map(tidy, first_cells):
+            return True
+        has_stem = any(map(joined.lower().__contains__, TOTAL_STEMS))
+        return has_stem and any(map(is_total_word, map(tidy, first_cells)))
 
 
 def _count_of(raw: bytes, character: str) -> int:
@@ -130,6 +144,9 @@ def _count_of(raw: bytes, character: str) -> int:
     return int(np.count_nonzero(np.frombuffer(raw, np.uint8) == ord(character)))
 
 
+def _holds(column: Any, numbers: bool) -> bool:
+    return column.dtype.kind in "iuf" if numbers else isinstance(column[0], str)
+
+
 def _gaps(column: Any) -> np.ndarray:
-    cells = column.to_numpy()
-    return (cells != cells) | (cells == "") if cells.dtype == object else pd.isna(cells)
+    return np.asarray(column.isna() | (column == ""))
