@@ -1,5 +1,6 @@
 """The declarations at the top of an ARFF file."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -35,9 +36,8 @@ def read_header(runs: Iterator[Run], origin: str) -> tuple[Header, Run]:
         cursor = Tokens(run.text)
         line = run.first_line
         while (start := cursor.position) < len(run.text):
-            tokens = line_tokens(run.text, cursor)
             try:
-                header = declarations.add(tokens, line)
+                header = declarations.add(line_tokens(run.text, cursor), cursor, line)
             except MlrunError as error:
                 error.where = f"{origin}:{line}"
                 raise
@@ -54,8 +54,8 @@ class _Declarations:
         self.lines: dict[str, int] = {}
         self.labels_left = MOST_LABELS
 
-    def add(self, tokens: Iterator[Token], line: int) -> Header | None:
-        """Take in the whole of one line. The last line gives the header."""
+    def add(self, tokens: Iterator[Token], cursor: Tokens, line: int) -> Header | None:
+        """Take in the whole of one line, as `tokens` from `cursor`. The last gives the header."""
         if line > MOST_HEADER_LINES:
             raise MlrunError(
                 f"there are more header lines than the limit of {MOST_HEADER_LINES:,}."
@@ -72,7 +72,7 @@ class _Declarations:
                 )
             self.relation = " ".join(token.text for token in _rest(tokens))
         elif keyword == "@attribute":
-            self._declare(tokens, line)
+            self._declare(tokens, cursor, line)
         elif keyword != "@data":
             suggestion = did_you_mean(keyword[:20], ["@attribute", "@data"])
             raise MlrunError(f"expected @attribute or @data, not {shown(first.text)}.{suggestion}")
@@ -84,7 +84,7 @@ class _Declarations:
             return Header(self.relation, tuple(self.attributes), self.lines)
         return None
 
-    def _declare(self, tokens: Iterator[Token], line: int) -> None:
+    def _declare(self, tokens: Iterator[Token], cursor: Tokens, line: int) -> None:
         name, kind = next(tokens, None), next(tokens, None)
         if name is None or kind is None or name.is_brace:
             raise MlrunError("@attribute needs a name and a type.", _QUOTE_ADVICE)
@@ -96,7 +96,7 @@ class _Declarations:
         if len(self.attributes) == MOST_ATTRIBUTES:
             raise MlrunError(f"there are more attributes than the limit of {MOST_ATTRIBUTES:,}.")
         if kind.kind == "{":
-            attribute = Attribute(name.text, "nominal", self._labels(name.text, tokens))
+            attribute = Attribute(name.text, "nominal", self._labels(name.text, tokens, cursor))
             rest = _rest(tokens)
         else:
             attribute, rest = _typed(name.text, kind.text, _rest(tokens))
@@ -105,28 +105,31 @@ class _Declarations:
         self.attributes.append(attribute)
         self.lines[name.text] = line
 
-    def _labels(self, name: str, tokens: Iterator[Token]) -> tuple[str, ...]:
-        labels: dict[str, None] = {}
-        for kind, label in tokens:
-            if kind == "}":
-                return tuple(labels)
-            if kind == "{":
-                break
-            if label in labels:
+    def _labels(self, name: str, tokens: Iterator[Token], cursor: Tokens) -> tuple[str, ...]:
+        labels: list[str] = []
+        while len(labels) <= self.labels_left:
+            labels += cursor.plain_words(self.labels_left - len(labels))
+            token = next(tokens, None)
+            if token is None or token.kind == "{":
                 raise MlrunError(
-                    f"{shown(name)} declares the value {shown(label)} twice.",
-                    "Remove one. A value that has spaces needs quotes.",
+                    f"the values of {shown(name)} have no closing brace.",
+                    "Keep them on one line, and quote a value that has braces, quotes or %.",
                 )
-            self.labels_left -= 1
-            if self.labels_left < 0:
-                raise MlrunError(
-                    f"there are more nominal values than the limit of {MOST_LABELS:,}."
-                )
-            labels[label] = None
+            if token.kind == "}":
+                self.labels_left -= len(labels)
+                return _unrepeated(name, labels)
+            labels.append(token.text)
+        raise MlrunError(f"there are more nominal values than the limit of {MOST_LABELS:,}.")
+
+
+def _unrepeated(name: str, labels: list[str]) -> tuple[str, ...]:
+    if len(set(labels)) < len(labels):
+        repeated = next(label for label, count in Counter(labels).items() if count > 1)
         raise MlrunError(
-            f"the values of {shown(name)} have no closing brace.",
-            "Keep them on one line, and put a value that has braces, quotes or % in quotes.",
+            f"{shown(name)} declares the value {shown(repeated)} twice.",
+            "Remove one. A value that has spaces needs quotes.",
         )
+    return tuple(labels)
 
 
 def _rest(tokens: Iterator[Token]) -> list[Token]:

@@ -40,6 +40,7 @@ def upper_half(value: cython.double) -> cython.double:
 class Tokens:
     """A cursor over the text. After `advance`, `start:end` is the token without its quotes."""
 
+    raw: object
     text: cython.const[cython.uchar][::1]
     position = cython.declare(cython.Py_ssize_t, visibility="public")
     start = cython.declare(cython.Py_ssize_t, visibility="readonly")
@@ -47,6 +48,7 @@ class Tokens:
     escaped = cython.declare(cython.bint, visibility="readonly")
 
     def __init__(self, text: bytes | bytearray) -> None:
+        self.raw = text
         self.text = text
         self.position = self.start = self.end = 0
         self.escaped = False
@@ -54,6 +56,19 @@ class Tokens:
     def next_kind(self) -> str:
         """Advance, and name the token: a line feed, a brace, 'w' for a word or a quote mark."""
         return chr(self.advance())
+
+    def plain_words(self, most: cython.Py_ssize_t) -> list[str]:
+        """Up to so many tokens, stopping before a line end, a brace or an escape."""
+        raw: bytes = self.raw
+        words: list[str] = []
+        while len(words) < most:
+            before: cython.Py_ssize_t = self.position
+            kind: cython.int = self.advance()
+            if self.escaped or (kind != WORD and kind != QUOTED):
+                self.position = before
+                break
+            words.append(raw[self.start : self.end].decode())
+        return words
 
     @cython.cfunc
     @cython.inline
