@@ -5,7 +5,8 @@ from typing import Any
 from mlrun.api.compare import run_comparison
 from mlrun.api.pages import save_page
 from mlrun.api.settings import Settings
-from mlrun.experiments.definition import SHIPPED, read_definition
+from mlrun.experiments.definition import read_definition
+from mlrun.experiments.options import SHIPPED
 from mlrun.experiments.sources import normalised
 from mlrun.reports.comparison import ComparisonReport
 from mlrun.support.errors import located

@@ -1,11 +1,13 @@
 """The options that `cluster`, `outliers` and `project` share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
+import mlrun
 from mlrun.cli import options
+from mlrun.cli.early_checks import known_to
 from mlrun.cli.learner_arguments import LEARNER_HELP, build_with_words, data_and_words
 from mlrun.cli.picture_options import plot_option
 from mlrun.cli.terminal import show
@@ -34,12 +36,13 @@ def exploring_options(class_use: str) -> options.Decorator:
     )
 
 
-def method_options(default: str) -> options.Decorator:
+def method_options(registry: "Registry[Any]", default: str) -> options.Decorator:
     return options.together(
         click.option(
             "--learner",
             metavar="LEARNER",
             default=default,
+            callback=known_to(registry),
             help=f"{LEARNER_HELP} [default: {default}]",
         ),
         click.option(
@@ -53,7 +56,7 @@ def method_options(default: str) -> options.Decorator:
 
 
 def run_method(
-    function: Callable[..., Any],
+    function: str,
     registry: "Registry[Any]",
     table: str | None,
     arguments: Sequence[str],
@@ -63,7 +66,7 @@ def run_method(
     require: Sequence[Requirement],
     **settings: Any,
 ) -> None:
-    """Run a command's function, which may write the file `table`, or list its learners."""
+    """Run the named API function, which may write the file `table`, or list its learners."""
     if learners is not None:
         from mlrun.reports.catalogue import Catalogue, explained
 
@@ -71,4 +74,5 @@ def run_method(
         return
     data, words = data_and_words(arguments)
     check_outputs([table, settings["plot"]], [learner])
-    show(function(data, build_with_words(registry, learner, words), **settings), format, require)
+    built = build_with_words(registry, learner, words)
+    show(getattr(mlrun, function)(data, built, **settings), format, require)

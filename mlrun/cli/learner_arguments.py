@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mlrun.cli.early_checks import check_data, known_to
 from mlrun.cli.options import Command, Decorator, flags_of, together
 from mlrun.spec.component import UnknownOptionError
 from mlrun.support.errors import did_you_mean
+from mlrun.validation.learner_registry import learners
 
 if TYPE_CHECKING:
     from mlrun.spec.registry import Registry
@@ -51,7 +53,12 @@ def learner_command(name: str, *leading: Decorator) -> Decorator:
 
 def learner_option(help: str = LEARNER_HELP, **attributes: Any) -> Decorator:
     return click.option(
-        "--learner", metavar="LEARNER", help=help, shell_complete=_learner_names, **attributes
+        "--learner",
+        metavar="LEARNER",
+        help=help,
+        callback=known_to(learners),
+        shell_complete=_learner_names,
+        **attributes,
     )
 
 
@@ -63,6 +70,7 @@ def data_and_words(arguments: Sequence[str]) -> tuple[str, list[str]]:
         is_option = word.startswith("-") and word != "-"
         is_value = position == -1 and word.replace(".", "").isdigit()
         if not is_option and not is_value:
+            check_data(word)
             return words.pop(position), words
     raise click.UsageError("Missing argument 'DATA'.")
 
@@ -84,8 +92,6 @@ def build_with_words(registry: "Registry[Any]", spec: str, words: Sequence[str])
 
 def _learner_names(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[Any]:
     from click.shell_completion import CompletionItem
-
-    from mlrun.validation.learner import learners
 
     names = [*learners.names(), *(preset.short_name for preset in learners.presets)]
     return [name for name in names if name.startswith(typed)] or [CompletionItem(typed, "file")]

@@ -5,13 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mlrun.cli.early_checks import check_exists, checking
 from mlrun.cli.learner_arguments import build_with_words, data_and_words
+from mlrun.cli.options import Decorator
 from mlrun.support.files import check_outputs
+from mlrun.validation.learner_registry import learners
 
 if TYPE_CHECKING:
     from mlrun.validation.learner import Learner
 
 _NO_LEARNER = "Missing option '--learner'. Try --learner J48, or list them all: mlrun learners"
+
+
+def model_option(help: str) -> Decorator:
+    return click.option(
+        "--model", type=click.Path(), metavar="FILE", callback=checking(check_exists), help=help
+    )
 
 
 def data_and_learner(
@@ -22,7 +31,4 @@ def data_and_learner(
     if spec is None and (words or settings["model"] is None):
         raise click.UsageError(f"No such option: {words[0]}" if settings["model"] else _NO_LEARNER)
     check_outputs([settings[name] for name in outputs], [spec, *settings["filters"]])
-
-    from mlrun.validation.learner import learners
-
     return data, None if spec is None else build_with_words(learners, spec, words)

@@ -5,13 +5,15 @@ from typing import Any, Literal, get_args, get_origin
 
 import click
 
+from mlrun.cli.early_checks import check_data, known_to
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
+from mlrun.filters.filter_registry import filters
 from mlrun.spec.options import REQUIRED, Option, options_of
 from mlrun.spec.requirements import parse_requirement
 from mlrun.support.errors import MlrunError
 from mlrun.validation.run_options import RunOptions
-from mlrun.validation.schemes import SCHEMES
+from mlrun.validation.schemes import SCHEMES, schemes
 
 Decorator = Callable[[Any], Any]
 
@@ -59,14 +61,16 @@ def format_option(*more: str) -> Decorator:
     return click.option("--format", type=choice, default="text", help="The form of the output.")
 
 
-def output_option(*names: str, help: str) -> Decorator:
-    return click.option(*names, type=click.Path(), metavar="FILE", help=help)
+def output_option(*names: str, help: str, **attributes: Any) -> Decorator:
+    return click.option(*names, type=click.Path(), metavar="FILE", help=help, **attributes)
 
 
 def _click_option(option: Option, section: str) -> Decorator:
-    def checked(_context: click.Context, _parameter: click.Parameter, value: Any) -> Any:
+    def checked(context: click.Context, _parameter: click.Parameter, value: Any) -> Any:
         if value is None or value == ():
             return None
+        if option.name == "test" and not context.resilient_parsing:
+            check_data(value)
         try:
             if option.is_list:
                 return tuple(item for text in value for item in option.checked(text))
@@ -116,6 +120,7 @@ def validation_options(*only: str) -> Decorator:
         cls=SectionedOption,
         section="Validation",
         metavar="SCHEME",
+        callback=known_to(schemes),
         shell_complete=lambda _context, _parameter, typed: _starting(typed, names),
         help=f"One of {', '.join(names)}. By default cv, or the scheme of the options given.",
     )
@@ -134,6 +139,7 @@ filter_option = click.option(
     "filters",
     multiple=True,
     metavar="FILTER",
+    callback=known_to(filters),
     help="A filter to apply first, with its options in one string. Repeatable.",
 )
 costs_option = click.option(

@@ -10,7 +10,7 @@ from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.experiments.entrants import named_learners
 from mlrun.experiments.measures import find_measure
-from mlrun.experiments.options import Analysis, Execution
+from mlrun.experiments.options import SHIPPED, Analysis, Execution
 from mlrun.experiments.sources import as_entry, as_list, data_entries, normalised
 from mlrun.spec.component import Placed, place_of
 from mlrun.spec.options import options_of
@@ -20,8 +20,6 @@ from mlrun.support.files import shipped_folder
 from mlrun.support.text import listed
 from mlrun.validation.run_options import RunOptions
 from mlrun.validation.schemes import SCHEMES, schemes
-
-SHIPPED = "configs/experiments"
 
 _DECLARED = (ReadOptions, Roles, RunOptions, *SCHEMES, Execution, Analysis)
 _OPTIONS = {name: option for each in _DECLARED for name, option in options_of(each).items()}

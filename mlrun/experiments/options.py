@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from mlrun.spec.options import option
 
+SHIPPED = "configs/experiments"
 REPEATS = 10
 """How often cv and holdout are repeated unless the user says otherwise."""
 

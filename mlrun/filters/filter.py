@@ -8,12 +8,10 @@ import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.filters.filter_registry import filters
 from mlrun.spec.component import Component
-from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import Learner
-
-filters: Registry["Filter"] = Registry("filter", "mlrun.filters", "filters")
 
 Fitted = TypeVar("Fitted", bound="Transform")
 

@@ -79,7 +79,7 @@ class Catalogue(Report):
 
     @property
     def entries(self) -> list[Entry]:
-        return [Entry(self.registry.get(name)) for name in self.registry.names()]
+        return list(map(Entry, self.registry.everything()))
 
     def text(self) -> str:
         columns = self.columns()

@@ -35,8 +35,8 @@ def stored_name(declared: type) -> str:
 def allowed_type(name: str) -> type | None:
     found = {declared for declared in loaded_types() if stored_name(declared) == name}
     if not found:
-        learners.names()
-        filters.names()
+        learners.everything()
+        filters.everything()
         found = {declared for declared in loaded_types() if stored_name(declared) == name}
     return found.pop() if len(found) == 1 else None
 

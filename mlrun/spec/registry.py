@@ -1,6 +1,7 @@
 """Registries: the components of one kind, found by name and imported on first use."""
 
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from importlib import import_module
@@ -55,15 +56,24 @@ class Registry(Generic[Kind]):
         return add
 
     def names(self) -> list[str]:
-        for module in self._modules.values():
-            import_module(module)
         self._load_plugins()
-        return sorted(self._declared)
+        return sorted({*self._declared, *filter(self._registers, self._modules)})
+
+    def everything(self) -> list[type[Kind]]:
+        return list(map(self.get, self.names()))
+
+    def check_name(self, spec: str) -> None:
+        """Refuse a spec that starts with an unknown name, without importing any component."""
+        name = spec.partition(" ")[0]
+        if re.fullmatch(r"[\w,-]+", name) and not _is_spec_file(spec):
+            own = option_name(name)
+            if not (self._registers(self._synonyms.get(own, own)) or self.preset(name)):
+                self.get(name)
 
     def find(self, name: str) -> type[Kind] | None:
         name = option_name(name)
         name = self._synonyms.get(name, name)
-        if name not in self._declared and name in self._modules:
+        if name not in self._declared and self._registers(name):
             import_module(self._modules[name])
         return self._declared.get(name)
 
@@ -152,9 +162,15 @@ class Registry(Generic[Kind]):
             f"Give a name, or a mapping such as '{self.kind}: NAME' followed by its options.",
         )
 
+    def _registers(self, name: str) -> bool:
+        """Whether the module of this name declares a component. Importing it would load numpy."""
+        if name not in self._modules:
+            return False
+        return b".register(" in Path(f"{_location(self._modules[name])}.py").read_bytes()
+
     @cached_property
     def _modules(self) -> dict[str, str]:
-        top = str(Path(__file__).parents[2].joinpath(*self.package.split(".")))
+        top = _location(self.package)
         modules = {}
         for folder, _, files in os.walk(top):
             package = self.package + folder.removeprefix(top).replace(os.sep, ".")
@@ -174,6 +190,10 @@ class Registry(Generic[Kind]):
                     f"the plug-in '{plugin.name}' ({plugin.value}) failed to load: {error}",
                     "Mend or uninstall the package that provides it.",
                 ) from error
+
+
+def _location(module: str) -> str:
+    return str(Path(__file__).parents[2].joinpath(*module.split(".")))
 
 
 def _is_spec_file(spec: str) -> bool:

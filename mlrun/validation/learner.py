@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Flag, auto
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -11,14 +11,7 @@ from mlrun.data.task import Task
 from mlrun.spec.component import Component
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import listed
-from mlrun.validation.learner_registry import LearnerRegistry
-
-if TYPE_CHECKING:
-    from mlrun.spec.registry import Registry
-
-learners: "Registry[Learner]" = LearnerRegistry(
-    "learner", "mlrun.learners", "learners", {"c4.5": "c45", "decision-tree": "c45"}
-)
+from mlrun.validation.learner_registry import learners
 
 CLASSIFICATION = ("classification",)
 REGRESSION = ("regression",)
@@ -94,7 +87,7 @@ class Learner(Component):
     def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:
         """What an updatable learner predicts for each row from the rows before it. With nothing
         learned, that is equal probabilities or NaN. Every row has a class and a weight."""
-        able = [name for name in learners.names() if learners.get(name).is_updatable()]
+        able = [each.name for each in learners.everything() if each.is_updatable()]
         raise MlrunError(f"{self.name} cannot learn row by row.", f"These can: {listed(able)}.")
 
     @classmethod
@@ -143,7 +136,7 @@ def training_rows(learner: Learner, task: Task) -> Task:
 
 def check_abilities(learner: Learner, task: Task) -> None:
     if task.kind not in learner.tasks:
-        able = [name for name in learners.names() if task.kind in learners.get(name).tasks]
+        able = [each.name for each in learners.everything() if task.kind in each.tasks]
         raise MlrunError(
             f"{learner.name} cannot do {task.kind}, and the class '{task.target.name}' is "
             f"{task.target.type}.",

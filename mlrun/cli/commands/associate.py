@@ -5,11 +5,13 @@ from typing import Any
 import click
 
 from mlrun.cli import options
+from mlrun.cli.early_checks import known_to
 from mlrun.cli.learner_arguments import build_with_words, data_and_words, learner_command
 from mlrun.cli.picture_options import plot_option
 from mlrun.cli.terminal import show
 from mlrun.data.roles import Roles
 from mlrun.mining.associations.options import AprioriOptions, ShapeOptions
+from mlrun.mining.registries import associators
 from mlrun.spec.options import options_of
 from mlrun.spec.requirements import Requirement
 
@@ -17,7 +19,10 @@ from mlrun.spec.requirements import Requirement
 @learner_command("associate")
 @options.declared(AprioriOptions)
 @click.option(
-    "--learner", metavar="LEARNER", help="Weka's Apriori with its flags, or a YAML file of options."
+    "--learner",
+    metavar="LEARNER",
+    callback=known_to(associators),
+    help="Weka's Apriori with its flags, or a YAML file of options.",
 )
 @options.filter_option
 @options.format_option()
@@ -48,7 +53,6 @@ def command(
     data, words = data_and_words(arguments)
 
     from mlrun.api.associate import associate
-    from mlrun.mining.associations.apriori import associators
 
     built = build_with_words(associators, learner or ("Apriori" if words else "apriori"), words)
     show(associate(data, built, **settings), format, require)

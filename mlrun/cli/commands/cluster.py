@@ -5,10 +5,11 @@ from typing import Any
 from mlrun.cli import exploring, options
 from mlrun.cli.learner_arguments import learner_command
 from mlrun.mining.points.options import ClusterOptions
+from mlrun.mining.registries import clusterers
 
 
 @learner_command("cluster")
-@exploring.method_options("kmeans")
+@exploring.method_options(clusterers, "kmeans")
 @options.declared(ClusterOptions)
 @options.output_option("--assignments", help="Write each row's cluster to this CSV file.")
 @exploring.exploring_options("and to compare the clusters with")
@@ -23,7 +24,4 @@ def command(**given: Any) -> None:
       mlrun cluster iris.arff --ignore last --sweep 2-8 --assignments clusters.csv
       mlrun cluster glass.arff --learner agglomerative --linkage average --plot tree.png
     """
-    from mlrun.api.cluster import cluster
-    from mlrun.mining.clusters.clusterer import clusterers
-
-    exploring.run_method(cluster, clusterers, given["assignments"], **given)
+    exploring.run_method("cluster", clusterers, given["assignments"], **given)

@@ -1,5 +1,6 @@
 """`mlrun compare`."""
 
+import glob
 from typing import Any
 
 import click
@@ -11,6 +12,7 @@ from mlrun.cli.comparing import (
     show_comparison,
     with_experimenter_defaults,
 )
+from mlrun.cli.early_checks import check_data, checking
 from mlrun.cli.learner_arguments import LEARNER_HELP, learner_option
 from mlrun.spec.requirements import Requirement
 from mlrun.support.errors import did_you_mean
@@ -29,9 +31,16 @@ class _CompareCommand(options.Command):
             ) from None
 
 
+def _check_unless_pattern(path: str) -> None:
+    if not glob.has_magic(path):
+        check_data(path)
+
+
 @with_experimenter_defaults
 @click.command("compare", cls=_CompareCommand)
-@click.argument("data", nargs=-1, required=True, type=click.Path())
+@click.argument(
+    "data", nargs=-1, required=True, type=click.Path(), callback=checking(_check_unless_pattern)
+)
 @learner_option(f"{LEARNER_HELP} Repeatable.", required=True, multiple=True)
 @options.filter_option
 @analysis_options

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from mlrun.cli import options
+from mlrun.cli.early_checks import data_argument
 from mlrun.cli.terminal import say, write
 from mlrun.data.roles import Roles
 from mlrun.data.writers.write_options import ConvertOptions, WriteOptions
@@ -13,7 +14,7 @@ from mlrun.support.text import counted
 
 
 @click.command("convert", cls=options.Command)
-@click.argument("data", metavar="IN", type=click.Path())
+@data_argument("IN")
 @click.argument("output", metavar="OUT", type=click.Path())
 @options.declared(ConvertOptions)
 @options.filter_option
@@ -33,13 +34,14 @@ def command(data: str, output: str, **settings: Any) -> None:
       mlrun convert labor.arff labor.csv --filter impute --filter one-hot
       mlrun convert iris.arff - --to csv
     """
-    from mlrun.api.convert import convert
-    from mlrun.data.writers.save import written_text
-
     is_piped = output == "-"
     if is_piped and settings["to"] not in ("arff", "csv"):
         raise click.UsageError("standard output needs --to arff or --to csv.")
     writing = WriteOptions(to=settings["to"], sparse=settings["sparse"]).for_file(output)
+
+    from mlrun.api.convert import convert
+    from mlrun.data.writers.save import written_text
+
     dataset = convert(data, None if is_piped else output, **settings)
     if is_piped:
         for piece in written_text(dataset, writing):

@@ -14,9 +14,10 @@ from mlrun.cli.learner_arguments import (
     learner_command,
     learner_option,
 )
-from mlrun.cli.learner_or_model import data_and_learner
+from mlrun.cli.learner_or_model import data_and_learner, model_option
 from mlrun.cli.picture_options import plot_option
 from mlrun.cli.terminal import show
+from mlrun.validation.learner_registry import learners
 
 
 @learner_command(
@@ -26,7 +27,7 @@ from mlrun.cli.terminal import show
     ),
 )
 @learner_option(f"{LEARNER_HELP} Repeatable.", multiple=True)
-@click.option("--model", type=click.Path(), metavar="FILE", help="Use a saved model instead.")
+@model_option("Use a saved model instead.")
 @options.filter_option
 @options.declared(CurveOptions)
 @options.format_option()
@@ -67,7 +68,6 @@ def command(
 
     from mlrun.api.curve import curve
     from mlrun.experiments.entrants import Named
-    from mlrun.validation.learner import learners
 
     chosen: Any = learner or None
     if words:

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from mlrun.cli import options
+from mlrun.cli.early_checks import data_argument
 from mlrun.cli.picture_options import html_option
 from mlrun.cli.terminal import show
 from mlrun.spec.options import options_of
@@ -13,7 +14,7 @@ from mlrun.validation.run_options import RunOptions
 
 
 @click.command("describe", cls=options.Command)
-@click.argument("data", type=click.Path())
+@data_argument()
 @options.format_option()
 @html_option
 @options.require_option

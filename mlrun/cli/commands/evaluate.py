@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import click
-
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import learner_command, learner_option
-from mlrun.cli.learner_or_model import data_and_learner
+from mlrun.cli.learner_or_model import data_and_learner, model_option
 from mlrun.cli.picture_options import html_option
 from mlrun.cli.terminal import show
 from mlrun.spec.requirements import Requirement
@@ -15,7 +13,7 @@ from mlrun.support.threads import using_jobs
 
 @learner_command("evaluate")
 @learner_option()
-@click.option("--model", type=click.Path(), metavar="FILE", help="Score a saved model instead.")
+@model_option("Score a saved model instead.")
 @options.filter_option
 @options.format_option()
 @options.output_option("--predictions", help="Write each test row's prediction to this CSV file.")

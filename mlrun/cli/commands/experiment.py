@@ -11,7 +11,9 @@ from mlrun.cli.comparing import (
     show_comparison,
     with_experimenter_defaults,
 )
+from mlrun.experiments.options import SHIPPED
 from mlrun.spec.requirements import Requirement
+from mlrun.support.files import find_file
 
 
 @with_experimenter_defaults
@@ -31,6 +33,8 @@ def command(file: str, format: str, require: list[Requirement], **settings: Any)
       mlrun experiment classifiers.yaml
       mlrun experiment neighbours.yaml --repeats 2 --format markdown
     """
+    find_file(file, SHIPPED)
+
     from mlrun.api.experiment import experiment
 
     show_comparison(experiment(file, **settings), format, require)

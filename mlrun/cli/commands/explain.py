@@ -2,19 +2,17 @@
 
 from typing import Any
 
-import click
-
 from mlrun.analysis.options import PLAIN_SCHEMES, ExplainOptions
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import learner_command, learner_option
-from mlrun.cli.learner_or_model import data_and_learner
+from mlrun.cli.learner_or_model import data_and_learner, model_option
 from mlrun.cli.picture_options import plot_option
 from mlrun.cli.terminal import show
 
 
 @learner_command("explain")
 @learner_option()
-@click.option("--model", type=click.Path(), metavar="FILE", help="Explain a saved model instead.")
+@model_option("Explain a saved model instead.")
 @options.filter_option
 @options.declared(ExplainOptions)
 @options.format_option()

@@ -3,7 +3,9 @@
 import click
 
 from mlrun.cli import options
+from mlrun.cli.early_checks import known_to
 from mlrun.cli.terminal import show, write
+from mlrun.validation.learner_registry import learners, shipped_spec
 
 _BEYOND_THE_REGISTRY = """\
 Also: auto, which picks among several learners by inner validation, and any scikit-learn
@@ -11,7 +13,7 @@ estimator by its import path, such as sklearn.ensemble.ExtraTreesClassifier."""
 
 
 @click.command("learners")
-@click.argument("name", required=False)
+@click.argument("name", required=False, callback=known_to(learners))
 @options.format_option()
 def command(name: str | None, format: str) -> None:
     """List the learners, or explain one and its options.
@@ -23,8 +25,6 @@ def command(name: str | None, format: str) -> None:
       mlrun learners J48
     """
     from mlrun.reports.catalogue import Catalogue, explained
-    from mlrun.validation.learner import learners
-    from mlrun.validation.learner_registry import shipped_spec
 
     if name and (spec := shipped_spec(name)):
         write(spec.read_text(encoding="utf-8"))

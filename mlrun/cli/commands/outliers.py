@@ -5,10 +5,11 @@ from typing import Any
 from mlrun.cli import exploring, options
 from mlrun.cli.learner_arguments import learner_command
 from mlrun.mining.points.options import OutlierOptions
+from mlrun.mining.registries import detectors
 
 
 @learner_command("outliers")
-@exploring.method_options("knn")
+@exploring.method_options(detectors, "knn")
 @options.declared(OutlierOptions)
 @options.output_option("--scores", help="Write each row's rank and score to this CSV file.")
 @exploring.exploring_options("and to judge the ranking by")
@@ -23,7 +24,4 @@ def command(**given: Any) -> None:
       mlrun outliers cpu.arff --top 5
       mlrun outliers diabetes.arff --learner lof -k 30 --class last --scores scores.csv
     """
-    from mlrun.api.outliers import outliers
-    from mlrun.mining.outliers.detector import detectors
-
-    exploring.run_method(outliers, detectors, given["scores"], **given)
+    exploring.run_method("outliers", detectors, given["scores"], **given)

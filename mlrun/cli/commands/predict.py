@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from mlrun.cli import options
+from mlrun.cli.early_checks import check_exists, checking, data_argument
 from mlrun.cli.terminal import say, write
 from mlrun.spec.options import options_of
 from mlrun.support.files import check_outputs, write_text
@@ -12,8 +13,8 @@ from mlrun.validation.run_options import RunOptions
 
 
 @click.command("predict", cls=options.Command)
-@click.argument("model", type=click.Path())
-@click.argument("data", type=click.Path())
+@click.argument("model", type=click.Path(), callback=checking(check_exists))
+@data_argument()
 @options.output_option("-o", "--output", help="Write to this file, not to standard output.")
 @click.option(
     "--id", metavar="TEXT", help="The column that names the rows; by default as in training."

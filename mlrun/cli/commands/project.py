@@ -5,13 +5,14 @@ from typing import Any
 import click
 
 from mlrun.cli import exploring, options
+from mlrun.cli.early_checks import data_argument
 from mlrun.cli.terminal import show
 from mlrun.mining.points.options import ProjectOptions
 from mlrun.spec.requirements import Requirement
 
 
 @click.command("project", cls=options.Command)
-@click.argument("data", type=click.Path())
+@data_argument()
 @options.declared(ProjectOptions)
 @options.output_option("--coordinates", help="Write each row's components to this CSV file.")
 @exploring.exploring_options("and to mark the scatter by")

@@ -15,6 +15,7 @@ from mlrun.cli.learner_arguments import (
 from mlrun.cli.terminal import show
 from mlrun.filters.select_options import SelectOptions
 from mlrun.support.errors import did_you_mean
+from mlrun.validation.learner_registry import learners
 
 
 @learner_command("rank")
@@ -43,7 +44,6 @@ def command(arguments: tuple[str, ...], learner: str | None, format: str, **sett
         raise click.UsageError(f"'{words[0]}' is no option of rank.{suggestion}")
 
     from mlrun.api.rank import rank
-    from mlrun.validation.learner import learners
 
     built = build_with_words(learners, learner, words) if learner else None
     show(rank(data, learner=built, **settings), format)

@@ -5,16 +5,23 @@ from typing import Any
 import click
 
 from mlrun.cli import options
+from mlrun.cli.early_checks import data_argument, known_to
 from mlrun.cli.picture_options import plot_option
 from mlrun.cli.terminal import show
 from mlrun.mining.ratings.options import SCHEME_NAMES, ListOptions, PearsonOptions, RatingColumns
+from mlrun.mining.registries import recommenders
 from mlrun.spec.requirements import Requirement
 
 
 @click.command("recommend", cls=options.Command)
-@click.argument("data", type=click.Path())
+@data_argument()
 @options.declared(PearsonOptions)
-@click.option("--learner", metavar="LEARNER", help="'pearson' and its options, or a YAML file.")
+@click.option(
+    "--learner",
+    metavar="LEARNER",
+    callback=known_to(recommenders),
+    help="'pearson' and its options, or a YAML file.",
+)
 @options.format_option()
 @options.output_option("--predictions", help="Write each test row's prediction to this CSV file.")
 @plot_option

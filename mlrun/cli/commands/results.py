@@ -6,11 +6,12 @@ import click
 
 from mlrun.cli import options
 from mlrun.cli.comparing import analysis_options, show_comparison
+from mlrun.cli.early_checks import check_exists, checking
 from mlrun.spec.requirements import Requirement
 
 
 @click.command("results", cls=options.Command)
-@click.argument("store", type=click.Path())
+@click.argument("store", type=click.Path(), callback=checking(check_exists))
 @analysis_options
 @click.option(
     "--learner",

@@ -3,10 +3,11 @@
 import click
 
 from mlrun.cli import options, terminal
+from mlrun.cli.early_checks import check_exists, checking
 
 
 @click.command("show")
-@click.argument("model", type=click.Path())
+@click.argument("model", type=click.Path(), callback=checking(check_exists))
 @options.format_option()
 @options.show_model_option
 def command(model: str, format: str, show_model: bool) -> None:

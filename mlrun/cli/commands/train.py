@@ -13,6 +13,7 @@ from mlrun.cli.learner_arguments import (
 )
 from mlrun.cli.terminal import show
 from mlrun.support.files import check_outputs
+from mlrun.validation.learner_registry import learners
 
 
 @learner_command("train")
@@ -38,6 +39,5 @@ def command(arguments: tuple[str, ...], learner: str, format: str, **settings: A
     check_outputs([settings["output"]], [learner, *settings["filters"]])
 
     from mlrun.api.train import train
-    from mlrun.validation.learner import learners
 
     show(train(data, build_with_words(learners, learner, words), **settings), format)

@@ -40,7 +40,7 @@ def upper_half(value: cython.double) -> cython.double:
 class Tokens:
     """A cursor over the text. After `advance`, `start:end` is the token without its quotes."""
 
-    raw: object
+    raw: bytes | bytearray
     text: cython.const[cython.uchar][::1]
     position = cython.declare(cython.Py_ssize_t, visibility="public")
     start = cython.declare(cython.Py_ssize_t, visibility="readonly")
@@ -59,7 +59,7 @@ class Tokens:
 
     def plain_words(self, most: cython.Py_ssize_t) -> list[str]:
         """Up to so many tokens, stopping before a line end, a brace or an escape."""
-        raw: bytes = self.raw
+        raw: bytes = cython.cast(bytes, self.raw)
         words: list[str] = []
         while len(words) < most:
             before: cython.Py_ssize_t = self.position

@@ -11,12 +11,10 @@ from mlrun.mining.associations.baskets import Baskets
 from mlrun.mining.associations.itemsets import ExplosionError, Itemsets, frequent_itemsets
 from mlrun.mining.associations.options import AprioriOptions, Measure
 from mlrun.mining.associations.rules import Rules, Wanted, best_rules
+from mlrun.mining.registries import associators
 from mlrun.spec.component import Component
-from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted
-
-associators: Registry["Apriori"] = Registry("learner", "mlrun.mining.associations")
 
 USUAL_RULES = 10
 _USUAL_BOUNDS = {"confidence": 0.9, "lift": 1.1, "leverage": 0.1, "conviction": 1.1}

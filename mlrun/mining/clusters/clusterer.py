@@ -8,14 +8,10 @@ import numpy as np
 
 from mlrun.mining.points.method import Method
 from mlrun.mining.points.space import Points
+from mlrun.mining.registries import clusterers
 from mlrun.spec.options import option
-from mlrun.spec.registry import Registry
 
 MOST_CLUSTERS = 2_000
-
-clusterers: Registry["Clusterer"] = Registry(
-    "learner", "mlrun.mining.clusters", "cluster --learners"
-)
 
 
 class Partition(NamedTuple):

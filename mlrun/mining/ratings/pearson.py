@@ -11,13 +11,11 @@ from mlrun.data.task import Task
 from mlrun.mining.grouping import grouped, run_starts
 from mlrun.mining.ratings.options import PearsonOptions
 from mlrun.mining.ratings.pearson_kernel import Neighbourhood
-from mlrun.spec.registry import Registry
+from mlrun.mining.registries import recommenders
 from mlrun.support.progress import tracked
 from mlrun.support.text import counted
 from mlrun.support.threads import available_jobs, thread_map
 from mlrun.validation.learner import REGRESSION, Data, Learner, Model
-
-recommenders: Registry["Pearson"] = Registry("learner", "mlrun.mining.ratings")
 
 _PARTS_FOR_A_JOB = 16
 _ROUNDING = 1e-12

@@ -4,12 +4,12 @@ import math
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mlrun.reports.charts.chart import Axis, Bars, Chart, Drawable, Series
+from mlrun.reports.charts.formats import picture_format
 from mlrun.reports.charts.labels import breadth, wrapped
 from mlrun.reports.charts.looks import COLOURS, GUIDE_COLOUR, INK, look
 from mlrun.reports.charts.thinning import drawn_series, finite
@@ -56,7 +56,7 @@ _MOST_VECTOR_POINTS = 1000
 def check_plot(path: PathLike | None, inputs: Iterable[object] = ()) -> None:
     """Before any work, refuse a picture that could not be written."""
     if path is not None:
-        _format_of(path)
+        picture_format(path)
         require_extra("plot", "matplotlib", "--plot")
         check_outputs([path], inputs)
 
@@ -74,7 +74,7 @@ def save_charts(path: PathLike, charts: Sequence[Drawable]) -> None:
         for chart, panel in zip(charts, panels, strict=False):
             draw(chart, panel, width)
         with atomic_write(path) as stream:
-            write_figure(figure, stream, _format_of(path))
+            write_figure(figure, stream, picture_format(path))
 
 
 @contextmanager
@@ -140,15 +140,6 @@ def _legend_layout(labels: Sequence[str], width: float) -> tuple[list[str], int]
 
 def title_text(title: str, width: float) -> str:
     return wrapped(title, int(0.8 * width * _LETTERS_PER_INCH))
-
-
-def _format_of(path: PathLike) -> str:
-    format = Path(path).suffix.lower().removeprefix(".")
-    if format not in _METADATA:
-        raise MlrunError(
-            "the extension does not name a picture format.", "Use .png, .svg or .pdf.", str(path)
-        )
-    return format
 
 
 def _draw_series(chart: Chart, axes: Any, panel: Any, width: float) -> None:
