@@ -4,10 +4,13 @@ from typing import Any, Literal
 
 import numpy as np
 
+from mlrun.learners.linear.class_curvature import ClassCurvature
+
 _CELLS_PER_BLOCK = 2**18
 _WIDE = 256
 _STRIP = 128
 """BLAS multiplies so few wide rows without first packing them, which halves its time."""
+_POOLED_BEND = 0.1
 _LOWEST_SCORE = -60.0  # keeps probabilities out of the slow denormal range
 
 
@@ -60,6 +63,30 @@ class LogLoss:
             gradient[:, :-1] += _weighted_sums(errors[:-1], matrix)
             gradient[:, -1] += errors[:-1].sum(axis=1)
         return loss, gradient
+
+    def class_curvature(self, parameters: np.ndarray, stride: int) -> ClassCurvature:
+        """Estimated from every `stride`-th row."""
+        rounded = parameters.astype(self.matrix.dtype)
+        totals = np.full((self.count, 1), 1e-12)
+        sums, squares = np.zeros((2, self.count, self.width))
+        for matrix, weights, _ in self.blocks:
+            sample = (
+                matrix[::stride].copy(best_layout(self.width))
+                if self.is_dense
+                else matrix[::stride]
+            )
+            shares, odds_sums = _odds(self._scores(rounded, sample))
+            shares /= odds_sums
+            bends = shares * (1 - shares) * (stride * weights[::stride])
+            # Without this, a class that stands apart would seem flat, and get wild steps.
+            bends += _POOLED_BEND * bends.mean()
+            totals[:, 0] += bends.sum(axis=1)
+            sums += _weighted_sums(bends, sample)
+            squares += _weighted_sums(bends, sample * sample)
+        means = sums / totals
+        spreads = np.maximum(squares - means * sums, 0)
+        spreads += totals * stride / self.rows  # a sample may miss a rare label
+        return ClassCurvature(totals, means, spreads + self.penalty[0, 0])
 
     def hessian(self, parameters: np.ndarray, stride: int) -> np.ndarray:
         """Estimated from every `stride`-th row; a little too large, to have an inverse."""

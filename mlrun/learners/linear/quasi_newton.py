@@ -1,6 +1,7 @@
 """L-BFGS that starts from the true curvature whenever working that out has become worth its cost.
 
-Small problems get Newton's method, very wide ones plain L-BFGS, and the rest a mixture.
+Until then it starts from each class's own curvature. Small problems get Newton's method, very
+wide ones L-BFGS alone, and the rest a mixture.
 """
 
 from collections import deque
@@ -14,6 +15,8 @@ _STEPS_REMEMBERED = 12
 _MOST_HESSIAN_SIDE = 2500
 _SAMPLED_ROWS_PER_PARAMETER = 16
 _LEAST_SAMPLE = 4000
+_ROUGH_SAMPLE = 8000
+_ROUGH_ROWS_PER_CLASS = 100
 _MOST_SHORTENINGS = 40
 _GOOD_PROGRESS = 0.1
 
@@ -28,7 +31,7 @@ def minimise(loss: LogLoss, most_iterations: int, tolerance: float) -> Minimum:
     """Stops when the next step promises to lower the loss by less than `tolerance` a row."""
     parameters = loss.start()
     value, gradient = loss.evaluate(parameters)
-    curvature = _Curvature(loss, parameters.size)
+    curvature = _Curvature(loss, parameters)
     for iteration in range(1, most_iterations + 1):
         step, promise = curvature.descent(parameters, gradient)
         if promise <= tolerance * loss.rows:
@@ -49,8 +52,11 @@ def minimise(loss: LogLoss, most_iterations: int, tolerance: float) -> Minimum:
 
 
 class _Curvature:
-    def __init__(self, loss: LogLoss, size: int) -> None:
-        self.loss = loss
+    def __init__(self, loss: LogLoss, start: np.ndarray) -> None:
+        self.loss, size = loss, start.size
+        sample = max(_ROUGH_SAMPLE, _ROUGH_ROWS_PER_CLASS * loss.count)
+        self.rough_stride = max(loss.rows // sample, 1)
+        self.rough, self.descents = loss.class_curvature(start, self.rough_stride), 0
         self.steps: deque[tuple[np.ndarray, np.ndarray, float]] = deque(maxlen=_STEPS_REMEMBERED)
         self.inverse: np.ndarray | None = None
         self.stride = max(loss.rows // max(_SAMPLED_ROWS_PER_PARAMETER * size, _LEAST_SAMPLE), 1)
@@ -63,6 +69,10 @@ class _Curvature:
 
     def descent(self, parameters: np.ndarray, gradient: np.ndarray) -> tuple[np.ndarray, float]:
         """The next step, and the fall in the loss that the gradient promises for it."""
+        self.descents += 1
+        # The probabilities change less and less, so renewals are ever further apart.
+        if self.inverse is None and self.descents > 1 and self.descents.bit_count() == 1:
+            self.rough = self.loss.class_curvature(parameters, self.rough_stride)
         self.effort += 2 * self.loss.evaluation_cost()
         step = self._solve(gradient)
         is_slow = np.vdot(gradient, step) > _GOOD_PROGRESS * self.promise
@@ -98,9 +108,4 @@ class _Curvature:
     def _first_guess(self, gradient: np.ndarray) -> np.ndarray:
         if self.inverse is not None:
             return (self.inverse @ gradient.ravel()).reshape(gradient.shape)
-        # The inverse curvature for equal classes and independent standardised columns.
-        loss = self.loss
-        guess = gradient + gradient.sum(axis=0)
-        guess[:, :-1] /= loss.rows / loss.count + loss.penalty[0, 0]
-        guess[:, -1] /= loss.rows / loss.count
-        return guess
+        return self.rough.divide(gradient)
