@@ -1,9 +1,11 @@
 """`mlrun.recommend`."""
 
+from functools import partial
 from typing import Any
 
 from mlrun.api.settings import Settings
 from mlrun.data.read_options import ReadOptions
+from mlrun.data.second_file import read_second
 from mlrun.mining.ratings.options import SCHEME_NAMES, ListOptions, PearsonOptions, RatingColumns
 from mlrun.mining.ratings.pearson import PearsonModel, recommenders
 from mlrun.mining.ratings.reading import read_ratings, read_test
@@ -74,7 +76,11 @@ def recommend(
         problem, tested = read_ratings(data, reading, columns), None
         if scheme.name == "test":
             source = scheme.spec()["test"] if test is None else test
-            problem, tested = read_test(source, reading, columns, problem)
+            read = partial(read_test, source, columns=columns, train=problem)
+            own_words = scheme.spec()["test-options"]
+            problem, tested = read_second(
+                read, lambda pair: len(pair[1].task), source, reading, own_words
+            )
         evaluation = Setup(problem, scheme, run.seed, tested).evaluate(pearson)
     if predictions is not None:
         from mlrun.reports.prediction_table import save_held_out

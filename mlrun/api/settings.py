@@ -100,7 +100,8 @@ class Plan:
         """Load the data."""
         problem = self.problem(data)
         source = getattr(self.scheme, "test", None) if self.test is None else self.test
-        test = None if source is None else pose_like(source, problem, self.reading)
+        own_words = getattr(self.scheme, "test_options", None)
+        test = None if source is None else pose_like(source, problem, self.reading, own_words)
         if test is not None and self.roles.group is not None:
             _check_groups_apart(problem, test, self.roles.group)
         costs = costs_for(self.costs, judged, test or problem)

@@ -1,9 +1,25 @@
 """What a column holds."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 AttributeType = Literal["numeric", "nominal", "date", "string"]
+
+
+class Spelling(NamedTuple):
+    """How a column was written in a file without types, so that a second file is read alike."""
+
+    missing: tuple[str, ...] = ()
+    """The marks that --missing named."""
+    decimal: str = ""
+    """The file's decimal mark, if an option or its numbers showed it."""
+    usual_decimal: str = "."
+    """The mark that needs no evidence in this kind of file, if any."""
+    unit: str = ""
+    passes_one: bool = False
+    """Whether any value is above 1, which tells 35 from 35%."""
+    digits: int = 0
+    """The width to which zeros pad its whole numbers."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +33,7 @@ class Attribute:
     date_format: str = ""
     number: int = field(default=0, compare=False)
     """Its column in the file, from 1; 0 for one that a filter made."""
+    spelling: Spelling | None = field(default=None, compare=False, repr=False)
 
     @property
     def is_nominal(self) -> bool:

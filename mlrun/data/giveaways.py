@@ -10,7 +10,8 @@ _FEWEST_ROWS = 16
 _FEWEST_OUTSIDE_LARGEST_CLASS = 5
 _ROWS_FOR_EACH_VALUE = 4
 _ROWS_TO_DOUBT_A_THRESHOLD = 200
-"""In fewer rows an honest measurement often separates the classes."""
+"""In fewer rows an honest measurement often separates the classes, but does not rise with
+every row of the file, as a serial number does."""
 _CORRELATION = 0.9999
 
 
@@ -29,7 +30,7 @@ def giveaway_columns(task: Task) -> list[int]:
         if len(parts[1]) < _FEWEST_OUTSIDE_LARGEST_CLASS:
             return []
     for size in (_SCREENED_ROWS, _CHECKED_ROWS):
-        sample = np.concatenate([part[:: len(part) // size + 1] for part in parts])
+        sample = np.sort(np.concatenate([part[:: len(part) // size + 1] for part in parts]))
         outcomes = task.outcomes[sample]
         cells = task.features.cells
         if task.features.is_sparse:
@@ -57,6 +58,7 @@ def _tell_classes(
 ) -> np.ndarray:
     # Being missing is a value like any other: a date of leaving is known only for those who left.
     values = np.where(np.isnan(values), np.inf, values)
+    follows_file = (values[1:] > values[:-1]).all(axis=0)
     order = np.argsort(values, axis=0)
     values, ordered = np.take_along_axis(values, order, axis=0), classes[order]
     steps, changes = values[1:] != values[:-1], ordered[1:] != ordered[:-1]
@@ -68,7 +70,7 @@ def _tell_classes(
     value_count = steps.sum(axis=0) + 1
     repeats = value_count * _ROWS_FOR_EACH_VALUE <= len(classes)
     by_absence = (changes == (steps & np.isinf(values[1:]))).all(axis=0)
-    is_doubted = len(classes) >= _ROWS_TO_DOUBT_A_THRESHOLD
+    is_doubted = follows_file | (len(classes) >= _ROWS_TO_DOUBT_A_THRESHOLD)
     by_number = is_separated & (is_doubted | (repeats & (value_count == class_count)))
     return is_pure & (by_absence | np.where(is_nominal, repeats, by_number))
 

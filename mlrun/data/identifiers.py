@@ -11,9 +11,15 @@ from mlrun.data.retyping import distinct
 
 FEWEST_ROWS = 5
 _DISTINCT_SHARE_IF_NAMED = 0.9
+_ROWS_TO_ALLOW_GAPS = 20
+_LARGEST_MEAN_STEP = 3
+_THINGS = (
+    "user|customer|client|patient|passenger|order|record|row|sample|item|case|subject|respondent"
+    "|participant|student|employee|member|person|account|transaction|response"
+)
 _ID_NAME = (
-    r"(.* )?(id|uid|uuid|guid|key|no|nr|num|number|#|serial|ref)|id .*|index|idx|row|rownames"
-    r"|unnamed 0|(user|customer|client|patient|passenger|order|record|row|sample|item|case)id"
+    r"(.* )?(id|uid|uuid|guid|key|no|nº|nr|num|number|#|serial|ref)|id .*|index|idx|row|rownames"
+    rf"|unnamed 0|pid|seqn|subject|respondent|participant|patient|(?:{_THINGS})(id| code)"
 )
 _QUANTITY_NAME = (
     r"\b(x|t|year|yr|jahr|quarter|month|week|day|date|hour|minute|second|time|period|age|dose"
@@ -25,15 +31,21 @@ def evident_identifiers(dataset: Dataset, candidates: Sequence[int]) -> dict[int
     """The identifiers among these columns, each with the reason for thinking so."""
     if len(dataset) < FEWEST_ROWS or not dataset.types_guessed:
         return {}
-    reasons = {at: _reason(dataset, at, len(candidates) == 1) for at in candidates}
+    reasons = {at: _reason(dataset, at, len(candidates) - 1) for at in candidates}
     return {at: reason for at, reason in reasons.items() if reason}
 
 
-def _reason(dataset: Dataset, position: int, is_only_predictor: bool) -> str:
+def names_a_subject(name: str) -> bool:
+    """Whether it identifies what is studied, as `patient_id` does, and `store_id` need not."""
+    words = " ".join(name_words(name))
+    return bool(re.fullmatch(_ID_NAME, words) and re.match(rf"(p?id|seqn)$|.*\b({_THINGS})", words))
+
+
+def _reason(dataset: Dataset, position: int, rivals: int) -> str:
     attribute = dataset.attributes[position]
     name = " ".join(name_words(attribute.name))
     is_named = re.fullmatch(_ID_NAME, name) is not None
-    if is_only_predictor and not is_named:
+    if rivals == 0 and not is_named:
         return ""
     values = dataset.table.column(position)
     if attribute.is_nominal and 2 * len(attribute.labels) > len(values):
@@ -41,15 +53,23 @@ def _reason(dataset: Dataset, position: int, is_only_predictor: bool) -> str:
             return "its text differs in every row"
     elif attribute.type != "numeric" or not dataset.is_guessed(position):
         return ""
-    elif _is_running(values) and (is_named or _is_placed_as_id(name, position, values[0])):
-        return "it is a running number"
+    elif _is_running(values):
+        # R calls a column of row names X.
+        is_from_r = (attribute.name, position) == ("X", 0) and rivals > 1
+        if is_named or is_from_r or _is_placed_as_id(name, position, values[0]):
+            return "it is a running number"
     if is_named and _is_nearly_distinct(values):
         return "its name says so and its values hardly repeat"
     return ""
 
 
 def _is_running(values: np.ndarray) -> bool:
-    return bool(values[0] % 1 == 0 and values[1] == values[0] + 1 and (np.diff(values) == 1).all())
+    """Whole numbers that count up. In a longer table some may be left out."""
+    mean_step = _LARGEST_MEAN_STEP if len(values) >= _ROWS_TO_ALLOW_GAPS else 1
+    if not (values[0] < values[1] < values[2] and values[0] % 1 == 0):
+        return False
+    is_dense = values[-1] <= values[0] + mean_step * (len(values) - 1)
+    return bool(is_dense and (values[1:] > values[:-1]).all() and not (values % 1).any())
 
 
 def _is_placed_as_id(name: str, position: int, start: float) -> bool:

@@ -23,6 +23,10 @@ from mlrun.data.table import Table
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.text import counted, listed
 
+_CURRENCY_SIGNS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+_TRUTHS = dict.fromkeys(("0", "false", "f", "no", "n"), 0)
+_TRUTHS |= dict.fromkeys(("1", "true", "t", "yes", "y"), 1)
+
 
 @dataclass(frozen=True)
 class Schema:
@@ -64,6 +68,7 @@ def match_rows(dataset: Dataset, schema: Schema, needs_class: bool = False) -> M
     target, outcomes = schema.target, None
     with located(dataset.origin):
         if position is not None:
+            _check_unit(target, dataset.attributes[position])
             target, outcomes = _converted(dataset, position, schema.target, notes)
         elif needs_class:
             raise _absent([target.name], dataset, wanted, "class column")
@@ -87,7 +92,7 @@ def match(dataset: Dataset, attributes: Sequence[Attribute]) -> Dataset:
     wanted = [attribute.name for attribute in attributes]
     found = namesakes(wanted, [attribute.name for attribute in dataset.attributes])
     positions = [at for at in found if at is not None]
-    notes = list(dataset.notes)
+    notes, warnings = list(dataset.notes), list(dataset.warnings)
     changed: dict[int, np.ndarray] = {}
     matched = list(attributes)
     with located(dataset.origin):
@@ -95,17 +100,18 @@ def match(dataset: Dataset, attributes: Sequence[Attribute]) -> Dataset:
             raise _absent(absent, dataset, wanted, "column")
         for column, (known, at) in enumerate(zip(attributes, positions, strict=True)):
             given = dataset.attributes[at]
+            _check_unit(known, given)
             if known.type == given.type == "string":
                 matched[column] = replace(given, name=known.name)
             elif (given.type, given.labels) != (known.type, known.labels):
                 attribute, values = _converted(dataset, at, known, notes)
                 if known.is_nominal:
-                    values = _without_unseen(attribute, values, len(known.labels), notes)
+                    values = _without_unseen(attribute, values, len(known.labels), notes, warnings)
                 else:
                     matched[column] = attribute
                 changed[column] = values
     table = with_columns(dataset.table.select(positions), matched, changed)
-    return replace(dataset, table=table, notes=tuple(notes))
+    return replace(dataset, table=table, notes=tuple(notes), warnings=tuple(warnings))
 
 
 def _absent(names: list[str], dataset: Dataset, wanted: list[str], noun: str) -> MlrunError:
@@ -117,6 +123,29 @@ def _absent(names: list[str], dataset: Dataset, wanted: list[str], noun: str) ->
         f"{subject} in the training data, but not here.{suggestion}",
         f"The columns here are: {listed(present)}.",
     )
+
+
+def _check_unit(known: Attribute, given: Attribute) -> None:
+    if not (known.spelling and given.spelling and known.type == given.type == "numeric"):
+        return
+    bare, other = sorted((known.spelling, given.spelling), key=lambda each: bool(each.unit))
+    if bare.unit:
+        differ = _unit_key(bare.unit) != _unit_key(other.unit)
+    else:
+        differ = other.unit == "%" and bare.passes_one and not other.passes_one
+    if differ:
+        here, there = (
+            f"in {each.unit}" if each.unit else "without a %"
+            for each in (given.spelling, known.spelling)
+        )
+        raise MlrunError(
+            f"the column '{known.name}' is written {here} here, but {there} in the training data.",
+            "Write it in the same way in both.",
+        )
+
+
+def _unit_key(unit: str) -> str:
+    return _CURRENCY_SIGNS.get(unit, unit).casefold().removesuffix(".").removesuffix("s")
 
 
 def _converted(dataset: Dataset, position: int, known: Attribute, notes: list[str]) -> Column:
@@ -146,10 +175,12 @@ def _known_codes(
     labels: Sequence[str], known: Attribute, any_case: bool, notes: list[str]
 ) -> list[float]:
     """Each label's code, NaN if it has none. 1.0 is the label 1; spreadsheets turn true to TRUE;
-    files for C4.5 may end a row with a full stop."""
+    files for C4.5 may end a row with a full stop; databases write true and yes as 1."""
+    truths = {_TRUTHS.get(folded(label)) for label in known.labels}
+    is_switch = any_case and len(known.labels) == 2 and truths == {0, 1}
 
     def key(label: str) -> str | float:
-        number = number_in(label)
+        number = _TRUTHS.get(folded(label), number_in(label)) if is_switch else number_in(label)
         if math.isnan(number) or abs(number) >= 2**53:
             return folded(label).removesuffix(".") if any_case else label
         return number
@@ -171,11 +202,11 @@ def _known_codes(
 
 
 def _without_unseen(
-    attribute: Attribute, codes: np.ndarray, known_count: int, notes: list[str]
+    attribute: Attribute, codes: np.ndarray, known_count: int, notes: list[str], warnings: list[str]
 ) -> np.ndarray:
     unseen = codes >= known_count
     if unseen.any():
-        notes.append(
+        (warnings if unseen.mean() > 0.5 else notes).append(
             f"'{attribute.name}' has labels that the training data lacks, taken as missing in "
             f"{counted(unseen.sum(), 'row')}: {listed(attribute.labels[known_count:])}."
         )

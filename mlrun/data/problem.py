@@ -1,6 +1,7 @@
 """Giving a data set's columns their roles."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from mlrun.data.identifiers import evident_identifiers
 from mlrun.data.load import load
 from mlrun.data.matching import Schema, match_rows
 from mlrun.data.read_options import ReadOptions
+from mlrun.data.repeats import subject_column
 from mlrun.data.retyping import as_texts, distinct, with_columns
 from mlrun.data.roles import Roles
 from mlrun.data.table import Table
@@ -19,6 +21,11 @@ from mlrun.data.target import likelier_class_notes, target_column
 from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import counted, listed
+
+_SUBJECT_NOTE = (
+    "'{}' is taken as a group and not as a predictor, since it is named like an identifier and "
+    "rows that share it mostly share the class; --id none keeps it in."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,9 +62,17 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
             attributes[position] = target
             table = with_columns(dataset.table, attributes, {position: outcomes})
             dataset = replace(dataset, table=table)
-        chosen = _predictors(dataset, roles, named | {position: "--class"})
+        named[position] = "--class"
+        chosen = _predictors(dataset, roles, named)
+        task = Task(chosen.features, _numbered(target, position), outcomes, dataset.weights)
+        may_guess = dataset.types_guessed and roles.group is None and not _keeps_ids_in(roles)
+        if may_guess and (at := subject_column(task)) is not None:
+            subject = task.features.attributes[at]
+            named[subject.number - 1] = "--group"
+            chosen = _predictors(dataset, roles, named, subject.number - 1)
+            notes = [*notes, _SUBJECT_NOTE.format(subject.name)]
         groups, group_notes = _groups(dataset, named)
-    task = Task(chosen.features, _numbered(target, position), outcomes, dataset.weights, groups)
+    task = replace(task, features=chosen.features, groups=groups)
     dataset = replace(
         dataset,
         notes=(*chosen.dataset.notes, *notes, *group_notes),
@@ -72,10 +87,15 @@ def predictors(dataset: Dataset, roles: Roles) -> Predictors:
         return _predictors(dataset, roles, _named_roles(dataset, roles))
 
 
-def pose_like(source: object, problem: Problem, options: ReadOptions) -> Problem:
+def pose_like(
+    source: object, problem: Problem, options: ReadOptions, own_words: str | None = None
+) -> Problem:
     """Test data, with the predictors and labels of `problem`. Classes that only the test data
-    has follow the known ones in its target."""
-    return pose_by_schema(source, problem.schema, options)
+    has follow the known ones in its target. `own_words` override the training file's options."""
+    from mlrun.data.second_file import read_second
+
+    read = partial(pose_by_schema, source, problem.schema)
+    return read_second(read, lambda posed: len(posed.task), source, options, own_words)
 
 
 def pose_by_schema(source: object, schema: Schema, options: ReadOptions) -> Problem:
@@ -118,8 +138,12 @@ def _two_roles(attribute: Attribute, flag: str, other: str) -> MlrunError:
     return MlrunError(f"both {flag} and {other} name the column '{attribute.name}'.")
 
 
+def _keeps_ids_in(roles: Roles) -> bool:
+    return roles.id is not None and roles.id.lower() == "none"
+
+
 def _named_id(dataset: Dataset, roles: Roles) -> int | None:
-    if roles.id is None or roles.id.lower() == "none":
+    if roles.id is None or _keeps_ids_in(roles):
         return None
     return pick_column(dataset.attributes, roles.id)
 
@@ -132,19 +156,21 @@ def _class_position(dataset: Dataset, named: dict[int, str]) -> int:
     return chosen[-1]
 
 
-def _predictors(dataset: Dataset, roles: Roles, named: dict[int, str]) -> Predictors:
+def _predictors(
+    dataset: Dataset, roles: Roles, named: dict[int, str], subject: int | None = None
+) -> Predictors:
     attributes, table = dataset.attributes, dataset.table
     free = [at for at in range(len(attributes)) if at not in named]
-    evident = evident_identifiers(dataset, free) if roles.id is None else {}
+    evident = {} if _keeps_ids_in(roles) else evident_identifiers(dataset, free)
     notes = [
         f"'{attributes[at].name}' is taken as an identifier and not as a predictor, since "
         f"{reason}; --id none keeps it in."
         for at, reason in evident.items()
     ]
-    named_id = _named_id(dataset, roles)
     ids = dict(dataset.row_names) | {
         attributes[at].name: as_texts(attributes[at], table.column(at))
-        for at in (evident if named_id is None else [named_id])
+        for at in (_named_id(dataset, roles), *evident, subject)
+        if at is not None
     }
     kept = [at for at in free if at not in evident]
     numbered = [_numbered(attributes[at], at) for at in kept]

@@ -108,10 +108,12 @@ def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
         # A final CR may be the first half of CRLF.
         end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
         if end:
+            check_line_length(len(unfinished) + block.find(block[end - 1]))
             yield b"".join((unfinished, memoryview(block)[:end]))
             unfinished = b""
         unfinished += block[end:]
         check_line_length(len(unfinished))
         block = following
     if rest := unfinished + block:
+        check_line_length(len(unfinished) + len(block.splitlines()[0]) if unfinished else 0)
         yield rest

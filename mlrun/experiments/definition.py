@@ -24,7 +24,15 @@ from mlrun.validation.schemes import SCHEMES, schemes
 _DECLARED = (ReadOptions, Roles, RunOptions, *SCHEMES, Execution, Analysis)
 _OPTIONS = {name: option for each in _DECLARED for name, option in options_of(each).items()}
 _SHARED_KEYS = ("data", "learners", "validation", "metrics", "filters", "costs", "per-fold")
-_OWN_KEYS = ("file", "name", "test", "costs", *options_of(Roles), *options_of(ReadOptions))
+_OWN_KEYS = (
+    "file",
+    "name",
+    "test",
+    "test-options",
+    "costs",
+    *options_of(Roles),
+    *options_of(ReadOptions),
+)
 
 
 def read_definition(path: Path) -> Placed:

@@ -149,7 +149,11 @@ def _is_coherent(source: Source) -> bool:
 
 def split_settings(source: Source, *without: str) -> dict[str, Any]:
     """A test file counts by its content, which the source's key covers, and not by its name."""
-    return {key: value for key, value in source.validation.items() if key not in ("test", *without)}
+    return {
+        key: value
+        for key, value in source.validation.items()
+        if key not in ("test", "test-options", *without)
+    }
 
 
 def digest(value: Any) -> str:

@@ -20,7 +20,7 @@ _USUAL_WAYS = 5
 
 def episode_splits(scheme: "Episodes", task: Task, seed: int) -> Iterator[Split]:
     if task.kind != "classification" or task.groups is not None:
-        raise MlrunError("episodes need a nominal class and no --group.", "Use --validation cv.")
+        raise MlrunError("episodes need a nominal class and no groups.", "Use --validation cv.")
     usable = np.where(task.weights > 0, task.classes, -1)
     members = [np.flatnonzero(usable == code) for code in range(task.class_count)]
     members = [rows for rows in members if len(rows) > scheme.shots]

@@ -8,6 +8,7 @@ from time import perf_counter
 import numpy as np
 
 from mlrun.data.problem import Problem
+from mlrun.data.repeats import copied_share
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 from mlrun.support.progress import tracked
@@ -45,6 +46,12 @@ class Setup:
                 warnings.append(
                     "The file is sorted by class, so its first rows are no fair sample."
                 )
+        is_split = not self.scheme.trains_on_everything and train.task.groups is None
+        if is_split and (share := copied_share(train.task.features)):
+            warnings.append(
+                f"About {share:.0%} of the rows repeat an earlier one, so test rows are trained on "
+                "too. Unless rows repeat by nature, the figures are optimistic: remove the copies."
+            )
         if test is not train:
             from mlrun.data.row_hashes import row_hashes
 

@@ -214,6 +214,9 @@ class SuppliedTest(Scheme):
     trains_on_everything: ClassVar[bool] = True
 
     test: str = option(REQUIRED, "A file to test on, after training on all of the data.")
+    test_options: str | None = option(
+        None, "Options for reading the test file where it differs, in one string: '--sheet 2'."
+    )
 
     def title(self, task_kind: str) -> str:
         return "Error on test data"

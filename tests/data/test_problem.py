@@ -68,6 +68,11 @@ def test_the_task_overrides_a_declared_type(tmp_path):
     [
         ("n", range(501, 501 + ROWS)),
         ("PassengerId", SHUFFLED * 3),
+        ("V1", np.cumsum(1 + FLAGS)),
+        ("subjectid", SHUFFLED * 70),
+        ("Respondent", SHUFFLED * 70),
+        ("employee_code", SHUFFLED * 70),
+        ("id", [f"{number:02}" for number in SHUFFLED]),
         ("agent", [f"{number:03}" for number in SHUFFLED]),
         ("who", [f"p{number}" for number in SHUFFLED]),
     ],
@@ -86,6 +91,7 @@ def test_an_evident_identifier_is_kept_out_as_typed(name, values):
     [
         ("year", range(1980, 1980 + ROWS)),
         ("rank", SHUFFLED),
+        ("price", np.sort(SHUFFLED) ** 2),
         ("humid", SHUFFLED * 2),
         ("number_of_rooms", SHUFFLED),
         ("store_id", SHUFFLED % 4),
@@ -97,6 +103,33 @@ def test_a_measurement_is_no_identifier(name, values):
     assert pose(table(**{name: values}, x=NOISE, y=FLAGS), Roles()).ids == {}
 
 
+def test_naming_one_identifier_keeps_the_others_out():
+    dataset = table(n=range(ROWS), ticket=SHUFFLED, x=NOISE, y=np.sort(FLAGS))
+    problem = pose(dataset, Roles(id="ticket"))
+    assert (names(problem.task.features), list(problem.ids)) == (["x"], ["ticket", "n"])
+
+
+def test_padded_classes_keep_their_zeros():
+    assert pose(table(x=NOISE, y=["01", "12"] * 20), Roles()).task.target.labels == ("01", "12")
+
+
+@pytest.mark.parametrize(
+    "outcomes", [np.repeat(FLAGS[:20], 2), np.repeat(NOISE[:20], 2) + NOISE / 9]
+)
+def test_repeated_subjects_that_tell_the_class_stay_together(outcomes):
+    subjects = np.repeat(SHUFFLED[:20], 2)
+    problem = pose(table(x=NOISE[::-1], patient_id=subjects, y=outcomes), Roles())
+    assert (names(problem.task.features), list(problem.ids)) == (["x"], ["patient_id"])
+    assert problem.task.groups.tolist() == np.repeat(range(20), 2).tolist()
+    for dataset, roles in (
+        (table(patient_id=subjects, y=outcomes), Roles(id="none")),
+        (table(store_id=subjects, y=outcomes), Roles()),
+        (table(patient_id=np.tile(SHUFFLED[:20], 2), y=outcomes), Roles()),
+    ):
+        task = pose(dataset, roles).task
+        assert (task.groups, len(task.features.attributes)) == (None, 1)
+
+
 @pytest.mark.parametrize(
     ("leak", "outcomes"),
     [
@@ -104,6 +137,7 @@ def test_a_measurement_is_no_identifier(name, values):
         (1 - FLAGS, FLAGS),
         (np.where(FLAGS, NOISE.astype(str), ""), FLAGS),
         (NOISE * 1e300, NOISE),
+        (np.sort(SHUFFLED) ** 2, np.sort(FLAGS)),
     ],
 )
 def test_a_column_that_gives_the_class_away_gets_a_warning(leak, outcomes):

@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from math import nan
 
 import numpy as np
 
 from mlrun.data.arff.dates import DatePattern
-from mlrun.data.attribute import Attribute, AttributeType
+from mlrun.data.attribute import Attribute, AttributeType, Spelling
 from mlrun.data.columns import namesakes, pick_columns
 from mlrun.data.dataset import Dataset
-from mlrun.data.moments import ISO_PATTERN
+from mlrun.data.moments import ISO_PATTERN, milliseconds
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import as_nominal, in_natural_order, number_in
 from mlrun.data.table import Table
 from mlrun.data.tabular.conventions import Convention
 from mlrun.data.tabular.grid import Grid
-from mlrun.data.tabular.labels import case_warnings, label_codes
+from mlrun.data.tabular.labels import case_warnings, label_codes, number_warnings
 from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, Readings, number_readings, units_of
 from mlrun.data.tabular.text_column import TextColumn
 from mlrun.data.target import MOST_CLASSES
@@ -27,6 +28,7 @@ from mlrun.support.text import counted, listed
 _DECIMAL_COMMA_NOTE = "Read with a decimal comma: {}; --decimal says otherwise."
 _DATE_ORDERS = {"day-first": 0, "month-first": 1}
 _DATE_FORMATS = {0: "dd/MM/yyyy", 1: "MM/dd/yyyy", None: ISO_PATTERN}
+_YEAR_100 = milliseconds(datetime(100, 1, 1))
 
 
 class ColumnTypes:
@@ -42,7 +44,8 @@ class ColumnTypes:
     ) -> None:
         """`usual_decimal` is the mark that needs no evidence, if there is one. Text that
         `is_guarded` may have an apostrophe before what looks like a formula."""
-        self._options = options
+        trained = next((each.spelling for each in like or () if each.spelling), Spelling())
+        self._options = options = replace(options, missing=options.missing or trained.missing)
         self._usual_decimal = usual_decimal
         self._is_guarded = is_guarded
         self._wanted = _by_options(names, options) if like is None else _by_schema(names, like)
@@ -53,6 +56,10 @@ class ColumnTypes:
             ("a decimal point", "a decimal comma"),
             "Say which with --decimal point or --decimal comma.",
             {"point": 0, "comma": 1}.get(options.decimal or ""),
+            # Another kind of file comes from another program, whose habits may differ.
+            {".": 0, ",": 1}.get(trained.decimal)
+            if trained.usual_decimal == usual_decimal
+            else None,
         )
         self._dates = Convention(
             ("the day first", "the month first"),
@@ -81,6 +88,10 @@ class ColumnTypes:
             if position not in grid.texts:
                 self._prepare_typed(grid, position)
         columns = {at: TextColumn(grid, at, self._markers) for at in sorted(grid.texts)}
+        for position, column in columns.items():
+            wanted = self._wanted.get(position)
+            if wanted is None or wanted.type == "numeric":
+                column.set_suffix_aside(is_numeric=wanted is not None)
         types = {at: self._type_of(at, column, len(grid.names)) for at, column in columns.items()}
         for position, column in columns.items():
             if types[position] == "numeric":
@@ -100,7 +111,10 @@ class ColumnTypes:
                 is_last = position == len(attributes) - 1
                 if (is_last or column.name in self._declared) and not wanted.labels:
                     attribute, values = in_natural_order(attribute, values)
+            if attribute.is_nominal and position not in self._wanted:
+                warnings += number_warnings(attribute.name, attribute.labels)
             attributes[position], grid.cells[:, position] = attribute, values[column.codes]
+        attributes = self._with_spellings(attributes, grid.cells, columns)
         self._wanted = dict(enumerate(attributes))
         said = [note.format(listed(names)) for note, names in self._said.items()]
         return Dataset(
@@ -113,6 +127,22 @@ class ColumnTypes:
             warnings=tuple(warnings),
             declared=self._declared | {each.name for each in grid.attributes.values()},
         )
+
+    def _with_spellings(
+        self, attributes: list[Attribute], cells: np.ndarray, columns: dict[int, TextColumn]
+    ) -> list[Attribute]:
+        way = self._numbers.known
+        plain = Spelling(
+            self._options.missing, "" if way is None else ".,"[way], self._usual_decimal
+        )
+        passes_one = (np.fmax.reduce(cells, initial=0) > 1).tolist()
+        spelt = []
+        for at, attribute in enumerate(attributes):
+            spelling = plain._replace(passes_one=passes_one[at])
+            if attribute.type == "numeric" and at in columns:
+                spelling = spelling._replace(unit=columns[at].unit, digits=columns[at].padding)
+            spelt.append(replace(attribute, spelling=spelling))
+        return spelt
 
     def _say(self, note: str, name: str) -> None:
         self._said.setdefault(note, []).append(f"'{name}'")
@@ -204,6 +234,9 @@ class ColumnTypes:
             )
         if joined.strip("0123456789.,+-eE?"):
             self._check_units(column)
+        if unit := column.unit:
+            how = "as fractions (50% is 0.5)" if unit == "%" else f"as numbers, without the {unit}"
+            self._say(f"Read {how}: {{}}.", column.name)
         values = readings[:, way or 0]
         return np.where(np.isin(values, list(map(number_in, self._options.missing))), nan, values)
 
@@ -216,18 +249,15 @@ class ColumnTypes:
             raise column.fault(others, f"is not in {unit}, as the values above it are", advice)
         if unit == "%" and (bare := (units == "") & (np.abs(column.numbers) > 1).any(axis=1)).any():
             raise column.fault(bare, "lacks the % that others there have", "Add it, or remove all.")
-        how = "as fractions (50% is 0.5)" if unit == "%" else f"as numbers, without the {unit}"
-        self._say(f"Read {how}: {{}}.", column.name)
+        column.unit = unit
 
     def _as_dates(self, column: TextColumn, wanted: Attribute) -> tuple[Attribute, np.ndarray]:
         readings = column.dates
         if self._pattern is not None:
             exact = column.readings(self._by_pattern)
             readings = np.where(np.isnan(exact), readings, exact)
-        elif wanted.date_format and column.unread(readings).any():
-            pattern = DatePattern(wanted.date_format)
-            exact = column.readings(lambda text: _twice(pattern.parse(text)))
-            readings = np.where(np.isnan(exact), readings, exact)
+        elif wanted.date_format:
+            readings = _with_trained_pattern(column, readings, wanted.date_format)
         self._refuse_unread(column, readings, "date")
         way = self._dates.way_of(column, readings, {"d": 0, "M": 1}.get(wanted.date_format[:1]))
         if way is not None:
@@ -254,6 +284,18 @@ class ColumnTypes:
             advice += " If the column holds labels, name it in --nominal-columns."
         others = f", nor {'is' if more == 1 else 'are'} {counted(more, 'other')}" if more else ""
         raise column.fault(unread, f"is not a {noun}{others}", advice)
+
+
+def _with_trained_pattern(column: TextColumn, readings: np.ndarray, text: str) -> np.ndarray:
+    """The training data's pattern settles 24/04/13 if it fits the whole column. Otherwise it only
+    helps out, since the file may have been saved another way."""
+    is_usual = text.startswith("yyyy-MM-dd") or text in _DATE_FORMATS.values()
+    if is_usual and not column.unread(readings).any():
+        return readings
+    pattern = DatePattern(text)
+    exact = column.readings(lambda each: _twice(pattern.parse(each)))
+    exact[exact < _YEAR_100] = nan  # yyyy takes the 24 of 01/02/24 at its word
+    return np.where(np.isnan(readings), exact, readings) if column.unread(exact).any() else exact
 
 
 def _twice(value: float | None) -> Readings:

@@ -16,6 +16,8 @@ class Convention:
     advice: str
     given: int | None = None
     """The way that an option names."""
+    assumed: int | None = None
+    """The way to take while the file shows none."""
     shown_by_file: frozenset[int] = frozenset()
 
     def observe(self, readings: np.ndarray) -> None:
@@ -23,8 +25,8 @@ class Convention:
 
     @property
     def known(self) -> int | None:
-        if self.given is None and len(self.shown_by_file) == 1:
-            return min(self.shown_by_file)
+        if self.given is None and len(self.shown_by_file) < 2:
+            return min(self.shown_by_file, default=self.assumed)
         return self.given
 
     def way_of(self, column: TextColumn, readings: np.ndarray, usual: int | None) -> int | None:

@@ -22,6 +22,8 @@ _DATE = (
     r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     rf"{_PART}([-/ ]|[.,] ?){_PART}(?:([-/ ]|[.,] ?){_PART})?(?:(?:t|,? +| at ){_TIME})?"
 )
+_UNSPACED = r"^(\d\d?)([A-Za-z]{3})(\d{4}|\d\d)(?::|$)"
+"""As SAS and Stata write dates: 01JAN2020, 01JAN2020:10:00:00."""
 _PADDED_TIME = r"(?:([T ])\d\d:\d\d(:\d\d(\.\d{3})?)?(Z|\+00:00| UTC)?)?"
 _PADDED_DAYS = {
     r"\d{4}-\d\d-\d\d": ("yyyy-MM-dd", "yyyy-MM-dd"),
@@ -39,7 +41,7 @@ def date_readings(text: str) -> Readings:
         return NO_READING
     if text[4:5] == text[7:8] == "-" and (moment := _iso(text)) is not None:
         return moment, moment
-    if match := re.fullmatch(_DATE, text):
+    if match := re.fullmatch(_DATE, re.sub(_UNSPACED, r"\1 \2 \3 ", text).rstrip()):
         first, mark, second, other_mark, third = match.groups()[:5]
         day_first, month_first = _days(first, second, third, mark, other_mark)
         time = _time(match) if match["hour"] else 0

@@ -1,17 +1,22 @@
 """A column of texts as labels."""
 
+import re
 from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
 
 from mlrun.data.formula_guard import unguarded
-from mlrun.data.tabular.numbers import MISSING_AMONG_LABELS
+from mlrun.data.tabular.numbers import MISSING_AMONG_LABELS, is_number
 from mlrun.data.tabular.text_column import TextColumn
-from mlrun.data.texts import Numbering
+from mlrun.data.texts import Numbering, shown
 from mlrun.support.text import listed
 
 _LONGEST_ABBREVIATION = 5
+_FEWEST_NUMBERS = 20
+_NEARLY_A_NUMBER = (
+    r"(?:[<>~≤≥≈]=? ?|[A-Za-z]{1,3}\.? (?=[\d,]+\.))?[-+]?\d[\d.,]* ?(?:[kKMB]|\+|[*†]| [^\W\d]+)?"
+)
 
 
 def label_codes(
@@ -41,6 +46,22 @@ def case_warnings(name: str, labels: Sequence[str]) -> list[str]:
     return [
         f"'{name}' has labels that differ only in case: {listed(alike, 4)}. "
         "They count as different labels; if they mean the same, spell them alike."
+    ]
+
+
+def number_warnings(name: str, labels: Sequence[str]) -> list[str]:
+    """For many labels that are nearly all quantities of some sort, such as 1.2K and >50."""
+    sample = labels[:: len(labels) // 200 + 1]
+    if len(sample) < _FEWEST_NUMBERS:
+        return []
+    numbers = [label for label in sample if re.fullmatch(_NEARLY_A_NUMBER, label)]
+    odd = [label for label in numbers if not is_number(label)]
+    if not odd or len(numbers) < 0.95 * len(sample):
+        return []
+    return [
+        f"'{name}' is read as {len(labels):,} unordered labels, since {shown(odd[0])} is not a "
+        "plain number. If they are quantities, write them as numbers in one unit; "
+        "--nominal-columns confirms that they are labels."
     ]
 
 

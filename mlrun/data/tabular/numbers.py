@@ -24,7 +24,9 @@ is_plain = {
     ",": re.compile(_PLAIN.format(","), re.ASCII).fullmatch,
 }
 _could_be_thousands = re.compile(r"[-+]?[1-9]\d?\d?\.\d{3}").fullmatch
-_CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč"
+_CURRENCY = (
+    r"[A-Z]{0,2}\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|Rs\.?|zł|Kč"
+)
 _UNIT = r"[kcm]?m|[km]?g|m[lL²³]|lbs?|km/h|mph|°[CF]?|kWh?"
 _DRESSED = (
     rf"(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{_CURRENCY})? ?(?P<late_open>\()?(?P<late>[-+])?"

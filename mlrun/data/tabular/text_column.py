@@ -3,22 +3,25 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
-from itertools import chain, compress
+from itertools import chain, compress, count
 
 import numpy as np
 
 from mlrun.data.columns import name_words
 from mlrun.data.tabular.dates import date_readings, padded_readings
 from mlrun.data.tabular.grid import Grid
-from mlrun.data.tabular.numbers import Readings, is_code, number_readings
+from mlrun.data.tabular.numbers import Readings, is_code, is_number, number_readings
 from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
 
 _TRIED_FIRST = 200
 _RARE_SHARE = 0.02
 _FEW_WORDS = 10
+_COMMON_WORDS = 3
+"""So many, like <0.8, may fill any share of a column of many numbers."""
 _WORDS_IN_FREE_TEXT = 5
 _SEASON_OR_DURATION = r"\d{4}[-/]\d\d|\d+(:\d\d){1,2}"
+_suffixed = re.compile(r"([-+\d.,]*\d) ?((?:[^\W\d_]|[µ°/])[\w/²³. ]{0,11})(?<![\d ])").fullmatch
 _TEXT_NAME = (
     r"\b(text|review|comment|message|description|tweet|body|content|sentence|summary|abstract"
     r"|headline|feedback|note)s?\b"
@@ -33,7 +36,32 @@ class TextColumn:
         self.counts = np.bincount(self.codes, minlength=len(self.texts))
         self.known = ~self.is_among({"", *markers})
         """Which texts would have to be read if this were a column of numbers or dates."""
+        self.unit = ""
         self._grid = grid
+
+    def set_suffix_aside(self, is_numeric: bool) -> None:
+        """Take off a word that follows every number, as in `36 months`. A few such texts could as
+        well be labels, unless the column is known to be numeric."""
+        if self.known.sum() <= (0 if is_numeric else _FEW_WORDS):
+            return
+        numbers, units = list(self.texts), set()
+        for at in compress(count(), self.known):
+            match = _suffixed(numbers[at])
+            if match is None or is_number(numbers[at]) or not is_number(match[1]):
+                return
+            numbers[at] = match[1]
+            units.add(match[2])
+        if len({unit.casefold().removesuffix("s") for unit in units}) == 1:
+            self.texts, self.unit = tuple(numbers), max(units)
+
+    @property
+    def padding(self) -> int:
+        """The width of whole numbers like 01, or 0 if they are not padded."""
+        if len(self.texts) > _TRIED_FIRST:
+            return 0
+        known = list(compress(self.texts, self.known))
+        is_even = all(len(text) == 2 and text.isdigit() for text in known)
+        return 2 if is_even and any(text[0] == "0" for text in known) else 0
 
     @cached_property
     def numbers(self) -> np.ndarray:
@@ -75,8 +103,10 @@ class TextColumn:
         words = self.unread(readings)
         values = self.known & ~words
         word_rows, value_rows = self.counts[words].sum(), self.counts[values].sum()
-        if word_rows == 0 or value_rows <= 2 * word_rows:
-            return word_rows == 0 < value_rows
+        if word_rows == 0:
+            return bool(value_rows)
+        if value_rows <= 2 * word_rows:
+            return bool(words.sum() <= _COMMON_WORDS and values.sum() > 2 * _FEW_WORDS)
         is_rare = word_rows <= max(1, _RARE_SHARE * value_rows)
         return bool(is_rare or words.sum() <= _FEW_WORDS < values.sum())
 
@@ -90,7 +120,7 @@ class TextColumn:
     def holds_codes(self) -> bool:
         """Whether all are digits and some would not survive as numbers: 007, 02134."""
         known = compress(self.texts, self.known)
-        return all(map(str.isdigit, known)) and any(map(is_code, self.texts))
+        return not self.unit and all(map(str.isdigit, known)) and any(map(is_code, self.texts))
 
     def is_free_text(self, is_one_of_two: bool) -> bool:
         texts = [text for text in self.texts[:_TRIED_FIRST] if text]

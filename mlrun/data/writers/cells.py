@@ -16,8 +16,9 @@ _DATE_UNITS = {"D": 86_400_000, "s": 1000}
 _LARGEST_WRITTEN_WHOLE = 1e16
 
 
-def number_speller(missing: str) -> Speller:
-    """The shortest text that reads back as the same number; whole numbers have no point."""
+def number_speller(missing: str, digits: int = 0) -> Speller:
+    """The shortest text that reads back as the same number; whole numbers have no point, and at
+    least so many `digits`."""
 
     def spell(values: np.ndarray) -> np.ndarray:
         # Sorting costs a tenth of formatting, and most columns repeat their values.
@@ -25,6 +26,8 @@ def number_speller(missing: str) -> Speller:
         whole = (distinct == np.trunc(distinct)) & (np.abs(distinct) < _LARGEST_WRITTEN_WHOLE)
         texts = np.empty(len(distinct), object)
         texts[whole] = list(map(str, distinct[whole].astype(np.int64).tolist()))
+        if digits:
+            texts[whole] = [text.zfill(digits) for text in texts[whole]]
         texts[~whole] = list(map(repr, distinct[~whole].tolist()))
         texts[np.isnan(distinct)] = missing
         return texts[places]
@@ -50,7 +53,10 @@ def column_spellers(table: Table, quote: Callable[[str], str], missing: str) -> 
     def speller(column: int, attribute: Attribute) -> Speller:
         if attribute.type == "date":
             return date_speller(table.column(column), missing)
-        return numbers if attribute.is_numeric else label_speller(attribute.labels, quote, missing)
+        if not attribute.is_numeric:
+            return label_speller(attribute.labels, quote, missing)
+        digits = attribute.spelling.digits if attribute.spelling else 0
+        return number_speller(missing, digits) if digits else numbers
 
     return [speller(column, attribute) for column, attribute in enumerate(table.attributes)]
 

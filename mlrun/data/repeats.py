@@ -1,0 +1,79 @@
+"""Finding rows that belong together, which a split would put on both of its sides."""
+
+import numpy as np
+
+from mlrun.data.identifiers import names_a_subject
+from mlrun.data.retyping import distinct
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+
+_FEWEST_SUBJECTS = 15
+_FEWEST_ROWS_FOR_EACH = 1.1
+_EXPLAINED_BY_A_SUBJECT = 0.5
+_CHECKED_ROWS = 1000
+_CHECKED_COLUMNS = 64
+_FEWEST_ROWS = 30
+_COPIED_SHARE = 0.3
+
+
+def subject_column(task: Task) -> int | None:
+    """A predictor that names the rows' subjects, repeats, and tells much of the class."""
+    for position, attribute in enumerate(task.features.attributes):
+        if attribute.type in ("numeric", "nominal") and names_a_subject(attribute.name):
+            values = task.features.column(position)
+            known = ~np.isnan(values + task.outcomes)
+            levels = distinct(values[known])
+            fewest = max(_FEWEST_SUBJECTS, 2 * len(task.target.labels))
+            is_repeated = fewest <= len(levels) <= known.sum() / _FEWEST_ROWS_FOR_EACH
+            if is_repeated and not (levels % 1).any():
+                subjects = np.searchsorted(levels, values[known])
+                outcomes, is_nominal = task.outcomes[known], task.target.is_nominal
+                within = _spread(outcomes, subjects, is_nominal)
+                overall = _spread(outcomes, np.zeros_like(subjects), is_nominal)
+                if within < (1 - _EXPLAINED_BY_A_SUBJECT) * overall:
+                    return position
+    return None
+
+
+def _spread(outcomes: np.ndarray, parts: np.ndarray, is_nominal: bool) -> float:
+    """The pooled variance within the parts; for labels, that of their indicators."""
+    sizes = np.bincount(parts)
+    if is_nominal:
+        width = int(outcomes.max()) + 1
+        pairs, counts = np.unique(parts * width + outcomes.astype(np.intp), return_counts=True)
+        squares = len(parts) - (counts**2 / sizes[pairs // width]).sum()
+    else:
+        scaled = outcomes / (np.abs(outcomes).max() or 1)
+        squares = ((scaled - (np.bincount(parts, scaled) / sizes)[parts]) ** 2).sum()
+    return float(squares / (len(parts) - len(sizes)))
+
+
+def copied_share(features: Table) -> float:
+    """About what share of the rows repeat an earlier one, if it is large and far above chance."""
+    if features.is_sparse or len(features) < _FEWEST_ROWS or len(features.attributes) < 2:
+        return 0
+    rows = _rows_with_their_copies(features.cells)
+    share = _repeated_share(rows)
+    if share < _COPIED_SHARE or 4 * max(map(len, map(distinct, rows.T))) < (1 - share) * len(rows):
+        return 0  # a few labels or grades repeat by nature
+    by_chance = _repeated_share(np.random.default_rng(0).permuted(rows, axis=0))
+    return share if by_chance < share / 4 else 0
+
+
+def _rows_with_their_copies(cells: np.ndarray) -> np.ndarray:
+    """Of a long table, the rows that have one of a few values in a varied column."""
+    if len(cells) <= _CHECKED_ROWS:
+        return cells
+    glance = cells[:: len(cells) // _CHECKED_ROWS, :_CHECKED_COLUMNS]
+    levels = list(map(distinct, glance.T))
+    varied = max(range(len(levels)), key=lambda at: len(levels[at]))
+    if len(levels[varied]) < _FEWEST_ROWS:
+        return cells[:1]
+    chosen = levels[varied][len(levels[varied]) // 2 :][: _CHECKED_ROWS**2 // len(cells) + 2]
+    column = cells[:, varied]
+    rows = np.flatnonzero((column >= chosen[0]) & (column <= chosen[-1]))
+    return cells[rows[column[rows].argsort(kind="stable")[:_CHECKED_ROWS]]]
+
+
+def _repeated_share(rows: np.ndarray) -> float:
+    return 1 - len({row.tobytes() for row in rows}) / len(rows)
