@@ -107,20 +107,14 @@ class Ruler:
         return min(total, LARGEST)
 
     def totals(
-        self,
-        query: cython.Py_ssize_t,
-        rows: cython.const[cython.longlong][::1],
-        bar: cython.Py_ssize_t = -1,
+        self, query: cython.Py_ssize_t, rows: cython.const[cython.longlong][::1]
     ) -> np.ndarray:
-        """After the place `bar`, a total that is greater than the one there may be cut short."""
-        limit: cython.double = LARGEST
         found = np.empty(rows.shape[0])
         out: cython.double[::1] = found
         at: cython.Py_ssize_t
         with cython.nogil:
             for at in range(rows.shape[0]):
-                out[at] = self.total(query, rows[at], limit)
-                limit = out[at] if at == bar else limit
+                out[at] = self.total(query, rows[at], LARGEST)
         return found
 
     def totals_from_zero(
@@ -193,26 +187,51 @@ class Collector:
     rows: cython.int[::1]
     totals: cython.double[::1]
     count: cython.Py_ssize_t
+    capacity: cython.Py_ssize_t
     reach = cython.declare(cython.float[::1], visibility="readonly")
     overflowed = cython.declare(cython.bint, visibility="readonly")
 
     def __init__(
-        self, ruler: Ruler, queries: np.ndarray, barred: object, k: int, capacity: int
+        self,
+        ruler: Ruler,
+        queries: np.ndarray,
+        barred: object,
+        k: int,
+        capacity: int,
+        limits: np.ndarray | None,
     ) -> None:
         """A query may not have the rows from `barred[q, 0]` up to `barred[q, 1]`. A `k` of 0
-        keeps every row. A query's `slot` is its place in `queries`."""
+        keeps every row up to the query's total in `limits`, if given. A query's `slot` is its
+        place in `queries`."""
         self.ruler, self.queries, self.barred = ruler, queries, barred
         # A spare heap for `least`, and a spare cell so that `push` may look past the end.
         self.heaps = np.full((len(queries) + 1, k + 1), LARGEST)
+        if limits is not None:
+            np.asarray(self.heaps)[: len(queries), 0] = limits[queries]
         self.reach = np.full(len(queries), np.inf, np.float32)
-        self.slots, self.rows = np.empty((2, capacity), np.int32)
-        self.totals = np.empty(capacity)
-        self.count, self.overflowed = 0, False
+        size = min(8 * len(queries) * (k + 4), capacity)
+        self.slots, self.rows = np.empty((2, size), np.int32)
+        self.totals = np.empty(size)
+        self.count, self.capacity, self.overflowed = 0, capacity, False
         self.allow_for(1.0, 1.0, np.zeros(len(queries)))
 
     def allow_for(self, stretch: float, exponent: float, slack: object) -> None:
         """A row whose total is t has a bound of at most `stretch * t**exponent + slack[slot]`."""
         self.stretch, self.exponent, self.slack = stretch, exponent, slack
+        slot: cython.Py_ssize_t
+        for slot in range(self.queries.shape[0]):
+            if self.heaps[slot, 0] < LARGEST:
+                self.set_reach(slot)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def set_reach(self, slot: cython.Py_ssize_t) -> cython.void:
+        limit: cython.double = self.heaps[slot, 0]
+        if self.exponent != 1:
+            limit = (limit + 1e-290) ** self.exponent  # high powers underflow
+        self.reach[slot] = self.stretch * limit + self.slack[slot]
 
     @cython.cfunc
     @cython.nogil
@@ -243,16 +262,27 @@ class Collector:
             return
         if total < limit and self.heaps.shape[1] > 1:
             self.push(slot, total)
-            limit = self.heaps[slot, 0]
-            if self.exponent != 1:
-                limit = (limit + 1e-290) ** self.exponent  # high powers underflow
-            self.reach[slot] = self.stretch * limit + self.slack[slot]
+            self.set_reach(slot)
         self.slots[self.count], self.rows[self.count] = slot, row
         self.totals[self.count] = total
         self.count += 1
         if self.count == self.totals.shape[0]:
             self.drop_beaten()
+            if 2 * self.count > self.totals.shape[0]:
+                self.grow()
             self.overflowed = 2 * self.count > self.totals.shape[0]
+
+    @cython.cfunc
+    @cython.with_gil
+    @cython.exceptval(check=False)
+    def grow(self) -> cython.void:
+        """Few searches need their whole capacity, and fresh memory is slow."""
+        size = min(4 * self.totals.shape[0], self.capacity)
+        self.slots, self.rows, self.totals = (
+            np.resize(self.slots, size),
+            np.resize(self.rows, size),
+            np.resize(self.totals, size),
+        )
 
     @cython.cfunc
     @cython.nogil

@@ -1,64 +1,94 @@
 """Searching a set of rows that changes as the training rows go by."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from mlrun.learners.neighbours.scanners import ruler_for
-from mlrun.learners.neighbours.search import Search
+from mlrun.learners.neighbours.search import Neighbours, Queries
 from mlrun.learners.neighbours.space import Space
 from mlrun.support.java_random import JavaRandom
 
-_SHORTEST_RUN = 256
-_DEEPEST = 256
+_SHORTEST_RUN = 64
+# What indexing for a run costs, counted in exact distances.
+_COST_OF_A_RUN = 6000
+_COST_OF_A_KEPT_ROW = 2
+_MOST_CANDIDATES = 2**20
+
+
+class Candidates(NamedTuple):
+    """Those of `arrivals[i]` are at `starts[i]:ends[i]`, in no order."""
+
+    arrivals: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    rows: np.ndarray
+    totals: np.ndarray
+
+    @classmethod
+    def none(cls, arrivals: np.ndarray) -> "Candidates":
+        nowhere = np.zeros_like(arrivals)
+        return cls(arrivals, nowhere, nowhere, arrivals[:0], np.empty(0))
 
 
 class GrowingSet:
-    """The kept rows are indexed once for a run of arrivals. Each arrival is then measured against
-    its nearest in that index, and against the rows kept since."""
+    """The rows arrive in runs. One search lists the earlier rows that could matter to each
+    arrival of a run, and a kernel then decides on them in turn, marking `is_kept`."""
 
-    def __init__(self, space: Space) -> None:
+    def __init__(self, space: Space, random: JavaRandom) -> None:
         self._search = search = space.search
         self._ruler = ruler_for(search.rows, search.rows, search.metric, search.ranges)
+        self.order = random.shuffled(np.arange(len(search.rows)))
         self.is_kept = np.zeros(len(search.rows), np.uint8)
-        self._candidates, self._count = np.empty(0, np.int64), 0
-        self._full_scans = 0
+        self.is_kept[self.order[0]] = 1  # nothing can predict the first row
+        self._wasted = self._listed = 0
 
-    def arrivals(
-        self, random: JavaRandom, depth: int
-    ) -> Iterator[tuple[int, np.ndarray, np.ndarray, float]]:
-        """Each row in shuffled order, with candidates, their totals and a horizon. Every kept row
-        below the horizon is a candidate, and a total above it is only a lower bound. A candidate
-        may have been dropped meanwhile."""
-        search = self._search
-        order, start = random.shuffled(np.arange(len(self.is_kept))), 0
-        while start < len(order):
-            kept = np.flatnonzero(self.is_kept)
-            run = order[start : start + _SHORTEST_RUN + len(kept) // 64]
-            is_whole = len(kept) <= depth
-            if is_whole:
-                nearest = np.tile(kept, (len(run), 1))
-            else:
-                index = Search(search.rows.take(kept), search.metric, search.ranges)
-                nearest = kept[index.nearest(search.rows.take(run), depth)[0]]
-            self._count = listed = nearest.shape[1]
-            self._candidates = np.empty(listed + len(run), np.int64)
-            for row, shortlist in zip(run.tolist(), nearest, strict=True):
-                self._candidates[:listed] = shortlist
-                candidates = self._candidates[: self._count]
-                totals = self._ruler.totals(row, candidates, -1 if is_whole else listed - 1)
-                yield row, candidates, totals, np.inf if is_whole else totals[listed - 1]
-            start += len(run)
-            if self._full_scans > len(run) / 16 and len(kept) > 16 * depth:
-                depth = min(2 * depth, _DEEPEST)
-            self._full_scans = 0
+    def runs(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The rows kept so far and the next run, both in order of arrival. A longer run shares
+        the cost of indexing, but knows less of what will be kept. No result depends on it."""
+        start, length = 1, _SHORTEST_RUN
+        while start < len(self.order):
+            past = self.order[:start]
+            kept = past[self.is_kept.view(bool)[past]]
+            self._wasted = self._listed = 1
+            yield kept, self.order[start : start + length]
+            start += length
+            balance = ((_COST_OF_A_RUN + _COST_OF_A_KEPT_ROW * len(kept)) / self._wasted) ** 0.5
+            growth = min(balance, _MOST_CANDIDATES / self._listed, 2)
+            length = max(int(length * growth), _SHORTEST_RUN)
 
-    def keep(self, row: int) -> None:
-        self.is_kept[row], self._candidates[self._count] = 1, row
-        self._count += 1
+    def kth_nearest(
+        self, among: np.ndarray, run: np.ndarray, k: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """For each arrival that row, or the farthest of fewer, and its total. Of rows that tie,
+        the first in `among` come first."""
+        k = min(k, len(among))
+
+        def kth(found: Neighbours) -> np.ndarray:
+            at = found.starts[:-1] + k - 1
+            return np.column_stack([found.rows[at], found.totals[at]])
+
+        queries = Queries(self._search.rows.take(run))
+        places, totals = self._search.among(among).summarise(queries, k, kth, (2,)).T
+        return among[places.astype(np.int64)], np.ascontiguousarray(totals)
+
+    def candidates(self, kept: np.ndarray, run: np.ndarray, limits: np.ndarray) -> Candidates:
+        """For each arrival, the `kept` rows and earlier arrivals whose totals are at most its
+        limit."""
+        rows = np.concatenate([kept, run])
+        barred = np.column_stack([np.arange(len(kept), len(rows)), np.full(len(run), len(rows))])
+        found = self._search.among(rows).within(
+            Queries(self._search.rows.take(run), None, barred), limits
+        )
+        self._wasted += int(np.count_nonzero(found.rows >= len(kept)))
+        self._listed += len(found.rows)
+        at = found.queries.argsort()
+        starts, ends = found.starts[at], found.starts[at + 1]
+        return Candidates(run, starts, ends, rows[found.rows], found.totals)
 
     def everything_from(self, row: int) -> tuple[np.ndarray, np.ndarray]:
-        """All the kept rows and their totals. If this is often needed, the shortlists grow."""
-        self._full_scans += 1
+        """All the kept rows and their totals, for an arrival whose candidates fell short."""
         kept = np.flatnonzero(self.is_kept.view(bool))
+        self._wasted += len(kept)
         return kept, self._ruler.totals(row, kept)

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.learners.neighbours.growing import GrowingSet
+from mlrun.learners.neighbours.ib2_kernel import keep_mistakes
 from mlrun.learners.neighbours.reduction import MistakeReducer
 from mlrun.learners.neighbours.space import Space
 from mlrun.support.java_random import JavaRandom
@@ -18,11 +19,12 @@ class IB2(MistakeReducer):
     """Keep only the rows that the nearest row kept so far gets wrong."""
 
     def reduce(self, space: Space, seed: int) -> Task:
-        outcomes, allowed = space.train.outcomes.tolist(), self.largest_error(space.train)
-        kept = GrowingSet(space)
+        train, growing = space.train, GrowingSet(space, JavaRandom(seed))
+        outcomes, allowed = np.ascontiguousarray(train.outcomes), self.largest_error(train)
+        times = growing.order.argsort()
         with np.errstate(all="ignore"):
-            for row, candidates, totals, _ in kept.arrivals(JavaRandom(seed), depth=1):
-                guess = outcomes[candidates[totals.argmin()]] if len(candidates) else None
-                if guess is None or abs(guess - outcomes[row]) > allowed:
-                    kept.keep(row)
-        return space.train.take(kept.is_kept.view(bool))
+            for kept, run in growing.runs():
+                judges, totals = growing.kth_nearest(kept, run, 1)
+                nearer = growing.candidates(kept[:0], run, np.nextafter(totals, -1))
+                keep_mistakes(tuple(nearer), judges, times, outcomes, allowed, growing.is_kept)
+        return train.take(growing.is_kept.view(bool))

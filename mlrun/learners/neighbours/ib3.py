@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.neighbours.growing import GrowingSet
+from mlrun.learners.neighbours.growing import Candidates, GrowingSet
 from mlrun.learners.neighbours.ib3_kernel import Records
 from mlrun.learners.neighbours.reduction import Reducer
 from mlrun.learners.neighbours.space import Space
@@ -14,7 +14,7 @@ from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
 from mlrun.validation.learner import learners
 
-_SHORTLIST = 16  # nearly always holds an accepted row, which spares measuring all the kept ones
+_JUDGES_LISTED = 2  # an accepted row may lose its standing during a run
 
 
 @learners.register("ib3")
@@ -33,26 +33,37 @@ class IB3(Reducer):
     )
 
     def reduce(self, space: Space, seed: int) -> Task:
-        train, kept, random = space.train, GrowingSet(space), JavaRandom(seed)
+        train, random = space.train, JavaRandom(seed)
+        growing = GrowingSet(space, random)
         zs = [NormalDist().inv_cdf((1 + level) / 2) for level in (self.accept, self.drop)]
-        records = Records(train.classes, train.weights / train.weights.mean(), kept.is_kept, *zs)
-        classes = train.classes.tolist()
+        records = Records(train.classes, train.weights / train.weights.mean(), growing.is_kept, *zs)
+        records.count_class(growing.order[0])
         with np.errstate(all="ignore"):
-            for row, candidates, totals, horizon in kept.arrivals(random, _SHORTLIST):
-                records.count_class(row)
-                judge = records.nearest_accepted(candidates, totals)
-                if judge < 0 or totals[judge] >= horizon:
-                    candidates, totals = kept.everything_from(row)
-                    judge = records.nearest_accepted(candidates, totals)
-                if judge < 0 and len(candidates):
-                    judge = random.below(len(candidates))
-                if judge >= 0:
-                    records.score(row, candidates, totals, totals[judge])
-                if judge < 0 or classes[candidates[judge]] != classes[row]:
-                    kept.keep(row)
-        rows = np.flatnonzero(kept.is_kept)
-        accepted = np.array([records.is_accepted(row) for row in rows.tolist()], bool)
+            for kept, run in growing.runs():
+                _take_in(run, kept, growing, records, random)
+        rows = np.flatnonzero(growing.is_kept)
+        accepted = records.accepted(rows)
         # A class too small to prove any of its rows keeps the undecided ones.
         proved = np.bincount(train.classes[rows], accepted, train.class_count) > 0
         rows = rows[accepted | ~proved[train.classes[rows]]]
         return train.take(rows) if len(rows) else train
+
+
+def _take_in(
+    run: np.ndarray, kept: np.ndarray, growing: GrowingSet, records: Records, random: JavaRandom
+) -> None:
+    """Only rows as near as an arrival's nearest accepted one matter to it."""
+    accepted = kept[records.accepted(kept)]
+    if len(accepted):
+        _, limits = growing.kth_nearest(accepted, run, _JUDGES_LISTED)
+        candidates = tuple(growing.candidates(kept, run, limits))
+    else:
+        candidates = tuple(Candidates.none(run))
+    turn = 0
+    while (turn := records.judge_in_turn(candidates, turn)) < len(run):
+        rows, totals = growing.everything_from(run[turn])
+        judge = records.nearest_accepted(rows, totals, 0, len(rows))
+        if judge < 0 and len(rows):
+            judge = random.below(len(rows))
+        records.judge_by(judge, run[turn], rows, totals, 0, len(rows))
+        turn += 1

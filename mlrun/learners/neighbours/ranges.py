@@ -41,6 +41,8 @@ class Ranges(NamedTuple):
 
     def states(self, query_count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Every set of ranges as a row of `low` and of `high`, and the row of each query."""
+        if not len(self.changes.queries):
+            return self.low[None], self.high[None], np.zeros(query_count, np.int64)
         width = len(self.low)
         moments, state = np.unique(self.changes.queries, return_inverse=True)
         latest = np.tile(np.arange(width), (len(moments) + 1, 1))

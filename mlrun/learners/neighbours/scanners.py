@@ -8,6 +8,7 @@ from mlrun.data.table import Table
 from mlrun.learners.neighbours.exact_kernel import Collector, Ruler
 from mlrun.learners.neighbours.kd_kernel import Tree, Walk
 from mlrun.learners.neighbours.metric import SCALED, Metric
+from mlrun.learners.neighbours.outline import Outline
 from mlrun.learners.neighbours.ranges import Ranges
 from mlrun.learners.neighbours.storage import (
     compressed,
@@ -20,8 +21,8 @@ from mlrun.learners.neighbours.tiles import AbsoluteTiles, Frame, SquaredTiles, 
 
 NewCollector = Callable[[Ruler], Collector]
 
-_MOST_TREE_COLUMNS = 32
 _LEAF_ROWS = 512
+_BATCH = 1024
 _WIDE_LEAF_ROWS = 2048
 _WIDE_COLUMNS = 128
 _SHORTEST_RUN = 16
@@ -61,18 +62,11 @@ class TreeScanner:
         low, high, _ = ranges.states(len(queries))
         frame = Frame(rows, metric, low, high, ranges.hold_queries)
         wide = len(frame.columns) > _WIDE_COLUMNS
-        self.batch_size, self._leaf_rows = (512, _WIDE_LEAF_ROWS) if wide else (256, _LEAF_ROWS)
-        columns = _most_varied(frame)
-        numeric = int(columns.searchsorted(frame.numeric))
-
-        def tree_points(table: Table) -> np.ndarray:
-            points = frame.points(table, columns, spare=int(not len(columns)))
-            points[np.isnan(points)] = 0  # the centre, or a label: neither overstates a distance
-            return points
-
-        self._tree = Tree(tree_points(rows), numeric, self._leaf_rows)
+        self.batch_size, self._leaf_rows = (512, _WIDE_LEAF_ROWS) if wide else (_BATCH, _LEAF_ROWS)
+        outline = Outline(frame, 1 if metric.power < 2 else 2, needed=len(rows) > self._leaf_rows)
+        self._tree = Tree(outline.of_rows(rows), outline.numeric, self._leaf_rows)
         self._order, self._spans = np.asarray(self._tree.order), np.asarray(self._tree.spans)
-        self._queries, self._points = queries, tree_points(queries)
+        self._queries, self._points = queries, outline.of_queries(queries)
         self._homes = self._tree.homes(self._points)
         ordered = rows.take(self._order)
         self._tiles = (
@@ -169,10 +163,3 @@ def steady_runs(rows: Table, metric: Metric, ranges: Ranges, query_count: int) -
             if starts[-1] >= query_count:
                 return starts[:-1]
     return starts
-
-
-def _most_varied(frame: Frame) -> np.ndarray:
-    """The coordinates that are worth a place in the tree, in rising order."""
-    steps = np.abs(np.diff(frame.points(frame.sample_rows), axis=0))
-    steps[:, frame.numeric :] = steps[:, frame.numeric :] > 0
-    return np.sort(np.argsort(-np.nansum(steps, axis=0), kind="stable")[:_MOST_TREE_COLUMNS])

@@ -73,6 +73,12 @@ class Search:
         self.metric.check(self.rows.attributes, ranges)
         return ranges
 
+    def among(self, rows: np.ndarray) -> "Search":
+        """Of these rows alone, by the same ranges."""
+        search = Search(self.rows.take(rows), self.metric)
+        search.ranges = self.ranges
+        return search
+
     def nearest(self, queries: Table, k: int) -> tuple[np.ndarray, np.ndarray]:
         """For each query the positions of just k rows (all, if there are fewer) and their
         distances, nearest first. Of rows that tie, the first are taken."""
@@ -98,6 +104,20 @@ class Search:
         only = np.zeros(1, np.int64)
         scanner, barred = self._scanner(query, k), np.zeros((1, 2), np.int64)
         return _neighbours(*next(self._collected(scanner, only, barred, k)), ordered=True)
+
+    def within(self, queries: Queries, limits: np.ndarray) -> Neighbours:
+        """Every row whose total is at most the query's limit. Neither queries nor rows come in
+        any given order."""
+        scanner, barred = self._scanner(queries, 1), _barred(queries)
+        arranged = scanner.arranged(np.arange(len(limits)))
+        parts = [
+            _neighbours(*collected, ordered=False)
+            for batch in _batches(arranged, scanner.batch_size)
+            for collected in self._collected(scanner, batch, barred, 0, limits)
+        ]
+        order, _, rows, totals = map(np.concatenate, zip(*parts, strict=True))
+        counts = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
+        return Neighbours(order, counts.cumsum(), rows, totals)
 
     def summarise(
         self,
@@ -132,14 +152,14 @@ class Search:
         scanner, own = self._scanner(queries, k), np.arange(len(results))
         twins = own if isinstance(scanner, SparseScanner) else _first_twins(queries)
         distinct = scanner.arranged(own[twins == own])
-        barred = np.zeros((len(own), 2), np.int64) if queries.barred is None else queries.barred
+        barred = _barred(queries)
         size = max(1, min(scanner.batch_size, _BATCH_NEIGHBOURS // min(k, len(self.rows))))
 
         def work(batch: np.ndarray) -> None:
             for part, collector in self._collected(scanner, batch, barred, k):
                 results[part] = summary(_neighbours(part, collector, ordered))
 
-        for _ in thread_map(work, np.array_split(distinct, -(-len(distinct) // size))):
+        for _ in thread_map(work, _batches(distinct, size)):
             pass
         results[twins != own] = results[twins[twins != own]]
 
@@ -162,12 +182,24 @@ class Search:
             return self._method(queries, k)(self.rows, queries.table, self.metric, ranges)
 
     def _collected(
-        self, scanner: Scanner, batch: np.ndarray, barred: np.ndarray, k: int
+        self,
+        scanner: Scanner,
+        batch: np.ndarray,
+        barred: np.ndarray,
+        k: int,
+        limits: np.ndarray | None = None,
     ) -> Iterator[tuple[np.ndarray, Collector]]:
         """Where ties make a batch's neighbours too many to hold, it is taken in parts."""
         rows = len(self.rows)
         capacity = 2 * min(len(batch) * rows, max(rows, 2 * _BATCH_NEIGHBOURS)) + 1
-        new = partial(Collector, queries=batch, barred=barred, k=k * (k < rows), capacity=capacity)
+        new = partial(
+            Collector,
+            queries=batch,
+            barred=barred,
+            k=k * (k < rows),
+            capacity=capacity,
+            limits=limits,
+        )
         with np.errstate(all="ignore"):  # a distance may overflow, and is then the greatest
             collector = scanner.collect(batch, new)
         if not collector.overflowed:
@@ -175,7 +207,15 @@ class Search:
             return
         del collector
         for part in np.array_split(batch, min(len(batch), 8)):
-            yield from self._collected(scanner, part, barred, k)
+            yield from self._collected(scanner, part, barred, k, limits)
+
+
+def _barred(queries: Queries) -> np.ndarray:
+    return np.zeros((len(queries.table), 2), np.int64) if queries.barred is None else queries.barred
+
+
+def _batches(queries: np.ndarray, size: int) -> list[np.ndarray]:
+    return np.array_split(queries, -(-len(queries) // size))
 
 
 def _neighbours(queries: np.ndarray, collector: Collector, ordered: bool) -> Neighbours:

@@ -46,6 +46,14 @@ def test_separable_classes_are_separated(learner, rows):
     assert (predicted == task.classes).mean() > 0.999
 
 
+def test_many_classes_take_few_steps():
+    rng = np.random.default_rng(0)
+    classes = rng.integers(60, size=3000)
+    cells = rng.normal(size=(3000, 50)) + rng.normal(scale=0.3, size=(60, 50))[classes]
+    task = numeric_task(cells, classes, labels=[f"c{at}" for at in range(60)])
+    assert fitted("logistic", task).facts()["iterations"] < 25
+
+
 def test_a_class_that_training_lacks_is_never_predicted():
     task = noisy(classes=2)
     gapped = replace(

@@ -23,15 +23,16 @@ def noisy_halves(count, noise):
 
 
 @pytest.mark.parametrize("classes", [0, 3])
-def test_ib2_keeps_the_rows_that_a_plain_pass_keeps(classes):
-    task = awkward_task("missing", 700, classes)
+@pytest.mark.parametrize("kind", ["missing", "ties", "duplicates", "words"])
+def test_ib2_keeps_the_rows_that_a_plain_pass_keeps(kind, classes):
+    task = awkward_task(kind, 700, classes)
     totals, kept = all_totals(task.features, task.features), []
     allowed = 0 if classes else 0.5 * np.cov(task.outcomes, aweights=task.weights, ddof=0) ** 0.5
     for row in JavaRandom(1).shuffled(np.arange(len(task))):
         nearest = kept[totals[row, kept].argmin()] if kept else None
         if nearest is None or abs(task.outcomes[nearest] - task.outcomes[row]) > allowed:
-            kept = sorted([*kept, row])
-    assert_array_equal(fitted("ib2", task).train.features.rows, kept)
+            kept.append(row)
+    assert_array_equal(fitted("ib2", task).train.features.rows, sorted(kept))
 
 
 def interval(hits, tries, confidence):

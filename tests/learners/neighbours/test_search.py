@@ -61,6 +61,27 @@ def test_any_power(kind, power):
     assert_allclose(distances, np.sort(all_totals(rows, queries, power))[:, :4] ** (1 / power))
 
 
+@pytest.mark.parametrize("metric", METRICS)
+def test_a_deep_tree_of_rows_with_gaps_rules_out_no_neighbour(metric):
+    rows, queries = split("missing", rows=12_000)
+    totals = all_totals(rows, queries, **METRICS[metric])
+    expected = np.where(neighbour_mask(totals, 3), totals, -1)
+    assert_array_equal(found_totals(rows, queries, 3, **METRICS[metric]), expected)
+
+
+@pytest.mark.parametrize("power", [1, 2])
+@pytest.mark.parametrize("kind", ["missing", "ties", "outliers", "words"])
+def test_within_finds_every_row_up_to_each_limit(kind, power):
+    rows, queries = split(kind)
+    totals = all_totals(rows, queries, power)
+    limits = np.sort(totals)[np.arange(QUERIES), np.arange(QUERIES) * 30]
+    limits[1] = -1
+    found = Search(rows, Metric.of(rows.attributes, power)).within(Queries(queries), limits)
+    matrix = np.full(totals.shape, -1.0)
+    matrix[found.queries.repeat(np.diff(found.starts)), found.rows] = found.totals
+    assert_array_equal(matrix, np.where(totals <= limits[:, None], totals, -1))
+
+
 @pytest.mark.parametrize("kind", ["mixed", "duplicates", "words"])
 def test_nearest_others_leave_out_only_the_row_itself(kind):
     table = awkward_table(kind, 300)

@@ -1,0 +1,34 @@
+# mypy: disable-error-code="valid-type"
+"""IB2's decisions on a run of arriving rows."""
+
+import cython
+
+
+def keep_mistakes(
+    candidates: tuple,
+    judges: cython.const[cython.longlong][::1],
+    arrival_times: cython.const[cython.longlong][::1],
+    outcomes: cython.const[cython.double][::1],
+    allowed: cython.double,
+    is_kept: cython.uchar[::1],
+) -> None:
+    """`judges` are the nearest rows kept before the run, and the candidates are nearer still.
+    Of candidates that tie, the first to arrive judges."""
+    arrivals: cython.const[cython.longlong][::1] = candidates[0]
+    starts: cython.const[cython.longlong][::1] = candidates[1]
+    ends: cython.const[cython.longlong][::1] = candidates[2]
+    rows: cython.const[cython.longlong][::1] = candidates[3]
+    totals: cython.const[cython.double][::1] = candidates[4]
+    turn: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    with cython.nogil:
+        for turn in range(arrivals.shape[0]):
+            judge: cython.Py_ssize_t = judges[turn]
+            least: cython.double = 1.7e308
+            for at in range(starts[turn], ends[turn]):
+                if is_kept[rows[at]] and (
+                    totals[at] < least
+                    or (totals[at] == least and arrival_times[rows[at]] < arrival_times[judge])
+                ):
+                    judge, least = rows[at], totals[at]
+            is_kept[arrivals[turn]] = abs(outcomes[judge] - outcomes[arrivals[turn]]) > allowed
