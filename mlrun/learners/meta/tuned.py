@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Literal, Self, cast
+from typing import Any, ClassVar, Literal, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -25,15 +25,17 @@ from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory_per_job
 from mlrun.support.text import aligned, counted, decimals
+from mlrun.support.threads import thread_map
 from mlrun.validation.costs import cost_matrix, own_costs, read_costs
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, learners
 from mlrun.validation.metrics import NEITHER, Metric, find_metric, main_metric
 from mlrun.validation.predictions import Predictions
-from mlrun.validation.resampling import resample_variants
+from mlrun.validation.resampling import Split, resample_variants
 from mlrun.validation.splits import inner_splits
 
 _SCORES_SHOWN = 25
 _INNER_FOLDS = 5
+_FEWEST_PACKED_CLASSES = 6
 _USUAL_JUDGING = None, _INNER_FOLDS, 1, None
 
 
@@ -97,7 +99,7 @@ class Tuned(Learner):
         metric = find_metric(self.metric, train.kind) if self.metric else main_metric(train.kind)
         candidates = self._candidates(train.kind, seed)
         held_out = self._validated(candidates, train, seed)
-        scores = [metric.of(each) for each in held_out]
+        scores = [metric.of(each.unpacked()) for each in held_out]
         picks = Counter(_greedy_blend(held_out, scores, metric, self.blend))
         models = fit_members([candidates[at].learner for at in picks], train, seed)
         shares = tuple(count / self.blend for count in picks.values())
@@ -132,7 +134,7 @@ class Tuned(Learner):
         able = [c for c in flat if all(task_kind in layer.tasks for layer in layers(c.learner))]
         return able or flat
 
-    def _validated(self, candidates: list[Candidate], train: Task, seed: int) -> list[Predictions]:
+    def _validated(self, candidates: list[Candidate], train: Task, seed: int) -> list["_HeldOut"]:
         require_memory_per_job(
             16 * len(candidates) * len(train) * (train.class_count + 5),
             f"tuning among {counted(len(candidates), 'candidate')}",
@@ -140,21 +142,62 @@ class Tuned(Learner):
         )
         costs = own_costs([self])
         matrix = cost_matrix(costs, train.target) if costs else None
-        splits = inner_splits(train, self.inner_folds, seed)
-        held_out = resample_variants([candidate.learner for candidate in candidates], splits)
-        return [replace(each, costs=matrix) for each in held_out]
+        variants = [candidate.learner for candidate in candidates]
+
+        def run(split: Split) -> list[_Packed]:
+            return [_Packed.of(each) for each in resample_variants(variants, [split])]
+
+        by_split = thread_map(run, inner_splits(train, self.inner_folds, seed), may_be_quick=True)
+        return [_HeldOut(parts, matrix) for parts in zip(*by_split, strict=True)]
+
+
+class _Packed(NamedTuple):
+    """Predictions without the probabilities that are their row's least. Of many classes,
+    neighbours and trees give all but a few just that."""
+
+    predictions: Predictions
+    """If packed, `predicted` is a column of those least values."""
+    places: np.ndarray | None = None
+    values: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, whole: Predictions) -> "_Packed":
+        if whole.predicted.size < _FEWEST_PACKED_CLASSES * len(whole):
+            return cls(whole)
+        least = whole.predicted.min(axis=1, keepdims=True)
+        places = np.flatnonzero(whole.predicted != least)
+        if 3 * len(places) > whole.predicted.size:
+            return cls(whole)
+        return cls(replace(whole, predicted=least), places, whole.predicted.take(places))
+
+    def unpacked(self) -> Predictions:
+        if self.places is None:
+            return self.predictions
+        predicted = self.predictions.predicted.repeat(len(self.predictions.target.labels), axis=1)
+        predicted.ravel()[self.places] = self.values
+        return replace(self.predictions, predicted=predicted)
+
+
+class _HeldOut(NamedTuple):
+    """A candidate's predictions on the inner splits."""
+
+    parts: tuple[_Packed, ...]
+    costs: np.ndarray | None
+
+    def unpacked(self) -> Predictions:
+        return replace(Predictions.pooled(part.unpacked() for part in self.parts), costs=self.costs)
 
 
 def _greedy_blend(
-    held_out: Sequence[Predictions], scores: Sequence[float], metric: Metric, size: int
+    held_out: Sequence[_HeldOut], scores: Sequence[float], metric: Metric, size: int
 ) -> list[int]:
     """Ensemble selection with replacement (Caruana et al., 2004); its first pick is the best."""
     picks = [int(_ranking(scores, metric)[0])]
     while len(picks) < size:
-        total = sum(held_out[at].predicted for at in picks)
+        total = sum(held_out[at].unpacked().predicted for at in picks)
         blends = (
             replace(each, predicted=(total + each.predicted) / (len(picks) + 1))
-            for each in held_out
+            for each in map(_HeldOut.unpacked, held_out)
         )
         picks.append(int(_ranking([metric.of(blend) for blend in blends], metric)[0]))
     return picks

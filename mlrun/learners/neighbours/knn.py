@@ -83,7 +83,7 @@ class KNearest(VotingLearner):
             space = Space(learner, train)
             each = polled(space, space.queries(features), list(polls.values())).swapaxes(0, 1)
             predicted.update(zip(polls, each, strict=True))
-        return (np.ascontiguousarray(predicted[at]) for at in range(len(variants)))
+        return (predicted[at] for at in range(len(variants)))
 
     def _best_k(self, train: Task) -> int:
         if self.k == "all":

@@ -9,7 +9,11 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.learners.neighbours.knn import KNearest
 from mlrun.support.errors import MlrunError
+from mlrun.support.text import decimals
 from mlrun.validation.learner import fit_model, learners, predict_variants
+from mlrun.validation.metrics import find_metric
+from mlrun.validation.resampling import resample_variants
+from mlrun.validation.splits import inner_splits
 from tests.learners.neighbours.oracle import (
     all_totals,
     awkward_task,
@@ -105,6 +109,16 @@ def test_variants_equal_their_own_fits(classes):
     together = predict_variants(variants, train, features, 1)
     for variant, predicted in zip(variants, together, strict=True):
         assert_allclose(predicted, fit_model(variant, train, 1).predict(features), rtol=1e-12)
+
+
+def test_tuning_among_many_classes_judges_by_the_whole_probabilities():
+    rows = np.random.default_rng(0).random((300, 2))
+    task, ks = task_of(rows, (12 * rows[:, 0]).astype(int), "abcdefghijkl"), [1, 4, 150]
+    spec = {"learner": "knn", "tune": {"k": ks}, "tuning": {"metric": "log_loss"}}
+    lines = [line.split() for line in fitted(spec, task).describe().splitlines()]
+    held_out = resample_variants([KNearest(k=k) for k in ks], inner_splits(task, 5, 1))
+    for k, predictions in zip(ks, held_out, strict=True):
+        assert [decimals(find_metric("log_loss").of(predictions)), f"k={k}"] in lines
 
 
 @pytest.mark.parametrize("distance", ["euclidean", "manhattan", "hamming", "vdm"])
