@@ -28,8 +28,8 @@ def fit_encoding(train: Task, scale: Scale = "standardise", impute: bool = True)
     if not impute:  # a column with no value at all still becomes a constant
         encoding = replace(encoding, fills=np.where(statistics.known > 0, np.nan, 0.0))
     mostly_zero = encoding.width > _INDICATORS_PER_ATTRIBUTE * len(table.attributes)
-    sparse = encoding.is_sparse or (mostly_zero and encoding.width > 4 * _WIDEST_DENSE)
-    return replace(encoding, is_sparse=sparse)
+    widely = mostly_zero and encoding.width > 4 * _WIDEST_DENSE
+    return replace(encoding, is_sparse=True) if widely else encoding
 
 
 def column_means(matrix: Any, weights: np.ndarray) -> np.ndarray:
@@ -92,4 +92,5 @@ class CodedClass:
             probabilities[:, self.classes] = answers
             return probabilities
         with np.errstate(over="ignore"):
-            return np.nan_to_num(self.offset + self.spread * answers.astype(float).reshape(-1))
+            numbers = self.offset + self.spread * answers.astype(float).reshape(-1)
+        return numbers if np.isfinite(numbers).all() else np.nan_to_num(numbers)

@@ -20,7 +20,7 @@ class LeastSquares:
         """A dense matrix is changed in place."""
         self.matrix = matrix
         self.centres = column_means(matrix, weights)
-        self.mean = float(np.average(outcomes, weights=weights))
+        self.mean = float((outcomes * weights).sum() / weights.sum())
         self.roots = np.sqrt(weights)
         self.outcomes = (outcomes - self.mean) * self.roots
         if isinstance(matrix, np.ndarray):

@@ -48,7 +48,8 @@ class Linear(Learner):
 
     def _fitted(self, train: Task, encoding: Encoding) -> LinearModel:
         selects = self.drop_collinear or self.selection == "m5"
-        encoding = replace(encoding, is_sparse=encoding.is_sparse and not selects)
+        if selects and encoding.is_sparse:
+            encoding = replace(encoding, is_sparse=False)
         outcome, unit = CodedClass.of(train), float(train.weights.mean())
         problem = LeastSquares(
             encoding.matrix(train.features), outcome.encoded(train), train.weights / unit

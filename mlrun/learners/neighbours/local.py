@@ -1,6 +1,10 @@
 """Locally weighted learning: a model of its own for every query."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from threading import RLock
+from time import thread_time
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -13,6 +17,7 @@ from mlrun.learners.neighbours.stored import NeighboursModel
 from mlrun.learners.neighbours.votes import prediction_shape
 from mlrun.spec.options import option
 from mlrun.support.text import counted
+from mlrun.support.threads import using_jobs
 from mlrun.validation.learner import (
     BOTH_TASKS,
     Learner,
@@ -25,6 +30,8 @@ from mlrun.validation.learner import (
 # The ridge steadies a fit on few rows that lie close together.
 _DEFAULT_BASE = {"classification": "naive-bayes", "regression": "linear --ridge 1"}
 _BANDWIDTH = 1.0001  # of the farthest neighbour's distance, so that it keeps some weight
+_QUICK_FIT_SECONDS = 0.0015
+_TURN = RLock()
 
 
 @learners.register("local")
@@ -56,13 +63,18 @@ class LocalModel(NeighboursModel):
     seed: int
 
     def predict(self, features: Table) -> np.ndarray:
+        def predict_one(found: Neighbours, at: int) -> np.ndarray:
+            own = slice(found.starts[at], found.starts[at + 1])
+            model = self._fitted(found.rows[own], found.totals[own])
+            return model.predict(features.take(found.queries[at : at + 1]))
+
         def predict_each(found: Neighbours) -> np.ndarray:
-            predicted = []
-            for at, query in enumerate(found.queries):
-                own = slice(found.starts[at], found.starts[at + 1])
-                model = self._fitted(found.rows[own], found.totals[own])
-                predicted.append(model.predict(features.take([query])))
-            return np.concatenate(predicted)
+            started = thread_time()
+            first = predict_one(found, 0)
+            is_quick = thread_time() - started < _QUICK_FIT_SECONDS
+            with _taking_turns() if is_quick else nullcontext():
+                rest = [predict_one(found, at) for at in range(1, len(found.queries))]
+            return np.concatenate([first, *rest])
 
         queries, shape = self.space.queries(features), prediction_shape(self.train)
         return self.space.search.summarise(queries, self.k, predict_each, shape)
@@ -97,3 +109,11 @@ class LocalModel(NeighboursModel):
                 1 - shares if self.learner.weighting == "linear" else (1 - shares**3) ** 3
             )
         return near * (weights.sum() / near.sum())
+
+
+@contextmanager
+def _taking_turns() -> Iterator[None]:
+    """Quick fits are nearly all Python, and side by side they only fight over the GIL.
+    One job, so that no fit waits for a thread that is waiting for its turn."""
+    with _TURN, using_jobs(1):
+        yield
