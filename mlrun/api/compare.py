@@ -20,7 +20,8 @@ from mlrun.reports.comparison import ComparisonReport
 from mlrun.reports.comparison_folds import check_fold_file
 from mlrun.spec.component import configure, place_of, settings_of
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.files import PathLike, check_outputs
+from mlrun.support.files import PathLike, as_path
+from mlrun.support.outputs import check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.support.version import VERSION
 from mlrun.validation.learner import Learner
@@ -67,7 +68,10 @@ def run_comparison(
     shared = normalised(given.take_rest()) | {"seed": run.seed}
     entries = data_entries(data)
     inputs = [value for each in (shared, *entries) for value in each.values()]
-    check_outputs([kept, per_fold, html], [*inputs, *as_list(learners), *filters])
+    inputs += [*as_list(learners), *filters]
+    # A store that exists is checked as it opens, and may be read-only.
+    is_new = kept is not None and not as_path(kept).is_file()
+    check_outputs([kept if is_new else None, per_fold, html], [*inputs, kept])
     check_fold_file(per_fold)
 
     with using_jobs(run.jobs):

@@ -24,7 +24,8 @@ from mlrun.filters.filter import Filter, fit_filters
 from mlrun.filters.filter import filters as registry
 from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.files import PathLike, check_outputs
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import check_outputs
 from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions

@@ -25,7 +25,8 @@ from mlrun.reports.curve import CurveReport
 from mlrun.spec.component import configure
 from mlrun.spec.options import options_of
 from mlrun.support.errors import MlrunError, did_you_mean
-from mlrun.support.files import PathLike, check_outputs
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import check_outputs
 from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import class_code, with_costs

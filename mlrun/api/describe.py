@@ -13,7 +13,8 @@ from mlrun.data.roles import Roles
 from mlrun.reports.describe import Description
 from mlrun.reports.evaluation_text import column_roles
 from mlrun.support.errors import MlrunError
-from mlrun.support.files import PathLike, check_outputs
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions
 

@@ -6,7 +6,8 @@ from mlrun.api.pages import check_page, save_page
 from mlrun.api.settings import Plan, Settings, learner_or_model_error
 from mlrun.reports.evaluation import EvaluationReport
 from mlrun.spec.registry import Spec
-from mlrun.support.files import PathLike, check_outputs
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import with_costs
 

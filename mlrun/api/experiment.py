@@ -10,7 +10,8 @@ from mlrun.experiments.options import SHIPPED
 from mlrun.experiments.sources import normalised
 from mlrun.reports.comparison import ComparisonReport
 from mlrun.support.errors import located
-from mlrun.support.files import PathLike, check_outputs, find_file
+from mlrun.support.files import PathLike, find_file
+from mlrun.support.outputs import check_outputs
 from mlrun.validation.schemes import SCHEME_OPTIONS
 
 

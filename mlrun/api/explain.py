@@ -19,7 +19,8 @@ from mlrun.spec.component import configure
 from mlrun.spec.options import options_of
 from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError
-from mlrun.support.files import PathLike, check_outputs, write_text
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import check_outputs, write_text
 from mlrun.support.progress import tracked
 from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import with_costs

@@ -15,7 +15,8 @@ from mlrun.reports.explored import RowsReport
 from mlrun.spec.component import configure, with_options
 from mlrun.spec.options import options_of
 from mlrun.spec.registry import Registry, Spec
-from mlrun.support.files import PathLike, check_outputs, write_text
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import check_outputs, write_text
 from mlrun.validation.run_options import RunOptions
 
 Built = TypeVar("Built", bound=Method)

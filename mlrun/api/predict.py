@@ -9,12 +9,13 @@ import numpy as np
 from mlrun.api.saved_models import ModelSource, trained_model
 from mlrun.api.settings import ALREADY_TRAINED, Settings
 from mlrun.data.load import load_in_chunks
-from mlrun.data.matching import match_rows
+from mlrun.data.matching import MatchedRows, match_rows
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.writers.csv import csv_pieces
 from mlrun.reports.prediction_table import answer_columns, as_frame, as_typed, identified
 from mlrun.support.errors import MlrunError
-from mlrun.support.files import PathLike, check_outputs, write_text
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import check_outputs, write_text
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_REMARKS = 20
+_MOST_PROBABILITIES = 4_000_000
 
 
 class Predictor:
@@ -46,17 +48,27 @@ class Predictor:
                 rows = match_rows(chunk, schema)
                 if self._id is not None and not rows.ids:
                     raise MlrunError(f"there is no column '{self._id}'.", where=chunk.origin)
-                predicted = np.empty((0, *self.trained.baseline.shape))
-                if len(chunk):
-                    predicted = self.trained.predict(rows.features)
-                columns = answer_columns(schema.target, predicted)
-                if rows.outcomes is not None:
-                    columns = {"actual": as_typed(rows.target, rows.outcomes), **columns}
-                yield identified(np.arange(done, done + len(chunk)), rows.ids, columns)
+                yield from self._answers(rows, done)
                 done += len(chunk)
                 if len(self.remarks) < _MOST_REMARKS:
                     self.remarks |= dict.fromkeys(rows.dataset.notes, "Note")
                     self.remarks |= dict.fromkeys(rows.dataset.warnings, "Warning")
+
+    def _answers(self, rows: MatchedRows, done: int) -> Iterator[dict[str, Any]]:
+        """A chunk in parts, since with many classes its probabilities far outweigh it."""
+        baseline, count = self.trained.baseline, len(rows.features)
+        step = _MOST_PROBABILITIES // baseline.size + 1
+        for start in range(0, max(count, 1), step):
+            part = np.arange(start, min(start + step, count))
+            predicted = np.empty((0, *baseline.shape))
+            if count:
+                features = rows.features if count <= step else rows.features.take(part)
+                predicted = self.trained.predict(features)
+            columns = answer_columns(self.trained.schema.target, predicted)
+            if rows.outcomes is not None:
+                columns = {"actual": as_typed(rows.target, rows.outcomes[part]), **columns}
+            ids = {name: texts[part] for name, texts in rows.ids.items()}
+            yield identified(done + part, ids, columns)
 
     def csv(self) -> Iterator[str]:
         for number, columns in enumerate(self.chunks()):

@@ -15,7 +15,8 @@ from mlrun.spec.component import configure, with_options
 from mlrun.spec.options import options_of
 from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.files import PathLike, check_outputs
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import check_outputs
 from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.evaluation import Setup

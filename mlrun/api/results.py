@@ -17,7 +17,8 @@ from mlrun.experiments.store import open_store
 from mlrun.reports.comparison import ComparisonReport
 from mlrun.reports.comparison_folds import check_fold_file
 from mlrun.support.errors import located
-from mlrun.support.files import PathLike, check_outputs
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import check_outputs
 
 
 def results(
@@ -39,7 +40,10 @@ def results(
     check_page(html)
     check_fold_file(per_fold)
     with located(str(store)), open_store(store, create=False) as opened:
-        (_, layout, usual), notes = chosen_layout(opened.experiments(), experiment)
+        stored = opened.experiments()
+        sources = [source for each in stored for source in each.layout.sources]
+        check_outputs([per_fold, html], {path for s in sources for path in (s.file, *s.paths)})
+        (_, layout, usual), notes = chosen_layout(stored, experiment)
         layout = replace(
             layout,
             sources=_picked(layout.sources, data, "data set"),
@@ -50,7 +54,6 @@ def results(
         given.refuse_rest()
         comparison = compare_stored(layout, opened, analysis)
     report = ComparisonReport(comparison, str(store), store_notes=notes)
-    check_outputs([per_fold, html], [source.file for source in layout.sources])
     if per_fold is not None:
         report.save_folds(per_fold)
     typed = {"data": data, "learners": learners, "experiment": experiment, "per_fold": per_fold}

@@ -84,14 +84,15 @@ class Plan:
         self.reading = settings.take(ReadOptions)
         self.roles = settings.take(Roles)
         self.run = settings.take(RunOptions)
-        self.costs = settings.take_value("costs")
+        self._costs_source = settings.take_value("costs")
+        self.costs = None if self._costs_source is None else read_costs(self._costs_source)
         self.test = settings.take_value("test")
         self.scheme = settings.take_scheme(default_scheme, self.test)
 
     @property
     def inputs(self) -> list[object]:
         """The files that the plan reads besides the data."""
-        return [getattr(self.scheme, "test", None), self.costs]
+        return [getattr(self.scheme, "test", None), self._costs_source]
 
     def problem(self, data: Any) -> Problem:
         return pose(load(data, self.reading), self.roles)

@@ -13,7 +13,8 @@ from mlrun.reports.model import ModelReport
 from mlrun.saving.model_file import save_model
 from mlrun.saving.trained import TrainedModel
 from mlrun.spec.registry import Spec
-from mlrun.support.files import PathLike, check_outputs
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.validation.baseline import baseline
 from mlrun.validation.learner import fit_model

@@ -14,7 +14,7 @@ from mlrun.cli.terminal import show
 from mlrun.data.roles import Roles
 from mlrun.spec.options import options_of
 from mlrun.spec.requirements import Requirement
-from mlrun.support.files import check_outputs
+from mlrun.support.outputs import check_outputs
 
 if TYPE_CHECKING:
     from mlrun.spec.registry import Registry

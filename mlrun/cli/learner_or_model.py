@@ -8,7 +8,7 @@ import click
 from mlrun.cli.early_checks import check_exists, checking
 from mlrun.cli.learner_arguments import build_with_words, data_and_words
 from mlrun.cli.options import Decorator
-from mlrun.support.files import check_outputs
+from mlrun.support.outputs import check_outputs
 from mlrun.validation.learner_registry import learners
 
 if TYPE_CHECKING:

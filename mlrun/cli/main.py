@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from mlrun.cli.terminal import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, progress_bar, say
+from mlrun.cli.terminal import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, OUT_OF_MEMORY, progress_bar, say
 from mlrun.support.errors import MlrunError, did_you_mean
-from mlrun.support.files import protecting_inputs
+from mlrun.support.outputs import protecting_inputs
 from mlrun.support.version import VERSION
 
 _UNCOMPILED = "kernels run as plain Python, which is slow; reinstall with a C compiler"
@@ -28,6 +28,12 @@ class Commands(click.Group):
         suggestion = did_you_mean(cmd_name, names)
         raise click.UsageError(f"there is no command '{cmd_name}'.{suggestion}", ctx)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except BrokenPipeError:  # in printing the help
+            ctx.exit(BROKEN_PIPE)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with progress_bar(), protecting_inputs():
@@ -35,10 +41,7 @@ class Commands(click.Group):
         except MlrunError as error:
             say("Error", str(error))
         except MemoryError:
-            say(
-                "Error",
-                "this job needs more memory than there is.\n  Use less data or fewer --jobs.",
-            )
+            say("Error", OUT_OF_MEMORY)
         except BrokenPipeError:
             ctx.exit(BROKEN_PIPE)
         except KeyboardInterrupt:

@@ -1,9 +1,11 @@
 """The `mlrun` process: what has to be settled before numpy loads, and how it ends."""
 
 import gc
+import io
 import os
 import signal
 import sys
+import threading
 
 from mlrun.support.threads import BLAS_THREAD_VARIABLES
 
@@ -17,6 +19,9 @@ def run() -> None:
     os.environ.update(dict.fromkeys(BLAS_THREAD_VARIABLES, "1"))
     gc.set_threshold(100_000)  # imports make many objects and no garbage
     _share_freed_memory_between_threads()
+    sys.stdout, sys.stderr = (
+        each or io.StringIO() for each in (sys.stdout, sys.stderr)
+    )  # if closed
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -24,6 +29,8 @@ def run() -> None:
     from mlrun.cli.main import main
     from mlrun.cli.terminal import BAD_INPUT, say
 
+    if sys.platform == "linux":
+        threading.Thread(target=_leave_before_memory_runs_out, daemon=True).start()
     try:
         main(prog_name="mlrun")
     except SystemExit as end:
@@ -36,6 +43,17 @@ def run() -> None:
             say("Error", _unexpected(error))
         finally:
             os._exit(BAD_INPUT)
+
+
+def _leave_before_memory_runs_out() -> None:
+    """Linux would kill the process without a word. Most jobs know their size and are refused at
+    the start; this is for those that do not, such as a large ensemble."""
+    from mlrun.cli.terminal import BAD_INPUT, OUT_OF_MEMORY, say
+    from mlrun.support.memory import wait_until_memory_is_short
+
+    wait_until_memory_is_short()
+    say("Error", OUT_OF_MEMORY)
+    os._exit(BAD_INPUT)
 
 
 def _share_freed_memory_between_threads() -> None:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mlrun.spec.requirements import Requirement
 
 NOT_MET, BAD_INPUT, RUNS_FAILED, INTERRUPTED, BROKEN_PIPE = 1, 2, 3, 130, 141
+OUT_OF_MEMORY = "this job needs more memory than there is.\n  Use less data or fewer --jobs."
 
 _COLOURS = {"Error": "red", "Not met": "red", "Warning": "yellow"}
 _SECONDS_BEFORE_BAR = 0.5

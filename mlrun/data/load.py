@@ -14,7 +14,7 @@ from mlrun.data.dataset import Dataset
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.source import byte_blocks, text_pieces
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.files import file_errors, find_file
+from mlrun.support.files import PIPE_ADVICE, file_errors, find_file
 
 Schema = Sequence[Attribute] | None
 TextReader = Callable[[str, str], Dataset] | None
@@ -94,7 +94,8 @@ def _read(
     suffix = Path(origin.lower().removesuffix(".gz")).suffix
     start, blocks = _peeked(byte_blocks(path, origin))
     if not start:
-        raise MlrunError("there is no data: it is empty.")
+        is_pipe = path is None or path.is_fifo()
+        raise MlrunError("there is no data: it is empty.", PIPE_ADVICE * is_pipe)
     by_content = (kind for mark, kind in _BINARY_SIGNATURES.items() if start.startswith(mark))
     if binary := suffix if suffix in _BINARY_SUFFIXES else next(by_content, None):
         read = partial(_read_binary, options=options, like=like, in_chunks=in_chunks)
@@ -141,7 +142,13 @@ def _read_a_copy(
     """Excel and Parquet keep their index at the end, so their readers need a real file."""
     from tempfile import TemporaryDirectory
 
-    with file_errors(origin, "make a working copy of"), TemporaryDirectory() as folder:
+    from mlrun.support.interrupts import interrupt_as_exception
+
+    with (
+        file_errors(origin, "make a working copy of"),
+        interrupt_as_exception(),
+        TemporaryDirectory() as folder,
+    ):
         copy = Path(folder, Path(origin.removesuffix(".gz")).stem + suffix)
         with copy.open("wb") as stream:
             stream.writelines(blocks)

@@ -22,6 +22,7 @@ from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import counted, listed
 
+_LARGEST_MAGNITUDE = 1e75
 _SUBJECT_NOTE = (
     "'{}' is taken as a group and not as a predictor, since it is named like an identifier and "
     "rows that share it mostly share the class; --id none keeps it in."
@@ -62,6 +63,7 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
             attributes[position] = target
             table = with_columns(dataset.table, attributes, {position: outcomes})
             dataset = replace(dataset, table=table)
+        _check_magnitudes(target, outcomes, dataset.weights)
         named[position] = "--class"
         chosen = _predictors(dataset, roles, named)
         task = Task(chosen.features, _numbered(target, position), outcomes, dataset.weights)
@@ -116,6 +118,19 @@ def pose_by_schema(source: object, schema: Schema, options: ReadOptions) -> Prob
 def _require_rows(dataset: Dataset) -> None:
     if not len(dataset):
         raise MlrunError("there are no rows of data, only a header.")
+
+
+def _check_magnitudes(target: Attribute, outcomes: np.ndarray, weights: np.ndarray) -> None:
+    """Errors are squared, weighted and summed, which has to stay within floating point."""
+    sizes = {"the rows' weights reach": weights.max()}
+    if target.is_numeric:
+        sizes[f"the class '{target.name}' reaches"] = np.nanmax(np.abs(outcomes))
+    for subject, size in sizes.items():
+        if size and not 1 / _LARGEST_MAGNITUDE <= size <= _LARGEST_MAGNITUDE:
+            raise MlrunError(
+                f"{subject} {size:.3g}, which is too far from 1 to compute errors with.",
+                f"Rescale, to between {1 / _LARGEST_MAGNITUDE:g} and {_LARGEST_MAGNITUDE:g}.",
+            )
 
 
 def _named_roles(dataset: Dataset, roles: Roles) -> dict[int, str]:

@@ -59,7 +59,7 @@ def read_definition(path: Path) -> Placed:
             settings["data"] = data_entries(entries)
         _build_components(settings, folder)
     outputs = Path() if folder == shipped_folder(SHIPPED) else folder
-    settings.setdefault("store", path.with_suffix(".sqlite").name)
+    settings.setdefault("store", path.with_suffix(".sqlite").name if path.is_file() else "none")
     for key in ("store", "per-fold"):
         if key in settings and (name := _path_in(settings, key)).lower() != "none":
             settings[key] = str(outputs / Path(name).expanduser())

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from types import UnionType
@@ -35,6 +35,8 @@ class Source:
     """The reading options and the columns' roles."""
     notes: list[str]
     warnings: list[str]
+    paths: list[str] = field(default_factory=list)
+    """The data and test files in full, so that no later output replaces them."""
 
     @cached_property
     def scheme(self) -> Scheme:
@@ -129,10 +131,10 @@ def layout_from(sources: list[Any], entrants: list[Any], version: str) -> Layout
     layout = Layout([Source(**s) for s in sources], [Entrant(**e) for e in entrants], version)
     items: list[Any] = [*layout.sources, *layout.entrants]
     for item in items:
-        for field in fields(item):
-            kind = get_origin(field.type) or field.type
-            if kind is not UnionType and type(getattr(item, field.name)) is not kind:
-                raise ValueError(f"'{field.name}' has the wrong type")
+        for each in fields(item):
+            kind = get_origin(each.type) or each.type
+            if kind is not UnionType and type(getattr(item, each.name)) is not kind:
+                raise ValueError(f"'{each.name}' has the wrong type")
     if not (sources and entrants and all(map(_is_coherent, layout.sources))):
         raise ValueError("an experiment's description does not add up")
     return layout

@@ -13,7 +13,7 @@ from mlrun.experiments.options import Execution
 from mlrun.experiments.pools import LocalPool, Pool
 from mlrun.experiments.store import Store
 from mlrun.experiments.worker import TIMED_OUT
-from mlrun.support.files import interrupt_as_exception
+from mlrun.support.interrupts import interrupt_as_exception
 from mlrun.support.progress import tracked
 from mlrun.support.text import counted
 from mlrun.support.threads import available_jobs

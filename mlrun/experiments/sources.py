@@ -14,6 +14,7 @@ from mlrun.experiments.layout import Source
 from mlrun.spec.component import Placed, place_of
 from mlrun.spec.options import option_name
 from mlrun.support.errors import MlrunError, located
+from mlrun.support.files import as_path
 from mlrun.support.memory import require_memory
 from mlrun.validation.evaluation import Setup
 
@@ -90,6 +91,7 @@ def source_of(setup: Setup, name: str | None, settings: dict[str, Any]) -> Sourc
         settings=settings,
         notes=list(dict.fromkeys([*dataset.notes, *tested.notes])),
         warnings=setup.warnings,
+        paths=[str(as_path(each.origin).absolute()) for each in (dataset, tested)],
     )
 
 

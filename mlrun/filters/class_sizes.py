@@ -8,7 +8,9 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.filters.filter import Unchanged, require_class
 from mlrun.support.java_random import JavaRandom
+from mlrun.support.memory import require_memory
 
+_BYTES_FOR_A_ROW = 48
 ONLY_FOR_CLASSES = "Leave this filter out, or use --task classification if the numbers are labels."
 
 
@@ -25,6 +27,9 @@ def resized_classes(
     turns = np.arange(len(rows)) - np.repeat(sizes.cumsum() - sizes, sizes)
     copies = np.ones(len(train), dtype=np.int64)
     copies[rows] = np.repeat(each, sizes) + (turns < np.repeat(spare, sizes))
+    require_memory(
+        _BYTES_FOR_A_ROW * float(copies.sum()), f"{name[:-1]}ing to {copies.sum():,} rows"
+    )
     if train.groups is None and copies.max() > 1:
         # The copies of a row form a group, so that inner validation cannot test on one of them.
         train = replace(train, groups=np.arange(len(train)))

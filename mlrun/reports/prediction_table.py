@@ -8,7 +8,8 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.retyping import as_texts
-from mlrun.support.files import PathLike, write_text
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import write_text
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.predictions import decisions
 

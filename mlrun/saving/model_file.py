@@ -2,7 +2,8 @@
 
 import json
 from dataclasses import fields
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
@@ -11,8 +12,9 @@ from mlrun.data.matching import Schema
 from mlrun.saving.objects import Reader, Writer
 from mlrun.saving.trained import TrainedModel, damage_reported
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.files import PathLike, as_path, atomic_write, file_errors
+from mlrun.support.files import PathLike, as_path, file_errors
 from mlrun.support.memory import require_memory
+from mlrun.support.outputs import atomic_write
 from mlrun.validation.learner import Learner, Model
 
 FORMAT = 1
@@ -38,7 +40,7 @@ _TYPES = {
 def save_model(trained: TrainedModel, path: PathLike) -> None:
     with (
         atomic_write(path) as stream,
-        ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+        ZipFile(_forward_only(stream), "w", ZIP_DEFLATED, compresslevel=1) as archive,
     ):
 
         def store(block: Any) -> int:
@@ -51,6 +53,11 @@ def save_model(trained: TrainedModel, path: PathLike) -> None:
         index = {"mlrun_model_format": FORMAT, **index, "objects": writer.objects}
         archive.writestr(_INDEX, json.dumps(index, allow_nan=False))
         _check_size(archive)
+
+
+def _forward_only(stream: BinaryIO) -> Any:
+    """Given the chance, zipfile seeks back, which a descriptor or a device only pretends to do."""
+    return SimpleNamespace(write=stream.write, flush=stream.flush)
 
 
 def load_model(path: PathLike) -> TrainedModel:

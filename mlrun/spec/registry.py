@@ -198,4 +198,5 @@ def _location(module: str) -> str:
 
 def _is_spec_file(spec: str) -> bool:
     """Whether the whole text is a path, rather than a name followed by options."""
-    return spec.lower().endswith(_SPEC_SUFFIXES) and " -" not in spec.replace(" - ", "")
+    is_path = spec.lower().endswith(_SPEC_SUFFIXES) or spec.startswith("/dev/")
+    return is_path and " -" not in spec.replace(" - ", "")

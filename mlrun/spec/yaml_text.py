@@ -9,7 +9,7 @@ import yaml
 
 from mlrun.spec.component import Placed
 from mlrun.support.errors import MlrunError
-from mlrun.support.files import decode, file_errors
+from mlrun.support.files import PIPE_ADVICE, decode, file_errors
 
 MOST_BYTES = 1_000_000
 MOST_VALUES = 100_000
@@ -22,6 +22,8 @@ _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 def read_yaml(path: Path) -> Any:
     with file_errors(path, "read"), path.open("rb") as stream:
         raw = stream.read(MOST_BYTES + 1)
+    if not raw and path.is_fifo():
+        raise MlrunError("it is empty.", PIPE_ADVICE, str(path))
     if len(raw) > MOST_BYTES:
         raise MlrunError(f"a spec has at most {MOST_BYTES:,} bytes.", where=str(path))
     return parse_yaml(decode(raw, str(path)), str(path))

@@ -1,6 +1,7 @@
 """Refusing a job that cannot fit, before the system kills it."""
 
 import os
+import time
 from pathlib import Path
 
 from mlrun.support.errors import MlrunError
@@ -8,6 +9,8 @@ from mlrun.support.threads import running_jobs
 
 _ADVICE = "Use fewer rows or columns."
 _ALWAYS_FITS = 2**26
+_USABLE_SHARE = 0.9
+_SECONDS_BETWEEN_LOOKS = 0.2
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
@@ -25,6 +28,15 @@ def require_memory_per_job(size: float, purpose: str, advice: str = _ADVICE) -> 
     require_memory(size, purpose, advice)
     if (jobs := running_jobs()) > 1:
         require_memory(size * jobs, f"{purpose}, {jobs} times at once,", "Use fewer --jobs.")
+
+
+def wait_until_memory_is_short() -> None:
+    """On Linux, return once this process holds nearly all that there is."""
+    while True:
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        resident, of_files = map(int, Path("/proc/self/statm").read_text().split()[1:3])
+        if (resident - of_files) * os.sysconf("SC_PAGE_SIZE") > _USABLE_SHARE * memory_limit():
+            return
 
 
 def memory_limit() -> float:

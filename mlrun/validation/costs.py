@@ -12,6 +12,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.spec.component import HELD, Component, layers, place_of, with_options
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.files import PathLike, find_file
+from mlrun.support.memory import require_memory
 from mlrun.support.text import listed
 
 _FORM = "Write {ACTUAL: {PREDICTED: COST}}; other mistakes cost 1, and right answers 0."
@@ -49,7 +50,9 @@ def cost_matrix(costs: Mapping[str, Any], target: Attribute) -> np.ndarray:
     """Rows are actual classes and columns predicted ones."""
     if not target.is_nominal:
         raise MlrunError(f"costs need a nominal class, and '{target.name}' is {target.type}.")
-    matrix = 1 - np.eye(len(target.labels))
+    size = len(target.labels)
+    require_memory(16 * size**2, f"a cost matrix of {size:,} classes", "Use fewer classes.")
+    matrix = 1 - np.eye(size)
     for actual, row in costs.items():
         with located(place_of(costs, actual)):
             if not isinstance(row, Mapping):

@@ -71,9 +71,10 @@ class Setup:
     def evaluate(self, learner: Learner) -> "Evaluation":
         task = self.problem.task
         require_memory(
-            16 * len(self.tested.task) * task.class_count * getattr(self.scheme, "repeats", 1),
-            f"a probability for each of {task.class_count:,} classes in every row",
-            f"Is '{task.target.name}' the class that you mean? Choose another with --class.",
+            8 * len(self.tested.task) * (task.class_count + 3) * self.scheme.copies_held(),
+            "keeping every prediction"
+            + f" for {task.class_count:,} classes" * (task.class_count > 1),
+            f"Repeat less, or choose another --class if you do not mean '{task.target.name}'.",
         )
         if self.test is None:
             runs = self.scheme.run(learner, task, self.seed)

@@ -22,6 +22,8 @@ schemes: Registry["Scheme"] = Registry(
 )
 
 MOST_REPEATS = 100_000
+_COPIES_IN_ONE_PASS = 7
+"""Each row has a baseline of its own, and running totals behind it."""
 
 
 def _repeats_option() -> int:
@@ -47,6 +49,10 @@ class Scheme(Component):
 
     def split_count(self, task: "Task") -> int:
         return 1
+
+    def copies_held(self) -> float:
+        """At its peak, how many predictions the validation holds for each row."""
+        return 2 * getattr(self, "repeats", 1)
 
     def title(self, task_kind: str) -> str:
         """The heading of the summary, which is Weka's where Weka has the scheme."""
@@ -144,6 +150,9 @@ class LeaveOneOut(Scheme):
 
         return unit_count(task)
 
+    def copies_held(self) -> float:
+        return _COPIES_IN_ONE_PASS
+
     def title(self, task_kind: str) -> str:
         return CrossValidation().title(task_kind)
 
@@ -171,6 +180,9 @@ class Bootstrap(Scheme):
 
     def split_count(self, task: "Task") -> int:
         return self.samples
+
+    def copies_held(self) -> float:
+        return 4 * 0.368 * self.samples  # blending copies the predictions of the undrawn rows
 
     def title(self, task_kind: str) -> str:
         return "Bootstrap .632+ estimate"
@@ -263,6 +275,9 @@ class Prequential(Scheme):
     """Test on each row and then learn it, in file order; for learners that can be updated."""
 
     windows: int = option(10, "How many stretches of a prequential run to score.", at_least=1)
+
+    def copies_held(self) -> float:
+        return _COPIES_IN_ONE_PASS
 
     def title(self, task_kind: str) -> str:
         return "Prequential evaluation"

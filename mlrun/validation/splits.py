@@ -21,7 +21,8 @@ def unit_count(task: Task) -> int:
 
 def fold_splits(task: Task, folds: int, seed: int) -> Iterator[Split]:
     """Cross-validation, stratified for a nominal class. Groups stay whole."""
-    if not 2 <= folds <= (units := unit_count(task)):
+    units = unit_count(task)
+    if not 2 <= folds <= units:
         raise MlrunError(
             f"{_counted_units(task)} cannot fill {max(folds, 2)} folds.",
             f"Use --folds {units} or fewer." if units > 1 else "Use --validation training.",

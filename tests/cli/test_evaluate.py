@@ -114,3 +114,30 @@ def test_costs_on_the_command_line_reach_a_learner_that_uses_them(cli_json):
     learner = ("--class", "windy", "--learner", "cost-sensitive", "--base", "zeror")
     report = cli_json("evaluate", "weather.nominal.arff", *learner, "--costs", "{true: {false: 9}}")
     assert report["confusion"] == [[6, 0], [8, 0]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "words", "message"),
+    [
+        ("1,a\n", "--validation loo", "1 row cannot fill 2 folds."),
+        ("1,1e308\n2,-1e308\n", "--task regression", "the class 'y' reaches 1e+308, which is too"),
+        ("1,1e-170\n2,3e-170\n", "", "the class 'y' reaches 3e-170"),
+    ],
+)
+def test_degenerate_data_gets_its_own_error(cli, rows, words, message):
+    command = "evaluate", "-", "--learner", "zeror", *words.split()
+    assert message in cli(*command, input=f"x,y\n{rows}", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--validation bootstrap --samples 10000", "keeping every prediction for 1,501 classes"),
+        ("--validation training --filter upsample", "upsampling to 4,503,000 rows needs"),
+    ],
+)
+def test_a_job_of_known_size_is_refused_at_once(cli, monkeypatch, words, message):
+    monkeypatch.setattr("mlrun.support.memory.memory_limit", lambda: 2e8)
+    rows = "".join(f"{at}.5,c{max(at - 2999, 0)}\n" for at in range(4500))
+    command = "evaluate", "-", "--learner", "zeror", *words.split()
+    assert message in cli(*command, input=f"x,y\n{rows}", status=2).stderr

@@ -104,3 +104,17 @@ def test_a_model_of_a_folder_of_texts_predicts_a_flat_folder(cli):
     table = pd.read_csv(io.StringIO(cli("predict", "m", "new").stdout))
     assert dict(zip(table.file, table.predicted, strict=True)) == {"a": "neg", "b": "pos"}
     assert "an input too" in cli("train", "old", *learner, "-o", "old/pos/1", status=2).stderr
+
+
+def test_a_model_written_to_a_descriptor_opens(cli):
+    with Path("m").open("wb") as file:
+        cli("train", "iris.arff", "--learner", "c45", "-o", f"/dev/fd/{file.fileno()}")
+    assert "petalwidth" in cli("show", "m").stdout
+    refused = cli("train", "iris.arff", "--learner", "c45", "-o", "-", status=2)
+    assert "standard output takes the report" in refused.stderr
+
+
+def test_predictions_in_parts_are_those_of_the_whole(cli, parcels, monkeypatch):
+    whole = cli("predict", "m", "train.csv").stdout
+    monkeypatch.setattr("mlrun.api.predict._MOST_PROBABILITIES", 13)
+    assert cli("predict", "m", "train.csv").stdout == whole

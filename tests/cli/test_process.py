@@ -4,6 +4,8 @@ import os
 import pty
 import re
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -82,10 +84,11 @@ def test_a_terminal_gets_colour(process):
     running.kill()
 
 
-def test_a_closed_pipe_ends_quietly(process):
+@pytest.mark.parametrize("arguments", [ENDLESS[:4], ["--help"]])
+def test_a_closed_pipe_ends_quietly(process, arguments):
     reader, writer = os.pipe()
     os.close(reader)
-    running = process(*ENDLESS[:4], stdout=writer)
+    running = process(*arguments, stdout=writer)
     assert (running.communicate()[1], running.returncode) == ("", 141)
 
 
@@ -116,3 +119,27 @@ def test_an_output_never_replaces_standard_input(process, tmp_path):
         running = process("train", "-", "--learner", "knn", "-o", "data.csv", stdin=data)
     assert "an input too" in running.communicate()[1]
     assert (tmp_path / "data.csv").read_text() == text
+
+
+@pytest.mark.parametrize("descriptor", [1, 2])
+def test_a_closed_stream_is_no_failure(process, descriptor):
+    running = process(*ENDLESS[:4], preexec_fn=lambda: os.close(descriptor))
+    assert ("Confusion" in running.communicate()[0], running.returncode) == (descriptor == 2, 0)
+
+
+def test_a_spec_and_costs_may_come_from_pipes():
+    costs = "--costs <(echo '{yes: {no: 100}}')"
+    line = f"{sys.executable} -m mlrun evaluate weather.nominal.arff --require 'correct=9' {costs}"
+    spec = "--learner <(echo '{learner: cost-sensitive, base: naive-bayes}')"
+    assert subprocess.run(["bash", "-c", f"{line} {spec}"], capture_output=True).returncode == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse an allocation instead")
+def test_a_job_that_outgrows_the_memory_says_so():
+    script = (
+        "from mlrun.support import memory; memory.memory_limit = lambda: 1e6; "
+        "memory._ALWAYS_FITS = 1e12; from mlrun.cli.process import run; run()"
+    )
+    command = [sys.executable, "-c", script, *map(str, ENDLESS)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr[:33]) == (2, "Error: this job needs more memory")

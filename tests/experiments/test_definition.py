@@ -56,7 +56,7 @@ def test_paths_are_relative_to_the_file(cli_json, tmp_path):
         ("data: a\nlearners: knn\nstore: false", "e.yaml:3: 'store' takes one path."),
         ("data: a\nlearners: knn\nper-fold: [a]", "e.yaml:3: 'per-fold' takes one path."),
         ("data: a\nlearners: b\nmetric: r2\nmetrics: r2", "e.yaml:4: 'metric' and 'metrics' are"),
-        ("data: iris.arff\nlearners: knn\nstore: e.yaml", "e.yaml: this is an input too"),
+        ("data: iris.arff\nlearners: knn\nstore: e.yaml", "e.yaml: this is not a store"),
     ],
 )
 def test_mistakes_name_their_line(cli, text, message):

@@ -148,16 +148,28 @@ def test_damage_is_an_error(old_store, statement):
         mlrun.results(old_store)
 
 
-def test_a_read_only_store_serves_what_it_has(store):
+def test_a_read_only_store_serves_what_it_has(store, monkeypatch):
     run = partial(mlrun.compare, "iris.arff", store=store, repeats=1, jobs=1)
     run(["zeror", "oner"])
     content = bytearray(store.read_bytes())
     content[18] = 3  # SQLite then only reads the file, even for root
     store.write_bytes(content)
+    monkeypatch.setattr("os.access", lambda *_: False)
     assert run("zeror", metric="kappa").results[0]["mean"] == 0
     with pytest.raises(MlrunError, match=r"readonly database\.\n  Check that it and its folder"):
         run("knn")
     assert store.read_bytes() == content
+
+
+@pytest.mark.parametrize("name", ["train.csv", "test.csv"])
+def test_results_never_replaces_a_file_of_the_experiment(store, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    for file in ("train.csv", "test.csv"):
+        mlrun.convert("iris.arff", file)
+    mlrun.compare("train.csv", "zeror", test="test.csv", store=store, jobs=1)
+    monkeypatch.chdir(tmp_path.parent)
+    with pytest.raises(MlrunError, match="an input too"):
+        mlrun.results(store, per_fold=tmp_path / name)
 
 
 def test_results_makes_no_store(store):

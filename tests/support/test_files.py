@@ -1,7 +1,8 @@
 import pytest
 
 from mlrun import MlrunError
-from mlrun.support.files import atomic_write, check_outputs, decode, find_file, write_text
+from mlrun.support.files import decode, find_file
+from mlrun.support.outputs import atomic_write, check_outputs, write_text
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])

@@ -8,7 +8,7 @@ from mlrun.cli import options
 from mlrun.cli.early_checks import check_exists, checking, data_argument
 from mlrun.cli.terminal import say, write
 from mlrun.spec.options import options_of
-from mlrun.support.files import check_outputs, write_text
+from mlrun.support.outputs import check_outputs, write_text
 from mlrun.validation.run_options import RunOptions
 
 

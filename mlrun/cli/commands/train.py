@@ -12,7 +12,7 @@ from mlrun.cli.learner_arguments import (
     learner_option,
 )
 from mlrun.cli.terminal import show
-from mlrun.support.files import check_outputs
+from mlrun.support.outputs import check_outputs
 from mlrun.validation.learner_registry import learners
 
 
@@ -36,6 +36,8 @@ def command(arguments: tuple[str, ...], learner: str, format: str, **settings: A
       mlrun train vote.arff --learner knn -k 5 --filter impute -o vote.model
     """
     data, words = data_and_words(arguments)
+    if settings["output"] in ("-", "/dev/stdout", "/dev/fd/1"):
+        raise click.UsageError("standard output takes the report, so give -o a file for the model.")
     check_outputs([settings["output"]], [learner, *settings["filters"]])
 
     from mlrun.api.train import train

@@ -45,6 +45,8 @@ def _frames(path: Path, in_chunks: bool) -> Iterator[Any]:
                 parts = [file.read()]
             for part in parts:
                 yield _as_frame(part)
+    except MemoryError:
+        raise  # Arrow's is an ArrowException too
     except (ArrowException, OSError, ValueError) as error:
         reason = str(error).partition("\n")[0].rstrip(".")
         raise MlrunError(f"this cannot be read as Parquet: {reason}.") from None

@@ -10,7 +10,8 @@ import numpy as np
 from mlrun.data.dataset import Dataset
 from mlrun.data.writers.write_options import WriteOptions
 from mlrun.support.errors import MlrunError
-from mlrun.support.files import PathLike, atomic_write
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import atomic_write
 from mlrun.support.text import listed
 
 

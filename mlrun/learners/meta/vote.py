@@ -23,7 +23,9 @@ class Vote(Learner):
     combine: Literal["average", "majority"] = option(
         "average", "Average the probabilities or numbers, or count each member's chosen class."
     )
-    weights: tuple[float, ...] = option((), "Each member's say; by default equal.", above=0)
+    weights: tuple[float, ...] = option(
+        (), "Each member's say; by default equal.", above=0, at_most=10**9
+    )
 
     def __post_init__(self) -> None:
         if not self.members or len(self.weights) not in (0, len(self.members)):

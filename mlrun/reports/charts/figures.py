@@ -15,7 +15,8 @@ from mlrun.reports.charts.looks import COLOURS, GUIDE_COLOUR, INK, look
 from mlrun.reports.charts.thinning import drawn_series, finite
 from mlrun.support.errors import MlrunError
 from mlrun.support.extras import require_extra
-from mlrun.support.files import PathLike, atomic_write, check_outputs
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import atomic_write, check_outputs
 
 # No dates, so that the same run gives the same bytes.
 _METADATA: dict[str, dict[str, None]] = {

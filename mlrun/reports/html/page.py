@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from mlrun.reports.charts.chart import Drawable
 from mlrun.reports.charts.figures import draw, height_of, new_figure, write_figure
 from mlrun.reports.html.command import IN_MEMORY
-from mlrun.support.files import PathLike, write_text
+from mlrun.support.files import PathLike
+from mlrun.support.outputs import write_text
 from mlrun.support.text import printable
 from mlrun.support.version import VERSION
 

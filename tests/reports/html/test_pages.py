@@ -54,7 +54,7 @@ def test_a_page_never_replaces_the_data(cli, words):
 
 def test_a_missing_extra_is_found_before_the_data_is_read(cli, monkeypatch):
     monkeypatch.setattr("mlrun.support.extras.find_spec", lambda _module: None)
-    refusal = cli("describe", "absent.csv", "--html", "p.html", status=2).stderr
+    refusal = cli("describe", "/dev/null", "--html", "p.html", status=2).stderr
     assert "--html needs the 'plot' extra" in refusal
 
 
