@@ -16,11 +16,12 @@ from mlrun.data.tabular.dialect import Dialect, find_dialect
 from mlrun.data.tabular.numbers import MISSING_AMONG_LABELS
 from mlrun.data.tabular.pieces import after_lines, split_at_row, with_line_feeds
 from mlrun.data.tabular.records import split_rows
-from mlrun.data.texts import Numbering
+from mlrun.data.texts import Numbering, shown
 from mlrun.mining.associations.baskets import Baskets
+from mlrun.mining.associations.margins import margin_length
 from mlrun.mining.associations.table_items import holds_lists
 from mlrun.support.errors import MlrunError
-from mlrun.support.text import listed
+from mlrun.support.text import counted, listed
 
 Lines = list[list[str]]
 
@@ -47,6 +48,8 @@ def read_if_baskets(
     # Excel's line that names the separator is no basket.
     skipped = options.skip_lines or int(text.startswith("sep="))
     text, first_line = text[after_lines(text, 0, skipped) :], skipped + 1
+    text, above, margin_notes = _within_margins(text, options)
+    first_line += above
     dialect, sample, notes = _sampled(text, options, first_line, origin)
     if {len(line) for line in sample} == {1} and holds_lists([line[0] for line in sample]):
         # A spreadsheet has saved each basket as one quoted cell.
@@ -58,6 +61,7 @@ def read_if_baskets(
     if not sample:
         raise MlrunError("there is no data: it is empty.")
     notes.append(f"Each line is a basket, with {dialect.separator!r} between its items.")
+    notes += margin_notes
     has_header = _is_header(sample) if options.header is None else options.header
     if has_header:
         notes.append(f"Skipped the header, {listed(filter(None, sample[0]), 3)}; see --no-header.")
@@ -76,7 +80,35 @@ def read_if_baskets(
         notes.append(f"Read {listed(missing)} as no item; --missing names the marks.")
     baskets = Baskets.of_names(names, owners[kept], items[kept], weights)
     name, table = Path(origin.removesuffix(".gz")).stem, Table((), np.empty((len(weights), 0)))
-    return BasketLines(name, table, weights, origin, notes=tuple(notes), baskets=baskets)
+    return BasketLines(
+        name, table, weights, origin, types_guessed=True, notes=tuple(notes), baskets=baskets
+    )
+
+
+def _within_margins(text: str, options: ReadOptions) -> tuple[str, int, list[str]]:
+    """The text without titles and footnotes, the number of lines cut off above, and notes."""
+    head = text[: after_lines(text, _HEAD_SIZE, 1)].split("\n")[:-1]
+    # A title's comma must not be taken for what separates the items.
+    separator = _separator("\n".join(head[len(head) // 4 : len(head) - len(head) // 4]))
+    above, notes = 0, []
+    if options.skip_lines is None and (above := margin_length(head, separator)):
+        titles = [line for line in head[:above] if line.strip(f" {separator}")]
+        if options.header or _is_header([titles[-1].split(separator)]):
+            above = head.index(titles.pop())
+        if titles:
+            notes.append(
+                f"Skipped {counted(len(titles), 'line')} above the baskets, from "
+                f"{shown(titles[0])}; --skip-lines says how many."
+            )
+        text = text[after_lines(text, 0, above) :]
+    tail = text[text.rfind("\n", 0, -_HEAD_SIZE) + 1 :].split("\n")[-2::-1]
+    if options.skip_footer is None and (below := margin_length(tail, separator)):
+        notes.append(
+            f"Left out the remarks below the baskets, from {shown(tail[below - 1])}; "
+            "--skip-footer says how many."
+        )
+        text = text[: -sum(len(line) + 1 for line in tail[:below])]
+    return text, above, notes
 
 
 def _coded(

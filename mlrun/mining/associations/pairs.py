@@ -8,6 +8,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.columns import pick_column, pick_columns
 from mlrun.data.dataset import Dataset
 from mlrun.data.retyping import distinct, looked_up, number_in
+from mlrun.data.tabular.fill_down import fill_note, filled_down
 from mlrun.mining.associations.baskets import Baskets
 from mlrun.mining.associations.options import ShapeOptions
 from mlrun.mining.grouping import run_starts
@@ -52,7 +53,7 @@ def are_pairs(dataset: Dataset, columns: Sequence[int]) -> bool:
     """Baskets recur, but hardly with the same item; in a table, pairs of labels recur."""
     if not columns:
         return False
-    owners, items = _owners(dataset, columns[:-1]), identifier_codes(dataset, columns[-1])[1]
+    owners, items = _owners(dataset, columns[:-1])[0], identifier_codes(dataset, columns[-1])[1]
     pairs = len(distinct(owners * (np.fmax.reduce(items) + 1) + items))
     is_named = columns[0] in columns_named(dataset.attributes, f"{_BASKET_WORDS}|{PERSON_WORDS}")
     is_declared = not dataset.types_guessed and dataset.attributes[columns[0]].is_nominal
@@ -76,13 +77,15 @@ def paired_items(
     """The baskets, and notes for the report."""
     if not columns:
         raise MlrunError("no name tells which columns hold the basket and the item.", _NAME_THEM)
-    owners = _owners(dataset, columns[:-1])
+    owners, is_filled = _owners(dataset, columns[:-1])
     names, items = identifier_codes(dataset, columns[-1])
     spare = set(range(len(dataset.attributes))) - {
         *columns,
         *pick_columns(dataset.attributes, ignore),
     }
     is_bought, notes = _purchases(dataset, spare)
+    if is_filled:
+        notes.append(fill_note(dataset.attributes[columns[0]].name))
     if nameless := np.isnan(owners).sum():
         notes.append(f"Left out {counted(nameless, 'row')} without a basket.")
     has_owner = ~np.isnan(owners) & is_bought
@@ -130,11 +133,13 @@ def _visits_note(
     ]
 
 
-def _owners(dataset: Dataset, columns: Sequence[int]) -> np.ndarray:
-    """A number for each row's basket, or NaN."""
-    owners = np.zeros(len(dataset))
+def _owners(dataset: Dataset, columns: Sequence[int]) -> tuple[np.ndarray, bool]:
+    """A number for each row's basket, or NaN; and whether only a basket's first row names it."""
+    owners, is_blank = np.zeros(len(dataset)), np.ones(len(dataset), bool)
     for column in columns:
         labels, codes = identifier_codes(dataset, column)
         ranks = np.where(np.isnan(owners), np.nan, distinct(owners).searchsorted(owners))
         owners = ranks * len(labels) + codes
-    return owners
+        is_blank &= np.isnan(codes)
+    filled = filled_down(owners) if (is_blank == np.isnan(owners)).all() else None
+    return (owners, False) if filled is None else (filled, True)

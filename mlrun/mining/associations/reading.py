@@ -12,10 +12,12 @@ from mlrun.data.problem import predictors
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.data.table import Table
+from mlrun.data.tabular.labels import case_warnings
 from mlrun.data.task import Task
 from mlrun.filters.filter import Filter, fit_filters
 from mlrun.mining.associations import table_items
 from mlrun.mining.associations.baskets import Baskets
+from mlrun.mining.associations.letter_case import in_one_case
 from mlrun.mining.associations.options import ShapeOptions
 from mlrun.mining.associations.pairs import are_pairs, pair_columns, paired_items
 from mlrun.mining.identifier_columns import identifier_codes, load_identified
@@ -58,6 +60,8 @@ def read_baskets(source: object, reading: Reading) -> Shaped:
         dataset = _load(source, reading, shape)
         with located(dataset.origin):
             shaped = _shaped(dataset, reading, shape)
+        if shaped.shape in ("baskets", "pairs") and dataset.types_guessed:
+            shaped = _in_one_case(shaped)
     baskets = shaped.baskets
     with located(shaped.dataset.origin):
         if shaped.shape in ("baskets", "pairs") and reading.filters:
@@ -72,6 +76,19 @@ def read_baskets(source: object, reading: Reading) -> Shaped:
         if not baskets.counts.any():
             raise MlrunError("no basket has an item and a weight above 0.")
     return shaped._replace(baskets=baskets)
+
+
+def _in_one_case(shaped: Shaped) -> Shaped:
+    """The warnings about the items' columns give way to one about the items that stay apart."""
+    baskets, notes = in_one_case(shaped.baskets)
+    dataset = shaped.dataset
+    columns = [each for each in dataset.attributes if shaped.roles[each.name] in ("item", "items")]
+    stale = (warning for each in columns for warning in case_warnings(each.name, each.labels))
+    openings = tuple(warning.partition(": ")[0] for warning in stale)
+    warnings = [warning for warning in dataset.warnings if not warning.startswith(openings)]
+    warnings += case_warnings(columns[0].name if columns else dataset.name, baskets.items)
+    dataset = replace(_noting(dataset, *notes), warnings=tuple(warnings))
+    return shaped._replace(dataset=dataset, baskets=baskets)
 
 
 def _stated_shape(options: ShapeOptions) -> str | None:

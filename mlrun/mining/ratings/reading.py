@@ -12,6 +12,7 @@ from mlrun.data.problem import Problem
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import as_numeric, as_texts, looked_up, number_in
 from mlrun.data.table import Table
+from mlrun.data.tabular.fill_down import fill_note, filled_down
 from mlrun.data.task import Task
 from mlrun.mining.grouping import run_starts
 from mlrun.mining.identifier_columns import Chooser, identifier_codes, load_identified
@@ -84,6 +85,7 @@ def _read(source: object, reading: ReadOptions, columns: RatingColumns, find: Ch
             Attribute(dataset.attributes[at].name, "nominal", own)
             for at, own in zip(pair, labels, strict=True)
         ]
+        codes, fill_notes = _filled(attributes, codes)
         features = Table(attributes, np.array(codes).T)
         task = Task(features, *_ratings(dataset, rating), dataset.weights)
         nameless = is_rated(task) & np.isnan(features.values).any(axis=1)
@@ -93,7 +95,17 @@ def _read(source: object, reading: ReadOptions, columns: RatingColumns, find: Ch
     if nameless.any():
         notes.append(f"Left out {counted(nameless.sum(), 'rating')} without a user or an item.")
     ids = {each.name: as_texts(each, features.column(at)) for at, each in enumerate(attributes)}
-    return Problem(replace(dataset, notes=(*dataset.notes, *notes)), task, ids)
+    return Problem(replace(dataset, notes=(*dataset.notes, *fill_notes, *notes)), task, ids)
+
+
+def _filled(
+    attributes: Sequence[Attribute], codes: Sequence[np.ndarray]
+) -> tuple[tuple[np.ndarray, ...], list[str]]:
+    """A report names a user, or an item, only on the first of its rows."""
+    for at, attribute in enumerate(attributes):
+        if (filled := filled_down(codes[at])) is not None:
+            return (*codes[:at], filled, *codes[at + 1 :]), [fill_note(attribute.name)]
+    return tuple(codes), []
 
 
 def _ratings(dataset: Dataset, position: int) -> tuple[Attribute, np.ndarray]:

@@ -82,6 +82,28 @@ SHAPES = {
             ]
         ),
     ),
+    "a title and a footnote": ("baskets", f"Shop, March\n\n{text(BASKETS)}\nSource: till 3\n"),
+    "two titles from a sheet": (
+        "baskets",
+        f"Shop,,,\nMarch,,,\n,,,\n{text(map(padded, BASKETS))},,,\nProvisional,,,\n",
+    ),
+    "remarks": ("baskets", f"# till 3\n{text(BASKETS)}Total: 6 baskets\n"),
+    "a title above a header": ("baskets", f"Shop\n\nitem1,item2\n\n{text(BASKETS)}"),
+    "blank lines between baskets": ("baskets", text(BASKETS).replace("\n", "\n\n", 1)),
+    "typed with capitals": (
+        "baskets",
+        "".join(map(str.capitalize, text(BASKETS).splitlines(True))),
+    ),
+    "pairs with capitals": ("pairs", text([("order", "item"), *PAIRS[:-1], (5, "JAM")])),
+    "an order named on its first line": (
+        "pairs",
+        text(
+            [
+                ("order_id", "product"),
+                *((at if item == BASKETS[at][0] else "", item) for at, item in PAIRS),
+            ]
+        ),
+    ),
     "after a sep line": ("baskets", "sep=;\n" + text(BASKETS, ";")),
     "titled": ("baskets", text([["item1", "item2", "item3", "item4"], *map(padded, BASKETS)])),
     "named lines": ("baskets", text([f"T{at}", *basket] for at, basket in enumerate(BASKETS))),
@@ -124,6 +146,26 @@ def test_every_evident_shape_gives_the_same_baskets(read, name):
     assert (report.data.shape, report.summary["baskets"]) == (shape, 6)
     assert counts(report)[frozenset(["bread", "milk"])] == 3
     assert counts(report) == counts(read(BASKETS))
+
+
+def test_codes_that_differ_in_case_stay_apart_with_a_warning(read):
+    report = read("a,B\nA,B,c\na\nc,a,B,d\n", shape="baskets")
+    assert (counts(report)[frozenset("a")], counts(report)[frozenset("A")]) == (3, 1)
+    assert "differ only in case" in report.warnings[0]
+    assert not read(SHAPES["pairs with capitals"][1]).warnings
+
+
+@pytest.mark.parametrize(
+    ("content", "settings"),
+    [
+        (f"caviar\n{text(BASKETS)}truffles\n", {}),
+        (f"caviar\n{text(BASKETS)}truffles\n".replace("\n", "\n\n"), {}),
+        (f"Shop\n\n{text(BASKETS)}\nEnd\n", {"skip_lines": 0, "skip_footer": 0}),
+        ("".join(f"size: {at},hue: {at % 3}\n" for at in range(8)), {"shape": "baskets"}),
+    ],
+)
+def test_rare_baskets_at_the_ends_are_kept(read, content, settings):
+    assert read(content, **settings).summary["baskets"] == 8
 
 
 @pytest.mark.parametrize(

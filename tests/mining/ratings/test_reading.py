@@ -51,6 +51,15 @@ def file(tmp_path, monkeypatch):
         (pd.DataFrame(ROWS, columns=["student", "course", "rating"]).to_csv(index_label="id"), {}),
         (text("{},{},{},1/2/2010", "user,item,rating,date\n"), {}),
         (text("{1},{0},{2}"), {"user_column": 2}),
+        (text("{},{},{}", "Ratings, 2024\n\nuser,item,rating\n") + "\nSource: our shop\n", {}),
+        (text("{},{},{}", "user,item,rating\n") + "Total,,20\nAverage,,2.5\n", {}),
+        (text("{},{},{}", "user,item,rating\n") + "Итого,Все,20\n", {}),
+        (
+            text(
+                "{},{},{}", "user,item,rating\n", [(u if i == 1 else "", i, r) for u, i, r in ROWS]
+            ),
+            {},
+        ),
     ],
 )
 def test_the_columns_are_found(file, content, settings):

@@ -1,0 +1,60 @@
+"""The titles above a list of baskets and the footnotes below it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
+
+_LONGEST_MARGIN = 8
+_LINES_TO_JUDGE = 500
+_FEWEST_BASKETS = 3
+_MOST_BLANK_SHARE = 0.1
+_REMARK = r"""["']?(?:# |//|[*©]|```|\(\d+ \w+\)|[^\W\d][\w ]*:(?: |[,;\t]*$))"""
+
+
+def margin_length(lines: list[str], separator: str) -> int:
+    """How many of the lines, which run inwards from one end of the file, are not baskets.
+
+    Those are set apart by a blank line or written as remarks, and hardly share a cell with the
+    rest."""
+    lines = lines[:_LINES_TO_JUDGE]
+    rows = [_cells(line, separator) for line in lines]
+    filled = [at for at, cells in enumerate(rows) if cells]
+    has_remarks = 2 * sum(map(_is_remark, lines)) < len(filled)
+    length, is_unbroken = 0, True
+    for count, at in enumerate(filled[:-_FEWEST_BASKETS][:_LONGEST_MARGIN], start=1):
+        rest = filled[count:]
+        others = [rows[each] for each in rest]
+        if _share_cells(rows[at], others):
+            break
+        is_unbroken = is_unbroken and has_remarks and _is_remark(lines[at])
+        is_apart = rest[0] > at + 1 and len(rest) > count and _run_together(rest)
+        if is_unbroken or (is_apart and not _could_be_header(rows[at], others)):
+            length, is_unbroken = at + 1, True
+    return length
+
+
+def _run_together(positions: list[int]) -> bool:
+    """Where blank lines are common they set nothing apart. The other margin may have one."""
+    breaks = sum(b > a + 1 for a, b in pairwise(positions))
+    return breaks <= 1 + _MOST_BLANK_SHARE * len(positions)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    cells = (cell.strip(' \t"').casefold() for cell in line.split(separator))
+    return list(filter(None, cells))
+
+
+def _is_remark(line: str) -> bool:
+    return re.match(_REMARK, line) is not None
+
+
+def _share_cells(cells: list[str], rows: Iterable[list[str]]) -> bool:
+    """Between spaces, a title's year or a common word may be an item too."""
+    known = set().union(*rows)
+    return 2 * sum(cell in known for cell in cells) >= len(cells)
+
+
+def _could_be_header(cells: list[str], rows: list[list[str]]) -> bool:
+    """It has as many cells as the rows of a table do."""
+    return len(cells) > 1 and 2 * Counter(map(len, rows))[len(cells)] > len(rows)
