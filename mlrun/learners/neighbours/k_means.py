@@ -5,7 +5,7 @@ difference, as a share of the column's range, and 1 for each label that differs.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,13 +45,16 @@ class Scaling:
 
     def points(self, table: Table) -> np.ndarray:
         require_memory_per_job(32 * len(table) * len(table.attributes), "k-means")
-        points = np.array(table.values, order="C")
-        np.copyto(points, self.fills, where=np.isnan(points))
-        points /= 2  # halves cannot overflow when they are subtracted
-        points -= self.offsets / 2
+        return self.scaled(np.array(table.values, order="C"), slice(None))
+
+    def scaled(self, cells: np.ndarray, columns: slice | np.ndarray) -> np.ndarray:
+        """Overwrites the cells, which are of these columns."""
+        np.copyto(cells, self.fills[columns], where=np.isnan(cells))
+        cells /= 2  # halves cannot overflow when they are subtracted
+        cells -= self.offsets[columns] / 2
         with np.errstate(over="ignore"):
-            points /= self.spreads / 2
-        return points.clip(-_FARTHEST, _FARTHEST, out=points)
+            cells /= self.spreads[columns] / 2
+        return cells.clip(-_FARTHEST, _FARTHEST, out=cells)
 
     def table(self, points: np.ndarray) -> Table:
         spreads = np.where(np.isinf(self.spreads), 0, self.spreads)
@@ -76,7 +79,8 @@ class KMeans:
     def __init__(
         self, attributes: tuple[Attribute, ...], points: np.ndarray, weights: np.ndarray
     ) -> None:
-        self.points, self.weights = np.ascontiguousarray(points), np.ascontiguousarray(weights)
+        self._hold(points)
+        self.weights = np.ascontiguousarray(weights)
         self._nominal = np.array([not attribute.is_numeric for attribute in attributes], bool)
         self._labels = self._nominal * np.array([max(len(a.labels), 1) for a in attributes], int)
         self._firsts = np.where(self._nominal, self._labels.cumsum() - self._labels, -1)
@@ -84,13 +88,13 @@ class KMeans:
     def spread_starts(self, count: int, random: JavaRandom) -> np.ndarray:
         """Starting centres by k-means++; fewer where there are fewer distinct points."""
         chosen: list[int] = []
-        squares, chances = np.full(len(self.points), np.inf), self.weights.cumsum()
+        squares, chances = np.full(len(self.weights), np.inf), self.weights.cumsum()
         while len(chosen) < count and chances[-1] > 0:
             drawn = chances.searchsorted(random.uniform() * chances[-1], "right")
             chosen.append(int(min(drawn, chances.argmax())))
-            k_means_kernel.approach(self.points, self.points[chosen[-1]], self._firsts, squares)
+            self._approach(self._dense(chosen[-1:])[0], squares)
             chances = (self.weights * squares).cumsum()
-        return self.points[chosen]
+        return self._dense(chosen)
 
     def nearest(self, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each point's nearest centre, the first on a tie, and its distance."""
@@ -115,11 +119,22 @@ class KMeans:
             bounds[0] += shifts[members]
             bounds[1] -= shifts.max()
             centres = moved
-        error = self.weights @ self._squares(self.points, centres[members])
-        return Clusters(centres, members, float(error), passes)
+        return Clusters(centres, members, self._error(centres, members), passes)
+
+    def _hold(self, points: np.ndarray) -> None:
+        self.points: Any = np.ascontiguousarray(points)
+
+    def _dense(self, rows: list[int]) -> np.ndarray:
+        return self.points[rows]
+
+    def _approach(self, centre: np.ndarray, squares: np.ndarray) -> None:
+        k_means_kernel.approach(self.points, centre, self._firsts, squares)
+
+    def _error(self, centres: np.ndarray, members: np.ndarray) -> float:
+        return float(self.weights @ self._squares(self.points, centres[members]))
 
     def _unassigned(self) -> tuple[np.ndarray, np.ndarray]:
-        return np.full(len(self.points), -1), np.zeros((2, len(self.points)))
+        return np.full(len(self.weights), -1), np.zeros((2, len(self.weights)))
 
     def _assign(self, centres: np.ndarray, members: np.ndarray, bounds: np.ndarray) -> int:
         by_column = np.ascontiguousarray(centres.T)

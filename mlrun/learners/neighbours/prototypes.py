@@ -12,6 +12,8 @@ from mlrun.learners.neighbours.k_means import KMeans, Scaling
 from mlrun.learners.neighbours.ranges import ranges_of
 from mlrun.learners.neighbours.reduction import Reducer
 from mlrun.learners.neighbours.space import Space
+from mlrun.learners.neighbours.sparse_k_means import SparseKMeans, sparse_points
+from mlrun.learners.neighbours.storage import stays_sparse
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
 from mlrun.validation.learner import BOTH_TASKS, learners
@@ -37,12 +39,16 @@ class Prototypes(Reducer):
         train, random = space.train, JavaRandom(seed)
         attributes = train.features.attributes
         scaling = Scaling.of(train.features, train.weights, self.normalise)
-        points = scaling.points(train.features)
+        method = KMeans
+        if stays_sparse(train.features) and all(each.is_numeric for each in attributes):
+            method, (points, scaling) = SparseKMeans, sparse_points(train.features, scaling)
+        else:
+            points = scaling.points(train.features)
         groups = train.classes if train.kind == "classification" else np.zeros(len(train), int)
         centres, outcomes, weights = [], [], []
         for group in np.flatnonzero(np.bincount(groups)):
             rows = np.flatnonzero(groups == group)
-            k_means = KMeans(attributes, points[rows], train.weights[rows])
+            k_means = method(attributes, points[rows], train.weights[rows])
             starts = k_means.spread_starts(self.clusters or math.ceil(len(rows) ** 0.5), random)
             found = k_means.run(starts, _MOST_PASSES)
             sizes = np.bincount(found.members, k_means.weights)

@@ -3,7 +3,9 @@ from statistics import NormalDist
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csr_array
 
+from mlrun.data.table import Table
 from mlrun.support.java_random import JavaRandom
 from tests.learners.neighbours.oracle import (
     all_totals,
@@ -113,6 +115,18 @@ def test_prototypes_are_weighted_means_within_each_class():
     kept = fitted("prototypes --clusters 2", task).train
     found = sorted(zip(kept.features.values[:, 0], kept.outcomes, kept.weights, strict=True))
     assert_allclose(found, [(1, 0, 3), (50, 1, 2), (101, 0, 2)])
+
+
+@pytest.mark.parametrize("spec", ["prototypes", "prototypes --no-normalise --clusters 90"])
+def test_sparse_rows_have_the_prototypes_of_the_same_dense_rows(spec):
+    rng = np.random.default_rng(0)
+    cells = rng.normal(size=(120, 100)) * (rng.random((120, 100)) < 0.08)
+    cells[:, 0], cells[::7, 1], cells[:, 2] = 1e6 + rng.random(120), np.nan, 0
+    dense = task_of(np.tile(cells, (2, 1)), np.arange(240) % 2, weights=rng.integers(1, 4, 240))
+    sparse = dense.with_features(Table(dense.features.attributes, csr_array(dense.features.values)))
+    found, expected = (fitted(spec, task).train for task in (sparse, dense))
+    assert_allclose(found.features.values, expected.features.values, atol=1e-9)
+    assert_array_equal(found.weights, expected.weights)
 
 
 def test_a_prototype_in_regression_has_its_cluster_s_mean():
