@@ -21,7 +21,7 @@ _EPSILON = 1e-6
 class AdaBoost(Learner):
     """Fit again and again, each time with more weight on the rows that the last model got wrong."""
 
-    accepts: ClassVar[Data] = Data.TABLE | Data.TEXT
+    accepts: ClassVar[Data] = Data.ANY
 
     base: Learner | None = option(None, "The learner to boost; by default stump.")
     rounds: int = option(50, "How many models to fit, at most.", at_least=1, at_most=100_000)
@@ -30,12 +30,15 @@ class AdaBoost(Learner):
     )
 
     def fit(self, train: Task, seed: int) -> Committee:
+        everything, has_class, train = train, train.classes >= 0, train.labelled()
         base = self.base or learners.build("stump")
         rivals = 1 if self.method == "m1" else max(int((class_weights(train) > 0).sum()) - 1, 1)
         members: list[Model] = []
         votes: list[float] = []
         for number in range(self.rounds):
-            model = fit_model(base, train, seed + number)
+            weights = everything.weights.copy()  # rows without a class keep theirs
+            weights[has_class] = train.weights
+            model = fit_model(base, everything.with_weights(weights), seed + number)
             wrong = model.predict(train.features).argmax(axis=1) != train.classes
             total = _in_order(train.weights)
             error = _in_order(train.weights * wrong) / total

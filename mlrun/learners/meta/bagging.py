@@ -18,7 +18,7 @@ from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, fit_model
 class Bagging(Learner):
     """Average the models of bootstrap samples."""
 
-    accepts: ClassVar[Data] = Data.TABLE | Data.TEXT
+    accepts: ClassVar[Data] = Data.ANY
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
 
     base: Learner | None = option(None, "What to fit; by default c45, or regression-tree.")
@@ -30,12 +30,14 @@ class Bagging(Learner):
     def fit(self, train: Task, seed: int) -> Committee:
         tree = "c45" if train.kind == "classification" else "regression-tree"
         base = self.base or learners.build(tree)
-        draws = max(1, round(len(train) * self.sample_percent / 100))
+        labelled = np.flatnonzero(~np.isnan(train.outcomes))
+        draws = max(1, round(len(labelled) * self.sample_percent / 100))
 
         def fit_sample(number: int) -> Model:
             rng = np.random.default_rng([seed, number])
             # Weights rather than copies, which a base with inner validation could test on.
-            copies = np.bincount(rng.integers(len(train), size=draws), minlength=len(train))
+            copies = np.bincount(rng.choice(labelled, draws), minlength=len(train))
+            copies[np.isnan(train.outcomes)] = 1  # for a base that learns from them
             sample = train.with_weights(train.weights * copies)
             return fit_model(base, sample, int(rng.integers(2**31 - 1)))
 
