@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
-import numpy as np
-
-from mlrun.data.tabular.layout import Layout, Row, is_quantity, is_word
+from mlrun.data.tabular.cells import is_quantity, is_total_word, is_word
+from mlrun.data.tabular.grid import Grid
+from mlrun.data.tabular.layout import Layout, Row
 from mlrun.data.tabular.numbers import is_number
+from mlrun.data.tabular.totals import Totals, without
 from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 
-_TOTAL = r"(?:grand |sub[- ]?)?totals?|sum|summe|gesamt(?:summe)?|insgesamt|totaal|totale"
-TOTAL_STEMS = ("tota", "sum", "gesamt")
-"""Every word for a total holds one of these."""
-_SUMMARY = r"average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|std|st\.? ?dev|mittelwert"
-is_total_word = re.compile(rf"(?i)(?:{_TOTAL})(?: ?\(.*\))?:?|.* (?:sub)?total").fullmatch
+_SUMMARY = (
+    r"average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|std|st\.? ?dev"
+    r"|mittelwert|durchschnitt|moyenne|promedio|gemiddelde"
+)
 _FOOTNOTE = r"[#*(©`]|.*[: ]|(?i:end$|eof$)"
 _LONGEST_FOOTER = 15
-_FEWEST_ROWS_TO_SUM = 4
 
 
 class Body:
@@ -26,21 +26,24 @@ class Body:
 
     def __init__(self, layout: Layout, origin: str, skip_footer: int | None) -> None:
         self.layout = layout
+        self.totals = Totals()
         self._origin = origin
         self._skip_footer = skip_footer
         self._left_out: list[Row] = []
         self._repeated_headers: list[int] = []
         self._labels: set[str] = set()
 
-    def data_rows(self, rows: list[Row], is_last: bool) -> list[Row]:
-        """Each has one cell for each of the layout's names."""
+    def add_data(self, rows: list[Row], grid: Grid, is_last: bool) -> None:
+        """Add the rows that are data to the grid, which has those before them."""
         rows = [row for row in rows if row.line >= self.layout.first_line and not row.is_blank]
         if is_last:
-            end = max(0, len(rows) - self._footer_length(rows))
-            rows, footer = rows[:end], rows[end:]
-            self._left_out += footer
+            rows = self._above_footer(rows)
         self._find_labels(rows)
-        return list(self._checked(rows))
+        rows = list(self._checked(rows))
+        if is_last and self._skip_footer is None and (totals := self.totals.among(rows, grid)):
+            self._left_out += totals
+            rows = without(rows, totals)
+        grid.add_rows(rows)
 
     def take_notes(self) -> list[str]:
         notes = []
@@ -54,12 +57,24 @@ class Body:
         self._left_out, self._repeated_headers = [], []
         return notes
 
+    def _above_footer(self, rows: list[Row]) -> list[Row]:
+        end = max(0, len(rows) - self._footer_length(rows))
+        self._left_out += rows[end:]
+        return rows[:end]
+
     def _find_labels(self, rows: list[Row]) -> None:
-        """Total is a label, like Male and Female, if it starts complete rows."""
+        """Total is a label, like Male and Female, if it stands in rows like any other."""
         positions = self.layout.positions
         for row in rows:
             if is_total_word(first := row.cell(positions[0])) and all(map(row.cell, positions)):
                 self._labels.add(first)
+        indented = [row.filled[0] for row in rows if not row.cell(positions[0])]
+        words = list(filter(is_total_word, indented))
+        if 2 * len(words) <= len(indented):  # the first cell is often empty in data too
+            self._labels.update(words)
+        else:
+            named = (row.filled[1:] for row in rows if row.cell(positions[0]))
+            self._labels |= set(words).intersection(chain.from_iterable(named))
 
     def _checked(self, rows: list[Row]) -> Iterator[Row]:
         positions, width, header = self.layout.positions, self.layout.width, self.layout.header
@@ -82,6 +97,7 @@ class Body:
         columns = len(self.layout.positions)
         if first.startswith("#") and len(row.cells) < columns:
             return True
+        first = first or row.filled[0]
         if self._skip_footer is not None or not is_total_word(first):
             return False
         filled = row.filled
@@ -136,7 +152,7 @@ class Body:
         filled = row.filled
         word, *more_words = list(filter(is_word, filled)) or [""]
         if not word:
-            return self._adds_up(row, above)
+            return False
         is_total = is_total_word(word)
         if more_words or not (is_total or re.fullmatch(f"(?i)(?:{_SUMMARY}):?", word)):
             return False
@@ -157,20 +173,3 @@ class Body:
             is_number(row.cell(at)) and all(each.cell(at) != row.cell(at) for each in above)
             for at in self.layout.positions
         )
-
-    def _adds_up(self, row: Row, above: list[Row]) -> bool:
-        """Whether a row with gaps and no label holds the sums of the columns."""
-        positions = [at for at in self.layout.positions if row.cell(at)]
-        if len(above) < _FEWEST_ROWS_TO_SUM or len(positions) == len(self.layout.positions):
-            return False
-        try:
-            cells = [
-                [float(each.cell(at).replace(",", ".") or 0) for at in positions]
-                for each in (*above, row)
-            ]
-        except ValueError:
-            return False
-        with np.errstate(all="ignore"):
-            parts, totals = np.array(cells[:-1]), np.array(cells[-1])
-            exceeds = (totals > parts.max(axis=0)).any()
-            return bool(exceeds and np.allclose(parts.sum(axis=0), totals, rtol=1e-6))

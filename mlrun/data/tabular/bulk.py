@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mlrun.data.columns import plain_spelling
-from mlrun.data.tabular.body import TOTAL_STEMS, is_total_word
+from mlrun.data.tabular.cells import has_total_stem, is_total_word
 from mlrun.data.tabular.dialect import Dialect
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.layout import Layout
@@ -71,6 +71,8 @@ class BulkParser:
         if any(np.isinf(each).any() for each in numbers.values()):
             return None
         if 0 in texts and self._has_other_rows(texts[0][1]):
+            return None
+        if _has_indented_totals(_gaps(columns[layout.positions[0]]), texts):
             return None
         # pandas fills up short and blank rows without a word.
         if _gaps(columns[last]).any() and not self._is_regular(raw, (rows, len(columns)), texts):
@@ -135,8 +137,16 @@ class BulkParser:
         tidy = str.strip if joined.isascii() else plain_spelling
         if title and title in joined and title in map(tidy, first_cells):
             return True
-        has_stem = any(map(joined.lower().__contains__, TOTAL_STEMS))
-        return has_stem and any(map(is_total_word, map(tidy, first_cells)))
+        return has_total_stem(joined) and any(map(is_total_word, map(tidy, first_cells)))
+
+
+def _has_indented_totals(lacks_first: np.ndarray, texts: _Texts) -> bool:
+    """Whether a row whose first cell is empty has a word for a total further on."""
+    return bool(lacks_first.any()) and any(
+        is_total_word(distinct[code].strip())
+        for codes, distinct in texts.values()
+        for code in set(codes[lacks_first].tolist()) - {-1}
+    )
 
 
 def _count_of(raw: bytes, character: str) -> int:

@@ -109,13 +109,16 @@ class _Reader:
             self._add_in_bulk(grid, chain([start], pieces), is_last)
         notes, self._notes = self._notes + self._body.take_notes(), []
         name = Path(self._origin.removesuffix(".gz")).stem
-        return self._types.dataset(grid, name, self._origin, notes)
+        dataset = self._types.dataset(grid, name, self._origin, notes)
+        if not is_last:
+            self._body.totals.remember(dataset)
+        return dataset
 
     def _rows(self, text: str) -> list[Row]:
         return split_rows(text, self._dialect, self._line, self._origin)
 
     def _add(self, grid: Grid, text: str, is_last: bool = False) -> None:
-        grid.add_rows(self._body.data_rows(self._rows(text), is_last))
+        self._body.add_data(self._rows(text), grid, is_last)
         self._line += text.count("\n")
 
     def _add_in_bulk(self, grid: Grid, pieces: Iterator[str], is_last: bool) -> None:

@@ -29,6 +29,7 @@ class Dialect(NamedTuple):
     quote: str = '"'
     """Empty if nothing quotes."""
     escape: str | None = None
+    is_quote_stated: bool = False
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -73,7 +74,7 @@ def find_dialect(
         notes.append(f"Cells are separated by a {name}; --separator says otherwise.")
     if dialect.quote in _QUOTE_NOTES and not options.quote:
         notes.append(f"{_QUOTE_NOTES[dialect.quote]}; --quote says otherwise.")
-    return dialect, notes
+    return dialect._replace(is_quote_stated=bool(options.quote)), notes
 
 
 def _given_separator(word: str) -> str:

@@ -37,9 +37,8 @@ def read_excel(
         ]
         layout = find_layout(rows, options, like)
         body = Body(layout, origin, options.skip_footer)
-        rows = body.data_rows(rows, is_last=True)
         grid = Grid(layout.names, f"{origin}:")
-        grid.add_rows(rows)
+        body.add_data(rows, grid, is_last=True)
         notes += layout.notes + body.take_notes()
         types = ColumnTypes(layout.names, options, like, usual_decimal=mark)
         return types.dataset(grid, path.stem, origin, notes)

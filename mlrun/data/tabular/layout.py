@@ -9,8 +9,8 @@ from typing import NamedTuple
 from mlrun.data.attribute import Attribute
 from mlrun.data.columns import folded, plain_spelling
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.tabular.dates import is_date
-from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, is_number
+from mlrun.data.tabular.cells import are_few_labels, is_gap, is_quantity, is_word, spread
+from mlrun.data.tabular.number_header import names_columns
 from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
@@ -18,10 +18,11 @@ from mlrun.support.text import counted, listed
 MOST_COLUMNS = 200_000
 _LONGEST_PREAMBLE = 12
 _MOST_FURTHER_HEADER_ROWS = 2
-_ROWS_FOR_EACH_LABEL = 4
 _ROWS_FOR_KINDS = 15
+_ROWS_FOR_RANGES = 200
 _SHARE_FOR_A_REMARK = 0.2
 _CLASS_NAMES = {"class", "label", "target", "y"}
+_SURVEY_MONKEY_TITLES = ("Response", "Open-Ended Response")
 
 
 class Row(NamedTuple):
@@ -71,7 +72,7 @@ def find_layout(
     if width > MOST_COLUMNS:
         raise MlrunError(f"there are {width:,} columns, and the limit is {MOST_COLUMNS:,}.")
     full = [row for row in rows if len(row.cells) == width]
-    quantities = _quantity_columns(full[1:] or full, width)
+    quantities = quantity_columns(full[1:] or full, width)
     start = 0 if options.skip_lines is not None else _start(rows, full, quantities)
     notes = []
     if start:
@@ -135,25 +136,13 @@ def column_names(titles: Sequence[str], notes: list[str]) -> list[str]:
     return names
 
 
-def is_quantity(text: str) -> bool:
-    return is_number(text) or is_date(text)
-
-
-def is_word(text: str) -> bool:
-    return bool(text) and text not in MISSING_AMONG_NUMBERS and not is_quantity(text)
-
-
-def _spread(rows: list[Row]) -> list[Row]:
-    return rows[:: len(rows) // _ROWS_FOR_KINDS + 1]
-
-
-def _quantity_columns(rows: list[Row], width: int) -> list[int]:
+def quantity_columns(rows: list[Row], width: int) -> list[int]:
     """The columns that hold mostly numbers or dates."""
-    sample = _spread(rows[len(rows) // 4 :])
+    sample = spread(rows[len(rows) // 4 :], _ROWS_FOR_KINDS)
 
     def holds_quantities(position: int) -> bool:
         texts = [row.cell(position) for row in sample]
-        known = [text for text in texts if text and text not in MISSING_AMONG_NUMBERS]
+        known = [text for text in texts if not is_gap(text)]
         return 2 * sum(map(is_quantity, known)) > len(known)
 
     return list(filter(holds_quantities, range(width)))
@@ -161,7 +150,7 @@ def _quantity_columns(rows: list[Row], width: int) -> list[int]:
 
 def _start(rows: list[Row], full: list[Row], quantities: list[int]) -> int:
     """The position of the header, or of the first row of data if there is no header."""
-    used = max(len(row.filled) for row in _spread(full))
+    used = max(len(row.filled) for row in spread(full, _ROWS_FOR_KINDS))
     width = len(full[0].cells)
 
     def is_title(row: Row) -> bool:
@@ -221,6 +210,10 @@ def _is_header(
     steps = {int(b) - int(a) for a, b in pairwise(texts)} if _are_whole(texts) else set()
     if steps == {1} and (1900 <= int(texts[0]) < 2100 or (texts[0] == "0" and len(texts) > 2)):
         return True
+    if names_columns(
+        first.cells, [row.cells for row in spread(body, _ROWS_FOR_RANGES)], quantities
+    ):
+        return True
     return bool(recurs) and any(folded(first.cell(at)) in _CLASS_NAMES for at in others)
 
 
@@ -229,7 +222,7 @@ def _recurs(row: Row, position: int, below: list[Row]) -> bool:
 
 
 def _has_few_labels(position: int, rows: list[Row]) -> bool:
-    return _ROWS_FOR_EACH_LABEL * len({row.cell(position) for row in rows}) <= len(rows)
+    return are_few_labels([row.cell(position) for row in rows])
 
 
 def _are_whole(texts: list[str]) -> bool:
@@ -239,14 +232,18 @@ def _are_whole(texts: list[str]) -> bool:
 def _continues_header(header: Row, body: list[Row], quantities: list[int], is_third: bool) -> bool:
     """Whether the first row of the body gives units, a survey's questions or the like."""
     row, *below = body
+    if not any(map(row.cell, quantities[:1])) and _lists_choices(header, row, below):
+        return True
     if any(is_quantity(row.cell(at)) for at in quantities):
         return False
+    if is_third and not header.cell(0) and row.filled == [row.cell(0)]:
+        return True  # the name of pandas' index, under two levels of column names
     words = [row.cell(at) for at in quantities if is_word(row.cell(at))]
     in_brackets = any(word[0] + word[-1] in ("()", "[]", "{}") for word in words)
     if len(words) > 1 or in_brackets or _is_ruled(row):
         return True
     asks = any(text.endswith("?") and is_word(text) for text in row.filled)
-    if not (words or asks or is_third):
+    if not (words or asks or is_third or (quantities and _lacks_key(row, below))):
         return False
 
     def is_out_of_place(at: int) -> bool:
@@ -257,6 +254,22 @@ def _continues_header(header: Row, body: list[Row], quantities: list[int], is_th
     if words and not others and len(quantities) > 1:
         return True  # one unit, and nothing else in the row
     return len(words) + sum(map(is_out_of_place, others)) + is_third > 1
+
+
+def _lists_choices(header: Row, row: Row, below: list[Row]) -> bool:
+    """SurveyMonkey puts Response under a question, or else the choice that each column ticks."""
+    filled = [at for at in range(len(row.cells)) if row.cell(at)]
+    if any(row.cell(at) in _SURVEY_MONKEY_TITLES and not _recurs(row, at, below) for at in filled):
+        return True
+    return _lacks_key(row, below) and any(
+        not header.cell(at) and {each.cell(at) for each in below} <= {"", row.cell(at)}
+        for at in filled
+        if at - 1 in filled
+    )
+
+
+def _lacks_key(row: Row, below: list[Row]) -> bool:
+    return not row.cell(0) and all(each.cell(0) for each in below)
 
 
 def _is_ruled(row: Row) -> bool:

@@ -124,6 +124,18 @@ def test_encodings(tmp_path, encoding):
         ("town,2021,2022,2023\nA,5,6,2\nB,7,8,1\n", ["town", "2021", "2022", "2023"], 2),
         ("town,2021,2022\nA,5,6\nB,7,8\n", ["town", "2021", "2022"], 2),
         ("400.5,401.5,class\n1,2,a\n3,4,a\n", ["400.5", "401.5", "class"], 2),
+        ("town,1990,2000\nA,5,6\nB,7000,8000\n", ["town", "1990", "2000"], 2),
+        ("town,2023,2022,2021\nA,5,6,2\nB,7,8,1\n", ["town", "2023", "2022", "2021"], 2),
+        ("400,402,404\n.1,.5,.2\n.7,.2,.4\n.3,.9,.1\n", ["400", "402", "404"], 3),
+        ("who,1,2,3\ns1,1,3,2\ns2,5,1,4\ns3,2,4,1\n", ["who", "1", "2", "3"], 3),
+        ("item,2024-01,2024-02\nA,5,6\nB,7,8\n", ["item", "2024-01", "2024-02"], 2),
+        ("1,2,3\n4,5,6\n7,8,9\n10,11,12\n", ["column1", "column2", "column3"], 4),
+        ("Ann,1950,1960\nBo,1931,2001\nCy,1940,1999\n", ["column1", "column2", "column3"], 3),
+        ("Rome,900,950\nBari,3,2\nPisa,1,1\nAsti,2,4\n", ["column1", "column2", "column3"], 4),
+        ("No,Agree?\n,Response\n7,yes\n8,no\n", ["No", "Agree?"], 2),
+        ("No,Uses,\n,Bus,Car\n" + "7,Bus,\n8,,Car\n" * 4, ["No", "Uses", "Car"], 8),
+        ("No,hue,kind\n,red,a\n" + "7,red,b\n8,tan,a\n" * 4, ["No", "hue", "kind"], 9),
+        (",x,x\n,mean,max\nshop,,\na,1,2\nb,3,5\n", ["shop", "x", "x_2"], 2),
         ("a,a,,a_2\n1,2,3,4\n", ["a", "a_3", "column3", "a_2"], 1),
         (",x\n0,5\n1,7\n", ["row", "x"], 2),
         ('"x" "y"\n"1" 5 6\n"2" 7 8\n', ["row", "x", "y"], 2),
@@ -238,6 +250,12 @@ def test_ways_of_quoting(text, labels):
     assert columns(read(text))["x"] == labels
 
 
+def test_lines_of_a_cell_may_have_as_many_commas_as_a_row():
+    assert len(read('place,kind\nRome,a\n"1 High St, Soho\nLondon, UK\nEurope",b\n')) == 2
+    assert len(read('n,place,kind\n1,Rome,a\n2,"1 High St, Soho\nLondon, UK",b\n')) == 2
+    assert len(read(PLAIN + '1,2,"a\n3,4,b"\n', quote="double")) == 6
+
+
 def test_evidence_anywhere_in_the_file_settles_a_doubt():
     assert one_column("01/02/2024", "13/02/2024") == ["2024-02-01", "2024-02-13"]
     assert one_column("01/02/2024", "02/13/2024") == ["2024-01-02", "2024-02-13"]
@@ -282,6 +300,9 @@ def test_evidence_anywhere_in_the_file_settles_a_doubt():
         ),
         (HEADER + '1,2,"a\n' + BODY, "t.csv:2: a double quote opens a cell on this line"),
         (HEADER + '1,2,"a\n3,4,"b\n' + BODY, "t.csv:2: a double quote opens a cell"),
+        (PLAIN + '1,",a\n2,3,b\n4,",a\n', "t.csv:7: a double quote on this line and one on line 9"),
+        (PLAIN + '1,2,"\n3,4,"\n', "--quote none takes quotes as part of the text"),
+        ('x,y\nu,a\n",b\n",c\nv,a\n', "t.csv:3: a double quote on this line and one on line 4"),
         ("+1 1:0.5 3:2\n-1 2:1 3:4\n", "t.csv: this is in the format of LIBSVM"),
         ("x,y\noops,a\n" + "1,a\n2,b\n" * 9, "t.csv:2: 'oops' in the column 'x' is not a number"),
         (" \n,,\n", "t.csv: there is no data: it is empty."),

@@ -77,3 +77,9 @@ def test_faults(workbook):
 def test_an_apostrophe_in_a_workbook_is_no_guard(workbook):
     name, _ = load(workbook(Data=[["'=a", "x"], ["'=2", 1], ["b", 2]])).attributes
     assert (name.name, name.labels) == ("'=a", ("'=2", "b"))
+
+
+def test_a_row_of_sums_under_numbers_alone_is_left_out(workbook):
+    rows = [[17, 120.5], [31, 98.25], [24, 143.1], [40, 77.7]]
+    dataset = load(workbook(Data=[["units", "revenue"], *rows, [112, 439.55]]))
+    assert dataset.table.values.tolist() == rows

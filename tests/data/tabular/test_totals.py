@@ -1,0 +1,159 @@
+"""Rows that add up other rows are left out whatever their label, and rows of data never are."""
+
+import random
+
+import pytest
+
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.tabular import delimited
+
+HEADER = "store,region,units,revenue\n"
+
+
+def sales(count, seed=0):
+    dice = random.Random(seed)
+    return [
+        (f"S{at}", "NS"[2 * at // count], dice.randint(10, 99), dice.randint(10**5, 10**6) / 100)
+        for at in range(count)
+    ]
+
+
+def sums(rows):
+    return sum(row[2] for row in rows), round(sum(row[3] for row in rows), 2)
+
+
+def lines(rows, form="{},{},{},{}"):
+    return "".join(form.format(*row) + "\n" for row in rows)
+
+
+def read(text, **options):
+    return delimited.read_delimited(text.splitlines(True), "t.csv", ReadOptions(**options))
+
+
+def content(dataset):
+    return dataset.attributes, dataset.table.values.tolist()
+
+
+@pytest.fixture(params=["whole", "in pieces"])
+def rows(request, monkeypatch):
+    if request.param == "whole":
+        return sales(20)
+    sizes = {"SMALL_TEXT": 900, "HEAD_SIZE": 300, "PIECE_SIZE": 900, "CHUNK_SIZE": 2000}
+    for name, size in (sizes | {"_PIECE_SIZE_PER_COLUMN": 1}).items():
+        monkeypatch.setattr(delimited, name, size)
+    return sales(400)
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        *("Total sales,,{0},{1}", "合計,,{0},{1}", "NULL,NULL,{0},{1}", "Total,All,{0},{1}"),
+        *("S1,N,{0},{1}", ",,,{1}", "All,,{0},{1:.0f}", "All,,{2:.1f},{1}", "All,,7,{1}"),
+        *("Среднее,,{2:.2f},{3:.2f}", "Итого,,{0},{1}\nСреднее,,{2},{3}\nSource: our tills"),
+        ",North Total,5,6\n,Grand Total,{0},{1}",
+    ],
+)
+def test_sums_and_means_are_left_out(rows, footer):
+    units, revenue = sums(rows)
+    footer = footer.format(units, revenue, units / len(rows), revenue / len(rows))
+    dataset = read(f"{HEADER}{lines(rows)}{footer}\n")
+    assert content(dataset) == content(read(HEADER + lines(rows)))
+    assert f"Left out as totals or remarks: line {len(rows) + 2} (" in dataset.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("form", "marks"),
+    [
+        ('{},{},{},"${:,.2f}"', {}),
+        ("{};{};{};{:,.2f} €", str.maketrans(",.", ".,")),
+        ("{};{};{};{}", str.maketrans(".", ",")),
+        ("{2},{3}", {}),
+        ("{3}", {}),
+    ],
+)
+def test_however_the_numbers_are_written(rows, form, marks):
+    clean = lines(rows, form).translate(marks)
+    total = lines([("", "", *sums(rows))], form).translate(marks)
+    assert content(read(clean + total)) == content(read(clean))
+
+
+def test_parts_may_have_been_rounded_after_they_were_added(rows):
+    shown = lines(rows, "{},{},{},{:.0f}")
+    assert len(read(f"{HEADER}{shown}All,N,{sums(rows)[0]},{sums(rows)[1]:.0f}\n")) == len(rows)
+
+
+def test_a_label_in_a_column_of_numbers_is_no_fault(rows):
+    numbered = lines(rows).replace("S", "").replace(",,", ",S,")
+    dataset = read(HEADER + numbered + lines([("Итого", "", *sums(rows))]))
+    assert (len(dataset), dataset.attributes[0].type) == (len(rows), "numeric")
+
+
+def test_a_total_adds_up_the_earlier_chunks_too(rows):
+    text = HEADER + lines([*rows, ("All", "", *sums(rows))])
+    chunks = delimited.read_delimited_chunks(text.splitlines(True), "t.csv", ReadOptions())
+    assert sum(map(len, chunks)) == len(rows)
+    assert len(read(text, skip_footer=0)) == len(rows) + 1
+
+
+def test_subtotals_may_be_named_in_the_second_column(rows):
+    middle = len(rows) // 2
+    text = f"{HEADER}{lines(rows[:middle])},N Total,1,2\n{lines(rows[middle:])}"
+    assert content(read(text)) == content(read(HEADER + lines(rows)))
+
+
+@pytest.mark.parametrize("first_size", [1, 2, 7])
+@pytest.mark.parametrize("labels", [("NULL", "N"), ("Ergebnis", ""), ("S0", "Total")])
+def test_subtotals_are_known_by_their_sums(labels, first_size):
+    rows = sales(20)
+    groups = rows[:first_size], rows[first_size:12], rows[12:]
+    text = "".join(lines([*group, (*labels, *sums(group))]) for group in groups)
+    text += lines([("NULL", "NULL", *sums(rows))])
+    assert content(read(HEADER + text)) == content(read(HEADER + lines(rows)))
+
+
+def test_a_total_may_stand_first_or_above_other_rows():
+    rows = sales(20)
+    total = ("Everywhere", "", *sums(rows))
+    assert len(read(HEADER + lines([total, *rows]))) == 20
+    assert len(read(HEADER + lines([*rows, total, ("S20", "S", 11, 1234.5)]))) == 21
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["a,1", "b,2", "c,3", "d,6"],
+        ["a,100", "b,200", "c,300", "d,400", "e,1000"],
+        ["1,2", "2,4", "3,6", "6,12"],
+        ["0,1", "1,0", "0,0", "0,0", "0,0", "1,1"],
+        ["0,0", "731.25,0", "0,0", "0,0", "0,0", "731.25,0"],
+        [f"{at},{2**at}" for at in range(30)],
+        [f"n{at},{2**at}" for at in range(30)],
+        ["100,10,a", "100,30,b", "200,10,a", "200,30,b", "150,20,"],
+        ["1.37,20.11,a", "4.52,31.87,b", "2.93,12.45,a", "8.18,44.01,b", "4.25,27.11,a"],
+        ["1,7,3,a", "2,9,8,b", "4,5,1,a", "2.3333333333,8,6,"],
+        ["7,tea,1", ",jam,2", ",Brand Total,1", "8,tea,3", ",jam,1"],
+    ],
+)
+def test_rows_that_fit_by_chance_or_by_design_are_kept(rows):
+    header = ",".join("wxyz"[: rows[0].count(",") + 1])
+    assert len(read("\n".join([header, *rows, ""]))) == len(rows)
+
+
+def test_small_random_tables_keep_every_row():
+    dice = random.Random(1)
+    makers = [
+        lambda: dice.randint(0, 1),
+        lambda: dice.choice([0, 0, 0, 5]),
+        lambda: dice.randint(1, 5),
+        lambda: 10 * dice.randint(1, 20),
+        lambda: int(dice.paretovariate(0.8)),
+        lambda: round(dice.gauss(), 1),
+    ]
+    for _ in range(300):
+        chosen = dice.choices(makers, k=dice.randint(1, 3))
+        rows = [
+            [*(str(make()) for make in chosen), dice.choice(["a", "a", "b", ""])]
+            for _ in range(dice.randint(3, 9))
+        ]
+        text = "".join(",".join(row) + "\n" for row in ["wxyz"[: len(chosen) + 1], *rows])
+        assert len(read(text)) == len(rows), text
