@@ -76,3 +76,10 @@ def test_self_training_moves_the_boundary_to_the_gap_in_the_unlabelled_rows():
     query = numeric_task([5], [0], "ab").features
     assert fitted("knn", few).predict(query).argmax() == 1
     assert fitted("self-training --base knn --certainty 0.6", few).predict(query).argmax() == 0
+
+
+@pytest.mark.parametrize("ensemble", ["bagging --size 2", "adaboost --rounds 2"])
+def test_an_ensemble_passes_on_the_rows_without_a_class(ensemble):
+    frame = mlrun.load("iris.arff").to_pandas()
+    frame.loc[frame.index % 3 > 0, "class"] = None
+    assert "of 100 rows without one" in str(mlrun.train(frame, f"{ensemble} --base self-training"))
