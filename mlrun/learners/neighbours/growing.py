@@ -45,18 +45,14 @@ class GrowingSet:
         self._wasted = self._listed = 0
 
     def runs(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """The rows kept so far and the next run, both in order of arrival. A longer run shares
-        the cost of indexing, but knows less of what will be kept. No result depends on it."""
+        """The rows kept so far, and the next run of arrivals."""
         start, length = 1, _SHORTEST_RUN
         while start < len(self.order):
-            past = self.order[:start]
-            kept = past[self.is_kept.view(bool)[past]]
-            self._wasted = self._listed = 1
+            kept = np.flatnonzero(self.is_kept.view(bool))
+            self._wasted = self._listed = 0
             yield kept, self.order[start : start + length]
             start += length
-            balance = ((_COST_OF_A_RUN + _COST_OF_A_KEPT_ROW * len(kept)) / self._wasted) ** 0.5
-            growth = min(balance, _MOST_CANDIDATES / self._listed, 2)
-            length = max(int(length * growth), _SHORTEST_RUN)
+            length = max(int(length * self._growth(len(kept))), _SHORTEST_RUN)
 
     def kth_nearest(
         self, among: np.ndarray, run: np.ndarray, k: int
@@ -81,7 +77,7 @@ class GrowingSet:
         found = self._search.among(rows).within(
             Queries(self._search.rows.take(run), None, barred), limits
         )
-        self._wasted += int(np.count_nonzero(found.rows >= len(kept)))
+        self._wasted += 1 + int(np.count_nonzero(found.rows >= len(kept)))
         self._listed += len(found.rows)
         at = found.queries.argsort()
         starts, ends = found.starts[at], found.starts[at + 1]
@@ -92,3 +88,11 @@ class GrowingSet:
         kept = np.flatnonzero(self.is_kept.view(bool))
         self._wasted += len(kept)
         return kept, self._ruler.totals(row, kept)
+
+    def _growth(self, kept: int) -> float:
+        """A longer run shares the cost of indexing, but lists more rows that turn out not to
+        matter. No result depends on its length."""
+        if not self._wasted:
+            return 1.0  # nothing was listed, so nothing is known of the cost
+        balance = ((_COST_OF_A_RUN + _COST_OF_A_KEPT_ROW * kept) / self._wasted) ** 0.5
+        return min(balance, _MOST_CANDIDATES / (self._listed + 1), 2.0)

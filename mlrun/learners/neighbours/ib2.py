@@ -21,10 +21,10 @@ class IB2(MistakeReducer):
     def reduce(self, space: Space, seed: int) -> Task:
         train, growing = space.train, GrowingSet(space, JavaRandom(seed))
         outcomes, allowed = np.ascontiguousarray(train.outcomes), self.largest_error(train)
-        times = growing.order.argsort()
         with np.errstate(all="ignore"):
             for kept, run in growing.runs():
                 judges, totals = growing.kth_nearest(kept, run, 1)
-                nearer = growing.candidates(kept[:0], run, np.nextafter(totals, -1))
-                keep_mistakes(tuple(nearer), judges, times, outcomes, allowed, growing.is_kept)
+                if (np.abs(outcomes[judges] - outcomes[run]) > allowed).any():
+                    rivals = tuple(growing.candidates(kept[:0], run, totals))
+                    keep_mistakes(rivals, judges, totals, outcomes, allowed, growing.is_kept)
         return train.take(growing.is_kept.view(bool))

@@ -7,13 +7,13 @@ import cython
 def keep_mistakes(
     candidates: tuple,
     judges: cython.const[cython.longlong][::1],
-    arrival_times: cython.const[cython.longlong][::1],
+    judge_totals: cython.const[cython.double][::1],
     outcomes: cython.const[cython.double][::1],
     allowed: cython.double,
     is_kept: cython.uchar[::1],
 ) -> None:
-    """`judges` are the nearest rows kept before the run, and the candidates are nearer still.
-    Of candidates that tie, the first to arrive judges."""
+    """`judges` are the nearest rows kept before the run, and the candidates are rows of the run
+    that are as near. Of rows that tie, the first in the table judges."""
     arrivals: cython.const[cython.longlong][::1] = candidates[0]
     starts: cython.const[cython.longlong][::1] = candidates[1]
     ends: cython.const[cython.longlong][::1] = candidates[2]
@@ -24,11 +24,10 @@ def keep_mistakes(
     with cython.nogil:
         for turn in range(arrivals.shape[0]):
             judge: cython.Py_ssize_t = judges[turn]
-            least: cython.double = 1.7e308
+            least: cython.double = judge_totals[turn]
             for at in range(starts[turn], ends[turn]):
                 if is_kept[rows[at]] and (
-                    totals[at] < least
-                    or (totals[at] == least and arrival_times[rows[at]] < arrival_times[judge])
+                    totals[at] < least or (totals[at] == least and rows[at] < judge)
                 ):
                     judge, least = rows[at], totals[at]
             is_kept[arrivals[turn]] = abs(outcomes[judge] - outcomes[arrivals[turn]]) > allowed

@@ -33,8 +33,8 @@ def test_ib2_keeps_the_rows_that_a_plain_pass_keeps(kind, classes):
     for row in JavaRandom(1).shuffled(np.arange(len(task))):
         nearest = kept[totals[row, kept].argmin()] if kept else None
         if nearest is None or abs(task.outcomes[nearest] - task.outcomes[row]) > allowed:
-            kept.append(row)
-    assert_array_equal(fitted("ib2", task).train.features.rows, sorted(kept))
+            kept = sorted([*kept, row])
+    assert_array_equal(fitted("ib2", task).train.features.rows, kept)
 
 
 def interval(hits, tries, confidence):
