@@ -91,9 +91,11 @@ def _within_margins(text: str, options: ReadOptions) -> tuple[str, int, list[str
     # A title's comma must not be taken for what separates the items.
     separator = _separator("\n".join(head[len(head) // 4 : len(head) - len(head) // 4]))
     above, notes = 0, []
-    if options.skip_lines is None and (above := margin_length(head, separator)):
+    if options.skip_lines is None and (
+        above := margin_length(head, separator, bool(options.header))
+    ):
         titles = [line for line in head[:above] if line.strip(f" {separator}")]
-        if options.header or _is_header([titles[-1].split(separator)]):
+        if _is_header([titles[-1].split(separator)]):
             above = head.index(titles.pop())
         if titles:
             notes.append(

@@ -1,7 +1,6 @@
 """The titles above a list of baskets and the footnotes below it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -12,7 +11,7 @@ _MOST_BLANK_SHARE = 0.1
 _REMARK = r"""["']?(?:# |//|[*©]|```|\(\d+ \w+\)|[^\W\d][\w ]*:(?: |[,;\t]*$))"""
 
 
-def margin_length(lines: list[str], separator: str) -> int:
+def margin_length(lines: list[str], separator: str, has_header: bool = False) -> int:
     """How many of the lines, which run inwards from one end of the file, are not baskets.
 
     Those are set apart by a blank line or written as remarks, and hardly share a cell with the
@@ -24,12 +23,16 @@ def margin_length(lines: list[str], separator: str) -> int:
     length, is_unbroken = 0, True
     for count, at in enumerate(filled[:-_FEWEST_BASKETS][:_LONGEST_MARGIN], start=1):
         rest = filled[count:]
-        others = [rows[each] for each in rest]
-        if _share_cells(rows[at], others):
+        is_inside_quotes = lines[at].count('"') % 2
+        if is_inside_quotes or _share_cells(rows[at], (rows[each] for each in rest)):
             break
         is_unbroken = is_unbroken and has_remarks and _is_remark(lines[at])
         is_apart = rest[0] > at + 1 and len(rest) > count and _run_together(rest)
-        if is_unbroken or (is_apart and not _could_be_header(rows[at], others)):
+        if has_header and _share_cells(rows[rest[0]], (rows[each] for each in rest[1:])):
+            break
+        widths = [lines[each].count(separator) + 1 for each in rest]
+        is_table_header = len(rows[at]) > 1 and 2 * widths.count(len(rows[at])) > len(widths)
+        if is_unbroken or (is_apart and not is_table_header):
             length, is_unbroken = at + 1, True
     return length
 
@@ -53,8 +56,3 @@ def _share_cells(cells: list[str], rows: Iterable[list[str]]) -> bool:
     """Between spaces, a title's year or a common word may be an item too."""
     known = set().union(*rows)
     return 2 * sum(cell in known for cell in cells) >= len(cells)
-
-
-def _could_be_header(cells: list[str], rows: list[list[str]]) -> bool:
-    """It has as many cells as the rows of a table do."""
-    return len(cells) > 1 and 2 * Counter(map(len, rows))[len(cells)] > len(rows)

@@ -148,6 +148,11 @@ def test_every_evident_shape_gives_the_same_baskets(read, name):
     assert counts(report) == counts(read(BASKETS))
 
 
+def test_a_last_cell_may_hold_a_blank_line(read):
+    rows = 'hue,note\nred,a\ntan,b\nred,b\ntan,a\nred,"one\n\ntwo"\n'
+    assert read(rows).summary["baskets"] == 5
+
+
 def test_codes_that_differ_in_case_stay_apart_with_a_warning(read):
     report = read("a,B\nA,B,c\na\nc,a,B,d\n", shape="baskets")
     assert (counts(report)[frozenset("a")], counts(report)[frozenset("A")]) == (3, 1)
@@ -176,6 +181,8 @@ def test_rare_baskets_at_the_ends_are_kept(read, content, settings):
         (text([ITEMS, *marks(2.5, 0)]), {"shape": "matrix"}),
         (pd.DataFrame(map(padded, BASKETS)), {"shape": "baskets"}),
         (text([["shop", "till"], *BASKETS]), {"header": True}),
+        (text([["March"], [], ["shop", "till"], *BASKETS]), {"header": True}),
+        (text([["what"], [], *BASKETS]), {"header": True}),
         (
             text([name, *basket] for name, basket in zip("uvwxyz", BASKETS, strict=True)),
             {"id": "first"},
