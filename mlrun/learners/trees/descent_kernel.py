@@ -100,6 +100,31 @@ class Descent:
         """The nodes that answer for a row, each with its share."""
         return [(self.ends[end], self.end_share[end]) for end in range(self._follow(root, row))]
 
+    def list_ends(
+        self,
+        row: cython.longlong,
+        rows: cython.longlong[::1],
+        nodes: cython.int[::1],
+        shares: cython.double[::1],
+    ) -> tuple[int, int]:
+        """The first tree's ends for as many rows from this one as fit. Gives the next row, and the
+        number of ends."""
+        count: cython.Py_ssize_t = 0
+        with cython.nogil:
+            while row < self.values.shape[0]:
+                ends = self._follow(self.roots[0], row)
+                if count + ends > len(rows):
+                    break
+                for end in range(ends):
+                    rows[count], nodes[count], shares[count] = (
+                        row,
+                        self.ends[end],
+                        self.end_share[end],
+                    )
+                    count += 1
+                row += 1
+        return row, count
+
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)

@@ -8,9 +8,10 @@ import numpy as np
 from mlrun.data.ranks import codes_of_rows, source_ranks
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.learners.trees.growth_kernel import Grower
+from mlrun.learners.trees.grower import Grower
+from mlrun.learners.trees.sampling_kernel import Sampler
 from mlrun.learners.trees.sparse_rows_kernel import cells_by_row
-from mlrun.learners.trees.tree import Kind, Trees, compacted
+from mlrun.learners.trees.tree import Trees
 
 _MANY_VALUES = 0.3
 """C4.5 leaves out of the mean gain an attribute with this many values for each row."""
@@ -18,6 +19,8 @@ _MOST_FILLED = 0.3
 """With fewer cells off their column's lowest value, a node reads just those cells."""
 _LEAST_SHARE_IN_FOREST = 0.25
 """Without it, a row with many missing values would visit most leaves of every tree."""
+_SPARE_CHANCES = 4099
+"""So that the random numbers of a small forest do not soon repeat."""
 
 
 class Rules(NamedTuple):
@@ -57,6 +60,7 @@ class Training:
         self.class_count = task.class_count
         self.weights = np.where(np.isnan(task.outcomes), 0.0, task.weights)
         declared = (self.starts[1:] - self.starts[:-1]) * self.nominal
+        self.most_labels = int(declared.max(initial=0))
         few_values = declared <= _MANY_VALUES * len(task) - 1e-6
         self.averaged = (few_values if few_values.any() else ~few_values).view(np.uint8)
         if self.class_count:
@@ -73,29 +77,31 @@ class Training:
     def sparse_rows(self) -> tuple[np.ndarray, np.ndarray] | None:
         return self._features.derived(_sparse_rows)
 
+    def columns_spaced_by(self, gap: float) -> np.ndarray:
+        """The numeric columns whose values are all further apart than this."""
+        spaced = self._features.source.derived(_spacing) > gap if gap else True
+        return np.flatnonzero(spaced & (self.nominal == 0))
+
     def grow(self, rules: Rules) -> tuple[Trees, np.ndarray]:
         """A tree on all the rows, and each attribute's gain at its root."""
         # Where all rows are heavy, shares of those with missing values could be split without end.
         floor = self.weights[self.weights > 0].min() / 2
-        grower = Grower(self, rules._replace(floor=floor), len(self.weights) // 2 + 8)
-        grower.grow(self.weights.data)
-        return self._trees(grower, [0], bagged=False), grower.root_gains()
+        grower = Grower(self, rules._replace(floor=floor), self.weights[None], np.zeros(0))
+        return self._trees(grower, bagged=False), grower.root_gains()
 
-    def grow_bagged(self, rules: Rules, seeds: np.ndarray) -> tuple[Trees, np.ndarray]:
-        """A tree on a bootstrap sample for each seed, and how often each drew each row."""
-        grower = Grower(self, rules, len(seeds) * len(self.weights) // 2 + 8)
+    def grow_bagged(self, rules: Rules, trees: int, seed: int) -> tuple[Trees, np.ndarray]:
+        """Trees on bootstrap samples, and how often each drew each row."""
         even = (self.weights == self.weights[0]).all()
         running_weight = np.zeros(0) if even else self.weights.cumsum()
-        draws = np.zeros((len(seeds), len(self.weights)), np.int32)
-        roots = np.zeros(len(seeds), np.int32)
-        grower.grow_bagged(seeds.data, running_weight.data, draws.data, roots.data)
-        return self._trees(grower, roots, bagged=True), draws
+        draws = np.zeros((trees, len(self.weights)), np.int32)
+        sampler, chances = Sampler(seed), np.empty(draws.size + _SPARE_CHANCES)
+        sampler.bootstrap(running_weight.data, draws.data)
+        sampler.fill(chances.data)
+        grower = Grower(self, rules, draws.astype(float), chances)
+        return self._trees(grower, bagged=True), draws
 
-    def _trees(self, grower: Grower, roots: list[int] | np.ndarray, bagged: bool) -> Trees:
-        arrays = grower.grown()
-        if bagged:  # no row ends at a threshold, and a forest is never printed
-            arrays["entry_count"] *= arrays["kind"] != Kind.AT_MOST
-        arrays = compacted(arrays, roots)
+    def _trees(self, grower: Grower, bagged: bool) -> Trees:
+        arrays = grower.arrays(lean=bagged)
         if not self.class_count:
             arrays["amount"] = np.ldexp(arrays["amount"], self.exponent)
             arrays["gain"] /= self.variance or 1.0
@@ -121,6 +127,15 @@ def _sparse_rows(table: Table) -> tuple[np.ndarray, np.ndarray] | None:
     if filled >= _MOST_FILLED * codes.size:
         return None
     return cells_by_row(codes.data, filled)
+
+
+def _spacing(source: Table) -> np.ndarray:
+    """The least difference between two levels of each column."""
+    _, levels, starts = source_ranks(source)
+    with np.errstate(over="ignore"):
+        steps = np.diff(levels, prepend=-np.inf, append=np.inf)
+    steps[starts] = np.inf
+    return np.minimum.reduceat(steps, starts[:-1]) if len(starts) > 1 else steps[:0]
 
 
 def _of_source(source: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

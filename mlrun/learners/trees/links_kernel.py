@@ -1,6 +1,6 @@
 # mypy: disable-error-code="valid-type"
 # cython: infer_types=True
-"""Single passes over a tree's nodes, which rely on children coming after their parent."""
+"""Checks the indices of a tree, which other kernels then trust."""
 
 from typing import Any
 
@@ -43,24 +43,3 @@ def is_well_linked(trees: Any) -> bool:
         for child in range(first, stop):
             parents[child] += 1
     return bool(sound)
-
-
-def mark_descendants(
-    first_child: cython.const[cython.int][::1],
-    child_count: cython.const[cython.int][::1],
-    marked: cython.uchar[::1],
-) -> None:
-    for node in range(len(marked)):
-        for child in range(child_count[node] if marked[node] else 0):
-            marked[first_child[node] + child] = 1
-
-
-def net_worth(
-    first_child: cython.const[cython.int][::1],
-    child_count: cython.const[cython.int][::1],
-    worth: cython.double[::1],
-) -> None:
-    """Add to each test's worth that of the tests under it which are worth keeping."""
-    for node in range(len(worth) - 1, -1, -1):
-        for child in range(first_child[node], first_child[node] + child_count[node]):
-            worth[node] += max(worth[child], 0.0)

@@ -131,13 +131,13 @@ class RandomForest(Learner):
         tried = min(self.attributes or width.bit_length(), width)
         training, rules = Training(train), Rules(self.min_leaf, self.max_depth, tried, scatter=True)
         random, step = JavaRandom(seed), max(1, _ROWS_PER_BATCH // len(train))
-        seeds = np.array([random.below(2**30) for _ in range(self.trees)], np.int64)
-        parts = (seeds[at : at + step] for at in range(0, self.trees, step))
+        sizes = [min(step, self.trees - at) for at in range(0, self.trees, step)]
+        parts = [(size, random.below(2**30)) for size in sizes]
         # A row's relatives, or its copies, would be in the bag and flatter the figure.
         out_of_bag = self.out_of_bag and train.groups is None
         batches, left_out = [], np.zeros(len(train))
         answers = np.zeros((len(train), train.class_count or 1))
-        for batch, draws in thread_map(lambda part: training.grow_bagged(rules, part), parts):
+        for batch, draws in thread_map(lambda part: training.grow_bagged(rules, *part), parts):
             require_memory_per_job(
                 batch.byte_count() / len(batch.roots) * self.trees,
                 f"a forest of {counted(self.trees, 'tree')} on {counted(len(train), 'row')}",

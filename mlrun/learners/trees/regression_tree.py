@@ -1,14 +1,16 @@
 """A regression tree with CART's cost-complexity pruning."""
 
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
 from typing import ClassVar
 
 import numpy as np
 
 from mlrun.data.task import Task
+from mlrun.learners.trees.complexity_kernel import add_predictions, lifetimes
 from mlrun.learners.trees.growth import Rules, Training, least_leaf_weight
-from mlrun.learners.trees.links_kernel import net_worth
-from mlrun.learners.trees.tree import Trees, compacted
+from mlrun.learners.trees.packing_kernel import packed
+from mlrun.learners.trees.tree import OF_NODES, Trees
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.spec.options import option
 from mlrun.support.threads import thread_map
@@ -71,28 +73,20 @@ class RegressionTree(Learner):
         return float(COMPLEXITIES[summed <= summed.min() * (1 + 1e-9)].max())
 
 
-def _errors(tree: Trees, test: Task, scale: float) -> list[float]:
+def _errors(tree: Trees, test: Task, scale: float) -> np.ndarray:
     """The summed squared error of the tree as each complexity prunes it."""
-    errors: list[float] = []
-    for complexity in COMPLEXITIES:
-        larger, tree = tree, _pruned(tree, complexity)
-        if errors and tree is larger:
-            errors.append(errors[-1])
-        else:
-            residuals = tree.predict(test.features.values) / scale - test.outcomes / scale
-            errors.append(test.weights @ residuals**2)
-    return errors
+    nodes = tree.parents().data, lifetimes(tree, COMPLEXITIES.data).data, (tree.amount / scale).data
+    residuals = np.repeat(-test.outcomes[:, None] / scale, len(COMPLEXITIES), axis=1)
+    for rows, ends, shares in tree.all_ends(test.features.values):
+        add_predictions(*nodes, rows.data, ends.data, shares.data, residuals.data)
+    return test.weights @ np.square(residuals, out=residuals)
 
 
 def _pruned(tree: Trees, complexity: float) -> Trees:
     """The subtree with the least sum of relative squared error and `complexity` for each leaf."""
-    worth = tree.gain * (tree.weight / tree.weight[0])
-    worth -= complexity * np.maximum(tree.child_count - 1, 0)
-    net_worth(tree.first_child.data, tree.child_count.data, worth.data)
-    kept = worth > 0
-    if np.count_nonzero(kept) == np.count_nonzero(tree.kind):
-        return tree
-    tests = ("kind", "column", "value", "first_child", "child_count", "gain")
-    arrays = vars(tree) | {name: getattr(tree, name) * kept for name in tests}
+    kept = lifetimes(tree, np.array([complexity], float).data)
+    arrays = {name: getattr(tree, name) for name in (*OF_NODES, "label", "amount")}
     arrays |= {"first_entry": tree.starts[:-1], "entry_count": np.diff(tree.starts)}
-    return replace(tree, **compacted(arrays, tree.roots))
+    arrays["child_count"] = tree.child_count * kept
+    nodes = SimpleNamespace(**{name: array.data for name, array in arrays.items()})
+    return replace(tree, **packed(nodes, nodes, len(kept), trees=1, lean=False))

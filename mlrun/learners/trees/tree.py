@@ -1,15 +1,14 @@
 """Trees as flat arrays: the one structure that every tree learner fills."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.learners.trees.descent_kernel import Descent
-from mlrun.learners.trees.links_kernel import is_well_linked, mark_descendants
+from mlrun.learners.trees.links_kernel import is_well_linked
 from mlrun.support.errors import MlrunError
 
 
@@ -25,7 +24,7 @@ class Kind(IntEnum):
 
 MISSING_BRANCH = -1
 
-_OF_NODES = {
+OF_NODES = {
     "kind": np.int8,
     "column": np.int32,
     "value": np.float64,
@@ -73,7 +72,7 @@ class Trees:
         return (self.width, self.class_count) == (len(attributes), len(target.labels))
 
     def byte_count(self) -> int:
-        return sum(getattr(self, name).nbytes for name in _OF_NODES | _OTHERS)
+        return sum(getattr(self, name).nbytes for name in OF_NODES | _OTHERS)
 
     def add_answers(
         self,
@@ -101,6 +100,15 @@ class Trees:
         descent = self._descent(values[[0]])
         return [descent.ends_of(root, 0) for root in self.roots.tolist()]
 
+    def all_ends(self, values: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """For the first tree and some rows at a time: each node that answers for a row, as the
+        row, the node and its share."""
+        descent, room, row = self._descent(values), len(self.kind) + len(values), 0
+        while row < len(values):
+            ends = np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room)
+            row, count = descent.list_ends(row, *(array.data for array in ends))
+            yield ends[0][:count], ends[1][:count], ends[2][:count]
+
     def parents(self) -> np.ndarray:
         """Each node's parent; -1 for a root."""
         inner = np.flatnonzero(self.child_count)
@@ -120,11 +128,11 @@ class Trees:
         return Descent(self, values)
 
     def _is_well_formed(self) -> bool:
-        for name, dtype in (_OF_NODES | _OTHERS).items():
+        for name, dtype in (OF_NODES | _OTHERS).items():
             array = getattr(self, name)
             if not isinstance(array, np.ndarray) or (array.dtype, array.ndim) != (dtype, 1):
                 return False
-            if not array.flags.c_contiguous or (name in _OF_NODES and len(array) != len(self.kind)):
+            if not array.flags.c_contiguous or (name in OF_NODES and len(array) != len(self.kind)):
                 return False
         return (
             type(self.width) is type(self.class_count) is int
@@ -132,31 +140,6 @@ class Trees:
             and len(self.starts) == len(self.kind) + 1
             and len(self.label) == len(self.amount)
         )
-
-
-def compacted(
-    arrays: Mapping[str, np.ndarray], roots: Sequence[int] | np.ndarray
-) -> dict[str, Any]:
-    """The arrays of `Trees` for just the nodes that the roots lead to. `arrays` has `first_entry`
-    and `entry_count` in the place of `starts`."""
-    reached = np.zeros(len(arrays["kind"]), np.uint8)
-    reached[roots] = 1
-    mark_descendants(arrays["first_child"].data, arrays["child_count"].data, reached.data)
-    kept, place = reached.nonzero()[0], reached.cumsum(dtype=np.int32) - 1
-    compact = {
-        name: arrays[name][kept].astype(dtype, copy=False) for name, dtype in _OF_NODES.items()
-    }
-    counts = arrays["entry_count"][kept]
-    starts = np.zeros(len(kept) + 1, np.int32)
-    counts.cumsum(out=starts[1:])
-    entries = (arrays["first_entry"][kept] - starts[:-1]).repeat(counts) + np.arange(starts[-1])
-    return compact | {
-        "roots": place[roots],
-        "first_child": place[compact["first_child"]],
-        "starts": starts,
-        "label": arrays["label"][entries],
-        "amount": arrays["amount"][entries],
-    }
 
 
 def require_sound(sound: bool) -> None:

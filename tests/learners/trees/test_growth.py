@@ -1,6 +1,7 @@
 """What the shared kernels promise every tree learner."""
 
 import importlib.util
+import inspect
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.sparse import csr_array
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
-from mlrun.learners.trees import growth, regression_tree, tree
+from mlrun.learners.trees import grower, growth, regression_tree, tree
 from mlrun.support.errors import MlrunError
 from tests.learners.trees.tree_tasks import EVERY_TREE, branches, nominal_task
 from tests.tasks import as_sparse, fitted, mixed_task, numeric_task, rows_like
@@ -51,11 +52,16 @@ def test_a_sparse_table_whose_ranks_cannot_fit_is_refused():
         fitted("c45", task)
 
 
-def plain_python(name):
-    path = Path(growth.__file__).with_name(f"{name}_kernel.py")
-    spec = importlib.util.spec_from_file_location(name, path)
-    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-    return module
+def use_plain_kernels(monkeypatch):
+    """Wherever a module of the package has imported from a kernel."""
+    for path in Path(growth.__file__).parent.glob("*_kernel.py"):
+        name = f"{growth.__package__}.{path.stem}"
+        spec = importlib.util.spec_from_file_location(name, path)
+        spec.loader.exec_module(plain := importlib.util.module_from_spec(spec))
+        for user in (grower, growth, regression_tree, tree):
+            for key, value in list(vars(user).items()):
+                if getattr(value, "__module__", None) == name:
+                    monkeypatch.setattr(user, key, getattr(plain, key))
 
 
 @pytest.mark.parametrize("make", [mixed_task, mostly_zero_task])
@@ -64,16 +70,70 @@ def test_the_kernels_give_the_same_model_as_plain_python(spec, kind, make, monke
     task = make(kind, 90)
     compiled = fitted(spec, task)
     predicted = compiled.predict(task.features)
-    links = plain_python("links")
-    monkeypatch.setattr(growth, "Grower", plain_python("growth").Grower)
-    monkeypatch.setattr(tree, "Descent", plain_python("descent").Descent)
-    monkeypatch.setattr(tree, "is_well_linked", links.is_well_linked)
-    monkeypatch.setattr(tree, "mark_descendants", links.mark_descendants)
-    monkeypatch.setattr(regression_tree, "net_worth", links.net_worth)
-    monkeypatch.setattr(growth, "cells_by_row", plain_python("sparse_rows").cells_by_row)
+    use_plain_kernels(monkeypatch)
+    assert inspect.isfunction(grower.Search.choose_tests)
     plain = fitted(spec, make(kind, 90))
     assert plain.describe() == compiled.describe()
     assert_array_equal(plain.predict(task.features), predicted)
+
+
+@pytest.mark.parametrize(("spec", "kind"), [each for each in EVERY_TREE if "forest" not in each[0]])
+def test_a_single_tree_does_not_depend_on_the_size_of_the_batches(spec, kind, monkeypatch):
+    task = mixed_task(kind, 1500)
+    by_level = fitted(spec, task)
+    monkeypatch.setattr(grower, "_BATCH_ROWS", 1)
+    by_node = fitted(spec, task)
+    assert by_node.describe() == by_level.describe()
+    assert_array_equal(by_node.predict(task.features), by_level.predict(task.features))
+
+
+def gappy_task(rows, unit=1.0):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(rows, 6))
+    classes = np.digitize(values.sum(axis=1) + rng.normal(size=rows), [-1, 1])
+    gaps = rng.random(values.shape) < 0.5
+    return numeric_task(np.where(gaps, np.nan, values.round(2) * unit), classes, "abc")
+
+
+@pytest.mark.parametrize(
+    ("spec", "unit", "rows", "plain", "rules_out"),
+    [
+        ("c45 --no-prune --no-collapse", 1, 4000, False, True),
+        ("c45 --no-prune --no-collapse", 1, 400, True, True),
+        ("J48 -U -O -M 1", 1, 4000, False, True),
+        ("J48 -U -O", 5e-4, 4000, False, False),  # too close to cut between all neighbours
+    ],
+)
+def test_the_screen_rules_out_only_columns_without_a_test(
+    spec, unit, rows, plain, rules_out, monkeypatch
+):
+    task, ruled_out = gappy_task(rows, unit), []
+    if plain:
+        use_plain_kernels(monkeypatch)
+    make_screen = grower.Screen
+
+    class Watched:
+        def __init__(self, *arguments):
+            self.screen = make_screen(*arguments)
+
+        def hopeless(self, first, stop):
+            findings = self.screen.hopeless(first, stop)
+            ruled_out.append(np.any(findings))
+            return findings
+
+    monkeypatch.setattr(grower, "Screen", Watched)
+    screened = fitted(spec, task)
+    assert any(ruled_out) == rules_out
+    monkeypatch.setattr(grower, "Screen", lambda *arguments: None)
+    assert screened.describe() == fitted(spec, task).describe()
+
+
+def test_a_few_of_very_many_labels_branch_in_their_declared_order():
+    codes = np.random.default_rng(0).permutation(9000)[:50]
+    task = nominal_task([f"v{at}" for at in range(9000)], codes, codes % 2)
+    model = fitted("id3", task)
+    assert_array_equal(model.tree.branch[1:], np.sort(codes))
+    assert_array_equal(model.predict(task.features)[:, 1], task.classes)
 
 
 @pytest.mark.parametrize("spec", ["id3", "J48 -J"])

@@ -5,7 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.tree import DecisionTreeRegressor
 
-from tests.tasks import fitted, numeric_task
+from mlrun.learners.trees import regression_tree
+from tests.tasks import fitted, mixed_task, numeric_task
 
 
 def noisy_step(rows=400, step=5.0):
@@ -22,6 +23,18 @@ def test_a_given_complexity_prunes_as_scikit_learn_does(complexity):
     model = fitted(f"regression-tree --complexity {complexity}", task)
     assert model.facts()["leaves"] == peer.get_n_leaves()
     assert_allclose(model.predict(task.features), peer.predict(task.features.values))
+
+
+def test_the_errors_of_all_complexities_at_once_are_those_of_each_pruned_tree():
+    task = mixed_task("regression", 900)
+    train, test = task.take(np.arange(600)), task.take(np.arange(600, 900))
+    assert np.isnan(test.features.values).any()
+    models = [
+        fitted(f"regression-tree --complexity {c}", train) for c in regression_tree.COMPLEXITIES
+    ]
+    each = [test.weights @ (model.predict(test.features) - test.outcomes) ** 2 for model in models]
+    grown = regression_tree.RegressionTree()._grow(train)
+    assert_allclose(regression_tree._errors(grown, test, 1.0), each)
 
 
 def test_pruning_keeps_the_step_and_drops_the_noise():
