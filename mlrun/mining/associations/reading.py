@@ -17,9 +17,9 @@ from mlrun.data.task import Task
 from mlrun.filters.filter import Filter, fit_filters
 from mlrun.mining.associations import table_items
 from mlrun.mining.associations.baskets import Baskets
-from mlrun.mining.associations.letter_case import in_one_case
 from mlrun.mining.associations.options import ShapeOptions
 from mlrun.mining.associations.pairs import are_pairs, pair_columns, paired_items
+from mlrun.mining.associations.spellings import spelt_alike
 from mlrun.mining.identifier_columns import identifier_codes, load_identified
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import listed
@@ -61,7 +61,7 @@ def read_baskets(source: object, reading: Reading) -> Shaped:
         with located(dataset.origin):
             shaped = _shaped(dataset, reading, shape)
         if shaped.shape in ("baskets", "pairs") and dataset.types_guessed:
-            shaped = _in_one_case(shaped)
+            shaped = _spelt_alike(shaped)
     baskets = shaped.baskets
     with located(shaped.dataset.origin):
         if shaped.shape in ("baskets", "pairs") and reading.filters:
@@ -78,9 +78,9 @@ def read_baskets(source: object, reading: Reading) -> Shaped:
     return shaped._replace(baskets=baskets)
 
 
-def _in_one_case(shaped: Shaped) -> Shaped:
+def _spelt_alike(shaped: Shaped) -> Shaped:
     """The warnings about the items' columns give way to one about the items that stay apart."""
-    baskets, notes = in_one_case(shaped.baskets)
+    baskets, notes = spelt_alike(shaped.baskets)
     dataset = shaped.dataset
     columns = [each for each in dataset.attributes if shaped.roles[each.name] in ("item", "items")]
     stale = (warning for each in columns for warning in case_warnings(each.name, each.labels))

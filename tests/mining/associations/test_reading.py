@@ -94,6 +94,7 @@ SHAPES = {
         "baskets",
         "".join(map(str.capitalize, text(BASKETS).splitlines(True))),
     ),
+    "typed with a full stop": ("baskets", text(BASKETS).replace("milk\n", "milk.\n")),
     "pairs with capitals": ("pairs", text([("order", "item"), *PAIRS[:-1], (5, "JAM")])),
     "an order named on its first line": (
         "pairs",
@@ -149,7 +150,7 @@ def test_every_evident_shape_gives_the_same_baskets(read, name):
 
 
 def test_a_last_cell_may_hold_a_blank_line(read):
-    rows = 'hue,note\nred,a\ntan,b\nred,b\ntan,a\nred,"one\n\ntwo"\n'
+    rows = 'hue,note\nred,a\ntan,b\nred,a\ntan,b\nred,"one\n\ntwo"\n'
     assert read(rows).summary["baskets"] == 5
 
 

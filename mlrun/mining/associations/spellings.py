@@ -1,7 +1,8 @@
-"""Items that were typed in more than one letter case."""
+"""Items that were typed in more than one way."""
 
 from collections import Counter
 from itertools import chain
+from unicodedata import normalize
 
 import numpy as np
 
@@ -12,11 +13,11 @@ _SHORTEST_WORD = 3
 _STYLES = (str.lower, str.upper, str.capitalize, str.title)
 
 
-def in_one_case(baskets: Baskets) -> tuple[Baskets, list[str]]:
+def spelt_alike(baskets: Baskets) -> tuple[Baskets, list[str]]:
     """The baskets with Milk and milk as one item, and a note if there were such."""
     spellings: dict[str, list[int]] = {}
     for at, item in enumerate(baskets.items):
-        spellings.setdefault(item.casefold(), []).append(at)
+        spellings.setdefault(normalize("NFKC", item).casefold().removesuffix("."), []).append(at)
     alike = [each for each in spellings.values() if len(each) > 1]
     alike = [each for each in alike if all(_is_typed(baskets.items[at]) for at in each)]
     if not alike:
@@ -31,7 +32,7 @@ def in_one_case(baskets: Baskets) -> tuple[Baskets, list[str]]:
             names[at] = baskets.items[usual]
     owners = np.repeat(np.arange(len(baskets)), np.diff(baskets.starts))
     merged = (" and ".join(baskets.items[at] for at in each) for each in alike)
-    note = f"Counted as one item, since they differ only in case: {listed(merged, 4)}."
+    note = f"Counted as one item, since only the typing differs: {listed(merged, 4)}."
     return Baskets.of_names(names, owners, baskets.members, baskets.weights), [note]
 
 
