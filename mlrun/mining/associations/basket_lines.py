@@ -27,6 +27,7 @@ Lines = list[list[str]]
 
 _HEAD_SIZE = 50_000
 _PIECE_SIZE = 1_000_000
+_LINES_FOR_TITLES = 100
 _TITLE = r"(?i)(item|product|basket|transaction|order|tid|id|col(umn)?|v)(s|\(s\))?[ _.]?(id|\d*)"
 _DATE = r"\d{1,4}([-/.])\d\d?\1\d{1,4}([ T][\d:]+)?"
 _ID_TITLE = r"(?i)tid|id|(basket|transaction|order)[ _.]?id"
@@ -91,9 +92,10 @@ def _within_margins(text: str, options: ReadOptions) -> tuple[str, int, list[str
     # A title's comma must not be taken for what separates the items.
     separator = _separator("\n".join(head[len(head) // 4 : len(head) - len(head) // 4]))
     above, notes = 0, []
-    if options.skip_lines is None and (
-        above := margin_length(head, separator, bool(options.header))
-    ):
+    if options.skip_lines is None:
+        margin = margin_length(head, separator, bool(options.header))
+        above = _lines_above_header(head, separator) or margin
+    if above:
         titles = [line for line in head[:above] if line.strip(f" {separator}")]
         if _is_header([titles[-1].split(separator)]):
             above = head.index(titles.pop())
@@ -111,6 +113,16 @@ def _within_margins(text: str, options: ReadOptions) -> tuple[str, int, list[str
         )
         text = text[: -sum(len(line) + 1 for line in tail[:below])]
     return text, above, notes
+
+
+def _lines_above_header(head: list[str], separator: str) -> int:
+    """Lone cells above a line such as item1,item2 are titles even with no blank line between."""
+    lines = [
+        [cell.strip('" ') for cell in line.split(separator)] for line in head[:_LINES_FOR_TITLES]
+    ]
+    start = next((at for at, line in enumerate(lines) if any(line[1:])), 0)
+    are_items = any(re.fullmatch(_TITLE, line[0]) for line in lines[:start])
+    return start if start and not are_items and _is_header(lines[start:]) else 0
 
 
 def _coded(

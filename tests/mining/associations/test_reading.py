@@ -89,6 +89,7 @@ SHAPES = {
     ),
     "remarks": ("baskets", f"# till 3\n{text(BASKETS)}Total: 6 baskets\n"),
     "a title above a header": ("baskets", f"Shop\n\nitem1,item2\n\n{text(BASKETS)}"),
+    "a title on a header": ("baskets", f"Shop,\nitem1,item2\n{text(BASKETS)}"),
     "blank lines between baskets": ("baskets", text(BASKETS).replace("\n", "\n\n", 1)),
     "typed with capitals": (
         "baskets",
