@@ -381,9 +381,11 @@ class Dealer:
         for at in range(size):
             self.ways[known] = self.way_of[at]
             known += self.way_of[at] > 0
+        if known == size:
+            return
         if self.chance + size > len(self.chances):
             self.chance = (self.chance + size) % (len(self.chances) - size + 1)
-        for at in range(size if known < size else 0):
+        for at in range(size):
             drawn = self.ways[cython.cast(cython.int, self.chances[self.chance + at] * known)]
             self.way_of[at] += drawn * (self.way_of[at] == 0)
         self.chance += size
