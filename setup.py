@@ -10,6 +10,8 @@ from setuptools import Extension, find_packages, setup
 CHECK_BOUNDS = os.environ.get("MLRUN_CHECK_BOUNDS") == "1"
 # Fused multiply-adds round differently, which would change ties between machines.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+# Unless it is named, glibc gives its oldest and slowest exp and log.
+LIBRARIES = ["m"] if sys.platform == "linux" else []
 SAMPLES = {"mlrun.datasets": "datasets", "mlrun.configs": "configs"}
 
 # Cython's support code, compiled once rather than into every kernel.
@@ -21,7 +23,10 @@ sources = {
 }
 sources[SHARED] = "mlrun/support/_cython_runtime.c"
 kernels = cythonize(
-    [Extension(name, [source], extra_compile_args=FLAGS) for name, source in sources.items()],
+    [
+        Extension(name, [source], extra_compile_args=FLAGS, libraries=LIBRARIES)
+        for name, source in sources.items()
+    ],
     shared_utility_qualified_name=SHARED,
     build_dir="build/checked" if CHECK_BOUNDS else "build/kernels",
     compiler_directives={
