@@ -18,6 +18,8 @@ GROUPS = {
     "python": workloads.from_python,
     "shapes": workloads.shapes,
     "pixels": workloads.pixels,
+    "reading": commands.reading,
+    "growth": commands.growth,
 }
 
 

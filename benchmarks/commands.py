@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from itertools import product
 
 from benchmarks.workloads import Maker, Workload
 from benchmarks.workshop import HERE, Workshop
@@ -11,6 +12,17 @@ _COMPARED = [
     *("ionosphere", "segment-challenge"),
 ]
 _RIVALS = [f"--learner={name}" for name in ("zeror", "oner", "naive-bayes", "knn", "c45")]
+_CLASSIFIERS = (
+    *("oner", "id3", "stump", "ripper", "bayes-net", "perceptron", "mlp", "SMO"),
+    *("gradient-boosting", "ib2", "ib3", "enn", "prototypes", "local", "bagging", "adaboost"),
+)
+_REGRESSORS = ("lasso", "elastic-net", "mlp", "gradient-boosting", "local")
+_COMMANDS = (
+    *("describe {}", "convert {} copy.csv", "rank {}", "cluster {} -k 5", "outliers {}"),
+    *("project {}", "associate {} --filter discretise", "train {} --learner c45 -o tree.model"),
+    *("curve roc {} --learner naive-bayes", "explain {} --learner naive-bayes"),
+    "compare {} --learner oner --learner naive-bayes --repeats 1",
+)
 
 
 def _words(shop: Workshop, line: str) -> list[object]:
@@ -37,6 +49,31 @@ def other_commands() -> Iterator[Workload]:
     yield from _texts_and_tuning()
     yield from _tables()
     yield from _mining()
+
+
+def reading() -> Iterator[Workload]:
+    script = "import sys, mlrun; mlrun.load(sys.argv[1])"
+    for data in ("iris", "tall", "wide", "nominal", "codes", "events"):
+        for file in (f"{data}.arff", f"{data}.csv"):
+            workload = _workload(f"load {file}", "", python=f"tables read @{data}.csv")
+            workload.contestants["mlrun"] = lambda shop, file=file: [
+                *(shop.python, "-c", script),
+                *_words(shop, f"@{file}"),
+            ]
+            yield workload
+
+
+def growth() -> Iterator[Workload]:
+    """mlrun alone, on ten times the rows at each step. One fit stands for a learner."""
+    fit = "evaluate {} --validation holdout --hide-model --learner "
+    classifiers = [*map(fit.__add__, _CLASSIFIERS), *_COMMANDS]
+    for lines, shapes in (
+        (classifiers, ("classes", "labels", "gaps", "ties")),
+        (map(fit.__add__, _REGRESSORS), ("quantity",)),
+    ):
+        for line, shape, rows in product(lines, shapes, (5000, 50_000)):
+            name = line.removeprefix(fit).replace(" {}", "")
+            yield _workload(f"{name}, {shape}-{rows}", line.format(f"@{shape}-{rows}.arff"))
 
 
 def _comparison() -> Workload:

@@ -50,6 +50,17 @@ def texts(rows: int) -> pd.DataFrame:
     return pd.DataFrame({"text": documents, "class": pd.Categorical.from_codes(topics, ["a", "b"])})
 
 
+def events(rows: int) -> pd.DataFrame:
+    """A log, in which most cells are distinct: a text id and a timestamp."""
+    rng = np.random.default_rng(1)
+    frame = table(Shape(rows, 1, 0, 2))
+    frame.insert(
+        0, "when", pd.to_datetime(1_600_000_000 + rng.integers(10**8, size=rows), unit="s")
+    )
+    frame.insert(0, "id", [f"event number {number} of the log" for number in rng.permutation(rows)])
+    return frame
+
+
 def ratings(users: int, items: int, rows: int) -> pd.DataFrame:
     """Tastes are a few hidden factors. Popularity and activity are skewed, as in real ratings."""
     rng = np.random.default_rng(1)

@@ -27,6 +27,8 @@ SYNTHETIC = {
     "mid": Shape(100_000, 16, 4, 5),
     "wide": Shape(10_000, 784, 0, 10),
     "tall": Shape(1_000_000, 16, 4, 5),
+    "nominal": Shape(1_000_000, 0, 12, 3),
+    "codes": Shape(500_000, 0, 4, 3, labels=20_000),
     "pixels": Shape(70_000, 784, 0, 10, pixels=True),
     **{
         f"{name}-{rows}": shape._replace(rows=rows)
@@ -104,6 +106,8 @@ class Workshop:
 def _synthetic(name: str) -> object:
     if name.startswith("texts-"):
         return synthetic.texts(int(name.removeprefix("texts-")))
+    if name == "events":
+        return synthetic.events(1_000_000)
     if name == "ratings":
         return synthetic.ratings(29_000, 1800, 3_250_000)
     if name not in STAND_INS | SYNTHETIC:

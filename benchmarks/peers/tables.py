@@ -1,4 +1,4 @@
-"""What pandas does for `describe`, `convert` and `predict`: tables.py describe|copy FILE.csv."""
+"""What pandas does for our commands on tables: tables.py read|describe|copy FILE.csv."""
 
 import sys
 
@@ -8,5 +8,5 @@ job, file = sys.argv[1:]
 table = pd.read_csv(file)
 if job == "describe":
     print(table.describe(include="all"), table.isna().sum(), table.duplicated().sum())
-else:
+elif job == "copy":
     table.to_csv("copy.csv", index=False)
