@@ -2,23 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from math import nan
 
 import numpy as np
 
-from mlrun.data.arff.dates import DatePattern
 from mlrun.data.attribute import Attribute, AttributeType, Spelling
-from mlrun.data.columns import namesakes, pick_columns
 from mlrun.data.dataset import Dataset
-from mlrun.data.moments import ISO_PATTERN, milliseconds
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import as_nominal, in_natural_order, number_in
 from mlrun.data.table import Table
 from mlrun.data.tabular.conventions import Convention
+from mlrun.data.tabular.date_patterns import (
+    DATE_ORDERS,
+    PATTERN_OF_ORDER,
+    given_pattern,
+    pattern_readings,
+    with_trained_pattern,
+)
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.labels import case_warnings, label_codes, number_warnings
-from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, Readings, number_readings, units_of
+from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, number_readings, units_of
+from mlrun.data.tabular.stated_types import by_options, by_schema
 from mlrun.data.tabular.text_column import TextColumn
 from mlrun.data.target import MOST_CLASSES
 from mlrun.data.texts import Numbering
@@ -26,9 +30,6 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 
 _DECIMAL_COMMA_NOTE = "Read with a decimal comma: {}; --decimal says otherwise."
-_DATE_ORDERS = {"day-first": 0, "month-first": 1}
-_DATE_FORMATS = {0: "dd/MM/yyyy", 1: "MM/dd/yyyy", None: ISO_PATTERN}
-_YEAR_100 = milliseconds(datetime(100, 1, 1))
 
 
 class ColumnTypes:
@@ -48,7 +49,7 @@ class ColumnTypes:
         self._options = options = replace(options, missing=options.missing or trained.missing)
         self._usual_decimal = usual_decimal
         self._is_guarded = is_guarded
-        self._wanted = _by_options(names, options) if like is None else _by_schema(names, like)
+        self._wanted = by_options(names, options) if like is None else by_schema(names, like)
         self._declared = frozenset(names[position] for position in self._wanted)
         self._is_guessing = like is None
         self._markers = frozenset(options.missing) or MISSING_AMONG_NUMBERS
@@ -64,9 +65,9 @@ class ColumnTypes:
         self._dates = Convention(
             ("the day first", "the month first"),
             "Say which with --date-format day-first or --date-format month-first.",
-            _DATE_ORDERS.get(options.date_format or ""),
+            DATE_ORDERS.get(options.date_format or ""),
         )
-        self._pattern = _date_pattern(options.date_format)
+        self._pattern = given_pattern(options.date_format)
         self._said: dict[str, list[str]] = {}
 
     def settle_numbers(self, grid: Grid) -> None:
@@ -182,8 +183,8 @@ class ColumnTypes:
         if not column.known.any():
             is_empty = label_codes(column, (), self._options.missing)[0] == ()
             return "numeric" if is_empty else "nominal"
-        has_pattern = self._pattern is not None and not self._options.date_columns
-        if has_pattern and column.is_mostly(column.readings(self._by_pattern)):
+        pattern = None if self._options.date_columns else self._pattern
+        if pattern and column.is_mostly(pattern_readings(column, pattern)):
             return "date"
         if column.holds_codes():
             self._say(
@@ -254,10 +255,10 @@ class ColumnTypes:
     def _as_dates(self, column: TextColumn, wanted: Attribute) -> tuple[Attribute, np.ndarray]:
         readings = column.dates
         if self._pattern is not None:
-            exact = column.readings(self._by_pattern)
+            exact = pattern_readings(column, self._pattern)
             readings = np.where(np.isnan(exact), readings, exact)
         elif wanted.date_format:
-            readings = _with_trained_pattern(column, readings, wanted.date_format)
+            readings = with_trained_pattern(column, wanted.date_format)
         self._refuse_unread(column, readings, "date")
         way = self._dates.way_of(column, readings, {"d": 0, "M": 1}.get(wanted.date_format[:1]))
         if way is not None:
@@ -265,12 +266,8 @@ class ColumnTypes:
             self._say(
                 f"Read as dates with {order}: {{}}; --date-format says otherwise.", column.name
             )
-        date_format = self._pattern.text if self._pattern else _DATE_FORMATS[way]
+        date_format = self._pattern.text if self._pattern else PATTERN_OF_ORDER[way]
         return replace(wanted, date_format=wanted.date_format or date_format), readings[:, way or 0]
-
-    def _by_pattern(self, text: str) -> Readings:
-        assert self._pattern is not None
-        return _twice(self._pattern.parse(text))
 
     def _refuse_unread(self, column: TextColumn, readings: np.ndarray, noun: str) -> None:
         unread = column.unread(readings)
@@ -284,57 +281,3 @@ class ColumnTypes:
             advice += " If the column holds labels, name it in --nominal-columns."
         others = f", nor {'is' if more == 1 else 'are'} {counted(more, 'other')}" if more else ""
         raise column.fault(unread, f"is not a {noun}{others}", advice)
-
-
-def _with_trained_pattern(column: TextColumn, readings: np.ndarray, text: str) -> np.ndarray:
-    """The training data's pattern settles 24/04/13 if it fits the whole column. Otherwise it only
-    helps out, since the file may have been saved another way."""
-    is_usual = text.startswith("yyyy-MM-dd") or text in _DATE_FORMATS.values()
-    if is_usual and not column.unread(readings).any():
-        return readings
-    pattern = DatePattern(text)
-    exact = column.readings(lambda each: _twice(pattern.parse(each)))
-    exact[exact < _YEAR_100] = nan  # yyyy takes the 24 of 01/02/24 at its word
-    return np.where(np.isnan(readings), exact, readings) if column.unread(exact).any() else exact
-
-
-def _twice(value: float | None) -> Readings:
-    return (nan, nan) if value is None else (value, value)
-
-
-def _date_pattern(text: str | None) -> DatePattern | None:
-    if text is None or text in _DATE_ORDERS:
-        return None
-    if "%" in text or not set(text) & set("yH"):
-        raise MlrunError(
-            f"--date-format takes day-first, month-first or a pattern, not '{text}'.",
-            'A pattern is written as in ARFF: "dd/MM/yyyy HH:mm:ss".',
-        )
-    return DatePattern(text)
-
-
-def _by_options(names: Sequence[str], options: ReadOptions) -> dict[int, Attribute]:
-    choices: dict[AttributeType, tuple[str, ...]] = {
-        "numeric": options.numeric_columns,
-        "nominal": options.nominal_columns,
-        "string": options.string_columns,
-        "date": options.date_columns,
-    }
-    columns = list(map(Attribute, names))
-    wanted: dict[int, Attribute] = {}
-    for kind, chosen in choices.items():
-        for position in pick_columns(columns, chosen):
-            if position in wanted:
-                raise MlrunError(
-                    f"both --{wanted[position].type}-columns and --{kind}-columns name the "
-                    f"column '{names[position]}'."
-                )
-            wanted[position] = Attribute(names[position], kind)
-    return wanted
-
-
-def _by_schema(names: Sequence[str], like: Sequence[Attribute]) -> dict[int, Attribute]:
-    """Columns that the schema lacks are left as text, so that nothing in them is a fault."""
-    wanted = {position: Attribute(name, "string") for position, name in enumerate(names)}
-    found = namesakes([attribute.name for attribute in like], names)
-    return wanted | {at: each for at, each in zip(found, like, strict=True) if at is not None}

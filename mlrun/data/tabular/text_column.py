@@ -44,6 +44,8 @@ class TextColumn:
         well be labels, unless the column is known to be numeric."""
         if self.known.sum() <= (0 if is_numeric else _FEW_WORDS):
             return
+        if not is_numeric and self.counts.max() == 1 and " " not in self.texts[0]:
+            return  # as likely identifiers: 1001A, 1002A
         numbers, units = list(self.texts), set()
         for at in compress(count(), self.known):
             match = _suffixed(numbers[at])

@@ -14,13 +14,14 @@ def column(cells, **options):
 
 @pytest.mark.parametrize("form", ["{} CC", "{}GB", "{} sq ft", "{} mg/dL", "Rs. {}"])
 def test_many_numbers_with_one_unit_are_numbers(form):
-    assert column(map(form.format, NUMBERS)).table.column(0).tolist() == NUMBERS
+    assert column(map(form.format, NUMBERS * 2)).table.column(0).tolist() == NUMBERS * 2
 
 
 @pytest.mark.parametrize(
     "cells",
     [
         ["36 months", "60 months"] * 10,
+        [f"{1000 + number}A" for number in NUMBERS],
         [f"Room {number}" for number in NUMBERS],
         [f"{number}{'AB'[number % 2]}" for number in NUMBERS[:12]],
     ],
