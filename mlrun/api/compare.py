@@ -24,6 +24,7 @@ from mlrun.support.files import PathLike, as_path
 from mlrun.support.outputs import check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.support.version import VERSION
+from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.run_options import RunOptions
 from mlrun.validation.schemes import SCHEME_OPTIONS, CrossValidation, Holdout, Scheme
@@ -114,22 +115,22 @@ def _prepared(
                 f"there is no setting '{key}' in a comparison.",
                 "A learner's options go with its name, as in 'knn -k 3'.",
             )
-        plan.scheme = _as_in_the_experimenter(plan, settings)
         setup = plan.setup(file)
+        setup = replace(setup, scheme=_as_in_the_experimenter(setup, settings))
         if setup.costs is None:
             with suppress(MlrunError):  # costs for other labels fail their own learner alone
                 setup = replace(setup, costs=costs_for(None, judged, setup.tested))
     posing = settings_of(plan.roles) | settings_of(plan.reading)
     posing = {key: value for key, value in posing.items() if value not in (None, [])}
     source = source_of(setup, None if name is None else str(name), posing)
-    once = replace(plan.scheme, repeats=1) if source.repeats > 1 else plan.scheme  # type: ignore[type-var]
+    once = replace(setup.scheme, repeats=1) if source.repeats > 1 else setup.scheme  # type: ignore[type-var]
     test = setup.test.task if setup.test else None
     return source, Material(setup.problem.task, test, once, setup.seed)
 
 
-def _as_in_the_experimenter(plan: Plan, settings: Mapping[str, Any]) -> Scheme:
+def _as_in_the_experimenter(setup: Setup, settings: Mapping[str, Any]) -> Scheme:
     """Repeated, and stratified where it can be, unless the user has said otherwise."""
-    scheme, spec = plan.scheme, settings.get("validation")
+    scheme, spec = setup.scheme, settings.get("validation")
     if isinstance(spec, Scheme) or not isinstance(scheme, CrossValidation | Holdout):
         return scheme
 
@@ -139,6 +140,6 @@ def _as_in_the_experimenter(plan: Plan, settings: Mapping[str, Any]) -> Scheme:
     if isinstance(scheme, Holdout):
         if scheme.order == "file":
             return scheme
-        if is_open("order") and plan.roles.group is None:
+        if is_open("order") and setup.problem.task.groups is None:
             scheme = replace(scheme, order="stratified")
     return replace(scheme, repeats=REPEATS) if is_open("repeats") else scheme

@@ -45,7 +45,7 @@ PRESETS = (
     Preset(
         "weka.classifiers.lazy.IBk",
         "knn",
-        {"k": 1, "ranges": "widening"},
+        {"k": 1, "ranges": "widening", "dates": False},
         {
             "-K": "k",
             "-I": {"votes": "inverse"},

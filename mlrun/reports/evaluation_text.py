@@ -16,6 +16,7 @@ _HEADLINES = {
     "classification": ("accuracy", "kappa", "mae", "rmse", "average_cost"),
     "regression": ("mae", "rmse", "r2"),
 }
+_TESTED_ON = {"training": "training data", "test": "test data", "holdout": "test split"}
 _BEYOND_WEKA = ("spearman", "mse", "median_absolute_error", "r2", "rmsle")
 
 
@@ -149,4 +150,10 @@ def _choices(evaluation: Evaluation) -> str:
 def _times(evaluation: Evaluation) -> str:
     times = {"Training": evaluation.training_seconds, "Testing": evaluation.testing_seconds}
     lines = {name: f"{decimals(seconds, 3)} seconds" for name, seconds in times.items()}
-    return section("Time, summed over folds", fields(lines))
+    scheme, wekas = evaluation.setup.scheme.name, ""
+    if scheme in ("cv", "loo"):
+        total = decimals(sum(times.values()), 2)
+        wekas = f"Time taken to perform cross-validation: {total} seconds"
+    elif tested := _TESTED_ON.get(scheme):
+        wekas = f"Time taken to test model on {tested}: {decimals(times['Testing'], 2)} seconds"
+    return section("Time, summed over folds", fields(lines), wekas)

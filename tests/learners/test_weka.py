@@ -38,7 +38,7 @@ def test_a_preset_goes_by_its_short_and_its_full_name(preset):
         (
             'weka.classifiers.lazy.IBk -K 3 -W 0 -A "weka.core.neighboursearch.LinearNNSearch '
             '-A \\"weka.core.ManhattanDistance -R first-last\\""',
-            "knn -k 3 --distance manhattan --ranges widening",
+            "knn -k 3 --distance manhattan --ranges widening --no-dates",
         ),
         ("weka.classifiers.trees.J48 -C 0.25 -M 2", "c45 --min-gap 1e-5 --weights weka"),
         (

@@ -30,7 +30,8 @@ class AdaBoost(Learner):
     )
 
     def fit(self, train: Task, seed: int) -> Committee:
-        everything, has_class, train = train, train.classes >= 0, train.labelled()
+        everything = train.labelled() if self.method == "m1" else train  # as in Weka
+        has_class, train = everything.classes >= 0, everything.labelled()
         base = self.base or learners.build("stump")
         rivals = 1 if self.method == "m1" else max(int((class_weights(train) > 0).sum()) - 1, 1)
         members: list[Model] = []

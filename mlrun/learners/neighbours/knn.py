@@ -31,6 +31,7 @@ class KNearest(VotingLearner):
         "training",
         "Scale by the training rows alone, or let test rows widen the ranges as in Weka.",
     )
+    dates: bool = option(True, "Whether dates add to the distance, which in Weka they do not.")
     choose_k: bool = option(False, "Choose among 1 to k by leave-one-out on the training rows.")
     choose_by: Literal["absolute", "squared"] = option(
         "absolute", "The error that choose-k minimises in regression."
@@ -39,6 +40,10 @@ class KNearest(VotingLearner):
     @property
     def widens(self) -> bool:
         return self.ranges == "widening"
+
+    @property
+    def measures_dates(self) -> bool:
+        return self.dates
 
     def fit(self, train: Task, seed: int) -> "KNearestModel":
         return KNearestModel(
@@ -121,7 +126,9 @@ class KNearest(VotingLearner):
         if stop == start + 1:
             return self.fit(before, 0).predict(run)
         seen, delay = task.take(np.arange(stop)), int(not self.widens)
-        ranges = widened_by(Space(self, before).search.ranges, run, delay)
+        space = Space(self, before)
+        run = space.placed(run)
+        ranges = widened_by(space.search.ranges, run, delay)
         barred = np.column_stack([np.arange(start, stop), np.full(len(run), stop)])
         polls = [Poll(self.k_for(seen), self.votes)]
         return polled(Space(self, seen), Queries(run, ranges, barred), polls)[:, 0]

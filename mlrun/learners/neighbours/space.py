@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from mlrun.data.retyping import with_columns
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.neighbours.metric import NOMINAL, SCALED, UNSCALED, Metric
@@ -36,6 +37,10 @@ class DistanceLearner(Learner):
         """Whether queries widen the ranges, and votes are weighed, as in Weka."""
         return False
 
+    @property
+    def measures_dates(self) -> bool:
+        return True
+
     def k_for(self, train: Task) -> int:
         return len(train) if self.k == "all" else min(self.k, len(train))
 
@@ -65,6 +70,8 @@ class Space:
                 "Add --distance minkowski, or leave p out.",
             )
         self.train, self._widens = train, learner.widens
+        attributes = () if learner.measures_dates else train.features.attributes
+        self._unmeasured = [at for at, each in enumerate(attributes) if each.type == "date"]
         self._recoding = yardstick.recoding if yardstick else None
         if not yardstick and learner.learns_from_classes(train):
             self._recoding = ValueDifference.of(train)
@@ -76,14 +83,14 @@ class Space:
             power = _POWERS.get(learner.distance, learner.p)
             self.metric = Metric.of(train.features.attributes, power, numeric)
         ranges = Ranges(yardstick.low, yardstick.high) if yardstick else None
-        self.search = Search(self._placed(train.features), self.metric, ranges)
+        self.search = Search(self.placed(train.features), self.metric, ranges)
 
     @property
     def yardstick(self) -> Yardstick:
         return Yardstick(self.search.ranges.low, self.search.ranges.high, self._recoding)
 
     def queries(self, features: Table) -> Queries:
-        table = self._placed(features)
+        table = self.placed(features)
         return Queries(table, widened_by(self.search.ranges, table) if self._widens else None)
 
     def own_rows(self, ranges: Ranges | None = None) -> Queries:
@@ -101,5 +108,9 @@ class Space:
         with np.errstate(over="ignore"):
             return np.sqrt(self.metric.root(totals) ** 2 / width)
 
-    def _placed(self, table: Table) -> Table:
+    def placed(self, table: Table) -> Table:
+        """The rows as the search takes them."""
+        if self._unmeasured:
+            alike = dict.fromkeys(self._unmeasured, np.zeros(len(table)))
+            table = with_columns(table, table.attributes, alike)
         return self._recoding.recoded(table) if self._recoding else table

@@ -36,12 +36,13 @@ class Ripper(Learner):
         columns = _columns(train, ranks, codes)
         totals = class_weights(train)
         *rarer, commonest = (label for label in totals.argsort(kind="stable") if totals[label])
-        rules, decided = [], []
+        rules, decided, groups = [], [], train.groups
         for label in rarer:
             is_positive, waiting = classes == label, np.ones(len(classes), bool)
             if not is_positive.any():
                 continue
-            for rule in RuleSearch(self, columns, codes, is_positive, weights, random).run():
+            search = RuleSearch(self, columns, codes, is_positive, weights, groups, random)
+            for rule in search.run():
                 fired = rule.rows[waiting[rule.rows]]
                 if len(fired):
                     waiting[fired] = False
@@ -49,6 +50,7 @@ class Ripper(Learner):
                     decided.append(np.bincount(classes[fired], weights[fired], len(totals)))
             codes = codes.compress(waiting, axis=1)
             classes, weights = classes[waiting], weights[waiting]
+            groups = None if groups is None else groups[waiting]
         rest = np.bincount(classes, weights, len(totals))
         decided.append(rest if rest.any() else np.arange(len(totals)) == commonest)
 

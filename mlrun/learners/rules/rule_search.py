@@ -40,9 +40,10 @@ class RuleSearch:
         codes: np.ndarray,
         is_positive: np.ndarray,
         weights: np.ndarray,
+        groups: np.ndarray | None,
         random: JavaRandom,
     ) -> None:
-        self.settings, self.columns, self.random = settings, columns, random
+        self.settings, self.columns, self.groups, self.random = settings, columns, groups, random
         self.grower = growing_kernel.Grower(
             codes, columns.sizes, columns.is_numeric, is_positive, weights, settings.min_cover
         )
@@ -111,13 +112,17 @@ class RuleSearch:
                 self._insert(position, rule)
 
     def _split(self, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Of every `parts` positive rows in turn one is drawn for pruning; negatives likewise."""
+        """Of every `parts` positive rows in turn one is drawn for pruning; negatives likewise.
+        A group goes where its first row does."""
         pruning = np.zeros_like(among)
+        drawable = among if self.groups is None else _first_of_each(self.groups, among)
         for side in self.sides:
-            rows = side[among[side]]
+            rows = side[drawable[side]]
             held = np.arange(0, len(rows), self.settings.parts)
             held += self.draws[self.random.below(len(among)) :][: len(held)]
             pruning[rows[held[held < len(rows)]]] = True
+        if self.groups is not None:
+            pruning = among & np.isin(self.groups, self.groups[pruning])
         return among & ~pruning, pruning
 
     def _rule(self, conditions: np.ndarray) -> Rule:
@@ -149,6 +154,12 @@ class RuleSearch:
         self.cover -= self._gain(rule)
         self.theory_bits -= rule.bits
         return rule
+
+
+def _first_of_each(groups: np.ndarray, among: np.ndarray) -> np.ndarray:
+    rows, is_first = np.flatnonzero(among), np.zeros_like(among)
+    is_first[rows[np.unique(groups[rows], return_index=True)[1]]] = True
+    return is_first
 
 
 def _shortest_best(conditions: np.ndarray, worth: np.ndarray) -> np.ndarray:

@@ -207,3 +207,16 @@ def test_choose_k_cannot_learn_row_by_row():
 def test_a_model_with_an_undeclared_class_is_refused():
     with pytest.raises(ValueError, match="a class that is not declared"):
         replace(fit_model(KNearest(), LINE, 1), train=replace(LINE, outcomes=[0, 1, 2, 0]))
+
+
+@pytest.mark.parametrize(("learner", "right"), [("IBk", 0), ("knn", 8)])
+def test_dates_count_except_in_weka(cli_json, tmp_path, learner, right):
+    """Weka gets none of these right."""
+    rows = [
+        f"2020-{month}-0{n + 1},{2 * n + 1 + (y == 'b')},{y}"
+        for month, y in (("01", "a"), ("12", "b"))
+        for n in range(4)
+    ]
+    (tmp_path / "d.csv").write_text("\n".join(["day,x,y", *rows]))
+    summary = cli_json("evaluate", "d.csv", "--learner", learner, "--folds", 4)["summary"]
+    assert summary["correct"] == right

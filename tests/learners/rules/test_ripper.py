@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 
 from mlrun.api.evaluate import evaluate
 from mlrun.learners.rules.description_length import exception_bits, rule_bits
+from mlrun.learners.rules.ripper import Ripper
 from tests.learners.made_tasks import made, mixed
 from tests.tasks import fitted, rows_like, sample, with_cells
 
@@ -94,3 +95,13 @@ def test_damaged_models_are_refused():
     for field, value in changes.items():
         with pytest.raises(ValueError, match="condition"):
             replace(model, **{field: value})
+
+
+def test_the_copies_in_a_group_count_as_one_heavier_row():
+    task = planted(200, noise=0.3)
+    copies = replace(task, groups=np.arange(len(task))).take(np.repeat(np.arange(len(task)), 5))
+    apart, together, weighted = (
+        np.mean([Ripper().fit(each, seed).facts()["size"] for seed in range(8)])
+        for each in (replace(copies, groups=None), copies, task.with_weights(task.weights * 5))
+    )
+    assert abs(together - weighted) < (apart - weighted) / 2
