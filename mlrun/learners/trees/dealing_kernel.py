@@ -240,27 +240,55 @@ class Dealer:
     def _weigh_classes(self, node: cython.int) -> cython.bint:
         """An entry for each class that the node has."""
         first = stop = self._begin_entries(node, len(self.class_weight))
-        begin, total, most = self.begin[node], 0.0, 0.0
+        begin, parent, total, most = self.begin[node], self.parent[node], 0.0, 0.0
         size = self.end[node] - begin
+        if self._has_the_rest(node):
+            stop = self._count_entries(parent, 1.0, stop)
+            self._count_entries(node - 1, -1.0, stop)
+            size, total = 0, self.weight[parent] - self.weight[node - 1]
         # Sums are much faster if their places are known beforehand, hence the separate loops.
         for at in range(size):
             self.spare_row[at] = self.classes[self.stack_row[begin + at]]
         for at in range(size):
             stop = self._count_class(self.spare_row[at], self.stack_weight[begin + at], stop)
             total += self.stack_weight[begin + at]
-        pattern = self.pattern[node]
-        if self.adding and pattern >= 0:
-            start = self.first_entry[pattern]
-            for entry in range(start, start + self.entry_count[pattern]):
-                stop = self._count_class(self.label[entry], self.amount[entry], stop)
-                total += self.amount[entry]
+        if self.adding and self.pattern[node] >= 0:
+            stop = self._count_entries(self.pattern[node], 1.0, stop)
+            total += self.weight[self.pattern[node]]
+        kept: cython.int = first
         for entry in range(first, stop):
-            label = self.label[entry]
-            self.amount[entry], self.class_weight[label] = self.class_weight[label], 0.0
-            most = max(most, self.amount[entry])
-        self.entries, self.entry_count[node] = stop, stop - first
+            label = self.label[kept] = self.label[entry]
+            weight = self.amount[kept] = self.class_weight[label]
+            self.class_weight[label], most = 0.0, max(most, weight)
+            kept += weight > 0
+        self.entries, self.entry_count[node] = kept, kept - first
         self.weight[node], self.error[node] = total, total - most
         return True
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _has_the_rest(self, node: cython.int) -> cython.bint:
+        """Whether the node's classes are sooner found as its parent's less its one sibling's. That
+        is exact only in a forest, whose weights are counts."""
+        parent = self.parent[node]
+        return (
+            self.scatter
+            and parent >= 0
+            and self.end[node] - self.begin[node] > 4 * self.entry_count[parent]
+            and self.child_count[parent] == 2
+            and node > self.first_child[parent]
+        )
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _count_entries(self, node: cython.int, sign: cython.double, stop: cython.int) -> cython.int:
+        for entry in range(self.first_entry[node], self.first_entry[node] + self.entry_count[node]):
+            stop = self._count_class(self.label[entry], sign * self.amount[entry], stop)
+        return stop
 
     @cython.cfunc
     @cython.inline

@@ -1,8 +1,8 @@
 """Takes nodes through the phases of growth, each of which is a kernel.
 
 A kernel can reach another only through Python, so they take nodes in batches: neighbours on one
-level of the trees. Batches go depth first, which keeps their rows in the cache, bounds the memory
-that shared-out rows take, and leaves a node's rows on the stack until it is pruned.
+level of the trees. Batches go depth first, which bounds the memory that shared-out rows take, and
+leaves a node's rows on the stack until it is pruned.
 """
 
 from collections.abc import Callable
@@ -21,9 +21,11 @@ from mlrun.learners.trees.workspace import Workspace
 if TYPE_CHECKING:
     from mlrun.learners.trees.growth import Rules, Training
 
-_BATCH_ROWS = 16_384
+_BATCH_ROWS = 65_536
+"""A batch ends with the node that brings it to so many rows."""
 
 Step = Callable[["Grower", int, int], None]
+"""What is to be done with a range of nodes. It waits with the top that the stack then has."""
 
 
 class Grower:
@@ -69,8 +71,9 @@ class Grower:
         top = self._dealer.top
         stop = self._dealer.open(first, last, _BATCH_ROWS)
         self._later(Grower._open, stop, last, top)
-        hopeless = self._screen.hopeless(first, stop) if self._screen else None
-        self._search.choose_tests(first, stop, hopeless)
+        if self._screen and (hopeless := self._screen.hopeless(first, stop)) is not None:
+            self._search.rule_out(hopeless)
+        self._search.choose_tests(first, stop)
         if self._c45:  # raising a subtree sends other rows through its tests
             self._thresholds.place(first, stop)
         self._split(first, stop)

@@ -1,4 +1,4 @@
-"""From a task to grown trees: the rules of growth, and the arrays that the kernel reads."""
+"""From a task to grown trees: the rules of growth, and the arrays that the kernels read."""
 
 import math
 from typing import NamedTuple
@@ -31,7 +31,8 @@ class Rules(NamedTuple):
     floor: float = 0.0
     """A weight under which a branch counts as empty."""
     scatter: bool = False
-    """A row that lacks the tested value takes one random branch, not a share of each."""
+    """A row that lacks the tested value takes one random branch, not a share of each. Only for
+    bootstrap samples: the kernels take it that weights are counts."""
     binary: bool = False
     missing_branch: bool = False
     """A stump's ways: a branch for missing values, and a test even where it gains nothing."""
@@ -50,7 +51,7 @@ class Rules(NamedTuple):
 
 
 class Training:
-    """A task as the kernel reads it. Columns are ranked once, for all the source's folds."""
+    """A task as the kernels read it. Columns are ranked once, for all the source's folds."""
 
     def __init__(self, task: Task) -> None:
         features = task.features
@@ -116,7 +117,7 @@ def least_leaf_weight(rows: float, task: Task) -> float:
 
 
 def _own_codes(table: Table) -> np.ndarray:
-    """A copy in the table's own order, which the kernel then reads from front to back."""
+    """A copy in the table's own order, which the kernels then read from front to back."""
     codes = source_ranks(table).codes
     return codes if table is table.source else codes_of_rows(codes, table.rows)
 

@@ -100,7 +100,9 @@ class Screen:
         for node in range(first, stop):
             slots, size = self.entry_count[node], self.end[node] - self.begin[node]
             self.line[node] = -1
-            if self.pattern[node] == SEARCH and slots > 1 and self._buckets(node) * slots <= size:
+            searched: cython.bint = self.pattern[node] == SEARCH and slots > 1
+            heavy: cython.bint = self.node_weight[node] >= 2 * self.least_side
+            if searched and heavy and self._buckets(node) * slots <= size:
                 self.line[node], lines = lines, lines + 1
         if lines == 0:
             return None
@@ -108,7 +110,7 @@ class Screen:
         hopeless: cython.uchar[:, ::1] = findings
         with cython.nogil:
             for node in range(first, stop):
-                if self.line[node] >= 0 and self.node_weight[node] >= self.least_side:
+                if self.line[node] >= 0:
                     self._find_slots(node)
                     for at in range(len(self.columns)):
                         self._count_rows(node, self.columns[at])
@@ -178,6 +180,8 @@ class Screen:
             self.left[slot], self.right[slot] = 0.0, weight
             known += weight
             unsplit += self._rough_n_log_n(scale * weight)
+        if known * (1 + EPSILON) + 4 * EPSILON < 2 * self.least_side:
+            return True
         unsplit -= self._rough_n_log_n(scale * known)
         enough = max(self.least_side, known / 20) + EPSILON  # C4.5 never asks more of a side
         best, below = unsplit, 0.0

@@ -80,7 +80,6 @@ class Search:
     node_high: cython.int[::1]
     node_constant: cython.ulonglong[::1]
     node_line: cython.int[::1]
-    hopeless: cython.uchar[:, ::1]
     parent: cython.int[::1]
     node_gain: cython.double[::1]
     node_weight: cython.double[::1]
@@ -133,7 +132,11 @@ class Search:
     ratio: cython.double[::1]
     low: cython.int[::1]
     high: cython.int[::1]
-    constant: cython.ulonglong  # as in `Nodes`
+
+    # The columns that need no scoring. `constant` and `line` are the node's, as in `Nodes`.
+    constant: cython.ulonglong
+    screened: cython.bint
+    hopeless: cython.uchar[:, ::1]
     line: cython.int
 
     def __init__(self, data: Any, rules: Any, space: Any, chances: Any) -> None:
@@ -145,7 +148,7 @@ class Search:
         self.c45, self.binary, self.mdl = rules.c45, rules.binary, rules.mdl
         self.min_leaf, self.floor, self.min_gap = rules.min_leaf, rules.floor, rules.min_gap
         self.missing_branch, self.count_rows = rules.missing_branch, rules.count_rows
-        self.drawn = rules.scatter
+        self.drawn, self.screened = rules.scatter, False
         self.tolerance = EPSILON if rules.c45 else 1e-10
         self.negligible = EPSILON if rules.c45 else 0.0
         rows, slots, columns = len(data.weights), data.class_count + 1, len(data.nominal)
@@ -184,13 +187,14 @@ class Search:
         self.entry_label, self.entry_amount = self.space.entries.label, self.space.entries.amount
         self.stack_row, self.stack_weight = stack.row, stack.weight
 
-    def choose_tests(self, first: cython.int, stop: cython.int, hopeless: Any) -> None:
-        """Give a test to each of these nodes that has no pattern and is worth splitting.
-        `hopeless` is what the screen found, or None."""
+    def rule_out(self, hopeless: cython.uchar[:, ::1]) -> None:
+        """Take the screen's findings for the next batch."""
+        self.hopeless, self.screened = hopeless, True
+
+    def choose_tests(self, first: cython.int, stop: cython.int) -> None:
+        """Give a test to each of these nodes that has no pattern and is worth splitting."""
         self._fetch()
-        screened: cython.bint = hopeless is not None
-        if screened:
-            self.hopeless = hopeless
+        screened, self.screened = self.screened, False
         with cython.nogil:
             for node in range(first, stop):
                 self.total = self.node_weight[node]
