@@ -165,7 +165,7 @@ class Search:
         self.totals, self.known = zeros(slots, float), zeros(slots, float)
         self.left, self.terms = zeros(slots, float), zeros(slots, float)
         self.terms_left = zeros(slots, float)
-        self.sparse = rules.attributes in (None, columns) and data.sparse_rows is not None
+        self.sparse = self.tried == columns and data.sparse_rows is not None
         if self.sparse:
             self.row_starts, self.row_cells = (each.data for each in data.sparse_rows)
             self.dealt_starts = zeros(columns + 2, np.int64)
