@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from mlrun.data.columns import pick_column
 from mlrun.data.load import load
 from mlrun.data.problem import Problem, pose, pose_like
 from mlrun.data.read_options import ReadOptions
@@ -103,8 +102,8 @@ class Plan:
         source = getattr(self.scheme, "test", None) if self.test is None else self.test
         own_words = getattr(self.scheme, "test_options", None)
         test = None if source is None else pose_like(source, problem, self.reading, own_words)
-        if test is not None and self.roles.group is not None:
-            _check_groups_apart(problem, test, self.roles.group)
+        if test is not None and problem.group is not None:
+            _check_groups_apart(problem, test, problem.group, self.roles.group is None)
         costs = costs_for(self.costs, judged, test or problem)
         return Setup(problem, self.scheme, self.run.seed, test, costs)
 
@@ -120,8 +119,7 @@ def costs_for(given: Any, judged: Sequence[Learner], problem: Problem) -> Any:
     return None if costs is None else cost_matrix(read_costs(costs), problem.task.target)
 
 
-def _check_groups_apart(train: Problem, test: Problem, group: str) -> None:
-    name = train.dataset.attributes[pick_column(train.dataset.attributes, group)].name
+def _check_groups_apart(train: Problem, test: Problem, name: str, is_guess: bool) -> None:
     members = [
         set(as_texts(attribute, data.table.column(position)))
         for data in (train.dataset, test.dataset)
@@ -129,9 +127,10 @@ def _check_groups_apart(train: Problem, test: Problem, group: str) -> None:
         if attribute.name.casefold() == name.casefold()
     ]
     if len(members) == 2 and (shared := sorted(filter(None, members[0] & members[1]))):
+        way_out = f"add --ignore '{name}'" if is_guess else "use --ignore in place of --group"
         raise MlrunError(
             f"the training data has some of the same groups of '{name}': {listed(shared, 5)}.",
-            "Take them out of one file, or use --ignore in place of --group to allow it.",
+            f"Take them out of one file, or {way_out} to allow it.",
             test.dataset.origin,
         )
 

@@ -17,7 +17,7 @@ class Spelling(NamedTuple):
     """The mark that needs no evidence in this kind of file, if any."""
     unit: str = ""
     passes_one: bool = False
-    """Whether any value is above 1, which tells 35 from 35%."""
+    """Whether most values are above 1, which tells 35 from 35%."""
     digits: int = 0
     """The width to which zeros pad its whole numbers."""
 

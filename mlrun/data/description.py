@@ -8,6 +8,7 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
 from mlrun.data.identifiers import FEWEST_ROWS, evident_identifiers
+from mlrun.data.row_hashes import table_hashes
 from mlrun.data.table import Table
 from mlrun.support.threads import thread_map
 
@@ -62,15 +63,7 @@ def _is_short_text(attribute: Attribute) -> bool:
 def duplicate_rows(table: Table, columns: Sequence[int]) -> int:
     """How many rows equal an earlier one in these columns. Rows are compared by a 64-bit hash,
     which miscounts about one table of a million rows in 40 million."""
-    salts = _scrambled(np.arange(1, len(columns) + 1, dtype=np.uint64))
-    if table.is_sparse:
-        cells = table.select(columns).cells
-        totals = np.cumsum(np.insert(_cell_hashes(cells.data, salts[cells.indices]), 0, 0))
-        hashes = np.diff(totals[cells.indptr])
-    else:
-        hashes = np.zeros(len(table), np.uint64)
-        for column, salt in zip(columns, salts, strict=True):
-            hashes += _cell_hashes(table.column(column), salt)
+    hashes = table_hashes(table, columns)
     hashes.sort()
     return int(np.count_nonzero(hashes[1:] == hashes[:-1]))
 
@@ -132,20 +125,3 @@ def _bins(values: np.ndarray) -> np.ndarray:
     # A value that misses an edge only by rounding, as 0.3 may, belongs above it.
     edges = 2 * (values[0] / 2 + half_range * (shares - 1e-12))
     return np.searchsorted(edges, values, "left")
-
-
-def _cell_hashes(cells: np.ndarray, salts: np.ndarray) -> np.ndarray:
-    """Zero for a zero, so that omitted cells need no visit."""
-    bits = np.where(np.isnan(cells), np.nan, cells).view(np.uint64)
-    hashes = _scrambled(bits ^ salts)
-    hashes[cells == 0] = 0
-    return hashes
-
-
-def _scrambled(words: np.ndarray) -> np.ndarray:
-    """The last step of the SplitMix64 generator, in place."""
-    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        words ^= words >> shift
-        words *= multiplier
-    words ^= words >> 31
-    return words

@@ -13,16 +13,22 @@ FEWEST_ROWS = 5
 _DISTINCT_SHARE_IF_NAMED = 0.9
 _ROWS_TO_ALLOW_GAPS = 20
 _LARGEST_MEAN_STEP = 3
-_THINGS = (
-    "user|customer|client|patient|passenger|order|record|row|sample|item|case|subject|respondent"
-    "|participant|student|employee|member|person|account|transaction|response"
+_SUBJECTS = (
+    "user|cust(?:omer)?|client|patient|passenger|u?subj(?:ect)?|respondent|participant|student"
+    "|emp(?:loyee)?|member|person|animal|speaker|sample|case|account|order"
+)
+_ID_WORDS = "id|uid|uuid|guid|key|no|nº|nr|nbr|num|number|#|serial|ref"
+_SUBJECT_NAME = (
+    rf"p?id|seqn|mrn|(.* )?({_SUBJECTS}) ?({_ID_WORDS}|code)|id ({_SUBJECTS})"
+    r"|subject|respondent|participant|patient|user|customer|speaker"
 )
 _ID_NAME = (
-    r"(.* )?(id|uid|uuid|guid|key|no|nº|nr|num|number|#|serial|ref)|id .*|index|idx|row|rownames"
-    rf"|unnamed 0|pid|seqn|subject|respondent|participant|patient|(?:{_THINGS})(id| code)"
+    rf"{_SUBJECT_NAME}|(.* )?({_ID_WORDS})|id .*|index|idx|row|rownames|unnamed 0"
+    r"|(record|row|item|transaction|response)id"
 )
+_LEAST_HIGH_SERIAL = 1000
 _QUANTITY_NAME = (
-    r"\b(x|t|year|yr|jahr|quarter|month|week|day|date|hour|minute|second|time|period|age|dose"
+    r"\b(x\d*|t|year|yr|jahr|quarter|month|week|day|date|hour|minute|second|time|period|age|dose"
     r"|temp|temperature|size|level|depth|length|height|weight|distance|count|experience)s?\b"
 )
 
@@ -37,8 +43,7 @@ def evident_identifiers(dataset: Dataset, candidates: Sequence[int]) -> dict[int
 
 def names_a_subject(name: str) -> bool:
     """Whether it identifies what is studied, as `patient_id` does, and `store_id` need not."""
-    words = " ".join(name_words(name))
-    return bool(re.fullmatch(_ID_NAME, words) and re.match(rf"(p?id|seqn)$|.*\b({_THINGS})", words))
+    return re.fullmatch(_SUBJECT_NAME, " ".join(name_words(name))) is not None
 
 
 def _reason(dataset: Dataset, position: int, rivals: int) -> str:
@@ -56,7 +61,7 @@ def _reason(dataset: Dataset, position: int, rivals: int) -> str:
     elif _is_running(values):
         # R calls a column of row names X.
         is_from_r = (attribute.name, position) == ("X", 0) and rivals > 1
-        if is_named or is_from_r or _is_placed_as_id(name, position, values[0]):
+        if is_named or is_from_r or _is_placed_as_id(name, position, values):
             return "it is a running number"
     if is_named and _is_nearly_distinct(values):
         return "its name says so and its values hardly repeat"
@@ -72,7 +77,10 @@ def _is_running(values: np.ndarray) -> bool:
     return bool(is_dense and (values[1:] > values[:-1]).all() and not (values % 1).any())
 
 
-def _is_placed_as_id(name: str, position: int, start: float) -> bool:
+def _is_placed_as_id(name: str, position: int, values: np.ndarray) -> bool:
+    start, has_gaps = values[0], values[-1] - values[0] >= len(values)
+    if has_gaps and start not in (0, 1, 2, 3) and start < _LEAST_HIGH_SERIAL:
+        return False  # as likely a measurement by which the rows are sorted
     return (position == 0 or start in (0, 1)) and not re.search(_QUANTITY_NAME, name)
 
 

@@ -20,10 +20,10 @@ from mlrun.data.retyping import (
     with_columns,
 )
 from mlrun.data.table import Table
+from mlrun.data.units import check_unit
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.text import counted, listed
 
-_CURRENCY_SIGNS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _TRUTHS = dict.fromkeys(("0", "false", "f", "no", "n"), 0)
 _TRUTHS |= dict.fromkeys(("1", "true", "t", "yes", "y"), 1)
 
@@ -68,7 +68,7 @@ def match_rows(dataset: Dataset, schema: Schema, needs_class: bool = False) -> M
     target, outcomes = schema.target, None
     with located(dataset.origin):
         if position is not None:
-            _check_unit(target, dataset.attributes[position])
+            check_unit(target, dataset.attributes[position])
             target, outcomes = _converted(dataset, position, schema.target, notes)
         elif needs_class:
             raise _absent([target.name], dataset, wanted, "class column")
@@ -100,7 +100,7 @@ def match(dataset: Dataset, attributes: Sequence[Attribute]) -> Dataset:
             raise _absent(absent, dataset, wanted, "column")
         for column, (known, at) in enumerate(zip(attributes, positions, strict=True)):
             given = dataset.attributes[at]
-            _check_unit(known, given)
+            check_unit(known, given)
             if known.type == given.type == "string":
                 matched[column] = replace(given, name=known.name)
             elif (given.type, given.labels) != (known.type, known.labels):
@@ -123,29 +123,6 @@ def _absent(names: list[str], dataset: Dataset, wanted: list[str], noun: str) ->
         f"{subject} in the training data, but not here.{suggestion}",
         f"The columns here are: {listed(present)}.",
     )
-
-
-def _check_unit(known: Attribute, given: Attribute) -> None:
-    if not (known.spelling and given.spelling and known.type == given.type == "numeric"):
-        return
-    bare, other = sorted((known.spelling, given.spelling), key=lambda each: bool(each.unit))
-    if bare.unit:
-        differ = _unit_key(bare.unit) != _unit_key(other.unit)
-    else:
-        differ = other.unit == "%" and bare.passes_one and not other.passes_one
-    if differ:
-        here, there = (
-            f"in {each.unit}" if each.unit else "without a %"
-            for each in (given.spelling, known.spelling)
-        )
-        raise MlrunError(
-            f"the column '{known.name}' is written {here} here, but {there} in the training data.",
-            "Write it in the same way in both.",
-        )
-
-
-def _unit_key(unit: str) -> str:
-    return _CURRENCY_SIGNS.get(unit, unit).casefold().removesuffix(".").removesuffix("s")
 
 
 def _converted(dataset: Dataset, position: int, known: Attribute, notes: list[str]) -> Column:

@@ -1,5 +1,6 @@
 """Giving a data set's columns their roles."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,7 +14,7 @@ from mlrun.data.identifiers import evident_identifiers
 from mlrun.data.load import load
 from mlrun.data.matching import Schema, match_rows
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.repeats import subject_column
+from mlrun.data.repeats import subject_columns
 from mlrun.data.retyping import as_texts, distinct, with_columns
 from mlrun.data.roles import Roles
 from mlrun.data.table import Table
@@ -36,6 +37,8 @@ class Problem:
     task: Task
     ids: dict[str, np.ndarray]
     """The identifier columns by name, as text."""
+    group: str | None = None
+    """The name of the column of groups."""
 
     @property
     def schema(self) -> Schema:
@@ -68,11 +71,14 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
         chosen = _predictors(dataset, roles, named)
         task = Task(chosen.features, _numbered(target, position), outcomes, dataset.weights)
         may_guess = dataset.types_guessed and roles.group is None and not _keeps_ids_in(roles)
-        if may_guess and (at := subject_column(task)) is not None:
-            subject = task.features.attributes[at]
-            named[subject.number - 1] = "--group"
-            chosen = _predictors(dataset, roles, named, subject.number - 1)
-            notes = [*notes, _SUBJECT_NOTE.format(subject.name)]
+        subjects = (
+            [task.features.attributes[at] for at in subject_columns(task)] if may_guess else []
+        )
+        if subjects:
+            places = [each.number - 1 for each in subjects]
+            named |= dict.fromkeys(places, "--id") | {places[0]: "--group"}
+            chosen = _predictors(dataset, roles, named, places)
+            notes = [*notes, _SUBJECT_NOTE.format(subjects[0].name)]
         groups, group_notes = _groups(dataset, named)
     task = replace(task, features=chosen.features, groups=groups)
     dataset = replace(
@@ -80,7 +86,8 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
         notes=(*chosen.dataset.notes, *notes, *group_notes),
         warnings=(*dataset.warnings, *_constant_class_warnings(task), *_giveaway_warnings(task)),
     )
-    return Problem(dataset, task, chosen.ids)
+    group = next((dataset.attributes[at].name for at in named if named[at] == "--group"), None)
+    return Problem(dataset, task, chosen.ids, group)
 
 
 def predictors(dataset: Dataset, roles: Roles) -> Predictors:
@@ -172,7 +179,7 @@ def _class_position(dataset: Dataset, named: dict[int, str]) -> int:
 
 
 def _predictors(
-    dataset: Dataset, roles: Roles, named: dict[int, str], subject: int | None = None
+    dataset: Dataset, roles: Roles, named: dict[int, str], subjects: Sequence[int] = ()
 ) -> Predictors:
     attributes, table = dataset.attributes, dataset.table
     free = [at for at in range(len(attributes)) if at not in named]
@@ -184,7 +191,7 @@ def _predictors(
     ]
     ids = dict(dataset.row_names) | {
         attributes[at].name: as_texts(attributes[at], table.column(at))
-        for at in (_named_id(dataset, roles), *evident, subject)
+        for at in (_named_id(dataset, roles), *evident, *subjects)
         if at is not None
     }
     kept = [at for at in free if at not in evident]

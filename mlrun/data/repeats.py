@@ -4,6 +4,7 @@ import numpy as np
 
 from mlrun.data.identifiers import names_a_subject
 from mlrun.data.retyping import distinct
+from mlrun.data.row_hashes import table_hashes
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 
@@ -12,12 +13,17 @@ _FEWEST_ROWS_FOR_EACH = 1.1
 _EXPLAINED_BY_A_SUBJECT = 0.5
 _CHECKED_ROWS = 1000
 _CHECKED_COLUMNS = 64
+_SAMPLING_COLUMNS = 3
 _FEWEST_ROWS = 30
 _COPIED_SHARE = 0.3
+_COPIED_SHARE_OF_GRADES = 0.45
+"""Rows of a few labels or grades repeat more by nature."""
 
 
-def subject_column(task: Task) -> int | None:
-    """A predictor that names the rows' subjects, repeats, and tells much of the class."""
+def subject_columns(task: Task) -> list[int]:
+    """The predictors that name the rows' subjects, repeat, and tell much of the class. The one with
+    the fewest values comes first, since patients hold their samples."""
+    found = {}
     for position, attribute in enumerate(task.features.attributes):
         if attribute.type in ("numeric", "nominal") and names_a_subject(attribute.name):
             values = task.features.column(position)
@@ -31,8 +37,8 @@ def subject_column(task: Task) -> int | None:
                 within = _spread(outcomes, subjects, is_nominal)
                 overall = _spread(outcomes, np.zeros_like(subjects), is_nominal)
                 if within < (1 - _EXPLAINED_BY_A_SUBJECT) * overall:
-                    return position
-    return None
+                    found[position] = len(levels)
+    return sorted(found, key=found.__getitem__)
 
 
 def _spread(outcomes: np.ndarray, parts: np.ndarray, is_nominal: bool) -> float:
@@ -50,30 +56,30 @@ def _spread(outcomes: np.ndarray, parts: np.ndarray, is_nominal: bool) -> float:
 
 def copied_share(features: Table) -> float:
     """About what share of the rows repeat an earlier one, if it is large and far above chance."""
-    if features.is_sparse or len(features) < _FEWEST_ROWS or len(features.attributes) < 2:
+    if features.is_sparse or len(features.attributes) < 2:
         return 0
-    rows = _rows_with_their_copies(features.cells)
+    rows = _rows_with_their_copies(features)
     share = _repeated_share(rows)
-    if share < _COPIED_SHARE or 4 * max(map(len, map(distinct, rows.T))) < (1 - share) * len(rows):
-        return 0  # a few labels or grades repeat by nature
+    if share < _COPIED_SHARE:
+        return 0
+    are_grades = 4 * max(map(len, map(distinct, rows.T))) < (1 - share) * len(rows)
+    if are_grades and share < _COPIED_SHARE_OF_GRADES:
+        return 0
     by_chance = _repeated_share(np.random.default_rng(0).permuted(rows, axis=0))
     return share if by_chance < share / 4 else 0
 
 
-def _rows_with_their_copies(cells: np.ndarray) -> np.ndarray:
-    """Of a long table, the rows that have one of a few values in a varied column."""
+def _rows_with_their_copies(features: Table) -> np.ndarray:
+    """Of a long table, a sample that is drawn by the values of its most varied columns."""
+    cells = features.cells
     if len(cells) <= _CHECKED_ROWS:
         return cells
     glance = cells[:: len(cells) // _CHECKED_ROWS, :_CHECKED_COLUMNS]
-    levels = list(map(distinct, glance.T))
-    varied = max(range(len(levels)), key=lambda at: len(levels[at]))
-    if len(levels[varied]) < _FEWEST_ROWS:
-        return cells[:1]
-    chosen = levels[varied][len(levels[varied]) // 2 :][: _CHECKED_ROWS**2 // len(cells) + 2]
-    column = cells[:, varied]
-    rows = np.flatnonzero((column >= chosen[0]) & (column <= chosen[-1]))
-    return cells[rows[column[rows].argsort(kind="stable")[:_CHECKED_ROWS]]]
+    varied = np.argsort([len(distinct(each)) for each in glance.T])[-_SAMPLING_COLUMNS:]
+    hashes = table_hashes(features, varied.tolist())
+    is_drawn = (hashes > 0) & (hashes < 2**64 // len(cells) * _CHECKED_ROWS)
+    return cells[np.flatnonzero(is_drawn)[: 2 * _CHECKED_ROWS]]
 
 
 def _repeated_share(rows: np.ndarray) -> float:
-    return 1 - len({row.tobytes() for row in rows}) / len(rows)
+    return 1 - len({row.tobytes() for row in rows}) / len(rows) if len(rows) >= _FEWEST_ROWS else 0

@@ -1,41 +1,58 @@
-"""A number for each row's content, which tells test rows that are training rows too."""
+"""A 64-bit number for each row's content, by which equal rows are found."""
 
+from collections.abc import Sequence
 from zlib import crc32
 
 import numpy as np
 
+from mlrun.data.retyping import looked_up, with_columns
+from mlrun.data.table import Table
 from mlrun.data.task import Task
 
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+def table_hashes(table: Table, columns: Sequence[int]) -> np.ndarray:
+    """Of these columns' cells. Sparse and dense rows agree."""
+    salts = _scrambled(np.arange(1, len(columns) + 1, dtype=np.uint64))
+    if table.is_sparse:
+        cells = table.select(columns).cells
+        totals = np.cumsum(np.insert(_cell_hashes(cells.data, salts[cells.indices]), 0, 0))
+        return np.diff(totals[cells.indptr])
+    hashes = np.zeros(len(table), np.uint64)
+    for column, salt in zip(columns, salts, strict=True):
+        hashes += _cell_hashes(table.column(column), salt)
+    return hashes
 
 
 def row_hashes(task: Task) -> np.ndarray:
-    """Zeros add nothing, so sparse and dense rows agree."""
+    """Of the predictors and the class, for comparing two files, which number texts differently."""
     features = task.features
-    hashes = _mixed(task.outcomes, np.array([len(features.attributes)]))
-    if features.is_sparse and not any(each.type == "string" for each in features.attributes):
-        cells = features.cells.tocoo()
-        np.add.at(hashes, cells.row, _mixed(cells.data, cells.col))
-        return hashes
-    for position, attribute in enumerate(features.attributes):
-        column = features.column(position)
-        if attribute.type == "string":  # each file numbers its texts in its own way
-            texts = [crc32(text.encode(errors="replace")) for text in attribute.labels]
-            column = np.array([*texts, np.nan])[np.nan_to_num(column, nan=-1).astype(np.intp)]
-        hashes += _mixed(column, np.array([position]))
-    return hashes
+    texts = {
+        at: looked_up(features.column(at), [crc32(t.encode(errors="replace")) for t in each.labels])
+        for at, each in enumerate(features.attributes)
+        if each.type == "string"
+    }
+    features = with_columns(features, features.attributes, texts)
+    hashes = table_hashes(features, range(len(features.attributes)))
+    return hashes + _cell_hashes(task.outcomes, np.zeros(1, np.uint64))
 
 
 def checksum(task: Task) -> int:
     """The same for the same rows in any order."""
-    hashes = row_hashes(task)
-    return int(_scrambled(hashes).sum() >> np.uint64(11))
+    return int(_scrambled(row_hashes(task)).sum() >> np.uint64(11))
 
 
-def _mixed(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    bits = (np.nan_to_num(values, nan=np.inf) + 0.0).view(np.uint64)
-    return _scrambled(_scrambled(bits) * (2 * columns.astype(np.uint64) + 1))
+def _cell_hashes(cells: np.ndarray, salts: np.ndarray) -> np.ndarray:
+    """Zero for a zero, so that omitted cells need no visit."""
+    bits = np.where(np.isnan(cells), np.nan, cells).view(np.uint64)
+    hashes = _scrambled(bits ^ salts)
+    hashes[cells == 0] = 0
+    return hashes
 
 
-def _scrambled(bits: np.ndarray) -> np.ndarray:
-    return (bits ^ (bits >> np.uint64(32))) * _ODD
+def _scrambled(words: np.ndarray) -> np.ndarray:
+    """The last step of the SplitMix64 generator, in place."""
+    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        words ^= words >> shift
+        words *= multiplier
+    words ^= words >> 31
+    return words

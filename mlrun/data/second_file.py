@@ -35,7 +35,8 @@ def read_second(
     can_be_read_again = isinstance(source, str | os.PathLike) and os.path.isfile(source)  # noqa: PTH113
     if not can_be_read_again or without(options, "skip_lines", "skip_footer", "sheet") == options:
         return read(options)
-    plain = without(options, "skip_lines")
+    # Without a header to go by, a line too many could pass for a row.
+    plain = options if options.header is False else without(options, "skip_lines")
     for attempt in dict.fromkeys((plain, options, without(plain, "sheet"))):
         with suppress(MlrunError):
             result = read(attempt)

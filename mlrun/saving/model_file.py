@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
+from mlrun.data.attribute import Spelling
 from mlrun.data.matching import Schema
 from mlrun.saving.objects import Reader, Writer
 from mlrun.saving.trained import TrainedModel, damage_reported
@@ -113,6 +114,10 @@ def _checked(trained: TrainedModel) -> TrainedModel:
     texts = [*schema.ids, *schema.order]
     for attribute in (*schema.features, schema.target):
         texts += [attribute.name, attribute.date_format, *attribute.labels]
+        if attribute.spelling is not None:
+            texts += attribute.spelling.missing
+            if list(map(type, attribute.spelling)) != list(map(type, Spelling())):
+                raise TypeError("an attribute's spelling has the wrong types")
         if attribute.type not in ("numeric", "nominal", "date", "string"):
             raise TypeError("an attribute has an unknown type")
     classes = (len(schema.target.labels),) if schema.target.is_nominal else ()

@@ -28,3 +28,12 @@ def test_copies_get_a_warning_only_where_rows_are_split(cli):
     command = "evaluate", "twice.csv", "--learner", "knn"
     assert "About 50% of the rows repeat" in cli(*command).stderr
     assert "repeat" not in cli(*command, "--validation", "training").stderr
+
+
+def test_of_nested_subjects_the_coarsest_is_the_group_and_must_not_be_tested_on(cli):
+    frame = noise(120).assign(sample_id=np.arange(120) // 2, patient_nbr=np.arange(120) // 6)
+    frame["y"] += 9 * frame.a[frame.patient_nbr].to_numpy()
+    frame.to_csv("d.csv", index=False)
+    command = "evaluate", "d.csv", "--class", "y", "--learner", "knn"
+    assert "keeping 20 groups whole" in cli(*command).stdout
+    assert "same groups of 'patient_nbr'" in cli(*command, "--test", "d.csv", status=2).stderr

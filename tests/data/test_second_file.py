@@ -66,6 +66,9 @@ def test_a_file_of_another_kind_keeps_its_own_decimal_mark():
     [
         (["35%", "8%"], [35, 8], "without a % here, but in % in the training data"),
         ([35, 8], ["35%", "8%"], "in % here, but without a % in the training data"),
+        (["35%", "8%", "120%"], [35], "without a % here"),
+        ([52000, 100], ["52k"], "'52k' in the column 'x' is not a number"),
+        ([f"{n} mW" for n in range(12)], ["7 MW"], "in MW here, but in mW"),
         (["3 kg", "4 kg"], ["7 lbs"], "in lbs here, but in kg"),
         ([f"{n} days" for n in range(12)], ["7 weeks"], "in weeks here, but in days"),
     ],

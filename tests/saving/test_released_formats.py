@@ -5,7 +5,7 @@ import json
 import pytest
 
 import mlrun
-from tests.saving.keep_models import HERE, answers
+from tests.saving.keep_models import HERE, answers, rows
 
 KEPT = json.loads((HERE / "format-1/predictions.json").read_text())
 
@@ -15,3 +15,8 @@ def test_a_model_of_format_1_predicts_what_it_did(name):
     file = HERE / f"format-1/{name}.model"
     assert answers(file) == pytest.approx(KEPT[name], rel=1e-6, abs=1e-9)
     assert "=== Model ===" in str(mlrun.show(file))
+
+
+def test_a_model_of_format_1_still_knows_its_training_rows():
+    report = mlrun.evaluate(rows(), model=HERE / "format-1/knn.classification.model")
+    assert "optimistic" in str(report)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlrun.data.tabular.cells import is_gap, is_odd_among, is_total_word, spread
+from mlrun.data.tabular.cells import is_gap, is_odd_among, is_total_word, is_word, spread
 from mlrun.data.tabular.numbers import is_number, number_readings
 from mlrun.data.tabular.summands import Summands, decimals_in
 
@@ -46,7 +46,8 @@ def is_aggregate(cells: Sequence[str], others: Summands, is_apart: bool = False)
         return False
     fits, misfits = _fits(cells, others)
     if not any(fit.is_sum and fit.chance < 1 for fit in fits):
-        is_odd = is_odd or sum(fit.is_finer for fit in fits) > 1
+        has_label = any(is_word(text) for _, text in _judged(cells))
+        is_odd = is_odd or (sum(fit.is_finer for fit in fits) > 1 and not has_label)
         is_whole = _MEANS_FOR_A_MISFIT * misfits <= len(fits)
         return is_odd and is_whole and _chance(fits, misfits) < _CHANCE_FOR_MEANS
     chance = _chance([fit for fit in fits if fit.is_sum], misfits)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from mlrun.data.tabular.cells import is_quantity, is_total_word, is_word
 from mlrun.data.tabular.grid import Grid
@@ -17,6 +17,11 @@ _SUMMARY = (
     r"average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|std|st\.? ?dev"
     r"|mittelwert|durchschnitt|moyenne|promedio|gemiddelde"
 )
+_FURTHER_STATISTIC = (
+    r"n|s\.?[de]\.?m?|st(?:d|andard)?\.? ?(?:dev(?:iation)?|err(?:or)?)\.?|var(?:iance)?|range|mode"
+    r"|highest|lowest|q[13]|iqr|cv|skew(?:ness)?|kurtosis"
+)
+"""These could be labels or names, except beside a total or a mean."""
 _FOOTNOTE = r"[#*(©`]|.*[: ]|(?i:end$|eof$)"
 _LONGEST_FOOTER = 15
 
@@ -24,7 +29,12 @@ _LONGEST_FOOTER = 15
 class Body:
     """Picks the data out of runs of rows, and remembers what it left out."""
 
-    def __init__(self, layout: Layout, origin: str, skip_footer: int | None) -> None:
+    def __init__(
+        self, layout: Layout, origin: str, skip_footer: int | None, counts_rows: bool = False
+    ) -> None:
+        """`counts_rows` if the rows get answers, which an empty one among them would shift."""
+        self._counts_rows = counts_rows
+        self._empty: list[int] = []
         self.layout = layout
         self.totals = Totals()
         self._origin = origin
@@ -35,7 +45,9 @@ class Body:
 
     def add_data(self, rows: list[Row], grid: Grid, is_last: bool) -> None:
         """Add the rows that are data to the grid, which has those before them."""
+        empty = [row.line for row in rows if self._counts_rows and row.is_blank and row.cells[1:]]
         rows = [row for row in rows if row.line >= self.layout.first_line and not row.is_blank]
+        self._empty += [at for at in empty if rows and self.layout.first_line <= at < rows[-1].line]
         if is_last:
             rows = self._above_footer(rows)
         self._find_labels(rows)
@@ -54,7 +66,9 @@ class Body:
             )
         if self._repeated_headers:
             notes.append(f"Left out the repeated header on line {listed(self._repeated_headers)}.")
-        self._left_out, self._repeated_headers = [], []
+        if self._empty:
+            notes.append(f"Left out the row without any value on line {listed(self._empty)}.")
+        self._left_out, self._repeated_headers, self._empty = [], [], []
         return notes
 
     def _above_footer(self, rows: list[Row]) -> list[Row]:
@@ -79,11 +93,11 @@ class Body:
     def _checked(self, rows: list[Row]) -> Iterator[Row]:
         positions, width, header = self.layout.positions, self.layout.width, self.layout.header
         title = header.cell(positions[0]) if header else None
-        for row in rows:
+        for above, row in pairwise([Row(0, []), *rows]):
             first = row.cell(positions[0])
             if header and first.lstrip("\ufeff") == title and row.filled[1:] == header.filled[1:]:
                 self._repeated_headers.append(row.line)
-            elif self._is_interjection(row, first):
+            elif self._is_interjection(row, first, above):
                 self._left_out.append(row)
             elif len(row.cells) == len(positions) == width:
                 yield row
@@ -92,7 +106,7 @@ class Body:
             else:
                 yield Row(row.line, [row.cells[at] for at in positions])
 
-    def _is_interjection(self, row: Row, first: str) -> bool:
+    def _is_interjection(self, row: Row, first: str, above: Row) -> bool:
         """Whether this is a comment or a subtotal, which may stand anywhere."""
         columns = len(self.layout.positions)
         if first.startswith("#") and len(row.cells) < columns:
@@ -103,8 +117,13 @@ class Body:
         filled = row.filled
         if len(filled) < 2 or not all(map(is_quantity, filled[1:])):
             return False
-        has_gaps = len(filled) < columns and first not in self._labels
-        return has_gaps or re.match("(?i)sub|grand", first) is not None
+        # North Total follows the rows of North, but Cholesterol Total is a row of its own.
+        part = re.fullmatch(r"(?i)(?!grand |sub )(.+?),? total", first)
+        if part and above.cells and part[1] not in above.filled:
+            return False
+        if len(filled) < columns:
+            return first not in self._labels or _names_a_part(first)
+        return _names_a_part(first) and all(map(_names_a_part, self._labels))
 
     def _ragged(self, row: Row) -> MlrunError:
         names, width = self.layout.names, self.layout.positions[-1] + 1
@@ -125,8 +144,8 @@ class Body:
     def _footer_length(self, rows: list[Row]) -> int:
         if self._skip_footer is not None:
             return self._skip_footer
-        data_end = len(rows)
-        for at in range(len(rows) - 1, max(0, len(rows) - _LONGEST_FOOTER), -1):
+        data_end = len(rows) - _statistics_length(rows)
+        for at in range(data_end - 1, max(0, len(rows) - _LONGEST_FOOTER), -1):
             row, above = rows[at], rows[:at]
             if self._is_footnote(row, above) or self._is_summary(row, above):
                 data_end = at
@@ -173,3 +192,23 @@ class Body:
             is_number(row.cell(at)) and all(each.cell(at) != row.cell(at) for each in above)
             for at in self.layout.positions
         )
+
+
+def _names_a_part(word: str) -> bool:
+    return re.match("(?i)sub|grand", word) is not None
+
+
+def _statistics_length(rows: list[Row]) -> int:
+    """How many rows at the end are a block such as Mean, SD and N, under labels of their own."""
+    words: list[str] = []
+    for row in reversed(rows[1:][-_LONGEST_FOOTER:]):
+        word, *more = list(filter(is_word, row.filled)) or [""]
+        is_known = re.fullmatch(f"(?i)(?:{_SUMMARY}|{_FURTHER_STATISTIC}):?", word)
+        if more or word in words or not (is_known or is_total_word(word)):
+            break
+        words.append(word)
+    # The block starts at its first sure word, since SD may be the last state of the table.
+    while words and not re.match("(?i)tota|sum|mean|av|median|count", words[-1]):
+        words.pop()
+    cells = chain.from_iterable(row.cells for row in rows[: len(rows) - len(words)])
+    return len(words) if len(words) > 1 and words[-1] not in cells else 0

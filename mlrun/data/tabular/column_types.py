@@ -1,5 +1,6 @@
 """Giving each column of a grid its type, by the options, a known schema or the values."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from math import nan
@@ -11,6 +12,7 @@ from mlrun.data.dataset import Dataset
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import as_nominal, in_natural_order, number_in
 from mlrun.data.table import Table
+from mlrun.data.tabular.cells import spread
 from mlrun.data.tabular.conventions import Convention
 from mlrun.data.tabular.date_patterns import (
     DATE_ORDERS,
@@ -29,6 +31,7 @@ from mlrun.data.texts import Numbering
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 
+_ROWS_FOR_A_SCALE = 200
 _DECIMAL_COMMA_NOTE = "Read with a decimal comma: {}; --decimal says otherwise."
 
 
@@ -91,7 +94,7 @@ class ColumnTypes:
         columns = {at: TextColumn(grid, at, self._markers) for at in sorted(grid.texts)}
         for position, column in columns.items():
             wanted = self._wanted.get(position)
-            if wanted is None or wanted.type == "numeric":
+            if wanted is None or self._may_have_unit(wanted):
                 column.set_suffix_aside(is_numeric=wanted is not None)
         types = {at: self._type_of(at, column, len(grid.names)) for at, column in columns.items()}
         for position, column in columns.items():
@@ -129,6 +132,11 @@ class ColumnTypes:
             declared=self._declared | {each.name for each in grid.attributes.values()},
         )
 
+    def _may_have_unit(self, wanted: Attribute) -> bool:
+        """Not if it had none before: the k of 52k is no unit."""
+        had_one = bool(wanted.spelling.unit) if wanted.spelling else self._is_guessing
+        return wanted.type == "numeric" and had_one
+
     def _with_spellings(
         self, attributes: list[Attribute], cells: np.ndarray, columns: dict[int, TextColumn]
     ) -> list[Attribute]:
@@ -136,7 +144,8 @@ class ColumnTypes:
         plain = Spelling(
             self._options.missing, "" if way is None else ".,"[way], self._usual_decimal
         )
-        passes_one = (np.fmax.reduce(cells, initial=0) > 1).tolist()
+        sizes = np.abs(spread(cells, _ROWS_FOR_A_SCALE))
+        passes_one = ((sizes > 1).sum(axis=0) > (sizes <= 1).sum(axis=0)).tolist()
         spelt = []
         for at, attribute in enumerate(attributes):
             spelling = plain._replace(passes_one=passes_one[at])
@@ -194,7 +203,7 @@ class ColumnTypes:
             )
             return "nominal"
         if column.could_hold(number_readings) and column.is_mostly(column.numbers):
-            return "numeric"
+            return "nominal" if column.holds_bands() else "numeric"
         if column.holds_dates():
             return "date"
         if column.is_free_text(is_one_of_two=width == 2):
@@ -235,6 +244,8 @@ class ColumnTypes:
             )
         if joined.strip("0123456789.,+-eE?"):
             self._check_units(column)
+        if "-" in joined and re.search(r"\d-\n", "\n".join([*column.texts, ""])):
+            self._say("Read 3- as -3 in {}; --nominal-columns reads labels.", column.name)
         if unit := column.unit:
             how = "as fractions (50% is 0.5)" if unit == "%" else f"as numbers, without the {unit}"
             self._say(f"Read {how}: {{}}.", column.name)

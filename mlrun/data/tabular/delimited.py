@@ -82,14 +82,14 @@ class _Reader:
         start = stated.end() if stated else start
         self._line = text.count("\n", 0, start) + 1
         text = text[start:]
-        head = text[: _head_end(text)]
-        self._dialect, self._notes = find_dialect(head, text, stated and stated[1], options)
+        head, names = text[: _head_end(text)], [each.name for each in like or ()]
+        self._dialect, self._notes = find_dialect(head, text, stated and stated[1], options, names)
         text = next(whole_rows(chain([text], pieces), 0, self._dialect), "")
         head = text if len(text) <= SMALL_TEXT else self._split_head(text)[0]
         layout = find_layout(self._rows(head), options, like, unguarded)
         size = max(PIECE_SIZE, _PIECE_SIZE_PER_COLUMN * layout.width)
         self.pieces = whole_rows(chain([text], pieces), size, self._dialect)
-        self._body = Body(layout, origin, options.skip_footer)
+        self._body = Body(layout, origin, options.skip_footer, counts_rows=like is not None)
         self._tail_lines = _TAIL_LINES + (options.skip_footer or 0)
         # Semicolons and tabs are what spreadsheets write where 1.234 is more than a thousand.
         usual_decimal = "" if self._dialect.separator in ";\t" else "."

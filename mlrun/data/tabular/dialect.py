@@ -4,10 +4,11 @@ import csv
 import io
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
+from mlrun.data.columns import folded
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.source import LONGEST_LINE
 from mlrun.support.errors import MlrunError
@@ -54,10 +55,10 @@ class Dialect(NamedTuple):
 
 
 def find_dialect(
-    head: str, text: str, stated: str | None, options: ReadOptions
+    head: str, text: str, stated: str | None, options: ReadOptions, names: Sequence[str] = ()
 ) -> tuple[Dialect, list[str]]:
     """By the options, a separator that the file states, or else the `text` that `head` starts.
-    With a note on each unusual guess."""
+    With a note on each unusual guess. `names` are those of the columns that are expected."""
     chosen = options.separator or stated
     if not chosen and len(re.findall("[\x01-\x08]", head)) > head.count("\n"):
         raise MlrunError("this is not a table of text.", "Save it as CSV, Excel or ARFF.")
@@ -67,6 +68,9 @@ def find_dialect(
             "Save it as sparse ARFF, as Weka's LibSVMLoader does.",
         )
     separator = _given_separator(chosen) if chosen else _guessed_separator(head, options.quote)
+    first_line = folded(head.lstrip().partition("\n")[0].strip('"'))
+    if separator == " " and not chosen and first_line in map(folded, names):
+        separator = ","  # one column, whose texts have spaces
     dialect = _with_quotes(text, separator, options.quote)
     notes = []
     if separator != "," and not chosen:

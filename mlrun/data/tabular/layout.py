@@ -1,5 +1,6 @@
 """Finding the table on a page: what stands above it, its header, and its columns."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 
 MOST_COLUMNS = 200_000
+_MOST_KNOWN_LABELS = 1000
 _LONGEST_PREAMBLE = 12
 _MOST_FURTHER_HEADER_ROWS = 2
 _ROWS_FOR_KINDS = 15
@@ -99,8 +101,9 @@ def find_layout(
     elif len(first.cells) == width + 1 and first.cell(0) == "#":
         first = Row(first.line, first.cells[1:])
     titles, first_line = first, first.line + 1
+    values = _known_values(options, like or ())
     for earlier in range(_MOST_FURTHER_HEADER_ROWS):
-        if len(body) < 2 or not _continues_header(titles, body, quantities, earlier > 0):
+        if len(body) < 2 or not _continues_header(titles, body, quantities, earlier > 0, values):
             break
         row = body.pop(0)
         notes.append(
@@ -229,12 +232,31 @@ def _are_whole(texts: list[str]) -> bool:
     return all(text.isdecimal() and len(text) < 10 for text in texts)
 
 
-def _continues_header(header: Row, body: list[Row], quantities: list[int], is_third: bool) -> bool:
+def _known_values(options: ReadOptions, like: Sequence[Attribute]) -> set[str]:
+    """Words that are known to be data: marks for missing, and a model's few labels."""
+    marks = (each.spelling.missing for each in like if each.spelling)
+    labels = (each.labels for each in like if len(each.labels) <= _MOST_KNOWN_LABELS)
+    return set(options.missing).union(*marks, *labels)
+
+
+def _is_like_data(row: Row, below: list[Row], values: set[str]) -> bool:
+    """Whether it has a word that is a value, or a bound such as <0.5 or 3+."""
+    others = [each for each in below if each.cells != row.cells]
+    return any(
+        text in values or re.match(r"[<>≤≥] ?\d|\d+\+$", text) or _recurs(row, at, others)
+        for at, text in enumerate(map(str.strip, row.cells))
+        if is_word(text)
+    )
+
+
+def _continues_header(
+    header: Row, body: list[Row], quantities: list[int], is_third: bool, values: set[str]
+) -> bool:
     """Whether the first row of the body gives units, a survey's questions or the like."""
     row, *below = body
     if not any(map(row.cell, quantities[:1])) and _lists_choices(header, row, below):
         return True
-    if any(is_quantity(row.cell(at)) for at in quantities):
+    if any(is_quantity(row.cell(at)) for at in quantities) or _is_like_data(row, below, values):
         return False
     if is_third and not header.cell(0) and row.filled == [row.cell(0)]:
         return True  # the name of pandas' index, under two levels of column names

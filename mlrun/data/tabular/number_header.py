@@ -35,9 +35,12 @@ def names_columns(first: Sequence[str], body: Sequence[Sequence[str]], numeric: 
     below = [columns[at] for at in numbered]
     others = spread(sorted(set(range(len(first))) - set(numeric)), _MOST_COLUMNS)
     are_years = all(map(_is_year, values)) and not any(map(_holds_years, below))
+    is_series = _is_series(values, below, are_years)
+    if not (are_years or is_series) and len(values) > 2 and _rows_are_steady(below):
+        return False
     signs = (
         are_years,
-        _is_series(values, below, are_years),
+        is_series,
         2 * sum(map(_lies_far_outside, values, below)) >= len(values),
         len(body) >= _FEWEST_ROWS
         and any(is_odd_among(first[at].strip(), column(at)) for at in others),
@@ -61,9 +64,12 @@ def _is_series(values: list[float], columns: list[list[float]], are_years: bool)
     if all(isclose(step, steps[0], rel_tol=1e-6) for step in steps):
         return True
     # Running totals rise in every row.
+    return not _rows_are_steady(columns) and (are_years or len(values) >= _LONG_RUN)
+
+
+def _rows_are_steady(columns: list[list[float]]) -> bool:
     rows = list(zip(*columns, strict=False))
-    is_alone = 4 * sum(map(_is_steady, rows)) < len(rows)
-    return is_alone and (are_years or len(values) >= _LONG_RUN)
+    return 4 * sum(map(_is_steady, rows)) >= len(rows)
 
 
 def _is_year(value: float) -> bool:

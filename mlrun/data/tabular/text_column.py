@@ -12,6 +12,7 @@ from mlrun.data.tabular.dates import date_readings, padded_readings
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.numbers import Readings, is_code, is_number, number_readings
 from mlrun.data.texts import shown
+from mlrun.data.units import unit_key
 from mlrun.support.errors import MlrunError
 
 _TRIED_FIRST = 200
@@ -53,7 +54,7 @@ class TextColumn:
                 return
             numbers[at] = match[1]
             units.add(match[2])
-        if len({unit.casefold().removesuffix("s") for unit in units}) == 1:
+        if len(set(map(unit_key, units))) == 1:
             self.texts, self.unit = tuple(numbers), max(units)
 
     @property
@@ -123,6 +124,10 @@ class TextColumn:
         """Whether all are digits and some would not survive as numbers: 007, 02134."""
         known = compress(self.texts, self.known)
         return not self.unit and all(map(str.isdigit, known)) and any(map(is_code, self.texts))
+
+    def holds_bands(self) -> bool:
+        """Whether all are like the age group `65-`, which beside other numbers would be -65."""
+        return all(text.endswith("-") for text in compress(self.texts, self.known))
 
     def is_free_text(self, is_one_of_two: bool) -> bool:
         texts = [text for text in self.texts[:_TRIED_FIRST] if text]

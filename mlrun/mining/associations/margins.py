@@ -8,7 +8,15 @@ _LONGEST_MARGIN = 8
 _LINES_TO_JUDGE = 500
 _FEWEST_BASKETS = 3
 _MOST_BLANK_SHARE = 0.1
-_REMARK = r"""["']?(?:# |//|[*©]|```|\(\d+ \w+\)|[^\W\d][\w ]*:(?: |[,;\t]*$))"""
+_TOPIC = (
+    "source|note|date|period|store|shop|till|export|generated|created|printed|report|file|total"
+    "|quelle|stand|author|title|time"
+)
+"""What may stand before a colon in a remark. Mission: Impossible is an item."""
+_REMARK = (
+    r"""["']?(?:# |//|[*©]|```|\(\d+ \w+\)|[^\W\d][\w ]*:[,;\t]*$"""
+    rf"|(?i:[\w ]*\b(?:{_TOPIC})\w*[\w ]*): )"
+)
 
 
 def margin_length(lines: list[str], separator: str, has_header: bool = False) -> int:

@@ -1,0 +1,83 @@
+"""Rows and columns that look a little like headers, totals or identifiers, and are data."""
+
+import numpy as np
+import pytest
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.problem import pose
+from mlrun.data.read_options import ReadOptions
+from mlrun.data.roles import Roles
+from mlrun.data.tabular.delimited import read_delimited
+from mlrun.support.errors import MlrunError
+
+NUMBERS = "".join(f"{n},{n * n % 17},{'ab'[n % 2]}\n" for n in range(20, 40))
+PLANTS = "".join(f"plant {n},{40 + n * n % 13}.5,{150 + n * n % 7}\n" for n in range(20))
+
+
+def read(text, like=None, **options):
+    return read_delimited([text], "t.csv", ReadOptions(**options), like)
+
+
+def test_a_first_row_of_words_that_are_values_is_data():
+    assert len(read("p,q,y\nND,ND,c\n" + NUMBERS, missing=("ND",))) == 21
+    like = [Attribute(name, "nominal", ("0", "1", "2", "more")) for name in "pq"]
+    assert len(read("p,q\nmore,more\n0,1\n1,2\n2,2\n", like)) == 4
+    for first in ("absent,absent,a", "<0.5,<2,c"):
+        with pytest.raises(MlrunError, match="is not a number"):
+            read(f"p,q,y\n{first}\n{NUMBERS}")
+
+
+def test_an_unusual_first_row_of_a_headerless_file_is_data():
+    rest = "".join(f"Gentoo,45.{n},21{n},50{n}5\n" for n in range(10))
+    assert len(read("Adelie,39.1,181,3750\n" + rest)) == 11
+
+
+def test_new_rows_of_one_column_are_not_cut_at_spaces():
+    like = [Attribute("text", "string"), Attribute("y", "nominal", ("good", "bad"))]
+    (column,) = read("text\nreally good\nreally bad\n", like).attributes
+    assert column.labels == ("really good", "really bad")
+
+
+def test_an_empty_row_among_new_rows_is_pointed_out():
+    notes = read("p,q\n1,2\n,\n3,4\n,\n", [Attribute("p"), Attribute("q")]).notes
+    assert notes == ("Left out the row without any value on line 3.",)
+
+
+@pytest.mark.parametrize(
+    ("last", "kept"),
+    [
+        ("Mean,50,150\nSD,6,3\nN,20,20\n", 0),
+        ("Average,50,150\nHighest,60,160\n", 0),
+        ("SD,46,153\n", 1),
+        ("SD,46,153\nMean,50,150\nMax,60,160\n", 1),
+    ],
+)
+def test_a_block_of_statistics_is_no_data(last, kept):
+    assert len(read("name,p,q\n" + PLANTS + last)) == 20 + kept
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Glucose,5,6\nCholesterol Total,4,\nSodium,140,139\nUrea,3,4\n",
+        "Partial,60,7\nSubtotal,65,9\nTotal,70,14\nPartial,55,6\n",
+    ],
+)
+def test_a_name_with_total_in_it_is_data(rows):
+    assert len(read("name,p,q\n" + rows)) == 4
+
+
+def test_a_last_row_that_was_filled_with_means_is_data():
+    values = np.random.default_rng(1).integers(100, size=(300, 2))
+    rows = [*values.tolist(), values.mean(axis=0).tolist()]
+    assert len(read("p,q,y\n" + "".join(f"{p},{q},yes\n" for p, q in rows))) == 301
+
+
+def test_open_ended_bands_are_labels():
+    assert read("age,y\n15-,1\n25-,2\n35-,4\n").attributes[0].labels == ("15-", "25-", "35-")
+
+
+@pytest.mark.parametrize(("name", "values"), [("speed", range(40, 100, 2)), ("x1", range(1, 31))])
+def test_a_sorted_measurement_is_a_predictor(name, values):
+    text = f"{name},q,y\n" + "".join(f"{n},{n * n % 7},{n}.5\n" for n in values)
+    assert pose(read(text), Roles()).ids == {}
