@@ -69,13 +69,21 @@ def thread_map(
 
     def enter_pool() -> None:
         _budget.set(1)
-        _running.set(lambda: min(jobs, len(pending)))
+        _running.set(lambda: min(jobs, len(unfinished)))
 
+    def work_and_finish(item: Item) -> Result:
+        try:
+            return work(item)
+        finally:
+            unfinished.pop()
+
+    unfinished: list[None] = []
     pending: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(jobs, initializer=enter_pool)
     try:
         for item in chain(first, items):
-            pending.append(pool.submit(work, item))
+            unfinished.append(None)
+            pending.append(pool.submit(work_and_finish, item))
             if len(pending) > jobs + jobs // 4:
                 yield pending.popleft().result()
         while pending:
