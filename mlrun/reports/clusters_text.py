@@ -6,9 +6,9 @@ import numpy as np
 
 from mlrun.learners.columns import cell_text
 from mlrun.mining.clusters.clustering import Clustering
-from mlrun.reports.explored import figure_lines, number
+from mlrun.reports.explored import figure_lines
 from mlrun.reports.report import section
-from mlrun.support.text import aligned, decimals, one_line
+from mlrun.support.text import aligned, decimals, one_line, readable
 
 _MOST_ATTRIBUTES = 100
 _MOST_COLUMNS = 30
@@ -30,11 +30,11 @@ def centres(clustering: Clustering) -> str:
     values = np.vstack([clustering.overall_centre.values, table.values[:_MOST_COLUMNS]])
     rows = [
         ("Attribute", "Full Data", *range(len(values) - 1)),
-        ("", *(f"({number(size)})" for size in [sizes.sum(), *sizes[:_MOST_COLUMNS]])),
+        ("", *(f"({readable(size)})" for size in [sizes.sum(), *sizes[:_MOST_COLUMNS]])),
     ]
     for attribute, cells in zip(table.attributes[:_MOST_ATTRIBUTES], values.T, strict=False):
         texts = (
-            number(cell) if attribute.type == "numeric" else cell_text(attribute, cell)
+            readable(cell) if attribute.type == "numeric" else cell_text(attribute, cell)
             for cell in cells
         )
         rows.append((attribute.name, *texts))
@@ -48,7 +48,7 @@ def sizes(clustering: Clustering) -> str:
     figures = zip(profile.sizes, profile.errors, clustering.cluster_silhouettes, strict=True)
     total = profile.sizes.sum()
     rows = [
-        (at, number(size), f"{size / total * 100:.0f} %", number(error), decimals(silhouette))
+        (at, readable(size), f"{size / total * 100:.0f} %", readable(error), decimals(silhouette))
         for at, (size, error, silhouette) in enumerate(figures)
     ]
     heading = ("Cluster", "Size", "Share", "Error", "Silhouette")
@@ -68,7 +68,7 @@ def classes_to_clusters(clustering: Clustering) -> str:
         matrix = f"The counts are too many to show; {_REST}"
     else:
         rows = [
-            (*map(number, row), f"| {label}") for row, label in zip(counts, labels, strict=True)
+            (*map(readable, row), f"| {label}") for row, label in zip(counts, labels, strict=True)
         ]
         heading = (*range(counts.shape[1]), "<-- assigned to cluster")
         matrix = aligned([heading, *rows], ">" * counts.shape[1] + "<")
@@ -77,9 +77,9 @@ def classes_to_clusters(clustering: Clustering) -> str:
         for at, code in enumerate(agreement.classes)
     )
     wrong, rate = agreement.figures["incorrect"], agreement.figures["incorrect_rate"]
-    verdict = f"Incorrectly clustered instances :  {number(wrong)}  {decimals(100 * rate)} %"
+    verdict = f"Incorrectly clustered instances :  {readable(wrong)}  {decimals(100 * rate)} %"
     if unknown := clustering.rows.weights @ np.isnan(clustering.rows.outcomes):
-        verdict += f"\nIgnored class unknown instances :  {number(unknown)}"
+        verdict += f"\nIgnored class unknown instances :  {readable(unknown)}"
     title = f"Class attribute: {one_line(target.name)}"
     return section("Classes to Clusters", title, matrix, pairs, verdict)
 
@@ -87,7 +87,7 @@ def classes_to_clusters(clustering: Clustering) -> str:
 def sweep(swept: Sequence[Clustering], best: Clustering) -> str:
     names = [name for name in _SWEPT if name in best.summary]
     rows = [
-        (each.k, *(number(each.summary[name]) for name in names), "*" * (each is best))
+        (each.k, *(readable(each.summary[name]) for name in names), "*" * (each is best))
         for each in swept
     ]
     choice = f"* has the highest silhouette. The rest of this report is for k = {best.k}."

@@ -17,7 +17,7 @@ from mlrun.reports.report import (
     section,
     whole_where_possible,
 )
-from mlrun.support.text import aligned, counted, decimals, listed, one_line
+from mlrun.support.text import aligned, counted, decimals, listed, one_line, readable
 
 MOST_COLUMNS_SHOWN = 250
 _MOST_CLASSES_SHOWN = 50
@@ -260,7 +260,7 @@ def _histogram(counts: np.ndarray) -> str:
 def _figure(value: float | str) -> str:
     if isinstance(value, str):
         return value
-    return f"{value:.4g}" if 0 < abs(value) < 0.1 or abs(value) >= 1e12 else decimals(value, 3)
+    return readable(value, places=3, smallest=0.1, digits=4)
 
 
 def _part(count: int, total: int, noun: str = "") -> str:

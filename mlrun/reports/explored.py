@@ -8,7 +8,7 @@ import numpy as np
 
 from mlrun.mining.points.rows import Rows
 from mlrun.reports.report import Report, data_content, data_fields, fields, line_each, section
-from mlrun.support.text import aligned, decimals, one_line
+from mlrun.support.text import aligned, one_line, readable
 
 if TYPE_CHECKING:
     from mlrun.reports.charts.chart import Drawable
@@ -81,10 +81,5 @@ class RowsReport(Report):
 
 def figure_lines(figures: Mapping[str, float], titles: Mapping[str, str]) -> str:
     """Those of the titled figures that there are."""
-    rows = [(title, number(figures[name])) for name, title in titles.items() if name in figures]
+    rows = [(title, readable(figures[name])) for name, title in titles.items() if name in figures]
     return aligned(rows)
-
-
-def number(value: float) -> str:
-    """Four decimals, unless they would show too little or too much."""
-    return f"{value:.5g}" if 0 < abs(value) < 1e-3 or abs(value) > 1e12 else decimals(value)

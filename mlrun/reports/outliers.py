@@ -7,9 +7,9 @@ import numpy as np
 
 from mlrun.mining.outliers.detection import Detection
 from mlrun.mining.outliers.detector import Detector
-from mlrun.reports.explored import RowsReport, figure_lines, number
+from mlrun.reports.explored import RowsReport, figure_lines
 from mlrun.reports.report import joined, records, section
-from mlrun.support.text import aligned, counted, one_line
+from mlrun.support.text import aligned, counted, one_line, readable
 
 if TYPE_CHECKING:
     from mlrun.reports.charts.chart import Drawable
@@ -46,7 +46,7 @@ class OutlierReport(RowsReport):
 
     def text(self) -> str:
         columns = self._top_columns()
-        columns["score"] = list(map(number, columns["score"]))
+        columns["score"] = list(map(readable, columns["score"]))
         columns = {"rank": columns["rank"], "score": columns["score"]} | columns
         rows = [
             ["?" if cell is None else cell for cell in row.values()] for row in records(columns)

@@ -13,9 +13,9 @@ from mlrun.mining.projections.projection import Projection
 from mlrun.mining.projections.quality import Quality
 from mlrun.reports.charts.chart import Axis, Chart, Drawable, points_by_class
 from mlrun.reports.charts.terminal import as_text
-from mlrun.reports.explored import RowsReport, figure_lines, number
+from mlrun.reports.explored import RowsReport, figure_lines
 from mlrun.reports.report import joined, records, section
-from mlrun.support.text import aligned, counted
+from mlrun.support.text import aligned, counted, readable
 
 _MOST_COLUMNS = 30
 _MOST_COMPONENTS = 10
@@ -60,7 +60,7 @@ class ProjectionReport(RowsReport):
         variances = [
             (
                 row["name"],
-                number(row["variance"]),
+                readable(row["variance"]),
                 f"{row['share']:.2%}",
                 f"{row['cumulative']:.2%}",
             )

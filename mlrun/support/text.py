@@ -43,6 +43,12 @@ def decimals(value: float, places: int = 4) -> str:
     return f"{sign}{whole}.{fraction:0{places}d}".rstrip("0").rstrip(".")
 
 
+def readable(value: float, places: int = 4, smallest: float = 1e-3, digits: int = 5) -> str:
+    """Decimal places, or significant digits where those would hide or drown the number."""
+    is_extreme = 0 < abs(value) < smallest or 1e15 <= abs(value) < math.inf
+    return f"{value:.{digits}g}" if is_extreme else decimals(value, places)
+
+
 def aligned(rows: Iterable[Sequence[object]], align: str = "<>") -> str:
     """Rows as columns of text. `align` has `<` or `>` for each column; its last one repeats."""
     cells = [[one_line(str(cell)) for cell in row] for row in rows]

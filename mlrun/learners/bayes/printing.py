@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlrun.learners.columns import cell_text
-from mlrun.support.text import aligned, counted, decimals, one_line
+from mlrun.support.text import aligned, counted, decimals, one_line, readable
 
 if TYPE_CHECKING:
     from mlrun.learners.bayes.multinomial import MultinomialModel
@@ -91,7 +91,7 @@ def _numeric_lines(model: "NormalModel", column: int) -> Iterator[Line]:
 
 
 def _number(value: float) -> str:
-    return decimals(value) if 1e-4 <= abs(value) < 1e15 else f"{value:.4g}"
+    return readable(value, smallest=1e-4, digits=4)
 
 
 def _weight(value: float) -> str:

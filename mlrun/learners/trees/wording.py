@@ -8,7 +8,7 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.learners.trees.tree import MISSING_BRANCH, Kind, Trees
-from mlrun.support.text import aligned, decimals, one_line
+from mlrun.support.text import aligned, decimals, one_line, readable
 
 MOST_EMPTY_LEAVES = 100
 """A test with more empty branches than this shows them as one."""
@@ -116,8 +116,7 @@ class Wording:
 
 
 def number(value: float) -> str:
-    """Six decimals, or six digits where those would hide or drown the number."""
-    return decimals(value, 6) if 0.1 <= abs(value) < 1e15 else f"{value + 0.0:.6g}"
+    return readable(value, places=6, smallest=0.1, digits=6)
 
 
 def ranking(

@@ -83,3 +83,11 @@ def test_a_row_of_sums_under_numbers_alone_is_left_out(workbook):
     rows = [[17, 120.5], [31, 98.25], [24, 143.1], [40, 77.7]]
     dataset = load(workbook(Data=[["units", "revenue"], *rows, [112, 439.55]]))
     assert dataset.table.values.tolist() == rows
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_at_once(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(MlrunError, match="a sheet that reaches to XFD1048576 needs 549"):
+        load(tmp_path / "far.xlsx")
