@@ -5,8 +5,9 @@ import io
 import os
 import signal
 import sys
-import threading
+from _thread import start_new_thread
 
+from mlrun.support.memory import wait_until_memory_is_short
 from mlrun.support.threads import BLAS_THREAD_VARIABLES
 
 _M_ARENA_MAX = -8
@@ -30,7 +31,7 @@ def run() -> None:
     from mlrun.cli.terminal import BAD_INPUT, say
 
     if sys.platform == "linux":
-        threading.Thread(target=_leave_before_memory_runs_out, daemon=True).start()
+        start_new_thread(_leave_before_memory_runs_out, ())  # Thread.start would wait for it
     try:
         main(prog_name="mlrun")
     except SystemExit as end:
@@ -49,7 +50,6 @@ def _leave_before_memory_runs_out() -> None:
     """Linux would kill the process without a word. Most jobs know their size and are refused at
     the start; this is for those that do not, such as a large ensemble."""
     from mlrun.cli.terminal import BAD_INPUT, OUT_OF_MEMORY, say
-    from mlrun.support.memory import wait_until_memory_is_short
 
     wait_until_memory_is_short()
     say("Error", OUT_OF_MEMORY)

@@ -1,8 +1,9 @@
 """Giving a data set's columns their roles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from mlrun.data.dataset import Dataset
 from mlrun.data.giveaways import giveaway_columns
 from mlrun.data.identifiers import evident_identifiers
 from mlrun.data.load import load
-from mlrun.data.matching import Schema, match_rows
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.repeats import subject_columns
 from mlrun.data.retyping import as_texts, distinct, with_columns
@@ -23,6 +23,9 @@ from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import counted, listed
 
+if TYPE_CHECKING:
+    from mlrun.data.matching import Schema
+
 _LARGEST_MAGNITUDE = 1e75
 _SUBJECT_NOTE = (
     "'{}' is taken as a group and not as a predictor, since it is named like an identifier and "
@@ -30,8 +33,7 @@ _SUBJECT_NOTE = (
 )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Problem:
+class Problem(NamedTuple):
     dataset: Dataset
     """Every column, with the class in the type that the task gave it, and all notes so far."""
     task: Task
@@ -41,13 +43,14 @@ class Problem:
     """The name of the column of groups."""
 
     @property
-    def schema(self) -> Schema:
+    def schema(self) -> "Schema":
+        from mlrun.data.matching import Schema
+
         names = tuple(attribute.name for attribute in self.dataset.attributes)
         return Schema(self.task.features.attributes, self.task.target, tuple(self.ids), names)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Predictors:
+class Predictors(NamedTuple):
     dataset: Dataset
     """Every column, and all notes so far."""
     features: Table
@@ -107,7 +110,9 @@ def pose_like(
     return read_second(read, lambda posed: len(posed.task), source, options, own_words)
 
 
-def pose_by_schema(source: object, schema: Schema, options: ReadOptions) -> Problem:
+def pose_by_schema(source: object, schema: "Schema", options: ReadOptions) -> Problem:
+    from mlrun.data.matching import match_rows
+
     dataset = load(source, options, schema.like)
     with located(dataset.origin):
         _require_rows(dataset)

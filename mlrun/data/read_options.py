@@ -6,7 +6,7 @@ from typing import Literal
 from mlrun.spec.options import option
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ReadOptions:
     separator: str | None = option(None, "What separates cells: a character, tab or space.")
     quote: Literal["double", "single", "none"] | None = option(None, "What quotes a cell.")

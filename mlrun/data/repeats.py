@@ -4,7 +4,6 @@ import numpy as np
 
 from mlrun.data.identifiers import names_a_subject
 from mlrun.data.retyping import distinct
-from mlrun.data.row_hashes import table_hashes
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 
@@ -74,6 +73,8 @@ def _rows_with_their_copies(features: Table) -> np.ndarray:
     cells = features.cells
     if len(cells) <= _CHECKED_ROWS:
         return cells
+    from mlrun.data.row_hashes import table_hashes
+
     glance = cells[:: len(cells) // _CHECKED_ROWS, :_CHECKED_COLUMNS]
     varied = np.argsort([len(distinct(each)) for each in glance.T])[-_SAMPLING_COLUMNS:]
     hashes = table_hashes(features, varied.tolist())

@@ -6,7 +6,7 @@ from typing import Literal
 from mlrun.spec.options import option
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Roles:
     class_: str | None = option(
         None, "The column to predict: a name, a number from 1, first or last (the default)."

@@ -2,13 +2,15 @@
 
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mlrun.data.attribute import Attribute
 from mlrun.support.memory import require_memory_per_job
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 Derived = TypeVar("Derived")
 
@@ -65,7 +67,7 @@ class Table:
             whole = self._cells[:, position]
         return whole if self._rows is None else whole[self._rows]
 
-    def take(self, rows: ArrayLike) -> "Table":
+    def take(self, rows: "ArrayLike") -> "Table":
         """A view of the rows at these positions, which may repeat, or of those in a mask."""
         rows = positions(rows)
         view = Table(self.attributes, self._cells)
@@ -110,7 +112,7 @@ class Table:
         return self.cells.tocsc()
 
 
-def positions(rows: ArrayLike) -> np.ndarray:
+def positions(rows: "ArrayLike") -> np.ndarray:
     rows = np.asarray(rows)
     return np.flatnonzero(rows) if rows.dtype == bool else np.ascontiguousarray(rows, np.int64)
 

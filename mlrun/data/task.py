@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table, positions, read_only
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 NO_CLASS = Attribute("none")
 
@@ -56,7 +58,7 @@ class Task:
     def _is_evenly_weighted(self) -> bool:
         return bool((self.weights == self.weights[:1]).all())
 
-    def take(self, rows: ArrayLike) -> "Task":
+    def take(self, rows: "ArrayLike") -> "Task":
         rows = positions(rows)
         groups = None if self.groups is None else self.groups[rows]
         features = self.features.take(rows)

@@ -172,7 +172,8 @@ class Registry(Generic[Kind]):
     def _modules(self) -> dict[str, str]:
         top = _location(self.package)
         modules = {}
-        for folder, _, files in os.walk(top):
+        for folder, inner, files in os.walk(top):
+            inner[:] = (name for name in inner if name != "__pycache__")
             package = self.package + folder.removeprefix(top).replace(os.sep, ".")
             for stem in (file.removesuffix(".py") for file in files if file.endswith(".py")):
                 if not stem.endswith(("_kernel", "__")):

@@ -10,6 +10,8 @@ _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\ud
 
 def printable(text: str) -> str:
     """Spell out the characters that a terminal would obey rather than show."""
+    if text.replace("\n", "").isprintable():  # spares compiling the pattern
+        return text
     return re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
 
 

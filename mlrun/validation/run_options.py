@@ -7,7 +7,7 @@ from mlrun.spec.options import option
 MOST_JOBS = 1024
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RunOptions:
     """Neither changes what a result means, and `jobs` does not change it at all."""
 

@@ -8,7 +8,6 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.learners.bayes.multinomial import fit_multinomial, predict_in_one_pass
 from mlrun.learners.bayes.normal_fit import fit_normal, predict_from_earlier_rows
-from mlrun.learners.bayes.normal_left_out import predict_from_other_rows
 from mlrun.spec.options import option
 from mlrun.validation.learner import Learner, Model, learners
 
@@ -35,6 +34,8 @@ class NaiveBayes(Learner):
     def leave_one_out(self, task: Task, seed: int) -> np.ndarray | None:
         if self.distribution == "multinomial":
             return predict_in_one_pass(task, leave_out=True)
+        from mlrun.learners.bayes.normal_left_out import predict_from_other_rows
+
         return predict_from_other_rows(task, like_weka=self.tails == "weka")
 
     def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:

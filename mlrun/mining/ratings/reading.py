@@ -27,7 +27,7 @@ def read_ratings(source: object, reading: ReadOptions, columns: RatingColumns) -
     with located(problem.dataset.origin):
         warnings = doubts(problem, columns)
     dataset = replace(problem.dataset, warnings=(*problem.dataset.warnings, *warnings))
-    return replace(problem, dataset=dataset)
+    return problem._replace(dataset=dataset)
 
 
 def read_test(
@@ -47,7 +47,7 @@ def read_test(
         codes = {label: code for code, label in enumerate(known[at].labels)}
         mapping = [codes.get(label, np.nan) for label in attribute.labels]
         recoded.append(looked_up(test.task.features.column(at), mapping))
-    test = replace(test, task=test.task.with_features(Table(known[:2], np.array(recoded).T)))
+    test = test._replace(task=test.task.with_features(Table(known[:2], np.array(recoded).T)))
     tested = _pair_keys(test.task.features)[is_rated(test.task)]
     leaks = is_rated(train.task) & np.isin(_pair_keys(train.task.features), tested)
     if not leaks.any():
