@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS")
 
 _SECONDS_TO_START_THREADS = 0.004
-_SECONDS_LOST_TO_THE_GIL = 0.0006
+_SECONDS_LOST_TO_THE_GIL = 0.0012
 
 _budget: ContextVar[int | None] = ContextVar("budget", default=None)
 _running: ContextVar[Callable[[], int]] = ContextVar("running", default=lambda: 1)
