@@ -3,13 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 
 from mlrun.support.text import one_line
 
 _LONGEST_SHOWN = 60
+_FEWEST_TO_JUDGE = 20_000
+_NEW_SHARE = 0.98
 
 
 class Numbering:
@@ -28,6 +30,49 @@ class Numbering:
 
     def codes(self, texts: Iterable[str]) -> np.ndarray:
         return np.fromiter(map(self._codes.__getitem__, texts), np.float64)
+
+
+class LooseNumbering(Numbering):
+    """Stops looking texts up once nearly all are new, as identifiers are, since a large dictionary
+    is slow. A text may then have several codes, until they are `merged`."""
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        self._met = 0
+        self._unchecked: list[str] = []
+        super().__init__(known)
+
+    def __len__(self) -> int:
+        return len(self._codes) + len(self._unchecked)
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return (*self._codes, *self._unchecked)
+
+    def codes(self, texts: Iterable[str]) -> np.ndarray:
+        if len(self._codes) < max(_FEWEST_TO_JUDGE, _NEW_SHARE * self._met):
+            codes = super().codes(texts)
+            self._met += len(codes)
+            return codes
+        start = len(self)
+        self._unchecked += texts
+        return np.arange(start, len(self), dtype=np.float64)
+
+    def merged(self) -> tuple[tuple[str, ...], np.ndarray | None]:
+        """Each text once, and the new code for each old one unless they are the same."""
+        texts = self.texts
+        if not self._unchecked:
+            return texts, None
+        hashes = np.fromiter(map(hash, texts), np.int64, len(texts))
+        ordered = np.sort(hashes)
+        if not len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
+            return texts, None
+        firsts, seen = np.arange(len(texts)), dict[str, int]()
+        suspects = np.flatnonzero(
+            repeated.take(repeated.searchsorted(hashes), mode="clip") == hashes
+        )
+        firsts[suspects] = [seen.setdefault(texts[at], at) for at in suspects.tolist()]
+        is_first = firsts == np.arange(len(texts))
+        return tuple(compress(texts, is_first.tolist())), (is_first.cumsum() - 1)[firsts]
 
 
 def natural_order(labels: Sequence[str]) -> list[int]:

@@ -2,10 +2,10 @@
 
 import re
 from datetime import datetime, timedelta
-from typing import Any
 
 import numpy as np
 
+from mlrun.data.arff.spans_kernel import FIELDS, padded_moments
 from mlrun.data.moments import MONTH_NUMBERS, ZONE, full_year, milliseconds, zone_milliseconds
 from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
@@ -16,9 +16,6 @@ _WORD_FIELDS = {"E": "[a-z]{3,9}", "a": "am|pm", "G": "ad", "z": ZONE, "Z": ZONE
 _NUMBER_FIELDS = "yMLdDHkKhmsSu"
 _HOUR_FIELDS = {"H": (0, 24), "k": (1, 24), "K": (0, 12), "h": (1, 12)}
 """The lowest value of each way to write the hour, and how many values it has."""
-_PADDED_FIELDS = {"yyyy": (1, 9999), "MM": (1, 12), "dd": (1, 31), "HH": (0, 23)}
-_PADDED_FIELDS |= {"mm": (0, 59), "ss": (0, 59), "SSS": (0, 999)}
-_MILLISECONDS_IN = {"HH": 3_600_000, "mm": 60_000, "ss": 1000, "SSS": 1}
 
 
 class DatePattern:
@@ -43,34 +40,22 @@ class DatePattern:
         except (ValueError, KeyError, OverflowError):
             return None
 
-    def parse_padded(self, text: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    def parse_padded(self, text: bytes, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """Many dates at once, from spans of bytes, where every field is a number of full width.
         The others are NaN, and left to `parse`."""
-        sound = np.ones(len(starts), bool)
-        fields: dict[str, Any] = {"yyyy": np.full(len(starts), 1970), "MM": 1, "dd": 1}
-        at = starts.astype(np.intp)
+        moments = np.full(len(starts), np.nan)
+        template: list[int] = []
         for part in self._parts:
-            if part in _PADDED_FIELDS:
-                number = np.zeros(len(starts), np.int64)
-                for _ in part:
-                    digit = text.take(at, mode="clip") - np.uint8(ord("0"))
-                    sound &= digit <= 9
-                    number = 10 * number + digit
-                    at += 1
-                lowest, highest = _PADDED_FIELDS[part]
-                sound &= (number >= lowest) & (number <= highest)
-                fields[part] = number
+            if part in FIELDS:
+                template += [~FIELDS.index(part)] * len(part)
             elif _is_field(part):
-                return np.full(len(starts), np.nan)
+                return moments
             else:
-                for byte in _literal(part).encode():
-                    sound &= text.take(at, mode="clip") == byte
-                    at += 1
-        months = np.asarray((fields["yyyy"] - 1970) * 12 + fields["MM"] - 1, "datetime64[M]")
-        days = months.astype("datetime64[D]") + np.asarray(fields["dd"] - 1, "timedelta64[D]")
-        sound &= (at == ends) & (days < months + np.timedelta64(1, "M"))
-        time = sum(fields.get(part, 0) * size for part, size in _MILLISECONDS_IN.items())
-        return np.where(sound, days.astype("datetime64[ms]").astype(np.int64) + time, np.nan)
+                template += _literal(part).encode()
+        spans = starts.astype(np.int64), ends.astype(np.int64)
+        fields = np.empty(len(FIELDS), np.int64).data
+        padded_moments(text, *spans, np.array(template, np.int32).data, fields, moments)
+        return moments
 
     def _expression(self, part: str, following: str) -> str:
         if part == "'":

@@ -4,17 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 
+from mlrun.data.arff import spans_kernel
 from mlrun.data.arff.header import Header
 from mlrun.data.arff.lines import Run, unescaped
 from mlrun.data.arff.values import cell_reader, row_weight
-from mlrun.data.texts import Numbering
+from mlrun.data.texts import LooseNumbering
 from mlrun.support.errors import MlrunError
-
-_LONGEST_GATHERED = 100
 
 
 class DeferredCells:
-    def __init__(self, header: Header, texts: dict[int, Numbering], origin: str) -> None:
+    def __init__(self, header: Header, texts: dict[int, LooseNumbering], origin: str) -> None:
         self._header = header
         self._texts = texts
         self._origin = origin
@@ -23,7 +22,7 @@ class DeferredCells:
 
     def fill(self, run: Run, deferred: np.ndarray, values: np.ndarray, weights: np.ndarray) -> None:
         """Work out the cells that the rows of `deferred` name, or raise the first mistake."""
-        by_column = deferred[np.argsort(deferred[:, 1], kind="stable")]
+        by_column = deferred.take(np.argsort(deferred[:, 1], kind="stable"), axis=0)
         mistakes: dict[int, MlrunError] = {}
         for group in np.split(by_column, np.flatnonzero(np.diff(by_column[:, 1])) + 1):
             column = int(group[0, 1])
@@ -61,7 +60,7 @@ class DeferredCells:
         pattern = DatePattern(self._header.attributes[columns[0]].date_format)
         text = np.frombuffer(run.text, np.uint8)
         starts = starts + _is_quote(text[starts])
-        values[places] = moments = pattern.parse_padded(text, starts, ends)
+        values[places] = moments = pattern.parse_padded(run.text, starts, ends)
         return group[np.isnan(moments)]
 
 
@@ -72,19 +71,7 @@ def _is_quote(marks: np.ndarray) -> np.ndarray:
 def _words(run: Run, group: np.ndarray) -> list[str]:
     text = np.frombuffer(run.text, np.uint8)
     is_quoted = _is_quote(text[group[:, 2]])
-    starts, ends = group[:, 2] + is_quoted, group[:, 3]
-    sizes = ends - starts + 1
-    if sizes.sum() >= _LONGEST_GATHERED * len(sizes):
-        spans = zip(starts.tolist(), ends.tolist(), strict=True)
-        words = [run.text[start:end].decode() for start, end in spans]
-    else:
-        # Short words are decoded in one go, joined by the carriage return, which no run holds.
-        limits = sizes.cumsum(dtype=np.int32)
-        joined = text.take(
-            np.arange(limits[-1], dtype=np.int32) + np.repeat(ends + 1 - limits, sizes)
-        )
-        joined[limits - 1] = ord("\r")
-        words = joined[:-1].tobytes().decode().split("\r")
+    words = spans_kernel.words(run.text, group[:, 2] + is_quoted, group[:, 3].copy())
     if b"\\" in run.text:
         for at in np.flatnonzero(is_quoted).tolist():
             words[at] = unescaped(words[at])

@@ -9,8 +9,9 @@ from mlrun.data.arff.header import read_header
 from mlrun.data.arff.lines import runs_of
 from mlrun.data.arff.rows import Block, RowReader
 from mlrun.data.dataset import Dataset
+from mlrun.data.retyping import looked_up, with_columns
 from mlrun.data.table import Table
-from mlrun.data.texts import Numbering
+from mlrun.data.texts import LooseNumbering
 from mlrun.support.threads import thread_map
 
 
@@ -32,7 +33,7 @@ def read_arff(
             yield _dataset(reader, [block])
             for column, known in reader.texts.items():
                 # The first text stays, since sparse rows leave it out.
-                reader.texts[column] = Numbering(known.texts[:1])
+                reader.texts[column] = LooseNumbering(known.texts[:1])
     if not found_rows:
         yield _dataset(reader, [block])
 
@@ -40,9 +41,13 @@ def read_arff(
 def _dataset(reader: RowReader, blocks: Iterable[Block], file_size: int = 0) -> Dataset:
     attributes = list(reader.header.attributes)
     cells, weights = gather(blocks, len(attributes), file_size)
+    table, recoded = Table(attributes, cells), {}
     for column, known in reader.texts.items():
-        attributes[column] = replace(attributes[column], labels=known.texts)
-    table = _with_omitted_labels(Table(attributes, cells))
+        texts, codes = known.merged()
+        attributes[column] = replace(attributes[column], labels=texts)
+        if codes is not None:
+            recoded[column] = looked_up(table.column(column), codes)
+    table = _with_omitted_labels(with_columns(table, attributes, recoded))
     return Dataset(reader.header.relation, table, weights, reader.origin)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from mlrun.data.arff.header import Header
 from mlrun.data.arff.lines import Run
 from mlrun.data.arff.scan_kernel import LabelIndex, Rows
-from mlrun.data.texts import Numbering
+from mlrun.data.texts import LooseNumbering
 
 if TYPE_CHECKING:
     from mlrun.data.arff.deferred import DeferredCells
@@ -43,7 +43,7 @@ class RowReader:
         self.origin = origin
         attributes = header.attributes
         self.texts = {
-            at: Numbering() for at, each in enumerate(attributes) if each.type == "string"
+            at: LooseNumbering() for at, each in enumerate(attributes) if each.type == "string"
         }
         """The code of each text met so far, for each string column."""
         self._types = "".join([*(_TYPE_LETTERS[each.type] for each in attributes), "n"]).encode()

@@ -27,7 +27,7 @@ from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, number_readings, u
 from mlrun.data.tabular.stated_types import by_options, by_schema
 from mlrun.data.tabular.text_column import TextColumn
 from mlrun.data.target import MOST_CLASSES
-from mlrun.data.texts import Numbering
+from mlrun.data.texts import LooseNumbering
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 
@@ -182,7 +182,7 @@ class ColumnTypes:
         if self._wanted.get(position, attribute).type != attribute.type:
             spelt, codes = as_nominal(attribute, values)
             grid.attributes.pop(position, None)
-            grid.texts[position] = Numbering()
+            grid.texts[position] = LooseNumbering()
             codes = np.nan_to_num(codes, nan=-1).astype(np.intp)
             grid.put_texts(slice(0, len(grid)), position, codes, spelt.labels)
 

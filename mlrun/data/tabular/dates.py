@@ -60,7 +60,7 @@ def padded_readings(texts: Sequence[str], example: str) -> np.ndarray:
             gap, seconds, fraction, zone = match.groups("")
             time = f"'{gap}'HH:mm" * bool(gap) + ":ss" * bool(seconds) + ".SSS" * bool(fraction)
             time += f"'{zone}'" * bool(zone)
-            raw = np.frombuffer("".join(texts).encode("ascii", "replace"), np.uint8)
+            raw = "".join(texts).encode("ascii", "replace")
             ends = np.fromiter(map(len, texts), np.intp, len(texts)).cumsum()
             starts = np.append(0, ends[:-1])
             moments = {

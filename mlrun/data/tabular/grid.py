@@ -12,7 +12,7 @@ from mlrun.data.retyping import as_nominal, looked_up
 from mlrun.data.tabular.layout import Row
 from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, is_code, is_plain
 from mlrun.data.tabular.spelling import cell_text
-from mlrun.data.texts import Numbering
+from mlrun.data.texts import LooseNumbering
 from mlrun.support.memory import require_memory
 
 
@@ -22,7 +22,7 @@ class Grid:
     def __init__(self, names: Sequence[str], place: str, expected_rows: float = 0) -> None:
         """`place` followed by a row's line is how messages name the row."""
         self.names = list(names)
-        self.texts = {at: Numbering() for at in range(len(names))}
+        self.texts = {at: LooseNumbering() for at in range(len(names))}
         self.attributes: dict[int, Attribute] = {}
         self.settled: dict[int, set[str]] = {}
         """The columns that have been held as numbers, and the marks for missing met in each."""
@@ -62,7 +62,7 @@ class Grid:
                 if numbers is not None:
                     self.cells[span, column] = numbers
                     continue
-                self.texts[column] = Numbering()
+                self.texts[column] = LooseNumbering()
                 self.put_numbers(slice(0, span.start), column, self.cells[: span.start, column])
             self.cells[span, column] = self._codes(column, texts)
 

@@ -32,8 +32,9 @@ _TEXT_NAME = (
 class TextColumn:
     def __init__(self, grid: Grid, position: int, markers: frozenset[str]) -> None:
         self.name = grid.names[position]
-        self.texts = grid.texts[position].texts
-        self.codes = grid.cells[:, position].astype(np.intp)
+        self.texts, merged = grid.texts[position].merged()
+        codes = grid.cells[:, position].astype(np.intp)
+        self.codes = codes if merged is None else merged[codes]
         self.counts = np.bincount(self.codes, minlength=len(self.texts))
         self.known = ~self.is_among({"", *markers})
         """Which texts would have to be read if this were a column of numbers or dates."""

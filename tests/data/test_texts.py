@@ -1,0 +1,22 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import mlrun
+
+
+@pytest.mark.parametrize("suffix", ["arff", "csv"])
+@pytest.mark.parametrize("repeats", [0, 500])
+def test_texts_that_recur_after_many_new_ones_are_still_one(tmp_path, suffix, repeats):
+    texts = [f"this is the text number {n} of them" for n in [*range(90_000), *range(repeats)]]
+    mlrun.convert(pd.DataFrame({"text": texts, "y": 1.5}), file := tmp_path / f"t.{suffix}")
+    dataset = mlrun.load(file)
+    assert dataset.attributes[0].labels == tuple(texts[:90_000])
+    assert dataset.table.column(0).tolist() == [*range(90_000), *range(repeats)]
+
+
+def test_padded_dates_are_numpys(tmp_path):
+    seconds = np.random.default_rng(1).integers(-62_135_596_800, 253_402_300_799, 2000)
+    dates = "\n".join(seconds.astype("datetime64[s]").astype(str))
+    (file := tmp_path / "t.arff").write_text(f"@relation t\n@attribute d date\n@data\n{dates}\n")
+    assert mlrun.load(file).table.column(0).tolist() == (1000 * seconds).tolist()
