@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import click
 
-from mlrun.cli.early_checks import check_data, known_to
+from mlrun.cli.early_checks import Callback, check_data, checking, known_to
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.filters.filter_registry import filters
@@ -50,10 +50,15 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-def declared(options: type | Iterable[Option], section: str = "Options") -> Decorator:
-    """A click option for each declared one. Its value is checked, and None where not given."""
+def declared(
+    options: type | Iterable[Option], section: str = "Options", **callbacks: Callback
+) -> Decorator:
+    """A click option for each declared one. Its value is checked, and None where not given.
+    `callbacks` are further checks, by field."""
     listed = options_of(options).values() if isinstance(options, type) else options
-    return together(*(_click_option(option, section) for option in listed))
+    return together(
+        *(_click_option(option, section, callbacks.get(option.field)) for option in listed)
+    )
 
 
 def format_option(*more: str) -> Decorator:
@@ -65,12 +70,12 @@ def output_option(*names: str, help: str, **attributes: Any) -> Decorator:
     return click.option(*names, type=click.Path(), metavar="FILE", help=help, **attributes)
 
 
-def _click_option(option: Option, section: str) -> Decorator:
-    def checked(context: click.Context, _parameter: click.Parameter, value: Any) -> Any:
+def _click_option(option: Option, section: str, further: Callback | None) -> Decorator:
+    def checked(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
         if value is None or value == ():
             return None
-        if option.name == "test" and not context.resilient_parsing:
-            check_data(value)
+        if further:
+            further(context, parameter, value)
         try:
             if option.is_list:
                 return tuple(item for text in value for item in option.checked(text))
@@ -124,7 +129,9 @@ def validation_options(*only: str) -> Decorator:
         shell_complete=lambda _context, _parameter, typed: _starting(typed, names),
         help=f"One of {', '.join(names)}. By default cv, or the scheme of the options given.",
     )
-    return together(scheme_option, declared(options.values(), "Validation"))
+    return together(
+        scheme_option, declared(options.values(), "Validation", test=checking(check_data))
+    )
 
 
 require_option = click.option(

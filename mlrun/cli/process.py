@@ -20,9 +20,8 @@ def run() -> None:
     os.environ.update(dict.fromkeys(BLAS_THREAD_VARIABLES, "1"))
     gc.set_threshold(100_000)  # imports make many objects and no garbage
     _share_freed_memory_between_threads()
-    sys.stdout, sys.stderr = (
-        each or io.StringIO() for each in (sys.stdout, sys.stderr)
-    )  # if closed
+    # A stream that the shell has closed is None.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

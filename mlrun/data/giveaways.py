@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlrun.data.table import spread
 from mlrun.data.task import Task
 
 _SCREENED_ROWS = 64
@@ -30,7 +31,7 @@ def giveaway_columns(task: Task) -> list[int]:
         if len(parts[1]) < _FEWEST_OUTSIDE_LARGEST_CLASS:
             return []
     for size in (_SCREENED_ROWS, _CHECKED_ROWS):
-        sample = np.sort(np.concatenate([part[:: len(part) // size + 1] for part in parts]))
+        sample = np.sort(np.concatenate([spread(part, size) for part in parts]))
         outcomes = task.outcomes[sample]
         cells = task.features.cells
         if task.features.is_sparse:

@@ -10,6 +10,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.columns import folded, namesakes
 from mlrun.data.dataset import Dataset
 from mlrun.data.retyping import (
+    TRUTHS,
     Column,
     as_nominal,
     as_numeric,
@@ -23,9 +24,6 @@ from mlrun.data.table import Table
 from mlrun.data.units import check_unit
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.text import counted, listed
-
-_TRUTHS = dict.fromkeys(("0", "false", "f", "no", "n"), 0)
-_TRUTHS |= dict.fromkeys(("1", "true", "t", "yes", "y"), 1)
 
 
 @dataclass(frozen=True)
@@ -153,11 +151,11 @@ def _known_codes(
 ) -> list[float]:
     """Each label's code, NaN if it has none. 1.0 is the label 1; spreadsheets turn true to TRUE;
     files for C4.5 may end a row with a full stop; databases write true and yes as 1."""
-    truths = {_TRUTHS.get(folded(label)) for label in known.labels}
+    truths = {TRUTHS.get(folded(label)) for label in known.labels}
     is_switch = any_case and len(known.labels) == 2 and truths == {0, 1}
 
     def key(label: str) -> str | float:
-        number = _TRUTHS.get(folded(label), number_in(label)) if is_switch else number_in(label)
+        number = TRUTHS.get(folded(label), number_in(label)) if is_switch else number_in(label)
         if math.isnan(number) or abs(number) >= 2**53:
             return folded(label).removesuffix(".") if any_case else label
         return number

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlrun.data import ranks_kernel
 from mlrun.data.attribute import Attribute
+from mlrun.data.retyping import distinct
 from mlrun.data.table import Table, read_only
 from mlrun.support.memory import require_memory
 from mlrun.support.threads import thread_map
@@ -75,8 +76,6 @@ def _levels(attribute: Attribute, values: np.ndarray, codes: np.ndarray) -> np.n
         np.fmax(values, -1, out=codes, casting="unsafe")
         return np.arange(len(attribute.labels), dtype=np.float64)
     values = values + 0.0  # makes -0.0 the same as 0.0
-    rising = np.sort(values)
-    rising = rising[: rising.searchsorted(np.nan)]
-    levels = np.concatenate([rising[:1], rising[1:][rising[1:] != rising[:-1]]])
+    levels = distinct(values)
     ranks_kernel.find_codes(values, levels, codes)
     return levels

@@ -14,6 +14,9 @@ from mlrun.support.errors import MlrunError
 
 Column = tuple[Attribute, np.ndarray]
 
+TRUTHS = dict.fromkeys(("0", "false", "f", "no", "n"), 0.0)
+TRUTHS |= dict.fromkeys(("1", "true", "t", "yes", "y"), 1.0)
+
 
 def as_texts(attribute: Attribute, values: np.ndarray) -> np.ndarray:
     """An array of str objects, empty where a cell is missing."""
@@ -65,8 +68,9 @@ def looked_up(codes: np.ndarray, values: Sequence[float] | np.ndarray) -> np.nda
 def distinct(values: np.ndarray) -> np.ndarray:
     """The known values, each once, in rising order."""
     # np.unique would import numpy.ma, which takes longer than most runs spend here.
-    ordered = np.sort(values[~np.isnan(values)])
-    return ordered[np.append(True, ordered[1:] != ordered[:-1])] if len(ordered) else ordered
+    rising = np.sort(values, axis=None)
+    rising = rising[: rising.searchsorted(np.nan)]
+    return np.concatenate([rising[:1], rising[1:][rising[1:] != rising[:-1]]])
 
 
 def with_columns(

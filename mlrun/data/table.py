@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 Derived = TypeVar("Derived")
+_Items = TypeVar("_Items", bound=Sequence[Any] | np.ndarray)
 
 
 class Table:
@@ -115,6 +116,11 @@ class Table:
 def positions(rows: "ArrayLike") -> np.ndarray:
     rows = np.asarray(rows)
     return np.flatnonzero(rows) if rows.dtype == bool else np.ascontiguousarray(rows, np.int64)
+
+
+def spread(items: _Items, most: int) -> _Items:
+    """At most so many of the items, from all over."""
+    return items[:: len(items) // most + 1]  # type: ignore[return-value]
 
 
 def read_only(array: np.ndarray) -> np.ndarray:

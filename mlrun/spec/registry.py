@@ -80,10 +80,10 @@ class Registry(Generic[Kind]):
     def get(self, name: str) -> type[Kind]:
         if declared := self.find(name):
             return declared
-        if option_name(name) not in self.names():
-            known = [*(preset.short_name for preset in self.presets), *self.names()]
+        if option_name(name) not in (names := self.names()):
+            known = [*(preset.short_name for preset in self.presets), *names]
             suggestion = did_you_mean(name.rpartition(".")[2], known)
-            everything = f"mlrun {self.command}" if self.command else listed(self.names(), 30)
+            everything = f"mlrun {self.command}" if self.command else listed(names, 30)
             advice = f"See them all: {everything}"
             if "," in name:
                 suggestion, advice = "", f"Give each {self.kind} a --{self.kind} of its own."

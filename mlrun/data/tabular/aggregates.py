@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlrun.data.tabular.cells import is_gap, is_odd_among, is_total_word, is_word, spread
+from mlrun.data.table import spread
+from mlrun.data.tabular.cells import is_gap, is_odd_among, is_total_word, is_word
 from mlrun.data.tabular.numbers import is_number, number_readings
 from mlrun.data.tabular.summands import Summands, decimals_in
 

@@ -2,14 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, TypeVar
-
-import numpy as np
 
 from mlrun.data.tabular.dates import is_date
 from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, is_number
-
-_Items = TypeVar("_Items", bound=Sequence[Any] | np.ndarray)
 
 GAPS = MISSING_AMONG_NUMBERS | {""}
 TOTAL_STEMS = ("tota", "sum", "gesamt")
@@ -52,11 +47,6 @@ def is_odd_among(text: str, column: Sequence[str]) -> bool:
         return True
     shapes = set(map(_shape, known))
     return len(known) > 2 and len(shapes) == 1 and "0" in min(shapes) and _shape(text) not in shapes
-
-
-def spread(items: _Items, most: int) -> _Items:
-    """At most so many of the items, from all over."""
-    return items[:: len(items) // most + 1]  # type: ignore[return-value]
 
 
 def _shape(text: str) -> str:

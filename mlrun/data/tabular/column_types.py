@@ -11,8 +11,7 @@ from mlrun.data.attribute import Attribute, AttributeType, Spelling
 from mlrun.data.dataset import Dataset
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import as_nominal, in_natural_order, number_in
-from mlrun.data.table import Table
-from mlrun.data.tabular.cells import spread
+from mlrun.data.table import Table, spread
 from mlrun.data.tabular.conventions import Convention
 from mlrun.data.tabular.date_patterns import (
     DATE_ORDERS,

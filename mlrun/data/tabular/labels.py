@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from mlrun.data.formula_guard import unguarded
+from mlrun.data.table import spread
 from mlrun.data.tabular.numbers import MISSING_AMONG_LABELS, is_number
 from mlrun.data.tabular.text_column import TextColumn
 from mlrun.data.texts import Numbering, shown
@@ -51,7 +52,7 @@ def case_warnings(name: str, labels: Sequence[str]) -> list[str]:
 
 def number_warnings(name: str, labels: Sequence[str]) -> list[str]:
     """For many labels that are nearly all quantities of some sort, such as 1.2K and >50."""
-    sample = labels[:: len(labels) // 200 + 1]
+    sample = spread(labels, 200)
     if len(sample) < _FEWEST_NUMBERS:
         return []
     numbers = [label for label in sample if re.fullmatch(_NEARLY_A_NUMBER, label)]

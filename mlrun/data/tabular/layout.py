@@ -10,7 +10,8 @@ from typing import NamedTuple
 from mlrun.data.attribute import Attribute
 from mlrun.data.columns import folded, plain_spelling
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.tabular.cells import are_few_labels, is_gap, is_quantity, is_word, spread
+from mlrun.data.table import spread
+from mlrun.data.tabular.cells import are_few_labels, is_gap, is_quantity, is_word
 from mlrun.data.tabular.number_header import names_columns
 from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import isclose, isnan
 
-from mlrun.data.tabular.cells import is_odd_among, spread
+from mlrun.data.table import spread
+from mlrun.data.tabular.cells import is_odd_among
 from mlrun.data.tabular.dates import is_date
 from mlrun.data.tabular.numbers import is_number, number_readings
 

@@ -3,7 +3,8 @@
 import csv
 from collections import Counter
 
-from mlrun.data.tabular.cells import is_word, spread
+from mlrun.data.table import spread
+from mlrun.data.tabular.cells import is_word
 from mlrun.data.tabular.dialect import Dialect
 from mlrun.data.tabular.layout import Row, quantity_columns
 from mlrun.support.errors import MlrunError

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlrun.data.tabular.cells import is_gap, spread
+from mlrun.data.table import spread
+from mlrun.data.tabular.cells import is_gap
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.layout import Row
 from mlrun.data.tabular.numbers import number_readings

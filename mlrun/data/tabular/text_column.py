@@ -8,6 +8,7 @@ from itertools import chain, compress, count
 import numpy as np
 
 from mlrun.data.columns import name_words
+from mlrun.data.table import spread
 from mlrun.data.tabular.dates import date_readings, padded_readings
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.numbers import Readings, is_code, is_number, number_readings
@@ -96,7 +97,7 @@ class TextColumn:
 
     def could_hold(self, read: Callable[[str], Readings]) -> bool:
         """A quick look, which spares reading every text of a long column of words."""
-        sample = self.texts[:: len(self.texts) // _TRIED_FIRST + 1]
+        sample = spread(self.texts, _TRIED_FIRST)
         return any(first == first or second == second for first, second in map(read, sample))
 
     def unread(self, readings: np.ndarray) -> np.ndarray:

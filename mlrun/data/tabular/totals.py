@@ -6,8 +6,9 @@ from math import isclose, isnan, prod
 import numpy as np
 
 from mlrun.data.dataset import Dataset
+from mlrun.data.table import spread
 from mlrun.data.tabular.aggregates import chance_of_sums, is_aggregate, is_surely_total, looks_odd
-from mlrun.data.tabular.cells import GAPS, has_total_stem, spread
+from mlrun.data.tabular.cells import GAPS, has_total_stem
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.layout import Row
 from mlrun.data.tabular.numbers import is_number, number_readings

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.retyping import as_nominal, number_in
+from mlrun.data.retyping import TRUTHS, as_nominal, number_in
 from mlrun.data.table import Table
 from mlrun.mining.associations.baskets import Baskets
 from mlrun.support.errors import MlrunError
@@ -15,8 +15,7 @@ from mlrun.support.text import listed
 
 LIST_SEPARATORS = ",;|"
 
-_TRUTHS = dict.fromkeys(("1", "true", "t", "yes", "y", "x"), 1.0)
-_TRUTHS |= dict.fromkeys(("0", "false", "f", "no", "n"), 0.0)
+_TRUTHS = TRUTHS | {"x": 1.0}
 _CELLS_AT_ONCE = 2**22
 _ROWS_TO_JUDGE = 1000
 
