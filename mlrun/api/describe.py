@@ -35,7 +35,7 @@ def describe(data: Any, *, html: PathLike | None = None, **settings: Any) -> Des
         try:
             problem = pose(dataset, roles)
         except MlrunError as error:
-            if roles != Roles():
+            if vars(roles) != vars(Roles()):
                 raise
             # Data that cannot be learned from as it stands needs describing all the more.
             note = f"No column is taken as the class: {error.message}"

@@ -1,20 +1,22 @@
 """A data set as it was read: every column, with no class chosen yet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
+from mlrun.support.record import Record
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Dataset:
+class Dataset(Record):
+    """A table with its row weights, and what the reader has to say about it."""
+
     name: str
     table: Table
     weights: np.ndarray

@@ -1,13 +1,14 @@
 """The options that override a reader's guesses. Every command that reads a table takes them."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from mlrun.spec.options import option
+from mlrun.support.record import Record
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
-class ReadOptions:
+class ReadOptions(Record):
+    """An option that is not given is left to the reader."""
+
     separator: str | None = option(None, "What separates cells: a character, tab or space.")
     quote: Literal["double", "single", "none"] | None = option(None, "What quotes a cell.")
     decimal: Literal["point", "comma"] | None = option(None, "The decimal mark in numbers.")

@@ -1,13 +1,14 @@
 """The options that say which column plays which part."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from mlrun.spec.options import option
+from mlrun.support.record import Record
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Roles:
+class Roles(Record):
+    """Columns as the user named them, before any data is read."""
+
     class_: str | None = option(
         None, "The column to predict: a name, a number from 1, first or last (the default)."
     )

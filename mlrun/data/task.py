@@ -1,6 +1,6 @@
 """A table with a class to predict: what a learner is fitted on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table, positions, read_only
+from mlrun.support.record import Record
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -15,8 +16,9 @@ if TYPE_CHECKING:
 NO_CLASS = Attribute("none")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Task:
+class Task(Record):
+    """The predictors of some rows, with each row's class and weight."""
+
     features: Table
     target: Attribute
     outcomes: np.ndarray
@@ -58,6 +60,10 @@ class Task:
     def _is_evenly_weighted(self) -> bool:
         return bool((self.weights == self.weights[:1]).all())
 
+    @property
+    def has_class(self) -> np.ndarray:
+        return ~np.isnan(self.outcomes)
+
     def take(self, rows: "ArrayLike") -> "Task":
         rows = positions(rows)
         groups = None if self.groups is None else self.groups[rows]
@@ -67,8 +73,8 @@ class Task:
         return Task(features, self.target, self.outcomes[rows], weights, groups)
 
     def labelled(self) -> "Task":
-        unlabelled = np.isnan(self.outcomes)
-        return self.take(~unlabelled) if unlabelled.any() else self
+        labelled = self.has_class
+        return self if labelled.all() else self.take(labelled)
 
     def with_features(self, features: Table) -> "Task":
         return replace(self, features=features)

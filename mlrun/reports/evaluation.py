@@ -1,12 +1,12 @@
 """The result of `evaluate`."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from mlrun.reports.evaluation_text import column_roles, evaluation_text
 from mlrun.reports.report import Report, data_content, whole_where_possible
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.memory import require_memory
+from mlrun.support.record import Record
 from mlrun.validation.evaluation import Evaluation, Setup
 from mlrun.validation.learner import Model
 from mlrun.validation.metrics import summary_metrics
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 _COUNTS = ("instances", "correct", "incorrect")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class EvaluationReport(Report):
+class EvaluationReport(Report, Record):
+    """A validated learner's figures, predictions and model."""
+
     evaluation: Evaluation
     show_model: bool = True
 

@@ -20,7 +20,6 @@ from mlrun.validation.metrics import METRICS
 _ERRORS = ("mae", "rmse")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class RatingsReport(EvaluationReport):
     @cached_property
     def summary(self) -> dict[str, float]:

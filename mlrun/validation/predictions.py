@@ -1,7 +1,7 @@
 """What validation yields. Metrics, reports and plots are functions of it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.support.record import Record
 
 _PER_ROW = ("rows", "outcomes", "weights", "predicted", "splits", "baseline_rows")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Predictions:
+class Predictions(Record):
     """One entry for each time that a row was tested, in the order of the splits."""
 
     target: Attribute

@@ -1,14 +1,12 @@
 """The options of every command that does random or parallel work."""
 
-from dataclasses import dataclass
-
 from mlrun.spec.options import option
+from mlrun.support.record import Record
 
 MOST_JOBS = 1024
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
-class RunOptions:
+class RunOptions(Record):
     """Neither changes what a result means, and `jobs` does not change it at all."""
 
     seed: int = option(1, "The seed of every random choice.", at_least=0, at_most=2 * 10**9)

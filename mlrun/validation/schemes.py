@@ -1,13 +1,13 @@
 """The validation schemes. Their work is imported when they run, so that `--help` needs no numpy."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from mlrun.spec.component import Component
 from mlrun.spec.options import REQUIRED, option, options_of
 from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
+from mlrun.support.record import Record
 
 if TYPE_CHECKING:
     from mlrun.data.task import Task
@@ -35,14 +35,12 @@ def _repeated(repeats: int) -> str:
     return f", repeated {repeats} times" if repeats > 1 else ""
 
 
-class Scheme(Component):
-    """Yields splits. `run` differs from looping over them only where one pass can do the same.
-
-    Schemes go without a dataclass's `eq` and `repr`, which every run would pay for at start-up.
-    """
+class Scheme(Component, Record):
+    """Yields splits. `run` differs from looping over them only where one pass can do the same."""
 
     registry = schemes
     trains_on_everything: ClassVar[bool] = False
+    has_own_figures: ClassVar[bool] = False
 
     def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
         raise MlrunError(f"{self.name} validation cannot be used here.", "Use --validation cv.")
@@ -75,7 +73,6 @@ class Scheme(Component):
 
 
 @schemes.register("cv")
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class CrossValidation(Scheme):
     """Test on each of k folds in turn; they are stratified, and the very folds that Weka makes."""
 
@@ -100,7 +97,6 @@ class CrossValidation(Scheme):
 
 
 @schemes.register("holdout")
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Holdout(Scheme):
     """Train on a percentage of the rows and test on the rest."""
 
@@ -136,7 +132,6 @@ class Holdout(Scheme):
 
 
 @schemes.register("loo")
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class LeaveOneOut(Scheme):
     """Test on each row, or each group, after training on all others."""
 
@@ -167,9 +162,10 @@ class LeaveOneOut(Scheme):
 
 
 @schemes.register("bootstrap")
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Bootstrap(Scheme):
     """Train on rows drawn with replacement, test on the others, and report the .632+ estimate."""
+
+    has_own_figures: ClassVar[bool] = True
 
     samples: int = option(50, "How many samples bootstrap draws.", at_least=1, at_most=MOST_REPEATS)
 
@@ -200,7 +196,6 @@ class Bootstrap(Scheme):
 
 
 @schemes.register("training")
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Training(Scheme):
     """Test on the training rows themselves, which is optimistic."""
 
@@ -219,7 +214,6 @@ class Training(Scheme):
 
 
 @schemes.register("test")
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class SuppliedTest(Scheme):
     """Train on all rows and test on another file, matched by column name and label."""
 
@@ -238,9 +232,10 @@ class SuppliedTest(Scheme):
 
 
 @schemes.register("episodes")
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Episodes(Scheme):
     """Learn N classes from K rows each, many times over."""
+
+    has_own_figures: ClassVar[bool] = True
 
     ways: int | None = option(None, "Classes in an episode; by default up to 5.", at_least=2)
     shots: int = option(5, "Training rows for each class of an episode.", at_least=1)
@@ -270,7 +265,6 @@ class Episodes(Scheme):
 
 
 @schemes.register("prequential")
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Prequential(Scheme):
     """Test on each row and then learn it, in file order; for learners that can be updated."""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
 
@@ -33,7 +32,6 @@ _DATE = r"\d{1,4}([-/.])\d\d?\1\d{1,4}([ T][\d:]+)?"
 _ID_TITLE = r"(?i)tid|id|(basket|transaction|order)[ _.]?id"
 
 
-@dataclass(frozen=True, eq=False)
 class BasketLines(Dataset):
     """A row for each line, and no columns."""
 
