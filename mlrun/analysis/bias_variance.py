@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mlrun.analysis.options import REPEAT_ADVICE
 from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
@@ -13,14 +14,6 @@ from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import resample_variants
-from mlrun.validation.schemes import Scheme
-
-_ADVICE = "Use --validation bootstrap, or cv or holdout with --repeats 20."
-
-
-def require_repeated_tests(scheme: Scheme) -> None:
-    if getattr(scheme, "repeats", getattr(scheme, "samples", 1)) < 2:
-        raise MlrunError("bias and variance need several predictions for each row.", _ADVICE)
 
 
 def decompose(
@@ -68,7 +61,7 @@ class _Answers:
     def parts(self, truth: np.ndarray | None) -> dict[str, float]:
         rows = np.flatnonzero(self.tests > 1)
         if not len(rows):
-            raise MlrunError("no row with a class was tested twice.", _ADVICE)
+            raise MlrunError("no row with a class was tested twice.", REPEAT_ADVICE)
         tests = self.tests[rows]
         error, means = self.losses[rows] / tests, self.sums[rows] / tests[:, None]
         squares = (means**2).sum(axis=1)

@@ -1,26 +1,6 @@
-"""What analyses of held-out rows share: the schemes that suit them, their metric, their samples."""
+"""What analyses of held-out rows share: their samples and their summaries."""
 
 import numpy as np
-
-from mlrun.analysis.options import PLAIN_SCHEMES
-from mlrun.support.errors import MlrunError
-from mlrun.validation.metrics import NEITHER, Metric, find_metric, main_metric
-from mlrun.validation.schemes import Scheme
-
-
-def require_plain_scheme(scheme: Scheme, purpose: str) -> None:
-    if scheme.name not in PLAIN_SCHEMES:
-        raise MlrunError(
-            f"{purpose} cannot use {scheme.name} validation.",
-            "Use --validation cv, holdout or loo, or --test FILE.",
-        )
-
-
-def judging_metric(name: str | None, task_kind: str) -> Metric:
-    metric = main_metric(task_kind) if name is None else find_metric(name, task_kind)
-    if metric.better == NEITHER:
-        raise MlrunError(f"'{name}' does not say which model is better.", "Choose another metric.")
-    return metric
 
 
 def sampled(count: int, most: int, seed: int) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from mlrun.spec.options import option
+from mlrun.support.errors import MlrunError
 
 CURVE_KINDS = {
     "roc": ("positive",),
@@ -20,6 +21,8 @@ CURVE_KINDS = {
 PLAIN_SCHEMES = ("cv", "holdout", "loo", "test")
 """The schemes whose figure is simply that of the held-out rows."""
 
+VARY_ADVICE = "Write it like --vary k=1,3,5 or --vary 'k={from: 1, to: 25, step: 2}'."
+REPEAT_ADVICE = "Use --validation bootstrap, or cv or holdout with --repeats 20."
 _METRIC_HELP = "What to judge by; by default accuracy, or rmse."
 
 
@@ -42,6 +45,13 @@ class CurveOptions:
     truth: str | None = option(
         None, "In synthetic data, the column with the class free of noise; it is no predictor."
     )
+
+    def __post_init__(self) -> None:
+        if max(self.sizes, default=0) <= 1:
+            raise MlrunError(
+                "--sizes takes percentages, and none is above 1.",
+                "Write it like --sizes 10,50,100.",
+            )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,13 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlrun.analysis.options import VARY_ADVICE
 from mlrun.spec.component import with_options
 from mlrun.spec.grid import grid_values
 from mlrun.spec.words import as_word
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import Learner
-
-VARY_ADVICE = "Write it like --vary k=1,3,5 or --vary 'k={from: 1, to: 25, step: 2}'."
 
 
 class Variation(NamedTuple):

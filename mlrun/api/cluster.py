@@ -6,9 +6,9 @@ from typing import Any
 from mlrun.api.exploring import Exploration
 from mlrun.api.settings import Settings
 from mlrun.mining.clusters.clusterer import clusterers
-from mlrun.mining.clusters.clustering import best_of, clusterings, swept_counts
+from mlrun.mining.clusters.clustering import best_of, clusterings
 from mlrun.mining.points.distances import query_rows
-from mlrun.mining.points.options import ClusterOptions
+from mlrun.mining.points.options import ClusterOptions, swept_counts
 from mlrun.reports.clusters import ClusterReport
 from mlrun.spec.registry import Spec
 from mlrun.support.files import PathLike

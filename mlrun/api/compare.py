@@ -6,18 +6,18 @@ from dataclasses import replace
 from typing import Any
 
 from mlrun.api.pages import check_page, save_page
-from mlrun.api.settings import Plan, Settings, costs_for
+from mlrun.api.plan import Plan, costs_for
+from mlrun.api.settings import Settings
 from mlrun.experiments.comparison import baseline_of, compare_stored
 from mlrun.experiments.entrants import entrant_of, named_learners
 from mlrun.experiments.jobs import Material
 from mlrun.experiments.layout import Layout, Source
 from mlrun.experiments.measures import chosen_measures, find_measure
-from mlrun.experiments.options import REPEATS, Analysis, Execution
+from mlrun.experiments.options import REPEATS, Analysis, Execution, check_fold_file
 from mlrun.experiments.runner import run_missing
 from mlrun.experiments.sources import as_list, data_entries, normalised, source_of
 from mlrun.experiments.store import open_store
 from mlrun.reports.comparison import ComparisonReport
-from mlrun.reports.comparison_folds import check_fold_file
 from mlrun.spec.component import configure, place_of, settings_of
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import PathLike, as_path
@@ -123,7 +123,7 @@ def _prepared(
     posing = settings_of(plan.roles) | settings_of(plan.reading)
     posing = {key: value for key, value in posing.items() if value not in (None, [])}
     source = source_of(setup, None if name is None else str(name), posing)
-    once = replace(setup.scheme, repeats=1) if source.repeats > 1 else setup.scheme  # type: ignore[type-var]
+    once = replace(setup.scheme, repeats=1) if source.repeats > 1 else setup.scheme  # type: ignore[call-arg]
     test = setup.test.task if setup.test else None
     return source, Material(setup.problem.task, test, once, setup.seed)
 

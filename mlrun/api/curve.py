@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlrun.analysis import class_curves
-from mlrun.analysis.bias_variance import decompose, require_repeated_tests
+from mlrun.analysis.bias_variance import decompose
 from mlrun.analysis.curve import Curve
 from mlrun.analysis.fit_curves import learning_curve, validation_curve
-from mlrun.analysis.held_out import judging_metric, require_plain_scheme
 from mlrun.analysis.options import CURVE_KINDS, CurveOptions
-from mlrun.analysis.variation import VARY_ADVICE, Variation, read_variation
-from mlrun.api.settings import Plan, Settings, learner_or_model_error
+from mlrun.analysis.variation import Variation, read_variation
+from mlrun.api.conflicts import check_curve, default_curve_scheme
+from mlrun.api.plan import Plan
+from mlrun.api.settings import Settings, learner_or_model_error
 from mlrun.data.columns import pick_column
 from mlrun.data.problem import Problem
 from mlrun.data.task import Task
@@ -22,17 +23,14 @@ from mlrun.experiments.entrants import named_learners
 from mlrun.learners.meta.candidates import behind_filters
 from mlrun.reports.charts.figures import check_plot, save_charts
 from mlrun.reports.curve import CurveReport
-from mlrun.spec.component import configure
-from mlrun.spec.options import options_of
-from mlrun.support.errors import MlrunError, did_you_mean
+from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_outputs
-from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import class_code, with_costs
 from mlrun.validation.evaluation import Evaluation, Setup
 from mlrun.validation.learner import Learner
-from mlrun.validation.metrics import Metric
+from mlrun.validation.metrics import Metric, judging_metric
 from mlrun.validation.predictions import Predictions
 
 if TYPE_CHECKING:
@@ -56,11 +54,12 @@ def curve(
     are the command's options, such as `vary={"k": [1, 3, 5]}` or `folds=5`, and the learners' own.
     With `model` in place of a learner, the first four kinds are of a trained model.
     """
+    check_curve(kind, {**settings, "model": model})
     given = Settings(settings)
-    options = _take_options(kind, given)
+    options = given.take(CurveOptions)
     check_plot(plot, [data, model, settings.get("costs")])
     if learner is not None and model is None:
-        plan = Plan(given, "bootstrap" if kind == "bias-variance" else "cv")
+        plan = Plan(given, default_curve_scheme(kind))
         check_outputs([plot], plan.inputs)
         report = _of_learners(kind, data, learner, plan, given, options)
     elif model is not None and learner is None:
@@ -77,7 +76,6 @@ def _of_learners(
 ) -> CurveReport:
     learners = {k: with_costs(v, plan.costs) for k, v in _take_learners(specs, given).items()}
     varied = None if options.vary is None else read_variation(options.vary)
-    _check_plan(kind, plan, varied)
     if varied:
         for each in learners.values():
             varied.variants(each)  # a wrong option or value fails before the data is read
@@ -101,10 +99,6 @@ def _of_trained(
 ) -> CurveReport:
     from mlrun.api.saved_models import evaluate_trained
 
-    if "positive" not in CURVE_KINDS[kind]:
-        raise MlrunError(
-            f"a {kind} curve trains many models, so it cannot use a saved one.", "Give --learner."
-        )
     evaluation = evaluate_trained(model, data, given)
     name = behind_filters(evaluation.learner).name
     codes = _class_codes(kind, evaluation.setup.tested.task, options)
@@ -112,27 +106,6 @@ def _of_trained(
         each._replace(learner=name) for each in _class_curves(kind, evaluation, codes, options)
     ]
     return CurveReport(kind, evaluation.setup, {name: evaluation.learner}, curves)
-
-
-def _take_options(kind: str, given: Settings) -> CurveOptions:
-    if kind not in CURVE_KINDS:
-        raise MlrunError(
-            f"there is no curve '{kind}'.{did_you_mean(kind, CURVE_KINDS)}",
-            f"Choose from: {listed(CURVE_KINDS)}.",
-        )
-    named = given.take_named(*options_of(CurveOptions))
-    for name in named:
-        if name not in CURVE_KINDS[kind]:
-            owners = listed(other for other, own in CURVE_KINDS.items() if name in own)
-            raise MlrunError(
-                f"--{name} does not apply to a {kind} curve.", f"It belongs to: {owners}."
-            )
-    options = configure(CurveOptions, named)
-    if max(options.sizes, default=0) <= 1:
-        raise MlrunError(
-            "--sizes takes percentages, and none is above 1.", "Write it like --sizes 10,50,100."
-        )
-    return options
 
 
 def _take_learners(specs: Any, given: Settings) -> dict[str, Learner]:
@@ -144,15 +117,6 @@ def _take_learners(specs: Any, given: Settings) -> dict[str, Learner]:
     if not rest:
         return dict(named)
     return {str(built): built for built in (Settings(rest).take_learner(e.learner) for e in named)}
-
-
-def _check_plan(kind: str, plan: Plan, varied: Variation | None) -> None:
-    if kind == "bias-variance":
-        require_repeated_tests(plan.scheme)
-    elif kind in ("learning", "validation"):
-        require_plain_scheme(plan.scheme, f"a {kind} curve")
-    if kind == "validation" and varied is None:
-        raise MlrunError("a validation curve needs an option to vary.", VARY_ADVICE)
 
 
 def _curves(

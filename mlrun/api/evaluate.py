@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from mlrun.api.pages import check_page, save_page
-from mlrun.api.settings import Plan, Settings, learner_or_model_error
+from mlrun.api.plan import Plan
+from mlrun.api.settings import Settings, learner_or_model_error
 from mlrun.reports.evaluation import EvaluationReport
 from mlrun.spec.registry import Spec
 from mlrun.support.files import PathLike

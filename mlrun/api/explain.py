@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from mlrun.analysis.held_out import judging_metric, require_plain_scheme
 from mlrun.analysis.importance import check_width, permutation_importance
 from mlrun.analysis.options import ExplainOptions
 from mlrun.analysis.rows import Judge, find_row, tree_within, unseen_judge, worst_mistakes
-from mlrun.api.settings import ALREADY_TRAINED, Plan, Settings, learner_or_model_error
+from mlrun.api.conflicts import check_explain
+from mlrun.api.plan import Plan
+from mlrun.api.settings import ALREADY_TRAINED, Settings, learner_or_model_error
 from mlrun.data.load import load
 from mlrun.data.matching import MatchedRows, match_rows
 from mlrun.data.read_options import ReadOptions
@@ -15,10 +16,7 @@ from mlrun.data.row_hashes import checksum
 from mlrun.data.task import Task
 from mlrun.reports.charts.figures import check_plot, save_charts
 from mlrun.reports.explanation import Explanation, RowExplanation, saved_model_remark
-from mlrun.spec.component import configure
-from mlrun.spec.options import options_of
 from mlrun.spec.registry import Spec
-from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_outputs, write_text
 from mlrun.support.progress import tracked
@@ -26,13 +24,12 @@ from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import with_costs
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.learner import Learner, Model, fit_model
+from mlrun.validation.metrics import judging_metric
 from mlrun.validation.resampling import resample
 from mlrun.validation.run_options import RunOptions
 
 if TYPE_CHECKING:
     from mlrun.api.saved_models import ModelSource
-
-_OF_IMPORTANCE = ("metric", "shuffles", "sample", "plot")
 
 
 def explain(
@@ -53,8 +50,9 @@ def explain(
     inputs = [data, learner, model, settings.get("costs")]
     check_plot(plot)
     check_outputs([plot, dot], inputs)
+    check_explain({**settings, "plot": plot})
     given = Settings(settings)
-    options = _take_options(given, plot)
+    options = given.take(ExplainOptions)
     if learner is not None and model is None:
         plan = Plan(given)
         check_outputs([plot, dot], plan.inputs)
@@ -70,24 +68,9 @@ def explain(
     return report
 
 
-def _take_options(given: Settings, plot: PathLike | None) -> ExplainOptions:
-    named = given.take_named(*options_of(ExplainOptions))
-    options = configure(ExplainOptions, named)
-    names = [*named, *["plot"] * (plot is not None)]
-    if chosen := next((name for name in names if name in ("row", "row-id")), None):
-        idle = [name for name in names if name != chosen]
-    else:
-        chosen = "only mistakes"
-        idle = [name for name in names if name in _OF_IMPORTANCE and options.only == "mistakes"]
-    if idle:
-        raise MlrunError(f"--{idle[0]} does not apply with --{chosen}.", "Leave one of them out.")
-    return options
-
-
 def _of_learner(
     data: Any, spec: Spec, plan: Plan, given: Settings, options: ExplainOptions, wants_tree: bool
 ) -> tuple[Explanation | RowExplanation, str]:
-    require_plain_scheme(plan.scheme, "an explanation")
     learner = with_costs(given.take_learner(spec), plan.costs)
     with using_jobs(plan.run.jobs):
         setup = plan.setup(data, [learner])

@@ -3,13 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
+from mlrun.api.conflicts import check_rank
 from mlrun.api.settings import Settings
 from mlrun.data.load import load
 from mlrun.data.problem import pose
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.filters.filter import filters, fit_filters
-from mlrun.filters.select import SEARCH_OPTIONS, SEARCHES, Select
+from mlrun.filters.select import Select
+from mlrun.filters.select_options import SEARCHES
 from mlrun.reports.rank import RankingReport, SearchReport
 from mlrun.spec.component import configure
 from mlrun.spec.options import options_of
@@ -35,12 +37,7 @@ def rank(data: Any, method: str | None = None, **settings: Any) -> RankingReport
     with using_jobs(run.jobs):
         problem = pose(load(data, reading), roles)
         select = replace(select, method=select.method_for(problem.task))
-        for name in own if select.method not in SEARCHES else ():
-            if name in SEARCH_OPTIONS:
-                raise MlrunError(
-                    f"--{name} does not apply to {select.method}, which scores single attributes.",
-                    "It belongs to --method forward, backward or genetic.",
-                )
+        check_rank(own, select.method)
         _, task = fit_filters(steps, problem.task, run.seed)
         if not task.features.attributes:
             raise MlrunError("there are no attributes to rank besides the class.")

@@ -3,21 +3,21 @@
 from functools import partial
 from typing import Any
 
+from mlrun.api.conflicts import check_recommend
 from mlrun.api.settings import Settings
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.second_file import read_second
-from mlrun.mining.ratings.options import SCHEME_NAMES, ListOptions, PearsonOptions, RatingColumns
+from mlrun.mining.ratings.options import ListOptions, PearsonOptions, RatingColumns
 from mlrun.mining.ratings.pearson import PearsonModel, recommenders
 from mlrun.mining.ratings.reading import read_ratings, read_test
 from mlrun.mining.ratings.suggestions import suggest
 from mlrun.reports.recommend import RatingsReport, TopItemsReport
-from mlrun.spec.component import configure, with_options
+from mlrun.spec.component import with_options
 from mlrun.spec.options import options_of
 from mlrun.spec.registry import Spec
-from mlrun.support.errors import MlrunError, located
+from mlrun.support.errors import located
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_outputs
-from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import fit_model
@@ -37,7 +37,7 @@ def recommend(
 
     The settings are the command's options, such as `by="item"`, `k=40` or `test="later.csv"`.
     """
-    outputs = {"predictions": predictions, "plot": plot}
+    check_recommend({**settings, "predictions": predictions, "plot": plot})
     if plot is not None:
         from mlrun.reports.charts.figures import check_plot, save_charts
         from mlrun.reports.curve_charts import residual_charts
@@ -48,14 +48,9 @@ def recommend(
     run = given.take(RunOptions)
     own = given.take_named(*options_of(PearsonOptions))
     pearson = with_options(recommenders.build(learner or "pearson"), own)
-    asked = given.take_named(*options_of(ListOptions))
-    listing = configure(ListOptions, asked)
+    listing = given.take(ListOptions)
     if listing.user:
-        for name in given.take_rest() | {k: v for k, v in outputs.items() if v is not None}:
-            raise MlrunError(
-                f"--{name.replace('_', '-')} does not apply with --user, "
-                "which learns from all ratings and validates nothing."
-            )
+        given.refuse_rest()
         with using_jobs(run.jobs):
             problem = read_ratings(data, reading, columns)
             model = fit_model(pearson, problem.task, run.seed)
@@ -63,16 +58,10 @@ def recommend(
             with located(problem.dataset.origin):
                 users = [suggest(model, problem.task, user, listing) for user in listing.user]
         return TopItemsReport(problem, pearson, users)
-    for name in asked:
-        raise MlrunError(f"--{name} applies to a user's top items.", "Name the user with --user.")
     test = given.take_value("test")
     scheme = given.take_scheme(test=test)
     given.refuse_rest()
     check_outputs([predictions, plot], [data, learner, test, getattr(scheme, "test", None)])
-    if scheme.name not in SCHEME_NAMES:
-        raise MlrunError(
-            f"{scheme.name} validation cannot be used here.", f"Use one of {listed(SCHEME_NAMES)}."
-        )
     with using_jobs(run.jobs):
         problem, tested = read_ratings(data, reading, columns), None
         if scheme.name == "test":

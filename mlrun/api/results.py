@@ -11,11 +11,10 @@ from mlrun.experiments.comparison import compare_stored, position_of
 from mlrun.experiments.history import chosen_layout
 from mlrun.experiments.layout import Layout
 from mlrun.experiments.measures import find_measure
-from mlrun.experiments.options import Analysis
+from mlrun.experiments.options import Analysis, check_fold_file
 from mlrun.experiments.sources import as_list
 from mlrun.experiments.store import open_store
 from mlrun.reports.comparison import ComparisonReport
-from mlrun.reports.comparison_folds import check_fold_file
 from mlrun.support.errors import located
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_outputs

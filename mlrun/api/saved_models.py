@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from mlrun.api.settings import ALREADY_TRAINED, Settings, costs_for
+from mlrun.api.plan import costs_for
+from mlrun.api.settings import ALREADY_TRAINED, Settings
 from mlrun.data.problem import pose_by_schema
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.row_hashes import checksum

@@ -6,19 +6,32 @@ from typing import TYPE_CHECKING
 import click
 
 from mlrun.cli import options
+from mlrun.cli.early_checks import checking
 from mlrun.cli.picture_options import html_option
 from mlrun.cli.terminal import RUNS_FAILED, show
-from mlrun.experiments.options import REPEATS, Analysis, Execution
+from mlrun.experiments.measures import find_measure
+from mlrun.experiments.options import REPEATS, Analysis, Execution, check_fold_file
+from mlrun.spec.options import options_of
 from mlrun.spec.requirements import Requirement
 from mlrun.support.errors import MlrunError
 
 if TYPE_CHECKING:
     from mlrun.reports.comparison import ComparisonReport
 
+
+def _check_measures(text: str) -> None:
+    for name in options_of(Analysis)["metric"].checked(text):
+        find_measure(name)
+
+
 analysis_options = options.together(
-    options.declared(Analysis),
+    options.declared(Analysis, metric=checking(_check_measures)),
     options.format_option("markdown", "latex"),
-    options.output_option("--per-fold", help="Write each fold's figures to this CSV or ARFF file."),
+    options.output_option(
+        "--per-fold",
+        help="Write each fold's figures to this CSV or ARFF file.",
+        check_name=check_fold_file,
+    ),
     html_option,
     options.require_option,
 )

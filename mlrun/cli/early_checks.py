@@ -30,13 +30,19 @@ def check_data(path: str) -> None:
         find_file(path, "datasets")
 
 
+def check_costs(source: str) -> None:
+    if not source.lstrip().startswith("{"):
+        find_file(source, "configs")
+
+
 def check_exists(path: str) -> None:
     with file_errors(path, "read"):
         as_path(path).stat()
 
 
-def known_to(registry: "Registry[Any]") -> Callback:
-    return checking(registry.check_name)
+def known_to(registry: "Registry[Any]", is_whole: bool = False) -> Callback:
+    """A spec that `is_whole` gets no further options from the command line."""
+    return checking(registry.check if is_whole else registry.check_name)
 
 
 def data_argument(metavar: str = "DATA") -> Callable[[Any], Any]:

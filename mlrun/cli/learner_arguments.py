@@ -51,12 +51,14 @@ def learner_command(name: str, *leading: Decorator) -> Decorator:
     )
 
 
-def learner_option(help: str = LEARNER_HELP, **attributes: Any) -> Decorator:
+def learner_option(
+    help: str = LEARNER_HELP, is_whole: bool = False, **attributes: Any
+) -> Decorator:
     return click.option(
         "--learner",
         metavar="LEARNER",
         help=help,
-        callback=known_to(learners),
+        callback=known_to(learners, is_whole),
         shell_complete=_learner_names,
         **attributes,
     )
@@ -78,6 +80,7 @@ def data_and_words(arguments: Sequence[str]) -> tuple[str, list[str]]:
 def build_with_words(registry: "Registry[Any]", spec: str, words: Sequence[str]) -> Any:
     """An unknown option may be a slip for one of the command's own."""
     try:
+        registry.check(spec, words)
         return registry.build(spec, words)
     except UnknownOptionError as error:
         if f"--{error.key}" in (word.partition("=")[0] for word in words):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mlrun.api.settings import learner_or_model_error
 from mlrun.cli.early_checks import check_exists, checking
 from mlrun.cli.learner_arguments import build_with_words, data_and_words
 from mlrun.cli.options import Decorator
@@ -30,5 +31,7 @@ def data_and_learner(
     data, words = data_and_words(arguments)
     if spec is None and (words or settings["model"] is None):
         raise click.UsageError(f"No such option: {words[0]}" if settings["model"] else _NO_LEARNER)
+    if spec is not None and settings["model"] is not None:
+        raise learner_or_model_error()
     check_outputs([settings[name] for name in outputs], [spec, *settings["filters"]])
     return data, None if spec is None else build_with_words(learners, spec, words)

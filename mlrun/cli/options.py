@@ -5,13 +5,15 @@ from typing import Any, Literal, get_args, get_origin
 
 import click
 
-from mlrun.cli.early_checks import Callback, check_data, checking, known_to
+from mlrun.api.settings import Settings
+from mlrun.cli.early_checks import Callback, check_costs, check_data, checking, known_to
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.filters.filter_registry import filters
 from mlrun.spec.options import REQUIRED, Option, options_of
 from mlrun.spec.requirements import parse_requirement
 from mlrun.support.errors import MlrunError
+from mlrun.support.outputs import check_outputs
 from mlrun.validation.run_options import RunOptions
 from mlrun.validation.schemes import SCHEMES, schemes
 
@@ -25,7 +27,12 @@ class SectionedOption(click.Option):
 
 
 class Command(click.Command):
-    """Lists its options in sections."""
+    """Lists its options in sections, and refuses those of two validation schemes at once."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if "validation" in ctx.params:
+            Settings(ctx.params).take_scheme()
+        return super().invoke(ctx)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}
@@ -66,8 +73,21 @@ def format_option(*more: str) -> Decorator:
     return click.option("--format", type=choice, default="text", help="The form of the output.")
 
 
-def output_option(*names: str, help: str, **attributes: Any) -> Decorator:
-    return click.option(*names, type=click.Path(), metavar="FILE", help=help, **attributes)
+def output_option(
+    *names: str, help: str, check_name: Callable[[str], object] = str, required: bool = False
+) -> Decorator:
+    def check(path: str) -> None:
+        check_name(path)
+        check_outputs([path], [])
+
+    return click.option(
+        *names,
+        type=click.Path(),
+        metavar="FILE",
+        help=help,
+        required=required,
+        callback=checking(check),
+    )
 
 
 def _click_option(option: Option, section: str, further: Callback | None) -> Decorator:
@@ -146,11 +166,14 @@ filter_option = click.option(
     "filters",
     multiple=True,
     metavar="FILTER",
-    callback=known_to(filters),
+    callback=known_to(filters, is_whole=True),
     help="A filter to apply first, with its options in one string. Repeatable.",
 )
 costs_option = click.option(
-    "--costs", metavar="FILE", help="A cost matrix by label, as a YAML file or inline."
+    "--costs",
+    metavar="FILE",
+    callback=checking(check_costs),
+    help="A cost matrix by label, as a YAML file or inline.",
 )
 show_model_option = click.option(
     "--show-model/--hide-model", default=True, help="Whether to print the model of all rows."

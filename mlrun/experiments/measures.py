@@ -1,14 +1,18 @@
 """What an experiment can compare: the metrics, and what a fit cost."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from __future__ import annotations
 
-from mlrun.experiments.layout import Source
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
 from mlrun.spec.requirements import figure_name
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
 from mlrun.validation.learner import BOTH_TASKS
 from mlrun.validation.metrics import COSTS, LOWER, METRICS, find_metric, main_metric
+
+if TYPE_CHECKING:
+    from mlrun.experiments.layout import Source
 
 
 class Measure(NamedTuple):

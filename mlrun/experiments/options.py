@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from mlrun.data.writers.write_options import WriteOptions
 from mlrun.spec.options import option
+from mlrun.support.errors import MlrunError
+from mlrun.support.files import PathLike
 
 SHIPPED = "configs/experiments"
 REPEATS = 10
@@ -34,3 +37,13 @@ class Analysis:
         None, "The learner that the others are tested against, by name or number; by default 1."
     )
     alpha: float = option(0.05, "The level of significance.", at_least=1e-9, below=1)
+
+
+def check_fold_file(path: PathLike | None) -> None:
+    """Refuse a name of no known format before anything runs."""
+    if path is None:
+        return
+    try:
+        WriteOptions().for_file(path)
+    except MlrunError as error:
+        raise MlrunError(error.message, "End it in .csv, .arff or .parquet.", error.where) from None

@@ -10,14 +10,12 @@ from mlrun.filters.filter import Filter, filters, fitted, require_class
 from mlrun.filters.remove import KeptColumns
 from mlrun.filters.scores import Ranker, best_first, column_scores
 from mlrun.filters.search import Judge, Trial, genetic, stepwise
-from mlrun.filters.select_options import Method, SelectOptions
+from mlrun.filters.select_options import SEARCHES, Method, SelectOptions
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import Learner
-from mlrun.validation.metrics import Metric, find_metric, main_metric
+from mlrun.validation.metrics import Metric, check_judges, judging_metric
 
-SEARCHES = ("forward", "backward", "genetic")
-SEARCH_OPTIONS = ("learner", "metric", "folds", "patience", "population", "generations")
 _USUAL_TOP = 10
 
 
@@ -49,8 +47,7 @@ class Select(SelectOptions, Filter):
     )
 
     def __post_init__(self) -> None:
-        if self.metric and not find_metric(self.metric).better:
-            raise MlrunError(f"'{self.metric}' is no measure of quality.", "Choose another metric.")
+        check_judges(self.metric)
 
     def ahead_of(self, learner: Learner) -> Self:
         lacks_one = self.method in SEARCHES and self.learner is None
@@ -87,7 +84,7 @@ class Select(SelectOptions, Filter):
             raise MlrunError(f"a {method} search needs a learner.", "Name one with --learner.")
         if self.threshold is not None:
             raise MlrunError(f"a {method} search takes no threshold.", "Limit it with --top.")
-        metric = find_metric(self.metric, train.kind) if self.metric else main_metric(train.kind)
+        metric = judging_metric(self.metric, train.kind)
         judge = Judge(train, self.learner, metric, self.folds, seed)
         if method == "genetic":
             path = list(genetic(judge, self.top, self.population, self.generations, seed))

@@ -6,6 +6,8 @@ from typing import Literal
 from mlrun.spec.options import option
 
 Method = Literal["info-gain", "gain-ratio", "correlation", "forward", "backward", "genetic"]
+SEARCHES = ("forward", "backward", "genetic")
+SEARCH_OPTIONS = ("learner", "metric", "folds", "patience", "population", "generations")
 
 
 @dataclass(frozen=True, kw_only=True)

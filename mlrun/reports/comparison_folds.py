@@ -5,10 +5,9 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
 from mlrun.data.table import Table
-from mlrun.data.writers.write_options import WriteOptions
 from mlrun.experiments.comparison import Comparison
+from mlrun.experiments.options import check_fold_file
 from mlrun.experiments.scores import OF_EVERY_FIT
-from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 
 
@@ -32,16 +31,6 @@ def fold_columns(comparison: Comparison) -> dict[str, np.ndarray]:
         ]
         columns[name] = np.concatenate([[], *parts])
     return columns
-
-
-def check_fold_file(path: PathLike | None) -> None:
-    """Refuse a name of no known format before anything runs."""
-    if path is None:
-        return
-    try:
-        WriteOptions().for_file(path)
-    except MlrunError as error:
-        raise MlrunError(error.message, "End it in .csv, .arff or .parquet.", error.where) from None
 
 
 def save_folds(comparison: Comparison, path: PathLike) -> None:

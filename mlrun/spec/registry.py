@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Generic, TypeVar
 
 from mlrun.spec.component import (
@@ -22,7 +24,7 @@ from mlrun.spec.options import option_name
 from mlrun.spec.presets import Preset
 from mlrun.spec.words import settings_from_words, split_words
 from mlrun.support.errors import MlrunError, did_you_mean, located
-from mlrun.support.files import find_file
+from mlrun.support.files import find_file, module_location
 from mlrun.support.text import listed
 
 Kind = TypeVar("Kind", bound=Component)
@@ -32,6 +34,10 @@ Spec = str | os.PathLike[str] | Mapping[str, Any] | Component
 """A name, a name with its options in one string, a YAML file, a mapping or a component."""
 
 _SPEC_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+class _NoOutlineError(Exception):
+    """Only building the spec can tell whether it is right."""
 
 
 class Registry(Generic[Kind]):
@@ -65,14 +71,43 @@ class Registry(Generic[Kind]):
     def check_name(self, spec: str) -> None:
         """Refuse a spec that starts with an unknown name, without importing any component."""
         name = spec.partition(" ")[0]
-        if re.fullmatch(r"[\w,-]+", name) and not _is_spec_file(spec):
-            own = option_name(name)
-            if not (self._registers(self._synonyms.get(own, own)) or self.preset(name)):
-                self.get(name)
+        is_name = re.fullmatch(r"[\w,-]+", name) and not _is_spec_file(spec)
+        if is_name and not (self._has(name) or self.preset(name)):
+            self.get(name)
+
+    def check(self, spec: str, words: Sequence[str] = ()) -> None:
+        """Refuse a wrong option or value as well, where the spec is a name of ours and words."""
+        self.check_name(spec)
+        if words or " " in spec:
+            with suppress(_NoOutlineError):
+                self._built_of_outlines(spec, words)
+
+    @cached_property
+    def of_outlines(self) -> SimpleNamespace:
+        """What an outline has for a registry."""
+        return SimpleNamespace(kind=self.kind, command=self.command, build=self._built_of_outlines)
+
+    def outline(self, name: str) -> type[Kind]:
+        from mlrun.spec.outlines import registered_outline
+
+        name = self._own_name(name)
+        if not self._registers(name):
+            raise _NoOutlineError
+        outline = registered_outline(self._modules[name])
+        outline.name, outline.registry = name, self.of_outlines
+        return outline
+
+    def _built_of_outlines(self, spec: Any, words: Sequence[str] = ()) -> Any:
+        if isinstance(spec, Component):
+            return spec
+        if not isinstance(spec, str) or _is_spec_file(spec) or not spec[:1].isalpha():
+            raise _NoOutlineError
+        self.check_name(spec)
+        name, *own_words = split_words(spec)
+        return self._configured(self.outline, name, [*own_words, *words])
 
     def find(self, name: str) -> type[Kind] | None:
-        name = option_name(name)
-        name = self._synonyms.get(name, name)
+        name = self._own_name(name)
         if name not in self._declared and self._registers(name):
             import_module(self._modules[name])
         return self._declared.get(name)
@@ -99,7 +134,7 @@ class Registry(Generic[Kind]):
         """Letter case matters only where it tells Weka's `Logistic` from our `logistic`."""
         for preset in self.presets:
             for spelling in preset.spellings:
-                if name == spelling or (name.lower() == spelling.lower() and not self.find(name)):
+                if name == spelling or (name.lower() == spelling.lower() and not self._has(name)):
                     return preset
         return None
 
@@ -138,10 +173,15 @@ class Registry(Generic[Kind]):
         return with_options(component, settings_from_words(words, partial(option_at, component)))
 
     def from_words(self, name: str, words: Sequence[str]) -> Kind:
+        return self._configured(self.get, name, words)
+
+    def _configured(
+        self, get: Callable[[str], type[Kind]], name: str, words: Sequence[str]
+    ) -> Kind:
         if preset := self.preset(name):
             settings, words = preset.translate(words)
-            return self.overridden(configure(self.get(preset.name), settings), words)
-        declared = self.get(name)
+            return self.overridden(configure(get(preset.name), settings), words)
+        declared = get(name)
         return configure_nested(
             declared, settings_from_words(words, partial(own_or_inner_option, declared))
         )
@@ -162,15 +202,22 @@ class Registry(Generic[Kind]):
             f"Give a name, or a mapping such as '{self.kind}: NAME' followed by its options.",
         )
 
+    def _own_name(self, name: str) -> str:
+        return self._synonyms.get(option_name(name), option_name(name))
+
+    def _has(self, name: str) -> bool:
+        name = self._own_name(name)
+        return name in self._declared or self._registers(name)
+
     def _registers(self, name: str) -> bool:
         """Whether the module of this name declares a component. Importing it would load numpy."""
         if name not in self._modules:
             return False
-        return b".register(" in Path(f"{_location(self._modules[name])}.py").read_bytes()
+        return b".register(" in Path(f"{module_location(self._modules[name])}.py").read_bytes()
 
     @cached_property
     def _modules(self) -> dict[str, str]:
-        top = _location(self.package)
+        top = module_location(self.package)
         modules = {}
         for folder, inner, files in os.walk(top):
             inner[:] = (name for name in inner if name != "__pycache__")
@@ -191,10 +238,6 @@ class Registry(Generic[Kind]):
                     f"the plug-in '{plugin.name}' ({plugin.value}) failed to load: {error}",
                     "Mend or uninstall the package that provides it.",
                 ) from error
-
-
-def _location(module: str) -> str:
-    return str(Path(__file__).parents[2].joinpath(*module.split(".")))
 
 
 def _is_spec_file(spec: str) -> bool:

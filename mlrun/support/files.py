@@ -25,6 +25,11 @@ def shipped_folder(name: str) -> Path:
     return package / name if (package / name).is_dir() else package.parent / name
 
 
+def module_location(module: str) -> str:
+    """One of our packages or modules as a path, without `.py` and without importing it."""
+    return str(Path(__file__).parents[2].joinpath(*module.split(".")))
+
+
 def as_path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise MlrunError(f"a file's name is expected here, not a {type(path).__name__}.")

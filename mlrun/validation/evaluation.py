@@ -1,7 +1,7 @@
 """A learner validated on a problem, with the figures that follow."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from time import perf_counter
 
@@ -12,17 +12,17 @@ from mlrun.data.repeats import copied_share
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 from mlrun.support.progress import tracked
+from mlrun.support.record import Record
 from mlrun.validation.learner import Learner, Model, fit_model
-from mlrun.validation.metrics import MACRO, WEIGHTED, Metric, summary_metrics
+from mlrun.validation.metrics import CLASS_FIGURES, MACRO, WEIGHTED, Metric, summary_metrics
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import Run, Split, resample
 from mlrun.validation.schemes import Scheme
 from mlrun.validation.splits import whole_split
-from mlrun.validation.tally import CLASS_FIGURES, Tally
+from mlrun.validation.tally import Tally
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Setup:
+class Setup(Record):
     """Everything about a validation but the learner, so that rivals get the same splits."""
 
     problem: Problem
@@ -112,8 +112,9 @@ class Setup:
         )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Evaluation(Record):
+    """Figures are worked out on first use."""
+
     setup: Setup
     learner: Learner
     predictions: Predictions

@@ -1,17 +1,21 @@
 """What a learner and a model are, and the one way to get from the first to the second."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from enum import Flag, auto
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
-import numpy as np
-
-from mlrun.data.table import Table
-from mlrun.data.task import Task
 from mlrun.spec.component import Component
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import listed
 from mlrun.validation.learner_registry import learners
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from mlrun.data.table import Table
+    from mlrun.data.task import Task
 
 CLASSIFICATION = ("classification",)
 REGRESSION = ("regression",)
@@ -124,7 +128,7 @@ def training_rows(learner: Learner, task: Task) -> Task:
     """The rows that the learner can learn from, once it is known to take such data."""
     check_abilities(learner, task)
     weighted = task.weights > 0
-    usable = weighted & ~np.isnan(task.outcomes)
+    usable = weighted & task.has_class
     if not usable.any():
         raise MlrunError(
             "no training row has a class and a weight above 0.",

@@ -1,20 +1,36 @@
-"""Every metric, once: its name, its formula, its direction and its task."""
+"""Every metric, once: its name, its formula, its direction and its task.
+
+Array work is the tally's, so that a wrong name is refused without numpy.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from mlrun.spec.requirements import figure_name
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
-from mlrun.validation.costs import class_code
 from mlrun.validation.learner import BOTH_TASKS, CLASSIFICATION, REGRESSION
-from mlrun.validation.predictions import Predictions
-from mlrun.validation.tally import CLASS_FIGURES, Tally
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from mlrun.validation.predictions import Predictions
+    from mlrun.validation.tally import Tally
 
 HIGHER, LOWER, NEITHER = 1, -1, 0
-_LEAST_PROBABILITY = 1e-15
+CLASS_TITLES = {
+    "tp_rate": "TP Rate",
+    "fp_rate": "FP Rate",
+    "precision": "Precision",
+    "recall": "Recall",
+    "f_measure": "F-Measure",
+    "mcc": "MCC",
+    "roc_area": "ROC Area",
+    "prc_area": "PRC Area",
+}
+CLASS_FIGURES = tuple(CLASS_TITLES)
 
 
 class Metric(NamedTuple):
@@ -29,15 +45,19 @@ class Metric(NamedTuple):
 
     def of(self, predictions: Predictions) -> float:
         """The figure for all predictions pooled; NaN where it is undefined."""
-        return float(self.from_tally(Tally(predictions))[0])
+        return float(self.from_tally(_tally(predictions, per_split=False))[0])
 
     def per_split(self, predictions: Predictions) -> np.ndarray:
-        return self.from_tally(Tally(predictions, per_split=True))
+        return self.from_tally(_tally(predictions, per_split=True))
 
     def from_tally(self, tally: Tally) -> np.ndarray:
-        with np.errstate(all="ignore"):
-            figures = self.formula(tally)
-        return np.where(np.isfinite(figures), figures, np.nan)
+        return tally.figures(self.formula)
+
+
+def _tally(predictions: Predictions, per_split: bool) -> Tally:
+    from mlrun.validation.tally import Tally
+
+    return Tally(predictions, per_split)
 
 
 def _correct(tally: Tally) -> np.ndarray:
@@ -50,16 +70,6 @@ def _incorrect(tally: Tally) -> np.ndarray:
 
 def _accuracy(tally: Tally) -> np.ndarray:
     return _correct(tally) / tally.actual.sum(axis=1)
-
-
-def _kappa(tally: Tally) -> np.ndarray:
-    chance = (tally.actual * tally.called).sum(axis=1) / tally.actual.sum(axis=1) ** 2
-    return np.where(chance == 1, 1, (_accuracy(tally) - chance) / (1 - chance))
-
-
-def _log_loss(tally: Tally) -> np.ndarray:
-    right = tally.scored.predicted[np.arange(len(tally.scored)), tally.classes]
-    return tally.mean(-np.log(np.maximum(right, _LEAST_PROBABILITY)))
 
 
 def _brier(tally: Tally) -> np.ndarray:
@@ -83,24 +93,18 @@ def _spearman(tally: Tally) -> np.ndarray:
 
 
 def _median_error(tally: Tally) -> np.ndarray:
-    return tally.median(np.abs(tally.scored.outcomes - tally.scored.predicted))
+    return tally.median(abs(tally.scored.outcomes - tally.scored.predicted))
 
 
 def _r2(tally: Tally) -> np.ndarray:
     return 1 - tally.errors[1] / tally.mean(tally.deviations(tally.scored.outcomes) ** 2)
 
 
-def _rmsle(tally: Tally) -> np.ndarray:
-    actual, predicted = tally.scored.outcomes, tally.scored.predicted
-    squares = (np.log1p(actual) - np.log1p(predicted)) ** 2
-    return np.sqrt(tally.mean(np.where(np.minimum(actual, predicted) < 0, np.nan, squares)))
-
-
 def _class_average(figure: str, weighted: bool) -> Metric:
     def formula(tally: Tally) -> np.ndarray:
         figures = tally.class_figure(figure)
         if figure == "f_measure" and not weighted:
-            figures = np.nan_to_num(figures)  # a class that is never predicted scores 0
+            figures[tally.called == 0] = 0  # a class that is never predicted scores 0
         return tally.over_classes(figures, weighted)
 
     name, kind = (figure, "Weighted") if weighted else (f"macro_{figure}", "Macro")
@@ -110,19 +114,12 @@ def _class_average(figure: str, weighted: bool) -> Metric:
 
 def _of_class(figure: str, label: str) -> Metric:
     def formula(tally: Tally) -> np.ndarray:
-        return tally.class_figure(figure)[:, class_code(tally.scored.target, label)]
+        return tally.class_figure(figure)[:, tally.code_of(label)]
 
     title = f"{CLASS_TITLES[figure]} of {label}"
     return METRICS[figure]._replace(name=f"{figure}[{label}]", title=title, formula=formula)
 
 
-CLASS_TITLES = dict(
-    zip(
-        CLASS_FIGURES,
-        ("TP Rate", "FP Rate", "Precision", "Recall", "F-Measure", "MCC", "ROC Area", "PRC Area"),
-        strict=True,
-    )
-)
 WEIGHTED = tuple(_class_average(figure, weighted=True) for figure in CLASS_FIGURES)
 MACRO = tuple(_class_average(figure, weighted=False) for figure in CLASS_FIGURES)
 
@@ -133,23 +130,23 @@ SUMMARY = (
     Metric("incorrect", "Incorrectly Classified Instances", LOWER, CLASSIFICATION, _incorrect),
     Metric("accuracy", "Accuracy", HIGHER, CLASSIFICATION, _accuracy, True),
     Metric("error_rate", "Error rate", LOWER, CLASSIFICATION, lambda t: 1 - _accuracy(t), True),
-    Metric("kappa", "Kappa statistic", HIGHER, CLASSIFICATION, _kappa),
+    Metric("kappa", "Kappa statistic", HIGHER, CLASSIFICATION, lambda t: t.kappa()),
     Metric("correlation", "Correlation coefficient", HIGHER, REGRESSION, _correlation),
     Metric("mae", "Mean absolute error", LOWER, BOTH_TASKS, lambda t: t.errors[0]),
-    Metric("rmse", "Root mean squared error", LOWER, BOTH_TASKS, lambda t: np.sqrt(t.errors[1])),
+    Metric("rmse", "Root mean squared error", LOWER, BOTH_TASKS, lambda t: t.errors[1] ** 0.5),
     Metric("rae", "Relative absolute error", LOWER, BOTH_TASKS,
            lambda t: t.errors[0] / t.baseline_errors[0], True),
     Metric("rrse", "Root relative squared error", LOWER, BOTH_TASKS,
-           lambda t: np.sqrt(t.errors[1] / t.baseline_errors[1]), True),
+           lambda t: (t.errors[1] / t.baseline_errors[1]) ** 0.5, True),
     Metric("balanced_accuracy", "Balanced accuracy", HIGHER, CLASSIFICATION,
            lambda t: t.over_classes(t.class_figure("recall"), weighted=False), True),
-    Metric("log_loss", "Log loss", LOWER, CLASSIFICATION, _log_loss),
+    Metric("log_loss", "Log loss", LOWER, CLASSIFICATION, lambda t: t.log_loss()),
     Metric("brier", "Brier score", LOWER, CLASSIFICATION, _brier),
     Metric("spearman", "Spearman rank correlation", HIGHER, REGRESSION, _spearman),
     Metric("mse", "Mean squared error", LOWER, REGRESSION, lambda t: t.errors[1]),
     Metric("median_absolute_error", "Median absolute error", LOWER, REGRESSION, _median_error),
     Metric("r2", "R squared", HIGHER, REGRESSION, _r2),
-    Metric("rmsle", "RMSLE", LOWER, REGRESSION, _rmsle),
+    Metric("rmsle", "RMSLE", LOWER, REGRESSION, lambda t: t.squared_log_error() ** 0.5),
 )
 COSTS = (
     Metric("total_cost", "Total Cost", LOWER, CLASSIFICATION, _total_cost),
@@ -173,6 +170,17 @@ def find_metric(name: str, task_kind: str | None = None) -> Metric:
             f"Choose from: {listed(suitable, len(suitable))}.",
         )
     return METRICS[figure_name(name)]
+
+
+def judging_metric(name: str | None, task_kind: str) -> Metric:
+    """The metric of that name, or the main one, by which to choose among models."""
+    check_judges(name)
+    return find_metric(name, task_kind) if name else main_metric(task_kind)
+
+
+def check_judges(name: str | None) -> None:
+    if name and find_metric(name).better == NEITHER:
+        raise MlrunError(f"'{name}' does not say which model is better.", "Choose another metric.")
 
 
 def main_metric(task_kind: str) -> Metric:

@@ -1,23 +1,16 @@
 """The sums behind the metrics, for all predictions pooled or for every split at once."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
 from mlrun.support.threads import thread_map
+from mlrun.validation.costs import class_code
 from mlrun.validation.curves import class_threshold_counts
 from mlrun.validation.predictions import Predictions
 
-CLASS_FIGURES = (
-    "tp_rate",
-    "fp_rate",
-    "precision",
-    "recall",
-    "f_measure",
-    "mcc",
-    "roc_area",
-    "prc_area",
-)
+_LEAST_PROBABILITY = 1e-15
 _ROWS_WORTH_THREADS = 50_000
 
 
@@ -29,6 +22,12 @@ class Tally:
         self.scored = predictions.scored()
         self.part_count = predictions.split_count if per_split else 1
         self.parts = self.scored.splits if per_split else np.zeros_like(self.scored.splits)
+
+    def figures(self, formula: Callable[["Tally"], np.ndarray]) -> np.ndarray:
+        """What a formula gives, with NaN for all that is not finite."""
+        with np.errstate(all="ignore"):
+            figures = formula(self)
+        return np.where(np.isfinite(figures), figures, np.nan)
 
     def total(self, values: np.ndarray | float) -> np.ndarray:
         weighted = self.scored.weights * values
@@ -89,6 +88,18 @@ class Tally:
         right = self.classes == self.scored.decisions
         return self._by_class(self.classes, self.scored.weights * right)
 
+    def code_of(self, label: str) -> int:
+        return class_code(self.scored.target, label)
+
+    def kappa(self) -> np.ndarray:
+        weight = self.actual.sum(axis=1)
+        chance = (self.actual * self.called).sum(axis=1) / weight**2
+        return np.where(chance == 1, 1, (self.hits.sum(axis=1) / weight - chance) / (1 - chance))
+
+    def log_loss(self) -> np.ndarray:
+        right = self.scored.predicted[np.arange(len(self.scored)), self.classes]
+        return self.mean(-np.log(np.maximum(right, _LEAST_PROBABILITY)))
+
     def confusion(self) -> np.ndarray:
         """All parts together: rows actual, columns predicted."""
         cells = self.classes * np.intp(self.class_count) + self.scored.decisions
@@ -96,7 +107,7 @@ class Tally:
         return sums.astype(float).reshape(self.class_count, self.class_count)
 
     def class_figure(self, name: str) -> np.ndarray:
-        """One of CLASS_FIGURES for each part and class, taken against all other classes."""
+        """A figure for each part and class, taken against all other classes."""
         if name in ("roc_area", "prc_area"):
             return self._areas[0 if name == "roc_area" else 1]
         hits, actual, called = self.hits, self.actual, self.called
@@ -134,6 +145,11 @@ class Tally:
         return areas
 
     # Regression
+
+    def squared_log_error(self) -> np.ndarray:
+        actual, predicted = self.scored.outcomes, self.scored.predicted
+        squares = (np.log1p(actual) - np.log1p(predicted)) ** 2
+        return self.mean(np.where(np.minimum(actual, predicted) < 0, np.nan, squares))
 
     def deviations(self, values: np.ndarray) -> np.ndarray:
         """Distances from the part's mean, which are exactly 0 where its values are all alike."""

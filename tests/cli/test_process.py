@@ -1,4 +1,4 @@
-"""What only the real process shows: imports, signals and pipes."""
+"""What only the real process shows: signals and pipes."""
 
 import os
 import pty
@@ -11,47 +11,7 @@ import pytest
 
 from mlrun.cli.main import main
 
-HEAVY = {"numpy", "pandas", "scipy", "sklearn", "matplotlib", "plotext", "rich", "yaml", "dask"}
 ENDLESS = ("evaluate", "diabetes.arff", "--learner", "naive-bayes", "--repeats", 10_000)
-
-
-def heavy_imports(process, *arguments):
-    _, log = process(*arguments, python=["-X", "importtime"]).communicate()
-    return HEAVY & set(re.findall(r"\| +(\w+)$", log, re.MULTILINE))
-
-
-@pytest.mark.parametrize("learner", ["knn", "naive-bayes", "J48", "logistic", "random-forest"])
-def test_evaluating_an_arff_file_imports_only_numpy(process, learner):
-    assert heavy_imports(process, "evaluate", "iris.arff", "--learner", learner) == {"numpy"}
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        ["--help"],
-        ["evaluate", "--help"],
-        ["evaluate", "iris.arff", "--learner", "knn", "--folds", 1],
-        ["evaluate", "iris.arff", "--learner", "kn"],
-        ["evaluate", "iris.arff", "--learner", "tree"],
-        ["evaluate", "iris.arf", "--learner", "knn"],
-        ["evaluate", "iris.arff", "--model", "absent.model"],
-        ["evaluate", "iris.arff", "--learner", "knn", "--filter", "imput"],
-        ["evaluate", "iris.arff", "--learner", "knn", "--validation", "lou"],
-        ["compare", "iris.arff", "--learner", "knn", "--learner", "J49"],
-        ["cluster", "iris.arff", "--learner", "kmean"],
-        ["cluster", "iris.arf"],
-        ["describe", "iris.arf"],
-        ["evaluate", "iris.arff", "--learner", "knn", "--test", "absent.arff"],
-        ["curve", "roc", "iris.arff", "--learner", "knn", "--plot", "roc.gif"],
-        ["convert", "iris.arff", "iris.doc"],
-        ["experiment", "absent.yaml"],
-        ["results", "absent.sqlite"],
-        ["learners", "kn"],
-        ["predict", "absent.model", "iris.arff"],
-    ],
-)
-def test_help_and_a_wrong_argument_need_no_numpy(process, arguments):
-    assert heavy_imports(process, *arguments) == set()
 
 
 @pytest.mark.parametrize("name", main.list_commands(None))

@@ -110,7 +110,7 @@ def test_a_search_does_not_depend_on_the_threads():
         ("--method forward", "a forward search needs a learner"),
         ("--learner knn --threshold 0.1", "a forward search takes no threshold"),
         ("--learner knn --metric accuracy", "there is no metric 'accuracy' for regression"),
-        ("--learner knn --metric instances", "'instances' is no measure of quality"),
+        ("--learner knn --metric instances", "'instances' does not say which model"),
         ("--learner knn --metric rmsle", "rmsle is undefined for the columns that the search"),
     ],
 )

@@ -8,7 +8,7 @@ import pytest
 
 import mlrun
 from mlrun.reports.weka_layout import class_table, confusion_matrix, padded
-from mlrun.validation.tally import CLASS_FIGURES
+from mlrun.validation.metrics import CLASS_FIGURES
 
 
 def weighted_glass():

@@ -51,8 +51,8 @@ def command(
       mlrun associate vote.arff --learner 'Apriori -N 20 -T 1 -C 1.5'
     """
     data, words = data_and_words(arguments)
+    built = build_with_words(associators, learner or ("Apriori" if words else "apriori"), words)
 
     from mlrun.api.associate import associate
 
-    built = build_with_words(associators, learner or ("Apriori" if words else "apriori"), words)
     show(associate(data, built, **settings), format, require)

@@ -4,7 +4,7 @@ from typing import Any
 
 from mlrun.cli import exploring, options
 from mlrun.cli.learner_arguments import learner_command
-from mlrun.mining.points.options import ClusterOptions
+from mlrun.mining.points.options import ClusterOptions, swept_counts
 from mlrun.mining.registries import clusterers
 
 
@@ -24,4 +24,5 @@ def command(**given: Any) -> None:
       mlrun cluster iris.arff --ignore last --sweep 2-8 --assignments clusters.csv
       mlrun cluster glass.arff --learner agglomerative --linkage average --plot tree.png
     """
+    swept_counts(given["sweep"] or ())
     exploring.run_method("cluster", clusterers, given["assignments"], **given)

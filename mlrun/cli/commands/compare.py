@@ -41,7 +41,7 @@ def _check_unless_pattern(path: str) -> None:
 @click.argument(
     "data", nargs=-1, required=True, type=click.Path(), callback=checking(_check_unless_pattern)
 )
-@learner_option(f"{LEARNER_HELP} Repeatable.", required=True, multiple=True)
+@learner_option(f"{LEARNER_HELP} Repeatable.", is_whole=True, required=True, multiple=True)
 @options.filter_option
 @analysis_options
 @options.costs_option

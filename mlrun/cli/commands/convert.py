@@ -10,6 +10,7 @@ from mlrun.cli.terminal import say, write
 from mlrun.data.roles import Roles
 from mlrun.data.writers.write_options import ConvertOptions, WriteOptions
 from mlrun.spec.options import options_of
+from mlrun.support.outputs import check_outputs
 from mlrun.support.text import counted
 
 
@@ -38,6 +39,7 @@ def command(data: str, output: str, **settings: Any) -> None:
     if is_piped and settings["to"] not in ("arff", "csv"):
         raise click.UsageError("standard output needs --to arff or --to csv.")
     writing = WriteOptions(to=settings["to"], sparse=settings["sparse"]).for_file(output)
+    check_outputs([output], [data])
 
     from mlrun.api.convert import convert
     from mlrun.data.writers.save import written_text

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from mlrun.analysis.options import CURVE_KINDS, CurveOptions
+from mlrun.api.conflicts import check_curve
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import (
     LEARNER_HELP,
@@ -65,12 +66,13 @@ def command(
             f"there is no option {words[0]}.\n  With several learners, the options of each go in "
             "one string with its name: --learner 'knn -k 3'."
         )
+    check_curve(kind, settings)
+    for spec in () if words else learner:
+        learners.check(spec)
+    built = build_with_words(learners, learner[0], words) if words else None
 
     from mlrun.api.curve import curve
     from mlrun.experiments.entrants import Named
 
-    chosen: Any = learner or None
-    if words:
-        name = f"{learner[0]} {shlex.join(words)}"
-        chosen = [Named(name, build_with_words(learners, learner[0], words))]
+    chosen = [Named(f"{learner[0]} {shlex.join(words)}", built)] if built else learner or None
     show(curve(kind, data, chosen, **settings), format)

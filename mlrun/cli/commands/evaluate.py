@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mlrun.api.settings import Settings
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import learner_command, learner_option
 from mlrun.cli.learner_or_model import data_and_learner, model_option
@@ -9,6 +10,7 @@ from mlrun.cli.picture_options import html_option
 from mlrun.cli.terminal import show
 from mlrun.spec.requirements import Requirement
 from mlrun.support.threads import using_jobs
+from mlrun.validation.metrics import METRICS
 
 
 @learner_command("evaluate")
@@ -43,9 +45,17 @@ def command(
       mlrun evaluate vote.arff --learner 'J48 -U' --validation holdout
       mlrun evaluate iris.csv --learner naive-bayes --require 'accuracy>=0.9'
     """
+    _check_figures(require, settings)
     data, built = data_and_learner(arguments, learner, settings, "predictions", "html")
 
     from mlrun.api.evaluate import evaluate
 
     with using_jobs(settings["jobs"]):
         show(evaluate(data, built, **settings), format, require)
+
+
+def _check_figures(require: list[Requirement], settings: dict[str, Any]) -> None:
+    """A misspelt figure must not cost the run. Its task and label are for the data to tell."""
+    if require and not Settings(settings).take_scheme().has_own_figures:
+        for each in require:
+            each._replace(name=each.name.partition("[")[0]).figure_in(dict.fromkeys(METRICS, 0))

@@ -3,6 +3,7 @@
 from typing import Any
 
 from mlrun.analysis.options import PLAIN_SCHEMES, ExplainOptions
+from mlrun.api.conflicts import check_explain
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import learner_command, learner_option
 from mlrun.cli.learner_or_model import data_and_learner, model_option
@@ -34,6 +35,7 @@ def command(arguments: tuple[str, ...], learner: str | None, format: str, **sett
       mlrun explain iris.arff --learner knn -k 3 --row 71
       mlrun explain vote.arff --learner J48 --only mistakes --dot tree.dot
     """
+    check_explain(settings)
     data, built = data_and_learner(arguments, learner, settings, "plot", "dot")
 
     from mlrun.api.explain import explain

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from mlrun.api.settings import Settings
 from mlrun.cli import exploring, options
 from mlrun.cli.early_checks import data_argument
 from mlrun.cli.terminal import show
@@ -26,6 +27,8 @@ def command(data: str, format: str, require: list[Requirement], **settings: Any)
       mlrun project iris.arff --class last --plot iris.png
       mlrun project glass.arff --class last --variance 0.9 --coordinates glass.csv
     """
+    Settings(settings).take(ProjectOptions)
+
     from mlrun.api.project import project
 
     show(project(data, **settings), format, require)

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from mlrun.api.conflicts import check_rank
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import (
     LEARNER_HELP,
@@ -42,8 +43,9 @@ def command(arguments: tuple[str, ...], learner: str | None, format: str, **sett
         flags = options.flags_of(click.get_current_context().command)
         suggestion = did_you_mean(words[0], flags)
         raise click.UsageError(f"'{words[0]}' is no option of rank.{suggestion}")
+    check_rank({**settings, "learner": learner}, settings["method"])
+    built = build_with_words(learners, learner, words) if learner else None
 
     from mlrun.api.rank import rank
 
-    built = build_with_words(learners, learner, words) if learner else None
     show(rank(data, learner=built, **settings), format)

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from mlrun.api.conflicts import check_recommend
 from mlrun.cli import options
 from mlrun.cli.early_checks import data_argument, known_to
 from mlrun.cli.picture_options import plot_option
@@ -19,7 +20,7 @@ from mlrun.spec.requirements import Requirement
 @click.option(
     "--learner",
     metavar="LEARNER",
-    callback=known_to(recommenders),
+    callback=known_to(recommenders, is_whole=True),
     help="'pearson' and its options, or a YAML file.",
 )
 @options.format_option()
@@ -43,6 +44,8 @@ def command(data: str, format: str, require: list[Requirement], **settings: Any)
       mlrun recommend ratings.csv --by item -k 40 --test later.csv
       mlrun recommend ratings.csv --user 17 --top 5
     """
+    check_recommend(settings)
+
     from mlrun.api.recommend import recommend
 
     show(recommend(data, **settings), format, require)

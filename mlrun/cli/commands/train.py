@@ -19,9 +19,7 @@ from mlrun.validation.learner_registry import learners
 @learner_command("train")
 @learner_option(required=True)
 @options.filter_option
-@click.option(
-    "-o", "--output", required=True, type=click.Path(), metavar="FILE", help="Where to save it."
-)
+@options.output_option("-o", "--output", required=True, help="Where to save it.")
 @options.format_option()
 @options.show_model_option
 @options.run_options
@@ -39,7 +37,8 @@ def command(arguments: tuple[str, ...], learner: str, format: str, **settings: A
     if settings["output"] in ("-", "/dev/stdout", "/dev/fd/1"):
         raise click.UsageError("standard output takes the report, so give -o a file for the model.")
     check_outputs([settings["output"]], [learner, *settings["filters"]])
+    built = build_with_words(learners, learner, words)
 
     from mlrun.api.train import train
 
-    show(train(data, build_with_words(learners, learner, words), **settings), format)
+    show(train(data, built, **settings), format)

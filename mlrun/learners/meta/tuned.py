@@ -28,7 +28,11 @@ from mlrun.support.text import aligned, counted, decimals
 from mlrun.support.threads import thread_map
 from mlrun.validation.costs import cost_matrix, own_costs, read_costs
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, learners
-from mlrun.validation.metrics import NEITHER, Metric, find_metric, main_metric
+from mlrun.validation.metrics import (
+    Metric,
+    check_judges,
+    judging_metric,
+)
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import Split, resample_variants
 from mlrun.validation.splits import inner_splits
@@ -79,8 +83,7 @@ class Tuned(Learner):
     def __post_init__(self) -> None:
         if not self.tune:
             raise MlrunError("'tune' is empty.", "Give values to try, as in 'tune: {k: [1, 3]}'.")
-        if self.metric and find_metric(self.metric).better == NEITHER:
-            raise MlrunError(f"'{self.metric}' does not say which learner is better.")
+        check_judges(self.metric)
         object.__setattr__(self, "tune", resolved_grid(self.base, self.tune))
         object.__setattr__(self, "costs", self.costs and read_costs(self.costs))
 
@@ -96,7 +99,7 @@ class Tuned(Learner):
         return replace(self, base=cast(Learner, held))
 
     def fit(self, train: Task, seed: int) -> TunedModel:
-        metric = find_metric(self.metric, train.kind) if self.metric else main_metric(train.kind)
+        metric = judging_metric(self.metric, train.kind)
         candidates = self._candidates(train.kind, seed)
         held_out = self._validated(candidates, train, seed)
         scores = [metric.of(each.unpacked()) for each in held_out]

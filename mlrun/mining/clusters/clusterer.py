@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mlrun.mining.points.method import Method
+from mlrun.mining.points.options import MOST_CLUSTERS
 from mlrun.mining.points.space import Points
 from mlrun.mining.registries import clusterers
 from mlrun.spec.options import option
-
-MOST_CLUSTERS = 2_000
 
 
 class Partition(NamedTuple):

@@ -1,6 +1,5 @@
 """Clustering rows, for one number of clusters or a sweep, and measuring the results."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,14 +8,11 @@ import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.mining.clusters.agreement import Agreement, agreement
-from mlrun.mining.clusters.clusterer import MOST_CLUSTERS, Clusterer, Partition
+from mlrun.mining.clusters.clusterer import Clusterer, Partition
 from mlrun.mining.clusters.profile import Profile
 from mlrun.mining.clusters.silhouette import silhouettes
 from mlrun.mining.points.rows import Rows
 from mlrun.mining.points.space import Points
-from mlrun.support.errors import MlrunError
-
-MOST_IN_SWEEP = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,23 +82,3 @@ def clusterings(
 def best_of(sweep: Sequence[Clustering]) -> Clustering:
     """The first with the highest silhouette. The class has no say."""
     return max(sweep, key=lambda each: np.nan_to_num(each.summary["silhouette"], nan=-2))
-
-
-def swept_counts(items: Sequence[str]) -> list[int]:
-    """The numbers that items such as `2-10` and `15` stand for, rising."""
-    counts: set[int] = set()
-    for item in items:
-        ends = re.fullmatch(r"(\d{1,9})(?: *(?:-|\.\.|:) *(\d{1,9}))?", item)
-        first, last = (int(ends[1]), int(ends[2] or ends[1])) if ends else (0, 0)
-        if not 1 <= first <= last <= MOST_CLUSTERS:
-            raise MlrunError(
-                f"--sweep takes numbers of clusters from 1 to {MOST_CLUSTERS:,}, not '{item}'.",
-                "Write it like 2-10 or 2,4,8.",
-            )
-        counts.update(range(first, last + 1))
-    if len(counts) > MOST_IN_SWEEP:
-        raise MlrunError(
-            f"--sweep tries at most {MOST_IN_SWEEP} numbers, and these are {len(counts):,}.",
-            "List fewer, as in 10,20,50,100.",
-        )
-    return sorted(counts)

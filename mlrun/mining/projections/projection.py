@@ -45,8 +45,6 @@ class Projection:
 def pca_for(options: ProjectOptions) -> Pca:
     if options.variance is None:
         return Pca(components=options.components or 2, standardise=options.standardise)
-    if options.components is not None:
-        raise MlrunError("--components and --variance both say how many to keep.", "Give one.")
     return Pca(variance=options.variance, standardise=options.standardise)
 
 

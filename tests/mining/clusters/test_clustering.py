@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics
 
 from mlrun.api.cluster import cluster
-from mlrun.mining.clusters.clustering import swept_counts
+from mlrun.mining.points.options import swept_counts
 from mlrun.support.errors import MlrunError
 from tests.mining.points.tables import embedded, mixed_frame, weighted_and_repeated
 
