@@ -7,7 +7,6 @@ import click
 
 from mlrun.cli import options
 from mlrun.cli.early_checks import checking
-from mlrun.cli.picture_options import html_option
 from mlrun.cli.terminal import RUNS_FAILED, show
 from mlrun.experiments.measures import find_measure
 from mlrun.experiments.options import REPEATS, Analysis, Execution, check_fold_file
@@ -32,7 +31,7 @@ analysis_options = options.together(
         help="Write each fold's figures to this CSV or ARFF file.",
         check_name=check_fold_file,
     ),
-    html_option,
+    options.html_option,
     options.require_option,
 )
 execution_options = options.together(options.declared(Execution), options.run_options)

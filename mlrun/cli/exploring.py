@@ -9,7 +9,7 @@ import mlrun
 from mlrun.cli import options
 from mlrun.cli.early_checks import known_to
 from mlrun.cli.learner_arguments import LEARNER_HELP, build_with_words, data_and_words
-from mlrun.cli.picture_options import plot_option
+from mlrun.cli.plot_option import plot_option
 from mlrun.cli.terminal import show
 from mlrun.data.roles import Roles
 from mlrun.spec.options import options_of

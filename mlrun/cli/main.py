@@ -17,7 +17,8 @@ _UNCOMPILED = "kernels run as plain Python, which is slow; reinstall with a C co
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(path.stem for path in Path(__file__).with_name("commands").glob("[!_]*.py"))
+        files = Path(__file__).with_name("commands").iterdir()
+        return sorted(file.stem for file in files if file.suffix == ".py" and file.name[0] != "_")
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         names = self.list_commands(ctx)

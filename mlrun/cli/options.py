@@ -175,6 +175,7 @@ costs_option = click.option(
     callback=checking(check_costs),
     help="A cost matrix by label, as a YAML file or inline.",
 )
+html_option = output_option("--html", help="Also write the report as one self-contained web page.")
 show_model_option = click.option(
     "--show-model/--hide-model", default=True, help="Whether to print the model of all rows."
 )

@@ -7,7 +7,7 @@ import click
 from mlrun.cli import options
 from mlrun.cli.early_checks import known_to
 from mlrun.cli.learner_arguments import build_with_words, data_and_words, learner_command
-from mlrun.cli.picture_options import plot_option
+from mlrun.cli.plot_option import plot_option
 from mlrun.cli.terminal import show
 from mlrun.data.roles import Roles
 from mlrun.mining.associations.options import AprioriOptions, ShapeOptions

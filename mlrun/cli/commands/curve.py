@@ -16,7 +16,7 @@ from mlrun.cli.learner_arguments import (
     learner_option,
 )
 from mlrun.cli.learner_or_model import data_and_learner, model_option
-from mlrun.cli.picture_options import plot_option
+from mlrun.cli.plot_option import plot_option
 from mlrun.cli.terminal import show
 from mlrun.validation.learner_registry import learners
 

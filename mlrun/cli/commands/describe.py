@@ -6,7 +6,6 @@ import click
 
 from mlrun.cli import options
 from mlrun.cli.early_checks import data_argument
-from mlrun.cli.picture_options import html_option
 from mlrun.cli.terminal import show
 from mlrun.spec.options import options_of
 from mlrun.spec.requirements import Requirement
@@ -16,7 +15,7 @@ from mlrun.validation.run_options import RunOptions
 @click.command("describe", cls=options.Command)
 @data_argument()
 @options.format_option()
-@html_option
+@options.html_option
 @options.require_option
 @options.declared([options_of(RunOptions)["jobs"]])
 @options.role_options

@@ -6,7 +6,6 @@ from mlrun.api.settings import Settings
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import learner_command, learner_option
 from mlrun.cli.learner_or_model import data_and_learner, model_option
-from mlrun.cli.picture_options import html_option
 from mlrun.cli.terminal import show
 from mlrun.spec.requirements import Requirement
 from mlrun.support.threads import using_jobs
@@ -19,7 +18,7 @@ from mlrun.validation.metrics import METRICS
 @options.filter_option
 @options.format_option()
 @options.output_option("--predictions", help="Write each test row's prediction to this CSV file.")
-@html_option
+@options.html_option
 @options.require_option
 @options.costs_option
 @options.show_model_option

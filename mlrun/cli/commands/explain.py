@@ -7,7 +7,7 @@ from mlrun.api.conflicts import check_explain
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import learner_command, learner_option
 from mlrun.cli.learner_or_model import data_and_learner, model_option
-from mlrun.cli.picture_options import plot_option
+from mlrun.cli.plot_option import plot_option
 from mlrun.cli.terminal import show
 
 

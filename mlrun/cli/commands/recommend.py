@@ -7,7 +7,7 @@ import click
 from mlrun.api.conflicts import check_recommend
 from mlrun.cli import options
 from mlrun.cli.early_checks import data_argument, known_to
-from mlrun.cli.picture_options import plot_option
+from mlrun.cli.plot_option import plot_option
 from mlrun.cli.terminal import show
 from mlrun.mining.ratings.options import SCHEME_NAMES, ListOptions, PearsonOptions, RatingColumns
 from mlrun.mining.registries import recommenders

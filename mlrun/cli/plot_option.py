@@ -1,4 +1,4 @@
-"""The options that write a picture or a page."""
+"""`--plot`, apart from the other options so that a command without it loads no chart module."""
 
 from mlrun.cli.options import output_option
 from mlrun.reports.charts.formats import picture_format
@@ -8,4 +8,3 @@ plot_option = output_option(
     help="Also draw the chart into this .png, .svg or .pdf file.",
     check_name=picture_format,
 )
-html_option = output_option("--html", help="Also write the report as one self-contained web page.")
