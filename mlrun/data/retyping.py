@@ -9,7 +9,6 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.texts import natural_order
-from mlrun.data.writers.cells import column_spellers
 from mlrun.support.errors import MlrunError
 
 Column = tuple[Attribute, np.ndarray]
@@ -20,6 +19,8 @@ TRUTHS |= dict.fromkeys(("1", "true", "t", "yes", "y"), 1.0)
 
 def as_texts(attribute: Attribute, values: np.ndarray) -> np.ndarray:
     """An array of str objects, empty where a cell is missing."""
+    from mlrun.data.writers.cells import column_spellers
+
     (spell,) = column_spellers(Table([attribute], values[:, None]), str, "")
     return spell(values)
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
-from mlrun.data.writers.cells import as_datetimes, date_unit
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, one_line
 
@@ -50,6 +49,8 @@ def cell_text(attribute: Attribute, value: float) -> str:
     if np.isnan(value):
         return "?"
     if attribute.type == "date":
+        from mlrun.data.writers.cells import as_datetimes, date_unit
+
         moment = np.array([value])
         return str(as_datetimes(moment).astype(f"datetime64[{date_unit(moment)}]")[0])
     return f"{value:.15g}" if attribute.is_numeric else one_line(attribute.labels[int(value)])

@@ -21,11 +21,11 @@ _FUNCTION = re.compile(r"(?m)^( *)(?:@.*\n\1)*def .*\n(?:(?:\1[ )].*)?\n)*")
 
 def registered_outline(module: str) -> Any:
     """The outline of the class that the module registers."""
-    classes = (each for each in _statements(module).values() if isinstance(each, ast.ClassDef))
-    registered = next(
-        each for each in classes if any(".register(" in ast.unparse(d) for d in each.decorator_list)
-    )
-    return _value(module, registered.name)
+    for name, statement in _statements(module).items():
+        match statement:
+            case ast.ClassDef(decorator_list=[ast.Call(ast.Attribute(attr="register")), *_]):
+                return _value(module, name)
+    raise LookupError(module)
 
 
 @cache
@@ -63,7 +63,7 @@ def _value(module: str, name: str) -> Any:
 
 def _outline(module: str, declared: ast.ClassDef) -> type:
     bases = [_evaluated(module, base) for base in declared.bases]
-    members: dict[str, Any] = {"__doc__": declared.name, "__annotations__": {}}
+    members: dict[str, Any] = {"__annotations__": {}}
     for statement in declared.body:
         match statement:
             case ast.AnnAssign(ast.Name(name), kind, ast.Call(ast.Name("option")) as option):
@@ -76,6 +76,6 @@ def _outline(module: str, declared: ast.ClassDef) -> type:
 
 
 def _evaluated(module: str, expression: ast.expr) -> Any:
-    used = {node.id for node in ast.walk(expression) if isinstance(node, ast.Name)}
-    names = {name: _value(module, name) for name in used & _statements(module).keys()}
-    return eval(compile(ast.Expression(expression), module, "eval"), names)
+    code = compile(ast.Expression(expression), module, "eval")
+    used = _statements(module).keys() & code.co_names
+    return eval(code, {name: _value(module, name) for name in used})

@@ -11,6 +11,7 @@ from mlrun.support.errors import MlrunError, did_you_mean
 
 STANDARD_STREAM = "-"
 PIPE_ADVICE = "A pipe can be read only once. If it is needed more often, save it as a file."
+_ABOVE_PACKAGE = str(Path(__file__).parents[2])
 
 PathLike = str | os.PathLike[str]
 
@@ -27,7 +28,7 @@ def shipped_folder(name: str) -> Path:
 
 def module_location(module: str) -> str:
     """One of our packages or modules as a path, without `.py` and without importing it."""
-    return str(Path(__file__).parents[2].joinpath(*module.split(".")))
+    return os.sep.join([_ABOVE_PACKAGE, *module.split(".")])  # noqa: PTH118  much quicker
 
 
 def as_path(path: object) -> Path:

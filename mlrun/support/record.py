@@ -1,6 +1,6 @@
-"""Frozen dataclasses that are cheap to declare, for the classes that every run loads.
+"""Frozen dataclasses that are cheap to declare, for the classes that small runs load.
 
-`@dataclass` compiles methods for each class, which for these took a twentieth of a small run.
+`@dataclass` compiles methods for each class, which for these took a fifteenth of a small run.
 """
 
 from dataclasses import MISSING, Field, FrozenInstanceError, dataclass, field, fields
@@ -14,6 +14,7 @@ class Record:
     _declared: ClassVar[dict[str, Field[Any]]]
 
     def __init_subclass__(cls) -> None:
+        cls.__doc__ = cls.__doc__ or cls.__name__  # or else `dataclass` slowly writes one
         declared: Any = dataclass(cls, init=False, repr=False, eq=False)
         cls._declared = {each.name: each for each in fields(declared)}
 

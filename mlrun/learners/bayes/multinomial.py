@@ -1,7 +1,5 @@
 """Naive Bayes for counts, such as those of words. Nominal attributes keep their tables."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mlrun.data.attribute import Attribute
@@ -15,13 +13,13 @@ from mlrun.learners.bayes.scores import from_logs, largest_terms
 from mlrun.learners.columns import check_table, label_counts
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
+from mlrun.support.record import Record
 from mlrun.validation.learner import Model
 
 LARGEST_COUNT = 1e100
 
 
-@dataclass(frozen=True, eq=False)
-class MultinomialModel(Model):
+class MultinomialModel(Model, Record):
     attributes: tuple[Attribute, ...]
     nominal: NormalModel
     """The prior and the nominal attributes."""

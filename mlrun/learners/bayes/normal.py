@@ -1,6 +1,5 @@
 """Naive Bayes with a table for each nominal attribute and normal curves for each numeric one."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +10,7 @@ from mlrun.learners.bayes import estimates_kernel, factors_kernel
 from mlrun.learners.bayes.scores import from_logs, largest_terms, normalised
 from mlrun.learners.columns import check_table, label_counts
 from mlrun.learners.ranked_rows import stable_order
+from mlrun.support.record import Record
 from mlrun.validation.learner import Model
 
 WIDEST_BY_COLUMN = 500
@@ -19,8 +19,7 @@ WIDEST_BY_COLUMN = 500
 _TERMS_AT_ONCE = 2**19
 
 
-@dataclass(frozen=True, eq=False)
-class NormalModel(Model):
+class NormalModel(Model, Record):
     target: Attribute
     attributes: tuple[Attribute, ...]
     prior: np.ndarray

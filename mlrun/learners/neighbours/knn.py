@@ -134,7 +134,6 @@ class KNearest(VotingLearner):
         return polled(Space(self, seen), Queries(run, ranges, barred), polls)[:, 0]
 
 
-@dataclass(frozen=True, eq=False)
 class KNearestModel(VotingModel):
     learner: KNearest
 

@@ -56,7 +56,6 @@ class Local(DistanceLearner):
         return LocalModel(self, train, self.k_for(train), base, seed)
 
 
-@dataclass(frozen=True, eq=False)
 class LocalModel(NeighboursModel):
     learner: Local
     base: Learner

@@ -53,7 +53,6 @@ class MistakeReducer(Reducer):
         )
 
 
-@dataclass(frozen=True, eq=False)
 class ReducedModel(VotingModel):
     learner: Reducer
     yardstick: Yardstick

@@ -14,6 +14,7 @@ from mlrun.learners.neighbours.search import Queries, Search
 from mlrun.learners.neighbours.value_difference import ValueDifference
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
+from mlrun.support.record import Record
 from mlrun.validation.learner import Learner
 
 _POWERS = {"euclidean": 2.0, "manhattan": 1.0, "hamming": 1.0, "vdm": 2.0}
@@ -49,8 +50,7 @@ class DistanceLearner(Learner):
         return self.distance == "vdm" and any(a.is_nominal for a in train.features.attributes)
 
 
-@dataclass(frozen=True, eq=False)
-class Yardstick:
+class Yardstick(Record):
     """What a distance learned from the training rows, for a model that does not keep them all."""
 
     low: np.ndarray

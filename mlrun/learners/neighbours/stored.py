@@ -12,6 +12,7 @@ from mlrun.learners.neighbours.search import Neighbours
 from mlrun.learners.neighbours.space import DistanceLearner, Space
 from mlrun.learners.neighbours.votes import Poll, Votes, cast, polled
 from mlrun.spec.options import option
+from mlrun.support.record import Record
 from mlrun.support.text import aligned, counted, decimals
 from mlrun.validation.learner import Model
 
@@ -24,8 +25,7 @@ class VotingLearner(DistanceLearner):
     votes: Votes = option("equal", "How a neighbour's distance weighs its vote.")
 
 
-@dataclass(frozen=True, eq=False)
-class NeighboursModel(Model):
+class NeighboursModel(Model, Record):
     """Stored rows, which are indexed only once something is asked of them."""
 
     learner: DistanceLearner
@@ -77,7 +77,6 @@ class NeighboursModel(Model):
         return "\n".join(lines)
 
 
-@dataclass(frozen=True, eq=False)
 class VotingModel(NeighboursModel):
     learner: VotingLearner
 

@@ -1,7 +1,6 @@
 """The value difference metric, as a recoding: each label becomes the class shares of its rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,11 +11,11 @@ from mlrun.learners.neighbours.metric import UNSCALED, Metric
 from mlrun.learners.neighbours.storage import sparse_matrix, stays_sparse
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
+from mlrun.support.record import Record
 from mlrun.validation.baseline import class_weights
 
 
-@dataclass(frozen=True, eq=False)
-class ValueDifference:
+class ValueDifference(Record):
     """Missing counts as one more label. A label that training lacks has the shares of all rows."""
 
     attributes: tuple[Attribute, ...]

@@ -60,7 +60,6 @@ class C45(Learner):
         return C45Model(title, train.features.attributes, train.target, tree, self)
 
 
-@dataclass(frozen=True, eq=False)
 class C45Model(TreeModel):
     learner: C45
 

@@ -13,7 +13,6 @@ from mlrun.spec.options import option
 from mlrun.validation.learner import Learner, learners
 
 
-@dataclass(frozen=True, eq=False)
 class Id3Model(TreeModel):
     root_gains: np.ndarray
 

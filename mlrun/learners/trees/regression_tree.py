@@ -22,7 +22,6 @@ COMPLEXITIES = 10 ** np.arange(-8, 0.1, 0.25)
 """The prices that are tried for a leaf, rising, so that each tree is a part of the last."""
 
 
-@dataclass(frozen=True, eq=False)
 class RegressionTreeModel(TreeModel):
     complexity: float
 

@@ -1,7 +1,6 @@
 """Trees as flat arrays: the one structure that every tree learner fills."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
@@ -10,6 +9,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.learners.trees.descent_kernel import Descent
 from mlrun.learners.trees.links_kernel import is_well_linked
 from mlrun.support.errors import MlrunError
+from mlrun.support.record import Record
 
 
 class Kind(IntEnum):
@@ -37,8 +37,7 @@ OF_NODES = {
 _OTHERS = {"roots": np.int32, "starts": np.int32, "label": np.int32, "amount": np.float64}
 
 
-@dataclass(frozen=True, eq=False)
-class Trees:
+class Trees(Record):
     """One or more trees. A node's children lie together, after it, in the order of their branches.
     A branch that no training row took has no node, so an attribute's many values cost nothing."""
 

@@ -1,21 +1,19 @@
 """The model of every learner that gives a single tree."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.learners.trees.tree import Kind, Trees, require_sound
 from mlrun.learners.trees.wording import Wording
+from mlrun.support.record import Record
 from mlrun.validation.learner import Model
 
 MOST_PATHS = 5
 """How many of a row's paths are explained, where missing values give it several."""
 
 
-@dataclass(frozen=True, eq=False)
-class TreeModel(Model):
+class TreeModel(Model, Record):
     title: str
     attributes: tuple[Attribute, ...]
     target: Attribute
