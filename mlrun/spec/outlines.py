@@ -1,6 +1,7 @@
 """A component's options, read from its source, so that a wrong one is refused before numpy loads.
 
-An outline is a stand-in class with the component's fields and none of its methods.
+An outline is a stand-in class with the component's fields and none of its methods. The fields may
+use constants and imports, but no function of our own other than `option`.
 """
 
 import ast
@@ -31,16 +32,15 @@ def registered_outline(module: str) -> Any:
 @cache
 def _statements(module: str) -> dict[str, ast.stmt]:
     """The statement that binds each of a module's names."""
-    source = _FUNCTION.sub(
-        r"\1pass\n", Path(f"{module_location(module)}.py").read_text(encoding="utf-8")
-    )
-    return {name: each for each in ast.parse(source).body for name in _names_bound(each)}
+    source = Path(f"{module_location(module)}.py").read_text(encoding="utf-8")
+    body = ast.parse(_FUNCTION.sub(r"\1pass\n", source)).body
+    return {name: each for each in body for name in _names_bound(each)}
 
 
 def _names_bound(statement: ast.stmt) -> list[str]:
     match statement:
-        case ast.ImportFrom(names=aliases):
-            return [alias.name for alias in aliases]
+        case ast.Import(aliases) | ast.ImportFrom(names=aliases):
+            return [alias.asname or alias.name for alias in aliases]
         case ast.ClassDef(name) | ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
             return [name]
     return []
@@ -54,8 +54,10 @@ def _value(module: str, name: str) -> Any:
     if hasattr(loaded, "of_outlines"):
         return loaded.of_outlines  # type: ignore[union-attr]
     statement: Any = _statements(module)[name]
-    if isinstance(statement, ast.ImportFrom):
-        return _value(statement.module, name)
+    if isinstance(statement, ast.Import | ast.ImportFrom):
+        imported = next(each.name for each in statement.names if name in (each.asname, each.name))
+        source = getattr(statement, "module", None)
+        return _value(source, imported) if source else import_module(imported)
     if isinstance(statement, ast.ClassDef):
         return _outline(module, statement)
     return _evaluated(module, statement.value)
