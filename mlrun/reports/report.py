@@ -8,12 +8,13 @@ import numpy as np
 
 from mlrun.data.dataset import Dataset
 from mlrun.support.errors import MlrunError
-from mlrun.support.text import aligned, decimals, listed, one_line
+from mlrun.support.text import aligned, listed, one_line, readable
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _ATTRIBUTES_LISTED = 100
+_ROUNDING_NOISE = 1e-14
 
 
 class Report:
@@ -88,8 +89,7 @@ def figure_text(value: Any) -> str:
     """Four decimals, or four digits where that would say nothing or too much."""
     if not isinstance(value, float):
         return "?" if value is None else str(value)
-    extreme = 1e-14 < abs(value) < 1e-3 or 1e12 <= abs(value) < np.inf
-    return f"{value:.4g}" if extreme else decimals(value)
+    return readable(0 if abs(value) <= _ROUNDING_NOISE else value, digits=4)
 
 
 def line_each(values: Iterable[object]) -> str:

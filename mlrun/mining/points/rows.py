@@ -13,12 +13,10 @@ from mlrun.data.retyping import distinct, with_columns
 from mlrun.data.roles import Roles
 from mlrun.data.table import Table
 from mlrun.data.target import target_column
-from mlrun.data.task import Task
+from mlrun.data.task import NO_CLASS, Task
 from mlrun.filters.filter import Filter, NoClassError, fit_filters
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import counted, listed
-
-_NO_CLASS = Attribute("")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +71,7 @@ def prepare(
         features, basket_notes = (
             _with_absences(chosen.features) if baskets else (chosen.features, [])
         )
-        task = Task(features, target or _NO_CLASS, unknown, dataset.weights, numbers)
+        task = Task(features, target or NO_CLASS, unknown, dataset.weights, numbers)
         task = _filtered(task, steps, seed)
         _check_measurable(task)
     kept = numbers if task.groups is None else task.groups
