@@ -72,7 +72,7 @@ def _rearranged(
     dataset: Dataset, roles: Roles, steps: Sequence[Filter], seed: int, to: str | None
 ) -> Dataset:
     """The columns that are not ignored, with the predictors filtered and the class last."""
-    problem = None
+    problem, roles = None, replace(roles, copies="apart")  # nothing is split here
     if steps or roles.class_ or roles.task or roles.id:
         problem = _problem(dataset, roles)
     elif dataset.types_guessed and to != "csv":

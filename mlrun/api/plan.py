@@ -1,6 +1,7 @@
 """From settings to a problem that is ready to validate."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from mlrun.api.settings import Settings
@@ -36,7 +37,8 @@ class Plan:
         return [getattr(self.scheme, "test", None), self._costs_source]
 
     def problem(self, data: Any) -> Problem:
-        return pose(load(data, self.reading), self.roles)
+        copies = self.roles.copies or (None if self.scheme.takes_groups else "apart")
+        return pose(load(data, self.reading), replace(self.roles, copies=copies))
 
     def setup(self, data: Any, judged: Sequence[Learner] = ()) -> Setup:
         """Load the data."""

@@ -14,7 +14,7 @@ from mlrun.data.giveaways import giveaway_columns
 from mlrun.data.identifiers import evident_identifiers
 from mlrun.data.load import load
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.repeats import subject_columns
+from mlrun.data.repeats import by_first_appearance, copy_groups, subject_columns
 from mlrun.data.retyping import as_texts, distinct, with_columns
 from mlrun.data.roles import Roles
 from mlrun.data.table import Table
@@ -30,6 +30,10 @@ _LARGEST_MAGNITUDE = 1e75
 _SUBJECT_NOTE = (
     "'{}' is taken as a group and not as a predictor, since it is named like an identifier and "
     "rows that share it mostly share the class; --id none keeps it in."
+)
+_COPIES_NOTE = (
+    "{:,} of the {:,} rows repeat an earlier one. Copies stay on one side of every split, so that "
+    "no test row is trained on; --copies apart splits them as Weka does."
 )
 
 
@@ -83,6 +87,13 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
             chosen = _predictors(dataset, roles, named, places)
             notes = [*notes, _SUBJECT_NOTE.format(subjects[0].name)]
         groups, group_notes = _groups(dataset, named)
+        if groups is None:
+            groups, group_notes = _copies(chosen.features, roles, dataset.types_guessed)
+        elif roles.copies == "together":
+            raise MlrunError(
+                "rows cannot stay together both by their group and as copies.",
+                "Leave out --copies, or --ignore the column of groups.",
+            )
     task = replace(task, features=chosen.features, groups=groups)
     dataset = replace(
         dataset,
@@ -217,11 +228,17 @@ def _groups(dataset: Dataset, named: dict[int, str]) -> tuple[np.ndarray | None,
     levels, unknown = distinct(values), np.isnan(values)
     if not len(levels):
         raise MlrunError(f"the group column '{name}' is missing in every row.")
-    # Numbered by first appearance, so that the folds do not depend on the column's type.
-    _, firsts, codes = np.unique(values, return_index=True, return_inverse=True)
-    groups = np.argsort(np.argsort(firsts))[codes]
     note = f"'{name}' is missing in {counted(unknown.sum(), 'row')}, taken together as one group."
-    return groups, [note] * bool(unknown.any())
+    return by_first_appearance(values), [note] * bool(unknown.any())
+
+
+def _copies(features: Table, roles: Roles, may_guess: bool) -> tuple[np.ndarray | None, list[str]]:
+    if roles.copies == "apart" or not (roles.copies or may_guess):
+        return None, []
+    groups = copy_groups(features, is_asked_for=roles.copies == "together")
+    if groups is None:
+        return None, []
+    return groups, [_COPIES_NOTE.format(len(groups) - groups.max() - 1, len(groups))]
 
 
 def _constant_class_warnings(task: Task) -> list[str]:

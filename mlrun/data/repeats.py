@@ -53,7 +53,7 @@ def _spread(outcomes: np.ndarray, parts: np.ndarray, is_nominal: bool) -> float:
     return float(squares / (len(parts) - len(sizes)))
 
 
-def copied_share(features: Table) -> float:
+def copied_share(features: Table, grades_too: bool = True) -> float:
     """About what share of the rows repeat an earlier one, if it is large and far above chance."""
     if features.is_sparse or len(features.attributes) < 2:
         return 0
@@ -62,10 +62,27 @@ def copied_share(features: Table) -> float:
     if share < _COPIED_SHARE:
         return 0
     are_grades = 4 * max(map(len, map(distinct, rows.T))) < (1 - share) * len(rows)
-    if are_grades and share < _COPIED_SHARE_OF_GRADES:
+    if are_grades and (share < _COPIED_SHARE_OF_GRADES or not grades_too):
         return 0
     by_chance = _repeated_share(np.random.default_rng(0).permuted(rows, axis=0))
     return share if by_chance < share / 4 else 0
+
+
+def copy_groups(features: Table, is_asked_for: bool) -> np.ndarray | None:
+    """A group for each distinct row. Unasked, only where measurements repeat, which cannot be by
+    nature, and where enough groups are left to split."""
+    if not (is_asked_for or copied_share(features, grades_too=False)):
+        return None
+    from mlrun.data.row_hashes import table_hashes
+
+    groups = by_first_appearance(table_hashes(features, range(len(features.attributes))))
+    return groups if is_asked_for or groups.max() + 1 >= _FEWEST_ROWS else None
+
+
+def by_first_appearance(values: np.ndarray) -> np.ndarray:
+    """Equal values numbered from 0, so that the folds do not depend on what the values are."""
+    _, firsts, codes = np.unique(values, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[codes]
 
 
 def _rows_with_their_copies(features: Table) -> np.ndarray:

@@ -20,3 +20,8 @@ class Roles(Record):
         None, "The column that names the rows, or 'none'. By default an evident one in a CSV."
     )
     group: str | None = option(None, "A column whose rows stay together when data is split.")
+    copies: Literal["together", "apart"] | None = option(
+        None,
+        "Whether rows with equal predictors stay together when data is split. By default they do "
+        "in a CSV that is evidently padded with copies.",
+    )

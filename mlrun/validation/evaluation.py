@@ -50,7 +50,8 @@ class Setup(Record):
         if is_split and (share := copied_share(train.task.features)):
             warnings.append(
                 f"About {share:.0%} of the rows repeat an earlier one, so test rows are trained on "
-                "too. Unless rows repeat by nature, the figures are optimistic: remove the copies."
+                "too. Unless rows repeat by nature, the figures are optimistic: remove the copies, "
+                "or add --copies together."
             )
         if test is not train:
             from mlrun.data.row_hashes import row_hashes

@@ -44,7 +44,8 @@ def prequential(learner: Learner, task: Task, windows: int, seed: int) -> Run:
     if task.groups is not None:
         raise MlrunError(
             "prequential validation follows the file, so it cannot keep groups apart.",
-            "Leave out --group, add --id none if the group is a guess, or use --validation cv.",
+            "Leave out --group and --copies, add --id none if the group is a guess, "
+            "or use --validation cv.",
         )
     stream = training_rows(learner, task).labelled()
     rows = np.flatnonzero(~np.isnan(task.outcomes) & (task.weights > 0))

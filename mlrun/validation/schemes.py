@@ -41,6 +41,7 @@ class Scheme(Component, Record):
     registry = schemes
     trains_on_everything: ClassVar[bool] = False
     has_own_figures: ClassVar[bool] = False
+    takes_groups: ClassVar[bool] = True
 
     def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
         raise MlrunError(f"{self.name} validation cannot be used here.", "Use --validation cv.")
@@ -236,6 +237,7 @@ class Episodes(Scheme):
     """Learn N classes from K rows each, many times over."""
 
     has_own_figures: ClassVar[bool] = True
+    takes_groups: ClassVar[bool] = False
 
     ways: int | None = option(None, "Classes in an episode; by default up to 5.", at_least=2)
     shots: int = option(5, "Training rows for each class of an episode.", at_least=1)
@@ -267,6 +269,8 @@ class Episodes(Scheme):
 @schemes.register("prequential")
 class Prequential(Scheme):
     """Test on each row and then learn it, in file order; for learners that can be updated."""
+
+    takes_groups: ClassVar[bool] = False
 
     windows: int = option(10, "How many stretches of a prequential run to score.", at_least=1)
 

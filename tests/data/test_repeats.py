@@ -23,11 +23,36 @@ def test_rows_of_a_few_values_repeat_by_nature():
     assert copied_share(mlrun.load("vote.arff").table) == 0
 
 
-def test_copies_get_a_warning_only_where_rows_are_split(cli):
+@pytest.mark.parametrize("validation", ["cv", "holdout", "loo", "bootstrap"])
+def test_a_table_that_is_padded_with_copies_is_never_tested_on_one(validation):
+    thrice = pd.concat([noise(60)] * 3)
+    report = mlrun.evaluate(thrice, "knn", validation=validation)
+    assert "120 of the 180 rows repeat" in str(report)
+    assert (report.predictions.actual != report.predictions.predicted).all()
+    assert not report.warnings
+
+
+def test_copies_can_be_split_and_in_arff_they_are_unless_asked(cli):
     pd.concat([noise(50)] * 2).to_csv("twice.csv", index=False)
-    command = "evaluate", "twice.csv", "--learner", "knn"
-    assert "About 50% of the rows repeat" in cli(*command).stderr
-    assert "repeat" not in cli(*command, "--validation", "training").stderr
+    mlrun.convert("twice.csv", "twice.arff")
+    for data, *words in (["twice.arff"], ["twice.csv", "--copies", "apart"]):
+        done = cli("evaluate", data, "--learner", "knn", *words)
+        assert "About 50% of the rows repeat" in done.stderr
+        assert "groups whole" not in done.stdout
+    asked = mlrun.evaluate("twice.arff", "knn", copies="together")
+    assert asked.summary["rmse"] == mlrun.evaluate("twice.csv", "knn").summary["rmse"]
+    assert not mlrun.evaluate("twice.arff", "knn", validation="training").warnings
+
+
+def test_copies_are_not_grouped_where_they_may_be_natural_or_cannot_be_split():
+    grades = pd.DataFrame(np.random.default_rng(1).integers(5, size=(200, 7)))
+    for frame, settings in (
+        (pd.concat([grades] * 2), {}),
+        (pd.concat([noise(8)] * 10), {}),
+        (pd.concat([noise(50)] * 2), {"validation": "prequential"}),
+    ):
+        report = mlrun.evaluate(frame, "knn", **settings)
+        assert not report.to_dict()["validation"]["grouped"]
 
 
 def test_of_nested_subjects_the_coarsest_is_the_group_and_must_not_be_tested_on(cli):

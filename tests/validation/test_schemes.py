@@ -53,7 +53,7 @@ def test_the_bootstrap_is_not_fooled_by_a_learner_that_memorises_noise():
 
 def test_groups_stop_the_leak_from_repeated_measurements():
     visits = pd.concat([noise(100).assign(patient=range(100))] * 3, ignore_index=True)
-    leaky = mlrun.evaluate(visits, "knn", class_="y", ignore="patient")
+    leaky = mlrun.evaluate(visits, "knn", class_="y", ignore="patient", copies="apart")
     grouped = mlrun.evaluate(visits, "knn", class_="y", group="patient")
     assert leaky.summary["accuracy"] > 0.95
     assert grouped.summary["accuracy"] < 0.65
@@ -111,8 +111,8 @@ def test_a_learners_own_estimates_do_not_lean_on_a_rows_relatives():
     people["y"] = np.where((people.u > 0.5) ^ (people.patient % 4 == 0), "a", "b")
     visits, settings = pd.concat([people] * 3, ignore_index=True), {"class_": "y"}
     leaky, grouped = (
-        mlrun.train(visits, "knn -k 30 --choose-k", **settings, **{role: "patient"}).trained
-        for role in ("ignore", "group")
+        mlrun.train(visits, "knn -k 30 --choose-k", **settings, **roles).trained
+        for roles in ({"ignore": "patient", "copies": "apart"}, {"group": "patient"})
     )
     assert leaky.facts()["k"] == 1 < grouped.facts()["k"]
     forest = mlrun.train(visits, "random-forest --trees 5", **settings, group="patient")

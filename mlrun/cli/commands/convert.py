@@ -20,7 +20,9 @@ from mlrun.support.text import counted
 @options.declared(ConvertOptions)
 @options.filter_option
 @options.run_options
-@options.declared([role for name, role in options_of(Roles).items() if name != "group"], "Columns")
+@options.declared(
+    [options_of(Roles)[name] for name in ("class", "task", "ignore", "id")], "Columns"
+)
 @options.reading_options
 def command(data: str, output: str, **settings: Any) -> None:
     """Write a data set as ARFF, CSV or Parquet, filtered if asked.
