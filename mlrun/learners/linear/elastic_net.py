@@ -6,9 +6,10 @@ from typing import ClassVar
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.external.calls import outside_call, outside_module
-from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
+from mlrun.learners.linear.coding import CodedClass, fit_encoding
+from mlrun.learners.linear.least_squares import LeastSquares
 from mlrun.learners.linear.linear_model import LinearModel
+from mlrun.learners.linear.shrinking import shrunk_slopes
 from mlrun.spec.options import option
 from mlrun.validation.learner import REGRESSION, Learner, learners
 
@@ -23,23 +24,19 @@ class Shrinking(Learner):
     iterations: int = option(10_000, "The most passes that the solver makes.", at_least=1)
 
     def shrunk(self, train: Task, l1_share: float, title: str) -> LinearModel:
-        solvers = outside_module("sklearn.linear_model", self.name)
         encoding, outcome = fit_encoding(train), CodedClass.of(train)
-        matrix, weights = encoding.matrix(train.features), train.weights / train.weights.mean()
-        centres, slopes, intercept = column_means(matrix, weights), np.zeros(encoding.width), 0.0
-        with outside_call(self.name) as findings:
-            if encoding.width:
-                solver = solvers.ElasticNet(
-                    self.penalty,
-                    l1_ratio=l1_share,
-                    max_iter=self.iterations,
-                    tol=1e-6,
-                    precompute=not encoding.is_sparse and len(train) > encoding.width,
-                    copy_X=False,
-                ).fit(matrix, outcome.encoded(train), weights)
-                slopes, intercept = solver.coef_, solver.intercept_
+        weights = train.weights / train.weights.sum()
+        problem = LeastSquares(encoding.matrix(train.features), outcome.encoded(train), weights)
+        l1, l2 = self.penalty * l1_share, self.penalty * (1 - l1_share)
+        slopes, converged = shrunk_slopes(problem, l1, l2, self.iterations)
         return LinearModel(
-            title, encoding, outcome, slopes[:, None], np.array([intercept]), centres, findings
+            title,
+            encoding,
+            outcome,
+            slopes[:, None],
+            np.array([problem.intercept(slopes)]),
+            problem.centres,
+            {} if converged else {"converged": "no"},
         )
 
 

@@ -106,6 +106,38 @@ def test_shrinking_is_scikit_learns_in_standard_units(learner, share):
     assert model.facts()["size"] == np.count_nonzero(expected.coef_) < 5
 
 
+@pytest.mark.parametrize(("rows", "width", "density"), [(90, 30, 1), (25, 60, 1), (70, 140, 0.1)])
+@pytest.mark.parametrize("share", [1, 0.3])
+def test_shrinking_is_scikit_learns_on_tall_wide_and_sparse_data(rows, width, density, share):
+    task = noisy(rows, width, **({"density": density} if density < 1 else {}))
+    deviation = np.cov(task.outcomes, aweights=task.weights, ddof=0) ** 0.5
+    expected = ElasticNet(0.05, l1_ratio=share, tol=1e-12, max_iter=100_000)
+    expected.fit(standardised(densified(task)), task.outcomes / deviation, task.weights)
+    model = fitted(f"elastic-net --penalty 0.05 --l1-share {share}", task)
+    assert model.encoding.is_sparse == (density < 1)
+    assert_allclose(model.slopes[:, 0], expected.coef_, atol=1e-5)
+    assert model.facts()["size"] == np.count_nonzero(expected.coef_)
+
+
+def test_columns_that_share_a_factor_take_few_passes():
+    cells = np.random.default_rng(0).normal(size=(300, 41))
+    cells = cells[:, 1:] + 4 * cells[:, :1]
+    task = numeric_task(cells, cells @ np.cos(np.arange(40)))
+    expected = ElasticNet(0.001, l1_ratio=1, tol=1e-12, max_iter=100_000)
+    expected.fit(standardised(task), task.outcomes / task.outcomes.std())
+    model = fitted("lasso --penalty 0.001 --iterations 600", task)
+    assert "converged" not in model.facts()
+    assert_allclose(model.slopes[:, 0], expected.coef_, atol=1e-4)
+    assert fitted("lasso --penalty 0.001 --iterations 5", task).facts()["converged"] == "no"
+
+
+def test_the_lasso_takes_copied_and_constant_columns():
+    column = np.arange(20.0)
+    task = numeric_task(np.column_stack([column, column, column * 0 + 0.1]), column)
+    slopes = fitted("lasso --penalty 0.25", task).slopes[:, 0]
+    assert_allclose([slopes[:2].sum(), slopes[2]], [0.75, 0])
+
+
 def test_an_explanation_adds_up_from_the_average_row():
     cells = np.array([[0.0, 0], [2, 0], [0, 4], [2, 4]])
     task = numeric_task(cells, 1 + cells @ [3, -5])
