@@ -88,20 +88,11 @@ class EstimatorModel(Model):
         return [aligned([("Attribute", "Importance"), *rows])]
 
 
-def fit_estimator(
-    estimator: Any,
-    title: str,
-    train: Task,
-    scale: Scale,
-    *,
-    impute: bool = True,
-    scale_class: bool = False,
-) -> Model:
-    """By default a numeric class keeps its own units, as parameters may refer to them."""
-    name, encoding = type(estimator).__name__, fit_encoding(train, scale, impute)
-    outcome = CodedClass.of(train)
-    outcome = outcome if scale_class else replace(outcome, offset=0.0, spread=1.0)
-    if trivial := trivial_model(train, encoding, outcome):
+def fit_estimator(estimator: Any, title: str, train: Task, scale: Scale) -> Model:
+    """A numeric class keeps its own units, as parameters may refer to them."""
+    name, encoding = type(estimator).__name__, fit_encoding(train, scale)
+    outcome = replace(CodedClass.of(train), offset=0.0, spread=1.0)
+    if trivial := trivial_model(train, encoding.width, outcome):
         return trivial
     if not input_tag(estimator, "sparse"):
         encoding = replace(encoding, is_sparse=False)
@@ -111,11 +102,11 @@ def fit_estimator(
     return EstimatorModel(title, encoding, outcome, FittedEstimator(estimator), findings)
 
 
-def trivial_model(train: Task, encoding: Encoding, outcome: CodedClass) -> Model | None:
+def trivial_model(train: Task, width: int, outcome: CodedClass) -> Model | None:
     """The answer where there is nothing to tell apart or to tell it by, which estimators refuse."""
     if len(outcome.classes) == 1:
         return ZeroRModel(train.target, outcome.decoded(np.ones((1, 1)))[0])
-    if not encoding.width or train.outcomes.min() == train.outcomes.max():
+    if not width or train.outcomes.min() == train.outcomes.max():
         return ZeroRModel(train.target, baseline(train))
     return None
 

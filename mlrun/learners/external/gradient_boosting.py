@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from mlrun.data.task import Task
-from mlrun.learners.external.adapter import EstimatorModel, fit_estimator
-from mlrun.learners.external.boosted_model import BoostedModel
-from mlrun.learners.external.calls import outside_module
+from mlrun.learners.external.adapter import trivial_model
+from mlrun.learners.external.boosted_model import BoostedModel, boosting_matrix
+from mlrun.learners.external.calls import outside_call, outside_module
+from mlrun.learners.external.categories import Categories
+from mlrun.learners.linear.coding import CodedClass, fit_encoding
 from mlrun.spec.options import option
 from mlrun.support.text import counted
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
@@ -33,6 +35,11 @@ class GradientBoosting(Learner):
 
     def fit(self, train: Task, seed: int) -> Model:
         ensembles = outside_module("sklearn.ensemble", self.name)
+        categories, outcome = Categories.of(train), CodedClass.of(train)
+        others = train.with_features(categories.others(train.features))
+        encoding = replace(fit_encoding(others, impute=False), is_sparse=False)
+        if trivial := trivial_model(train, len(categories.codes) + encoding.width, outcome):
+            return trivial
         if train.target.is_nominal:
             declared = ensembles.HistGradientBoostingClassifier
         else:
@@ -44,13 +51,14 @@ class GradientBoosting(Learner):
             max_depth=self.max_depth,
             min_samples_leaf=self.min_leaf or max(min(_USUAL_LEAF, len(train) // _LEAST_LEAVES), 1),
             l2_regularization=self.l2,
+            categorical_features=list(range(len(categories.codes))) or None,
             early_stopping=False,  # its own holdout would split groups
             random_state=seed % 2**32,
         )
-        title = f"Gradient boosting, {counted(self.rounds, 'round')}"
+        matrix = boosting_matrix(categories, encoding, train.features)
         # Its least leaf weight is fixed, so tiny weights would allow no split.
-        train = replace(train, weights=train.weights / train.weights.mean())
-        model = fit_estimator(
-            estimator, title, train, "standardise", impute=False, scale_class=True
-        )
-        return BoostedModel.of(model) if isinstance(model, EstimatorModel) else model
+        weights = train.weights / train.weights.mean()
+        with outside_call(declared.__name__):
+            estimator.fit(matrix, outcome.encoded(train), None if (weights == 1).all() else weights)
+        title = f"Gradient boosting, {counted(self.rounds, 'round')}"
+        return BoostedModel.of(estimator, title, categories, encoding, outcome)

@@ -23,9 +23,9 @@ from mlrun.support.memory import require_memory_per_job
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
 
-MOST_ROWS_SOLVED_EXACTLY = 1000
-"""In one pair of classes, with a linear kernel. libsvm's time grows with their square."""
-
+# With a linear kernel. libsvm's time grows with the square of the rows.
+_MOST_SOLVED_EXACTLY_IN_A_PAIR = 1000
+_MOST_SOLVED_EXACTLY = 5000
 _MOST_STEPS = 10_000_000
 
 
@@ -51,7 +51,7 @@ class SupportVectorMachine(Learner):
 
     def fit(self, train: Task, seed: int) -> Model:
         encoding, outcome = fit_encoding(train, self.scale), CodedClass.of(train)
-        if trivial := trivial_model(train, encoding, outcome):
+        if trivial := trivial_model(train, encoding.width, outcome):
             return trivial
         count = len(outcome.classes)
         require_memory_per_job(
@@ -89,7 +89,7 @@ class SupportVectorMachine(Learner):
         matrix, outcomes = input_matrix(encoding, train.features), outcome.encoded(train)
         centres = column_means(matrix, train.weights)
         largest = np.sort(np.bincount(outcomes))[-2:].sum() if train.class_count else len(train)
-        if largest <= MOST_ROWS_SOLVED_EXACTLY:
+        if largest <= _MOST_SOLVED_EXACTLY_IN_A_PAIR and len(train) <= _MOST_SOLVED_EXACTLY:
             solver, sign, findings = self._libsvm(matrix, outcomes, train, {"kernel": "linear"})
             slopes, intercepts = sign * _dense(solver.coef_).T, sign * solver.intercept_
         else:
@@ -130,9 +130,10 @@ class SupportVectorMachine(Learner):
             costs = (self.c * train.weights).clip(1e-100, 1e100)
         if not train.class_count:
             return [fitting_plane(matrix, outcomes, costs, self.epsilon, seed)]
+        members = [np.flatnonzero(outcomes == code) for code in range(len(outcome.classes))]
 
         def separate(pair: tuple[int, int]) -> Plane:
-            rows = np.flatnonzero((outcomes == pair[0]) | (outcomes == pair[1]))
+            rows = np.sort(np.append(members[pair[0]], members[pair[1]]))
             return separating_plane(matrix[rows], outcomes[rows] == pair[0], costs[rows], seed)
 
         return list(thread_map(separate, class_pairs(outcome)))

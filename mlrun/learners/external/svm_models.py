@@ -1,6 +1,6 @@
 """Fitted support vector machines as plain arrays, with a score for each pair of classes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, Literal
@@ -28,19 +28,33 @@ def class_pairs(outcome: CodedClass) -> list[tuple[int, int]]:
 
 def from_pairs(scores: np.ndarray, outcome: CodedClass, method: Probabilities) -> np.ndarray:
     """Each class's share of the pairs' votes, or the softmax of its worst margin in any pair."""
-    shape = len(outcome.classes), len(scores)
-    votes, worst = np.zeros(shape), np.full(shape, np.inf)
-    for (one, other), margins in zip(class_pairs(outcome), scores.T, strict=True):
-        votes[one] += margins >= 0
-        votes[other] += margins < 0
-        worst[one] = np.minimum(worst[one], margins)
-        worst[other] = np.minimum(worst[other], -margins)
-    return votes.T / scores.shape[1] if method == "votes" else softmax(worst.T)
+    count = len(outcome.classes)
+    tally = np.full((count, len(scores)), 0.0 if method == "votes" else np.inf)
+    ends = np.arange(count - 1, 1, -1).cumsum()
+    for one, margins in enumerate(np.split(np.ascontiguousarray(scores.T), ends)):
+        later = tally[one + 1 :]
+        if method == "votes":
+            tally[one] += (margins >= 0).sum(axis=0)
+            later += margins < 0
+        else:
+            tally[one] = np.minimum(tally[one], margins.min(axis=0))
+            np.minimum(later, -margins, out=later)
+    return tally.T / scores.shape[1] if method == "votes" else softmax(tally.T)
+
+
+def _in_blocks(predict: Callable[[Table], np.ndarray], features: Table, width: int) -> np.ndarray:
+    """For a model that works out `width` numbers for each row on the way."""
+    blocks = min(len(features) * width // _CELLS_PER_BLOCK, len(features)) or 1
+    parts = np.array_split(np.arange(len(features)), blocks)
+    return np.concatenate([predict(features.take(rows)) for rows in parts])
 
 
 @dataclass(frozen=True, eq=False)
 class LinearSvmModel(LinearModel):
     method: Probabilities
+
+    def predict(self, features: Table) -> np.ndarray:
+        return _in_blocks(super().predict, features, len(self.intercepts))
 
     def probabilities(self, scores: np.ndarray) -> np.ndarray:
         return from_pairs(scores, self.outcome, self.method)
@@ -73,15 +87,15 @@ class KernelSvmModel(Model):
     findings: Mapping[str, float | str]
 
     def predict(self, features: Table) -> np.ndarray:
-        matrix, vectors = (input_matrix(self.encoding, each) for each in (features, self.vectors))
-        size = max(_CELLS_PER_BLOCK // max(len(self.vectors), 1), 1)
-        scores = np.empty((len(features), len(self.intercepts)))
-        for start in range(0, len(features), size):
-            rows = slice(start, start + size)
-            scores[rows] = self._scores(self._similarities(matrix[rows], vectors))
-        if self.outcome.target.is_nominal:
-            scores = from_pairs(scores, self.outcome, self.method)
-        return self.outcome.decoded(scores)
+        vectors = input_matrix(self.encoding, self.vectors)
+
+        def predict_block(rows: Table) -> np.ndarray:
+            scores = self._scores(self._similarities(input_matrix(self.encoding, rows), vectors))
+            if self.outcome.target.is_nominal:
+                scores = from_pairs(scores, self.outcome, self.method)
+            return self.outcome.decoded(scores)
+
+        return _in_blocks(predict_block, features, max(len(self.vectors), len(self.intercepts)))
 
     def facts(self) -> dict[str, float | str]:
         return {"size": len(self.vectors), **self.findings}

@@ -6,7 +6,7 @@ from sklearn.svm import SVC, SVR
 from mlrun.api.evaluate import evaluate
 from mlrun.support.threads import thread_map, using_jobs
 from tests.learners.linear.numeric_tasks import noisy, standardised
-from tests.tasks import densified, fitted, sample
+from tests.tasks import densified, fitted, numeric_task, sample
 
 KERNELS = {
     "linear": {"kernel": "linear"},
@@ -59,6 +59,24 @@ def test_many_rows_get_nearly_the_exact_planes_on_any_number_of_threads():
     assert_allclose(models[0].slopes.T, exact.coef_, atol=0.15)
     for model in models[1:]:
         assert_array_equal(model.slopes, models[0].slopes)
+
+
+def test_many_small_classes_get_nearly_the_exact_votes():
+    classes = np.arange(5200) % 13
+    cells = np.random.default_rng(0).normal(size=(5200, 13)) + 4 * np.eye(13)[classes]
+    task = numeric_task(cells, classes, "abcdefghijklm")
+    exact = SVC(kernel="linear").fit(standardised(task), classes).predict(standardised(task))
+    votes = fitted("svm --kernel linear --probabilities votes", task).predict(task.features)
+    assert (votes.argmax(axis=1) == exact).mean() > 0.99
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_predicting_in_blocks_changes_nothing(kernel, monkeypatch):
+    task = noisy(classes=4)
+    model = fitted(f"svm --kernel {kernel}", task)
+    expected = model.predict(task.features)
+    monkeypatch.setattr("mlrun.learners.external.svm_models._CELLS_PER_BLOCK", 500)
+    assert_allclose(model.predict(task.features), expected)
 
 
 def test_many_rows_get_nearly_the_exact_tube():
