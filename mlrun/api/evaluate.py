@@ -8,7 +8,7 @@ from mlrun.api.settings import Settings, learner_or_model_error
 from mlrun.reports.evaluation import EvaluationReport
 from mlrun.spec.registry import Spec
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_outputs
+from mlrun.support.outputs import check_csv_name, check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import with_costs
 
@@ -35,6 +35,7 @@ def evaluate(
     inputs = [data, learner, model, settings.get("test"), settings.get("costs")]
     check_outputs([predictions, html], inputs)
     check_page(html)
+    check_csv_name(predictions)
     given = Settings(settings)
     if learner is not None and model is None:
         plan = Plan(given)

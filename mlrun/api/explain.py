@@ -18,7 +18,7 @@ from mlrun.reports.charts.figures import check_plot, save_charts
 from mlrun.reports.explanation import Explanation, RowExplanation, saved_model_remark
 from mlrun.spec.registry import Spec
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_outputs, write_text
+from mlrun.support.outputs import check_not_a_table, check_outputs, write_text
 from mlrun.support.progress import tracked
 from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import with_costs
@@ -49,6 +49,7 @@ def explain(
     """
     inputs = [data, learner, model, settings.get("costs")]
     check_plot(plot)
+    check_not_a_table(dot)
     check_outputs([plot, dot], inputs)
     check_explain({**settings, "plot": plot})
     given = Settings(settings)

@@ -16,7 +16,7 @@ from mlrun.spec.component import configure, with_options
 from mlrun.spec.options import options_of
 from mlrun.spec.registry import Registry, Spec
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_outputs, write_text
+from mlrun.support.outputs import check_csv_name, check_outputs, write_text
 from mlrun.validation.run_options import RunOptions
 
 Built = TypeVar("Built", bound=Method)
@@ -39,6 +39,7 @@ class Exploration:
         self.filters = tuple(map(filters.build, specs))
         self._table, self._plot = table, plot
         check_outputs([table, plot], [*inputs, *specs])
+        check_csv_name(table)
         if plot is not None:
             from mlrun.reports.charts.figures import check_plot
 

@@ -7,6 +7,7 @@ from typing import Any
 from mlrun.reports.report import Report
 from mlrun.support.extras import require_extra
 from mlrun.support.files import PathLike
+from mlrun.support.outputs import check_not_a_table
 
 _PAGES = {"evaluate": "evaluation", "describe": "description"}
 
@@ -14,6 +15,7 @@ _PAGES = {"evaluate": "evaluation", "describe": "description"}
 def check_page(html: PathLike | None) -> None:
     """Before any work, refuse a page that could not be made."""
     if html is not None:
+        check_not_a_table(html)
         for module in ("jinja2", "matplotlib"):
             require_extra("plot", module, "--html")
 

@@ -15,7 +15,7 @@ from mlrun.data.writers.csv import csv_pieces
 from mlrun.reports.prediction_table import answer_columns, as_frame, as_typed, identified
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_outputs, write_text
+from mlrun.support.outputs import check_csv_name, check_outputs, write_text
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions
 
@@ -81,6 +81,7 @@ def predict(
     """Each row's prediction and probabilities: as a DataFrame, which has the index of a DataFrame
     given as data, or streamed to a CSV file."""
     check_outputs([output], [model, data])
+    check_csv_name(output)
     predictor = Predictor(model, data, **settings)
     if output is not None:
         write_text(output, predictor.csv())

@@ -17,7 +17,7 @@ from mlrun.spec.options import options_of
 from mlrun.spec.registry import Spec
 from mlrun.support.errors import located
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_outputs
+from mlrun.support.outputs import check_csv_name, check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import fit_model
@@ -44,6 +44,7 @@ def recommend(
 
         check_plot(plot)
     given = Settings(settings)
+    check_csv_name(predictions)
     reading, columns = given.take(ReadOptions), given.take(RatingColumns)
     run = given.take(RunOptions)
     own = given.take_named(*options_of(PearsonOptions))

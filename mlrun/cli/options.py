@@ -13,7 +13,8 @@ from mlrun.filters.filter_registry import filters
 from mlrun.spec.options import REQUIRED, Option, options_of
 from mlrun.spec.requirements import parse_requirement
 from mlrun.support.errors import MlrunError
-from mlrun.support.outputs import check_outputs
+from mlrun.support.files import STANDARD_STREAM
+from mlrun.support.outputs import check_csv_name, check_not_a_table, check_outputs
 from mlrun.validation.run_options import RunOptions
 from mlrun.validation.schemes import SCHEMES, schemes
 
@@ -26,12 +27,20 @@ class SectionedOption(click.Option):
         self.section = section
 
 
+class OutputOption(click.Option):
+    """One that names a file to write."""
+
+
 class Command(click.Command):
-    """Lists its options in sections, and refuses those of two validation schemes at once."""
+    """Lists its options in sections, and refuses those that no command takes together."""
 
     def invoke(self, ctx: click.Context) -> Any:
         if "validation" in ctx.params:
             Settings(ctx.params).take_scheme()
+        outputs = [each for each in self.params if isinstance(each, OutputOption)]
+        piped = [each for each in outputs if ctx.params[str(each.name)] == STANDARD_STREAM]
+        if piped and ctx.params.get("format", "text") != "text":
+            ctx.fail(f"standard output takes the report, so give {piped[0].opts[0]} a file.")
         return super().invoke(ctx)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -74,7 +83,10 @@ def format_option(*more: str) -> Decorator:
 
 
 def output_option(
-    *names: str, help: str, check_name: Callable[[str], object] = str, required: bool = False
+    *names: str,
+    help: str,
+    check_name: Callable[[str], object] = check_csv_name,
+    required: bool = False,
 ) -> Decorator:
     def check(path: str) -> None:
         check_name(path)
@@ -82,6 +94,7 @@ def output_option(
 
     return click.option(
         *names,
+        cls=OutputOption,
         type=click.Path(),
         metavar="FILE",
         help=help,
@@ -175,7 +188,11 @@ costs_option = click.option(
     callback=checking(check_costs),
     help="A cost matrix by label, as a YAML file or inline.",
 )
-html_option = output_option("--html", help="Also write the report as one self-contained web page.")
+html_option = output_option(
+    "--html",
+    help="Also write the report as one self-contained web page.",
+    check_name=check_not_a_table,
+)
 show_model_option = click.option(
     "--show-model/--hide-model", default=True, help="Whether to print the model of all rows."
 )

@@ -11,6 +11,9 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.files import STANDARD_STREAM, PathLike, as_path, file_errors, files_found
 from mlrun.support.interrupts import interrupt_as_exception
 
+_SQLITE = b"SQLite format 3\0"
+_TABLE_ENDINGS = {".csv", ".arff", ".parquet", ".xlsx", ".xls", ".ods"}
+
 
 @contextmanager
 def protecting_inputs() -> Iterator[None]:
@@ -36,6 +39,8 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object]) 
                 problem = "two outputs have this name."
             elif output.is_dir():
                 problem = "this is a folder."
+            elif _is_database(output):
+                problem = "this is a store of results or another database, and would be lost."
             elif not output.parent.is_dir():
                 problem = f"the folder '{output.parent}' does not exist."
             elif not _is_writable(output):
@@ -46,10 +51,35 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object]) 
         raise MlrunError(problem, "Choose another name for the output.", str(output))
 
 
+def check_csv_name(path: PathLike | None) -> None:
+    _refuse_ending(path, _TABLE_ENDINGS - {".csv"} | {".json", ".html"}, "is CSV", "End it in .csv")
+
+
+def check_not_a_table(path: PathLike | None) -> None:
+    """For a model or a page, where such a name is a slip that may cost a data file."""
+    _refuse_ending(path, _TABLE_ENDINGS, "is no table", "Give it another ending")
+
+
+def _refuse_ending(path: PathLike | None, endings: set[str], fact: str, advice: str) -> None:
+    if path is not None and (ending := Path(_lower(path).removesuffix(".gz")).suffix) in endings:
+        raise MlrunError(f"this output {fact}, but is named {ending}.", f"{advice}.", str(path))
+
+
+def _lower(path: PathLike) -> str:
+    return str(as_path(path)).lower()
+
+
 def _is_stream(path: Path) -> bool:
     """/dev/stdout may lead to a plain file, which the shell has opened and must not lose."""
     is_descriptor = str(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
     return is_descriptor or (path.exists() and not path.is_file())
+
+
+def _is_database(path: Path) -> bool:
+    if _is_stream(path) or not path.is_file() or not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as stream:
+        return stream.read(len(_SQLITE)) == _SQLITE
 
 
 def _is_writable(output: Path) -> bool:
@@ -95,7 +125,21 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
                 draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def packed_write(path: PathLike) -> Iterator[BinaryIO]:
+    """`atomic_write`, through gzip if the name ends in .gz."""
+    with atomic_write(path) as stream:
+        if not _lower(path).endswith(".gz"):
+            yield stream
+            return
+        import gzip
+
+        # With no name or time in it, the same data gives the same bytes.
+        with gzip.GzipFile("", "wb", 4, stream, mtime=0) as packed:
+            yield packed  # type: ignore[misc]
+
+
 def write_text(path: PathLike, pieces: Iterable[str]) -> None:
     """Write UTF-8 text atomically, piece by piece."""
-    with atomic_write(path) as stream:
+    with packed_write(path) as stream:
         stream.writelines(piece.encode(errors="backslashreplace") for piece in pieces)

@@ -74,11 +74,11 @@ def test_an_output_sent_to_stdout_leaves_a_log_whole(process, tmp_path, name):
 
 
 def test_an_output_never_replaces_standard_input(process, tmp_path):
-    (tmp_path / "data.csv").write_text(text := "x,y\n1.5,a\n2.5,b\n")
-    with (tmp_path / "data.csv").open() as data:
-        running = process("train", "-", "--learner", "knn", "-o", "data.csv", stdin=data)
+    (tmp_path / "data.txt").write_text(text := "x,y\n1.5,a\n2.5,b\n")
+    with (tmp_path / "data.txt").open() as data:
+        running = process("train", "-", "--learner", "knn", "-o", "data.txt", stdin=data)
     assert "an input too" in running.communicate()[1]
-    assert (tmp_path / "data.csv").read_text() == text
+    assert (tmp_path / "data.txt").read_text() == text
 
 
 @pytest.mark.parametrize("descriptor", [1, 2])

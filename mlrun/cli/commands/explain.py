@@ -9,6 +9,7 @@ from mlrun.cli.learner_arguments import learner_command, learner_option
 from mlrun.cli.learner_or_model import data_and_learner, model_option
 from mlrun.cli.plot_option import plot_option
 from mlrun.cli.terminal import show
+from mlrun.support.outputs import check_not_a_table
 
 
 @learner_command("explain")
@@ -18,7 +19,9 @@ from mlrun.cli.terminal import show
 @options.declared(ExplainOptions)
 @options.format_option()
 @plot_option
-@options.output_option("--dot", help="Write the tree of all rows to this Graphviz file.")
+@options.output_option(
+    "--dot", help="Write the tree of all rows to this Graphviz file.", check_name=check_not_a_table
+)
 @options.costs_option
 @options.run_options
 @options.role_options

@@ -12,14 +12,16 @@ from mlrun.cli.learner_arguments import (
     learner_option,
 )
 from mlrun.cli.terminal import show
-from mlrun.support.outputs import check_outputs
+from mlrun.support.outputs import check_not_a_table, check_outputs
 from mlrun.validation.learner_registry import learners
 
 
 @learner_command("train")
 @learner_option(required=True)
 @options.filter_option
-@options.output_option("-o", "--output", required=True, help="Where to save it.")
+@options.output_option(
+    "-o", "--output", required=True, help="Where to save it.", check_name=check_not_a_table
+)
 @options.format_option()
 @options.show_model_option
 @options.run_options

@@ -1,9 +1,6 @@
 """Saving a data set in the format that its file name asks for."""
 
-import os
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import BinaryIO
 
 import numpy as np
 
@@ -11,7 +8,7 @@ from mlrun.data.dataset import Dataset
 from mlrun.data.writers.write_options import WriteOptions
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import atomic_write
+from mlrun.support.outputs import packed_write, write_text
 from mlrun.support.text import listed
 
 
@@ -22,12 +19,10 @@ def save(dataset: Dataset, path: PathLike, options: WriteOptions | None = None) 
         from mlrun.data.writers.parquet import write_parquet
 
         _refuse_weights(dataset)
-        with _output(path) as stream:
+        with packed_write(path) as stream:
             write_parquet(dataset.table, stream)
         return
-    pieces = written_text(dataset, options)
-    with _output(path) as stream:
-        stream.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+    write_text(path, written_text(dataset, options))
 
 
 def written_text(dataset: Dataset, options: WriteOptions) -> Iterator[str]:
@@ -87,16 +82,3 @@ def _refuse_weights(dataset: Dataset) -> None:
             "Write ARFF, or add --weights column (a first column) or --weights drop.",
             dataset.origin,
         )
-
-
-@contextmanager
-def _output(path: PathLike) -> Iterator[BinaryIO]:
-    with atomic_write(path) as stream:
-        if not os.fspath(path).lower().endswith(".gz"):
-            yield stream
-            return
-        import gzip
-
-        # With no name or time in it, the same data gives the same bytes.
-        with gzip.GzipFile("", "wb", 4, stream, mtime=0) as packed:
-            yield packed  # type: ignore[misc]

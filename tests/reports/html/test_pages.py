@@ -47,9 +47,9 @@ def test_an_experiment_and_its_store_have_pages_with_their_own_commands(cli):
 
 @pytest.mark.parametrize("words", ["evaluate --learner J48", "describe", "compare --learner J48"])
 def test_a_page_never_replaces_the_data(cli, words):
-    Path("d.csv").write_text("x,c\n1,p\n")
-    refusal = cli(*words.split(), "d.csv", "--html", "d.csv", status=2).stderr
-    assert "d.csv: this is an input too" in refusal
+    Path("d.txt").write_text("x,c\n1,p\n")
+    refusal = cli(*words.split(), "d.txt", "--html", "d.txt", status=2).stderr
+    assert "d.txt: this is an input too" in refusal
 
 
 def test_a_missing_extra_is_found_before_the_data_is_read(cli, monkeypatch):
