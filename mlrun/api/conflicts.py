@@ -29,6 +29,8 @@ _OF_VALIDATION = ("validation", *SCHEME_OPTIONS, "predictions", "plot")
 
 
 def check_curve(kind: str, settings: Mapping[str, Any]) -> None:
+    if not isinstance(kind, str):
+        raise MlrunError("the kind of curve comes first.", "For example: curve('roc', data, 'J48')")
     if kind not in CURVE_KINDS:
         raise MlrunError(
             f"there is no curve '{kind}'.{did_you_mean(kind, CURVE_KINDS)}",

@@ -86,9 +86,14 @@ def _rearranged(
     if problem is not None:
         dataset = problem.dataset
         if problem.ids and to == "arff":
+            advice = "Leave it out with --ignore, here or when you evaluate."
+            if problem.group:
+                advice = (
+                    f"When you evaluate, add --group '{problem.group}', and --ignore any other."
+                )
             warning = (
                 f"ARFF cannot mark identifiers, so learners will use {listed(problem.ids)} as a "
-                "predictor. Leave it out with --ignore, here or when you evaluate."
+                f"predictor. {advice}"
             )
             dataset = replace(dataset, warnings=(*dataset.warnings, warning))
         kept.sort(key=lambda at: dataset.attributes[at] == problem.task.target)

@@ -8,11 +8,8 @@ from mlrun.api.settings import Settings
 from mlrun.data.load import load
 from mlrun.data.problem import Problem, pose, pose_like
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.retyping import as_texts
 from mlrun.data.roles import Roles
 from mlrun.spec.registry import Spec
-from mlrun.support.errors import MlrunError
-from mlrun.support.text import listed
 from mlrun.validation.costs import cost_matrix, own_costs, read_costs
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
@@ -47,28 +44,19 @@ class Plan:
         own_words = getattr(self.scheme, "test_options", None)
         test = None if source is None else pose_like(source, problem, self.reading, own_words)
         if test is not None and problem.group is not None:
-            _check_groups_apart(problem, test, problem.group, self.roles.group is None)
+            self._check_groups_apart(problem, test, problem.group)
         costs = costs_for(self.costs, judged, test or problem)
         return Setup(problem, self.scheme, self.run.seed, test, costs)
+
+    def _check_groups_apart(self, train: Problem, test: Problem, name: str) -> None:
+        from mlrun.data.groups import check_groups_apart, stored_hashes
+
+        is_guess = self.roles.group is None
+        way_out = f"add --ignore '{name}'" if is_guess else "use --ignore in place of --group"
+        check_groups_apart(stored_hashes(train.dataset, name), test.dataset, name, way_out)
 
 
 def costs_for(given: Any, judged: Sequence[Learner], problem: Problem) -> Any:
     """The cost matrix that was given, or else that of a learner which has one."""
     costs = own_costs(judged) if given is None else given
     return None if costs is None else cost_matrix(read_costs(costs), problem.task.target)
-
-
-def _check_groups_apart(train: Problem, test: Problem, name: str, is_guess: bool) -> None:
-    members = [
-        set(as_texts(attribute, data.table.column(position)))
-        for data in (train.dataset, test.dataset)
-        for position, attribute in enumerate(data.attributes)
-        if attribute.name.casefold() == name.casefold()
-    ]
-    if len(members) == 2 and (shared := sorted(filter(None, members[0] & members[1]))):
-        way_out = f"add --ignore '{name}'" if is_guess else "use --ignore in place of --group"
-        raise MlrunError(
-            f"the training data has some of the same groups of '{name}': {listed(shared, 5)}.",
-            f"Take them out of one file, or {way_out} to allow it.",
-            test.dataset.origin,
-        )

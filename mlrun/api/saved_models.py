@@ -4,12 +4,15 @@ from typing import Any
 
 from mlrun.api.plan import costs_for
 from mlrun.api.settings import ALREADY_TRAINED, Settings
+from mlrun.data.groups import check_groups_apart
 from mlrun.data.problem import pose_by_schema
 from mlrun.data.read_options import ReadOptions
+from mlrun.data.roles import Roles
 from mlrun.data.row_hashes import checksum
 from mlrun.reports.model import ModelReport
 from mlrun.saving.model_file import load_model
 from mlrun.saving.trained import TrainedModel
+from mlrun.spec.component import configure
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 from mlrun.support.threads import using_jobs
@@ -31,11 +34,17 @@ def evaluate_trained(source: ModelSource, data: Any, given: Settings) -> Evaluat
     trained = trained_model(source)
     if (named := given.take_value("class")) not in (None, trained.schema.target.name):
         raise MlrunError(f"the model predicts '{trained.schema.target.name}', not '{named}'.")
+    ignored = configure(Roles, given.take_named("ignore")).ignore if trained.group else ()
+    if ignored not in ((), (trained.group,)):
+        raise MlrunError(f"with this model, --ignore takes only its groups, '{trained.group}'.")
     given.refuse_rest(ALREADY_TRAINED)
     with using_jobs(run.jobs):
         problem = pose_by_schema(data, trained.schema, reading)
         result = score_model(trained, problem.task, trained.baseline)
     seen = checksum(problem.task) == trained.checksum
+    if trained.group and not (seen or ignored):
+        way_out = f"add --ignore '{trained.group}'"
+        check_groups_apart(trained.group_hashes, problem.dataset, trained.group, way_out)
     scheme = Training() if seen else SuppliedTest(test=problem.dataset.origin)
     setup = Setup(problem, scheme, trained.seed, costs=costs_for(costs, [trained.learner], problem))
     return setup.scored(

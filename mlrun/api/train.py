@@ -1,5 +1,6 @@
 """`mlrun.train`."""
 
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
@@ -14,7 +15,7 @@ from mlrun.saving.model_file import save_model
 from mlrun.saving.trained import TrainedModel
 from mlrun.spec.registry import Spec
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_outputs
+from mlrun.support.outputs import check_not_a_table, check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.validation.baseline import baseline
 from mlrun.validation.learner import fit_model
@@ -34,6 +35,7 @@ def train(
     `mlrun.predict` and `mlrun.evaluate(model=...)` take the result, as they take the file.
     """
     check_outputs([output], [data, learner])
+    check_not_a_table(output)
     given = Settings(settings)
     reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
     built = given.take_learner(learner)
@@ -52,6 +54,11 @@ def train(
         seed=run.seed,
         training_seconds=perf_counter() - started,
     )
+    if problem.group is not None:
+        from mlrun.data.groups import stored_hashes
+
+        hashes = stored_hashes(problem.dataset, problem.group)
+        trained = replace(trained, group=problem.group, group_hashes=hashes)
     if output is not None:
         save_model(trained, output)
     return ModelReport(trained, output, show_model, problem.dataset)

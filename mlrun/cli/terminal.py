@@ -60,7 +60,7 @@ def show(report: "Report", format: str = "text", require: Sequence["Requirement"
     figures = report.figures() if require else {}
     unmet = [each for each in require if not each.is_met_by(each.figure_in(figures))]
     for each in unmet:
-        figure = decimals(figures[each.name], 8).replace("?", "undefined")
+        figure = decimals(each.figure_in(figures), 8).replace("?", "undefined")
         say("Not met", f"{each.text} ({each.name} is {figure})")
     if unmet:
         raise click.exceptions.Exit(NOT_MET)

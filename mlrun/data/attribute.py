@@ -34,6 +34,8 @@ class Attribute:
     number: int = field(default=0, compare=False)
     """Its column in the file, from 1; 0 for one that a filter made."""
     spelling: Spelling | None = field(default=None, compare=False, repr=False)
+    span: tuple[float, ...] = field(default=(), compare=False, repr=False)
+    """The earliest and latest of a predictor's dates in the training data."""
 
     @property
     def is_nominal(self) -> bool:

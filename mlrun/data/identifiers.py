@@ -26,6 +26,10 @@ _ID_NAME = (
     rf"{_SUBJECT_NAME}|(.* )?({_ID_WORDS})|id .*|index|idx|row|rownames|unnamed 0"
     r"|(record|row|item|transaction|response)id"
 )
+_MEASURED_NUMBER = (
+    r"(.* )?(reynolds|mach|prandtl|nusselt|froude|rayleigh|atomic|mass|neutron|proton|wave|copy"
+    r"|octane|sunspot|total|mean|average|avg|max|min) (number|num|no)"
+)
 _LEAST_HIGH_SERIAL = 1000
 _QUANTITY_NAME = (
     r"\b(x\d*|t|year|yr|jahr|quarter|month|week|day|date|hour|minute|second|time|period|age|dose"
@@ -46,10 +50,15 @@ def names_a_subject(name: str) -> bool:
     return re.fullmatch(_SUBJECT_NAME, " ".join(name_words(name))) is not None
 
 
+def names_an_identifier(name: str) -> bool:
+    words = " ".join(name_words(name))
+    return bool(re.fullmatch(_ID_NAME, words)) and not re.fullmatch(_MEASURED_NUMBER, words)
+
+
 def _reason(dataset: Dataset, position: int, rivals: int) -> str:
     attribute = dataset.attributes[position]
     name = " ".join(name_words(attribute.name))
-    is_named = re.fullmatch(_ID_NAME, name) is not None
+    is_named = names_an_identifier(attribute.name)
     if rivals == 0 and not is_named:
         return ""
     values = dataset.table.column(position)

@@ -21,7 +21,7 @@ from mlrun.data.retyping import (
     with_columns,
 )
 from mlrun.data.table import Table
-from mlrun.data.units import check_unit
+from mlrun.data.units import check_unit, date_warnings
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.text import counted, listed
 
@@ -99,6 +99,8 @@ def match(dataset: Dataset, attributes: Sequence[Attribute]) -> Dataset:
         for column, (known, at) in enumerate(zip(attributes, positions, strict=True)):
             given = dataset.attributes[at]
             check_unit(known, given)
+            if known.type == given.type == "date":
+                warnings += date_warnings(known, dataset.table.column(at))
             if known.type == given.type == "string":
                 matched[column] = replace(given, name=known.name)
             elif (given.type, given.labels) != (known.type, known.labels):

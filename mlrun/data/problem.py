@@ -11,7 +11,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.columns import pick_column, pick_columns
 from mlrun.data.dataset import Dataset
 from mlrun.data.giveaways import giveaway_columns
-from mlrun.data.identifiers import evident_identifiers
+from mlrun.data.identifiers import evident_identifiers, names_an_identifier
 from mlrun.data.load import load
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.repeats import by_first_appearance, copy_groups, subject_columns
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 _LARGEST_MAGNITUDE = 1e75
 _SUBJECT_NOTE = (
-    "'{}' is taken as a group and not as a predictor, since it is named like an identifier and "
-    "rows that share it mostly share the class; --id none keeps it in."
+    "'{}' is taken as a group and not as a predictor, since it has many values and rows that "
+    "share one mostly share the class; --id none keeps it in."
 )
 _COPIES_NOTE = (
     "{:,} of the {:,} rows repeat an earlier one. Copies stay on one side of every split, so that "
@@ -64,7 +64,7 @@ class Predictors(NamedTuple):
 def pose(dataset: Dataset, roles: Roles) -> Problem:
     with located(dataset.origin):
         named = _named_roles(dataset, roles)
-        position = _class_position(dataset, named)
+        position = _class_position(dataset, roles, named)
         (target, outcomes), notes = target_column(dataset, position, roles.task)
         if roles.class_ is None:
             notes = likelier_class_notes(dataset, position) + notes
@@ -78,9 +78,10 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
         chosen = _predictors(dataset, roles, named)
         task = Task(chosen.features, _numbered(target, position), outcomes, dataset.weights)
         may_guess = dataset.types_guessed and roles.group is None and not _keeps_ids_in(roles)
-        subjects = (
-            [task.features.attributes[at] for at in subject_columns(task)] if may_guess else []
-        )
+        giveaways = giveaway_columns(task)
+        guessed = subject_columns(task, giveaways) if may_guess else []
+        subjects = [task.features.attributes[at] for at in guessed]
+        leaks = _giveaway_warnings(task, [at for at in giveaways if at not in guessed])
         if subjects:
             places = [each.number - 1 for each in subjects]
             named |= dict.fromkeys(places, "--id") | {places[0]: "--group"}
@@ -98,7 +99,7 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
     dataset = replace(
         dataset,
         notes=(*chosen.dataset.notes, *notes, *group_notes),
-        warnings=(*dataset.warnings, *_constant_class_warnings(task), *_giveaway_warnings(task)),
+        warnings=(*dataset.warnings, *_constant_class_warnings(task), *leaks),
     )
     group = next((dataset.attributes[at].name for at in named if named[at] == "--group"), None)
     return Problem(dataset, task, chosen.ids, group)
@@ -186,9 +187,13 @@ def _named_id(dataset: Dataset, roles: Roles) -> int | None:
     return pick_column(dataset.attributes, roles.id)
 
 
-def _class_position(dataset: Dataset, named: dict[int, str]) -> int:
+def _class_position(dataset: Dataset, roles: Roles, named: dict[int, str]) -> int:
     chosen = [at for at, flag in named.items() if flag == "--class"]
     chosen = chosen or [at for at in range(len(dataset.attributes)) if at not in named]
+    if len(chosen) > 2 and not _keeps_ids_in(roles):
+        is_id = names_an_identifier(dataset.attributes[chosen[-1]].name)
+        if is_id and evident_identifiers(dataset, chosen[-1:]):
+            chosen.pop()
     if not chosen:
         raise MlrunError("no column is left to be the class.", "Leave out fewer columns.")
     return chosen[-1]
@@ -211,13 +216,21 @@ def _predictors(
         if at is not None
     }
     kept = [at for at in free if at not in evident]
-    numbered = [_numbered(attributes[at], at) for at in kept]
+    numbered = [_with_span(_numbered(attributes[at], at), table, at) for at in kept]
     features = Table(numbered, table.select(kept).cells)
     return Predictors(replace(dataset, notes=(*dataset.notes, *notes)), features, ids)
 
 
 def _numbered(attribute: Attribute, position: int) -> Attribute:
     return replace(attribute, number=position + 1)
+
+
+def _with_span(attribute: Attribute, table: Table, position: int) -> Attribute:
+    if attribute.type != "date":
+        return attribute
+    moments = table.column(position)
+    span = float(np.fmin.reduce(moments)), float(np.fmax.reduce(moments))
+    return attribute if np.isnan(span[0]) else replace(attribute, span=span)
 
 
 def _groups(dataset: Dataset, named: dict[int, str]) -> tuple[np.ndarray | None, list[str]]:
@@ -250,12 +263,16 @@ def _constant_class_warnings(task: Task) -> list[str]:
     ]
 
 
-def _giveaway_warnings(task: Task) -> list[str]:
-    names = [f"'{task.features.attributes[at].name}'" for at in giveaway_columns(task)]
+def _giveaway_warnings(task: Task, giveaways: Sequence[int]) -> list[str]:
+    attributes = [task.features.attributes[at] for at in giveaways]
+    names = [f"'{attribute.name}'" for attribute in attributes]
     if not names:
         return []
     subject = f"{names[0]} gives" if len(names) == 1 else f"Each of {listed(names)} gives"
+    may_be_group = any(len(each.labels) > task.class_count for each in attributes)
     return [
         f"{subject} the class '{task.target.name}' away. If it is not known before the class is, "
         "the scores are too good: leave it out with --ignore."
+        + " If it names whom or what a row is about, give it to --group instead."
+        * may_be_group
     ]

@@ -1,9 +1,13 @@
-"""Whether two files write a column in the same unit."""
+"""Whether two files write a column in the same unit, and on the same calendar."""
+
+import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.support.errors import MlrunError
 
 _CURRENCY_SIGNS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+_DAY = 86_400_000
+_MOST_YEARS_OUTSIDE = 30
 
 
 def unit_key(unit: str) -> str:
@@ -29,3 +33,23 @@ def check_unit(known: Attribute, given: Attribute) -> None:
             f"the column '{known.name}' is written {here} here, but {there} in the training data.",
             "Write it in the same way in both.",
         )
+
+
+def date_warnings(known: Attribute, moments: np.ndarray) -> list[str]:
+    """Refuses times of day for dates, or the reverse, and warns of dates of another era."""
+    moments = moments[~np.isnan(moments)]
+    if not known.span or not len(moments):
+        return []
+    were_times, are_times = (np.abs(each).max() < 2 * _DAY for each in (known.span, moments))
+    if were_times != are_times and (were_times or not known.span[0] <= 0 <= known.span[1]):
+        here, there = ("times of day", "dates") if are_times else ("dates", "times of day")
+        raise MlrunError(
+            f"the column '{known.name}' holds {here} here, but {there} in the training data.",
+            "Write it in the same way in both.",
+        )
+    years_outside = max(known.span[0] - moments.min(), moments.max() - known.span[1]) / _DAY / 365
+    warning = (
+        f"'{known.name}' has dates over {_MOST_YEARS_OUTSIDE} years outside those of the training "
+        "data. If either file has years of two digits, write them with four."
+    )
+    return [warning] * bool(years_outside > _MOST_YEARS_OUTSIDE)

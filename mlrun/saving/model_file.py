@@ -35,6 +35,8 @@ _TYPES = {
     "seed": int,
     "training_seconds": float,
     "version": str,
+    "group": str,
+    "group_hashes": np.ndarray,
 }
 
 
@@ -77,7 +79,7 @@ def load_model(path: PathLike) -> TrainedModel:
                 return bytearray(archive.read(f"blocks/{number}"))
 
             reader = Reader(index["objects"], block)
-            values = {name: reader.value(index[name]) for name in _FIELDS}
+            values = {name: reader.value(index[name]) for name in _FIELDS if name in index}
             return _checked(TrainedModel(**values, origin=file))
 
 
@@ -110,6 +112,8 @@ def _checked(trained: TrainedModel) -> TrainedModel:
     for name, expected in _TYPES.items():
         if not isinstance(getattr(trained, name), expected):
             raise TypeError(f"'{name}' has the wrong type")
+    if trained.group_hashes.ndim != 1:
+        raise TypeError("its groups are not a list")
     schema = trained.schema
     texts = [*schema.ids, *schema.order]
     for attribute in (*schema.features, schema.target):
@@ -118,6 +122,8 @@ def _checked(trained: TrainedModel) -> TrainedModel:
             texts += attribute.spelling.missing
             if list(map(type, attribute.spelling)) != list(map(type, Spelling())):
                 raise TypeError("an attribute's spelling has the wrong types")
+        if list(map(type, attribute.span)) not in ([], [float, float]):
+            raise TypeError("an attribute's span is not two dates")
         if attribute.type not in ("numeric", "nominal", "date", "string"):
             raise TypeError("an attribute has an unknown type")
     classes = (len(schema.target.labels),) if schema.target.is_nominal else ()

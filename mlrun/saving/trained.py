@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -26,6 +26,9 @@ class TrainedModel(Model):
     seed: int
     training_seconds: float
     version: str = VERSION
+    group: str = ""
+    """The name of the training data's column of groups, if any."""
+    group_hashes: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
     origin: str = ""
     """The file that it was read from, if any."""
 

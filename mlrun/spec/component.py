@@ -118,6 +118,8 @@ def find_option(declared: type, key: object) -> Option:
     suggestion = did_you_mean(key, options)
     if option_name(key) in ("target", "label"):
         advice = "The column to predict is --class, or class_ in Python."
+    if option_name(key) == "require":
+        advice += "\n  In Python, test the figures in report.figures()."
     error = UnknownOptionError(f"{_title(declared)} has no option '{key}'.{suggestion}", advice)
     error.key = str(key)
     raise error

@@ -141,6 +141,7 @@ def _word(value: Any) -> str | None:
 
 
 def _items(value: Any, item_kind: Any) -> list[Any]:
+    value = value.tolist() if hasattr(value, "tolist") else value  # an array, or pandas' columns
     if isinstance(value, list | tuple | range):
         return list(value)
     if isinstance(value, str) and value.lstrip().startswith("["):

@@ -31,6 +31,10 @@ class Requirement(NamedTuple):
     bound: float
 
     def figure_in(self, figures: Mapping[str, float]) -> float:
+        # A label may be typed in another letter case, where only one fits.
+        alike = [name for name in figures if name.casefold() == self.name.casefold()]
+        if self.name not in figures and len(alike) == 1:
+            return figures[alike[0]]
         if self.name not in figures:
             raise MlrunError(
                 f"there is no figure '{self.name}' here.{did_you_mean(self.name, figures)}",

@@ -25,7 +25,7 @@ def fold_splits(task: Task, folds: int, seed: int) -> Iterator[Split]:
     if not 2 <= folds <= units:
         raise MlrunError(
             f"{_counted_units(task)} cannot fill {max(folds, 2)} folds.",
-            f"Use --folds {units} or fewer." if units > 1 else "Use --validation training.",
+            f"Use --folds {units} or fewer." if units > 1 else "Use more data.",
         )
     random = JavaRandom(seed)
     order, bounds = (row_folds if task.groups is None else _group_folds)(task, folds, random)

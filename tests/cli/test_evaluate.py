@@ -141,3 +141,9 @@ def test_a_job_of_known_size_is_refused_at_once(cli, monkeypatch, words, message
     rows = "".join(f"{at}.5,c{max(at - 2999, 0)}\n" for at in range(4500))
     command = "evaluate", "-", "--learner", "zeror", *words.split()
     assert message in cli(*command, input=f"x,y\n{rows}", status=2).stderr
+
+
+def test_a_required_label_may_have_another_letter_case(cli):
+    command = "evaluate", "weather.nominal.arff", "--learner", "zeror", "--require"
+    cli(*command, "recall[YES]=1")
+    assert "(recall[No] is 0)" in cli(*command, "recall[No]>0", status=1).stderr

@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
+import mlrun
 from mlrun.data.load import load
 from mlrun.data.problem import pose, predictors
 from mlrun.data.read_options import ReadOptions
@@ -167,3 +169,11 @@ def test_faults(outcomes, roles, message):
     with pytest.raises(MlrunError) as caught:
         pose(table(x=NOISE[: len(outcomes)], y=outcomes), Roles(**roles))
     assert str(caught.value).startswith(f"t.csv: {message}")
+
+
+def test_a_trailing_identifier_is_not_the_class_and_a_measured_number_is_no_identifier():
+    frame = pd.DataFrame(
+        {"Reynolds number": [n * 37 % 41 for n in range(40)], "y": ["a", "b"] * 20}
+    )
+    data = mlrun.evaluate(frame.assign(id=range(40)), "knn").to_dict()["data"]
+    assert [each["role"] for each in data["attributes"]] == ["predictor", "class", "identifier"]

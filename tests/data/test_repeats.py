@@ -62,3 +62,40 @@ def test_of_nested_subjects_the_coarsest_is_the_group_and_must_not_be_tested_on(
     command = "evaluate", "d.csv", "--class", "y", "--learner", "knn"
     assert "keeping 20 groups whole" in cli(*command).stdout
     assert "same groups of 'patient_nbr'" in cli(*command, "--test", "d.csv", status=2).stderr
+
+
+def visits(name, spell=str):
+    """30 people with 5 rows each, whose class is a coin toss."""
+    people = np.arange(150) // 5
+    frame = noise(30).iloc[people].reset_index(drop=True)
+    frame[["a", "b"]] += noise(150)[["a", "b"]] / 100
+    frame["y"] = np.where(frame.y > frame.y.median(), "p", "q")
+    return frame.assign(**{name: [spell(each * 7 % 30) for each in people]})
+
+
+@pytest.mark.parametrize(("name", "spell"), [("Pat_ID", int), ("who", "w{}".format)])
+def test_a_column_of_many_values_that_each_have_one_class_is_a_group(name, spell):
+    report = mlrun.evaluate(visits(name, spell), "knn", class_="y")
+    assert "keeping 30 groups whole" in str(report)
+    assert report.summary["accuracy"] < 0.75
+
+
+def test_a_reason_that_most_of_a_class_shares_is_no_group():
+    frame = visits("reason", "r{}".format)
+    frame.loc[frame.y == "p", "reason"] = "stayed"
+    report = mlrun.evaluate(frame, "knn", class_="y")
+    assert "groups whole" not in str(report)
+    assert "'reason' gives the class 'y' away" in report.warnings[0]
+
+
+def test_a_saved_model_is_not_scored_on_its_own_groups(cli):
+    frame = visits("subject", "{:03}".format)
+    frame[:100].to_csv("train.csv", index=False)
+    frame[98:].assign(subject=frame.subject[98:].astype(int)).to_csv("test.csv", index=False)
+    frame[100:].to_csv("others.csv", index=False)
+    cli("train", "train.csv", "--class", "y", "--learner", "knn", "--group", "subject", "-o", "m")
+    refusal = cli("evaluate", "test.csv", "--model", "m", status=2).stderr
+    assert "same groups of 'subject': 13." in refusal
+    cli("evaluate", "test.csv", "--model", "m", "--ignore", "subject")
+    cli("evaluate", "others.csv", "--model", "m")
+    assert "optimistic" in cli("evaluate", "train.csv", "--model", "m").stdout

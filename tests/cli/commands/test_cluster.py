@@ -61,6 +61,7 @@ def test_the_learners_are_listed_and_explained(cli):
     assert "--linkage" in cli("cluster", "--learners", "agglomerative").stdout
     assert cli("cluster", "iris.arff", "--linkage", "ward", status=2).stderr == (
         "Error: kmeans has no option 'linkage'.\n  See them all: mlrun cluster --learners kmeans\n"
+        "  Nor does the command have it: mlrun cluster --help\n"
     )
 
 
