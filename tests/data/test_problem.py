@@ -176,4 +176,4 @@ def test_a_trailing_identifier_is_not_the_class_and_a_measured_number_is_no_iden
         {"Reynolds number": [n * 37 % 41 for n in range(40)], "y": ["a", "b"] * 20}
     )
     data = mlrun.evaluate(frame.assign(id=range(40)), "knn").to_dict()["data"]
-    assert [each["role"] for each in data["attributes"]] == ["predictor", "class", "identifier"]
+    assert [each["role"] for each in data["attributes"]] == ["predictor", "class", "id"]
