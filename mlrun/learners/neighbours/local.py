@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from itertools import islice, pairwise
 from threading import RLock
 from time import thread_time
 from typing import ClassVar, Literal
@@ -31,6 +32,7 @@ from mlrun.validation.learner import (
 _DEFAULT_BASE = {"classification": "naive-bayes", "regression": "linear --ridge 1"}
 _BANDWIDTH = 1.0001  # of the farthest neighbour's distance, so that it keeps some weight
 _QUICK_FIT_SECONDS = 0.0015
+_QUERIES_PER_TABLE = 7  # with under an eighth of a table's rows, a fit would rank them afresh
 _TURN = RLock()
 
 
@@ -62,18 +64,18 @@ class LocalModel(NeighboursModel):
     seed: int
 
     def predict(self, features: Table) -> np.ndarray:
-        def predict_one(found: Neighbours, at: int) -> np.ndarray:
-            own = slice(found.starts[at], found.starts[at + 1])
-            model = self._fitted(found.rows[own], found.totals[own])
-            return model.predict(features.take(found.queries[at : at + 1]))
+        def predictions(found: Neighbours) -> Iterator[np.ndarray]:
+            for at, model in enumerate(self._models(found)):
+                yield model.predict(features.take(found.queries[at : at + 1]))
 
         def predict_each(found: Neighbours) -> np.ndarray:
+            each = predictions(found)
+            first = [next(each)]  # it pays for what the others share, so the second is timed
             started = thread_time()
-            first = predict_one(found, 0)
+            first += islice(each, 1)
             is_quick = thread_time() - started < _QUICK_FIT_SECONDS
             with _taking_turns() if is_quick else nullcontext():
-                rest = [predict_one(found, at) for at in range(1, len(found.queries))]
-            return np.concatenate([first, *rest])
+                return np.concatenate([*first, *each])
 
         queries, shape = self.space.queries(features), prediction_shape(self.train)
         return self.space.search.summarise(queries, self.k, predict_each, shape)
@@ -87,13 +89,24 @@ class LocalModel(NeighboursModel):
 
     def explain(self, row: Table) -> str:
         found = self.space.search.around(self.space.queries(row), self.k)
-        model = self._fitted(found.rows, found.totals)
+        model = next(self._models(found))
         listed = self.neighbour_list(found, self._weights(found.rows, found.totals))
         return f"{listed}\n\nFitted on them, {self.base}:\n{model.explain(row) or model.describe()}"
 
-    def _fitted(self, rows: np.ndarray, totals: np.ndarray) -> Model:
-        nearby = self.train.take(rows).with_weights(self._weights(rows, totals))
-        return fit_model(self.base, nearby, self.seed)
+    def _models(self, found: Neighbours) -> Iterator[Model]:
+        """A few queries' neighbours are copied into one small table, so that their fits share
+        what is worked out once for a table, such as its ranks."""
+        for first in range(0, len(found.queries), _QUERIES_PER_TABLE):
+            starts = found.starts[first : first + _QUERIES_PER_TABLE + 1]
+            span = slice(starts[0], starts[-1])
+            rows, totals = found.rows[span], found.totals[span]
+            near = self.train.take(rows)
+            if _QUERIES_PER_TABLE * self.k < len(self.train):  # or the stored table is as small
+                near = near.with_features(Table(near.features.attributes, near.features.cells))
+            for start, end in pairwise((starts - starts[0]).tolist()):
+                weights = self._weights(rows[start:end], totals[start:end])
+                own = near.take(np.arange(start, end)).with_weights(weights)
+                yield fit_model(self.base, own, self.seed)
 
     def _weights(self, rows: np.ndarray, totals: np.ndarray) -> np.ndarray:
         """They keep their sum, because learners read a weight as a number of rows."""

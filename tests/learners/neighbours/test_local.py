@@ -40,6 +40,18 @@ def test_on_all_rows_with_equal_weights_it_is_its_base():
     assert_allclose(local, base)
 
 
+@pytest.mark.parametrize("base", ["naive-bayes", "c45", "knn"])
+def test_each_query_gets_a_fit_on_its_own_neighbours_alone(base):
+    rng = np.random.default_rng(0)
+    xs, asked = rng.random(100), rng.random(17)
+    task = task_of(xs, rng.integers(2, size=100))
+    queries = Table(task.features.attributes, asked[:, None])
+    found = fitted(f"local -k 9 --weighting equal --base {base}", task).predict(queries)
+    for at, x in enumerate(asked):
+        alone = fitted(base, task.take(np.abs(xs - x).argsort()[:9]))
+        assert_allclose(found[at], alone.predict(queries.take([at]))[0])
+
+
 def test_the_explanation_has_the_neighbours_and_their_model():
     text = fitted("local -k 3 --base zeror", WAVE).explain(QUERY)
     assert text.startswith("The 3 nearest stored rows:")
