@@ -12,9 +12,9 @@ MONTH_NUMBERS = {
     for name in (month, month[:3])
 }
 ZONE = r"(?:gmt|utc)?[+-]\d\d?(?::?\d\d)?|[a-z]{1,4}"
-_ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
-_ZONE_HOURS |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6}
-_ZONE_HOURS |= {"pst": -8, "pdt": -7}
+ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
+ZONE_HOURS |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6}
+ZONE_HOURS |= {"pst": -8, "pdt": -7}
 _EPOCH = datetime(1970, 1, 1)
 _UTC_EPOCH = _EPOCH.replace(tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -33,7 +33,7 @@ def zone_milliseconds(zone: str) -> int | None:
     """How far a text that matches `ZONE` is ahead of UTC, or None if it names no zone."""
     match = re.fullmatch(r"(?i)(?:gmt|utc)?([+-])(\d\d??):?(\d\d)?", zone)
     if match is None:
-        hours = _ZONE_HOURS.get(zone.lower())
+        hours = ZONE_HOURS.get(zone.lower())
         return None if hours is None else 3_600_000 * hours
     sign, hour, minute = match.groups("0")
     if int(hour) > 23 or int(minute) > 59:

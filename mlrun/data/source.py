@@ -69,9 +69,9 @@ def _unpacked(stream: BinaryIO, origin: str) -> Iterator[bytes]:
                 if unmeasured_size and (
                     10 * here * unmeasured_size > LARGEST_UNPACKED * stream.tell()
                 ):
-                    # At this rate it may pass the limit. Unpacking alone finds that out quickly.
-                    reached, unmeasured_size = unpacked.seek(LARGEST_UNPACKED + 1), 0
-                    unpacked.seek(here)
+                    # At this rate it may pass the limit, which is quick to find out.
+                    projected, unmeasured_size = here * unmeasured_size / stream.tell(), 0
+                    reached = _size_unpacked(stream, unpacked, projected)
                 if reached > LARGEST_UNPACKED:
                     raise MlrunError(
                         f"this unpacks to more than the limit of {LARGEST_UNPACKED / 1e9:g} GB.",
@@ -83,6 +83,22 @@ def _unpacked(stream: BinaryIO, origin: str) -> Iterator[bytes]:
         raise MlrunError(
             "this gzip file is damaged or cut short.", "Copy or download it again.", origin
         ) from None
+
+
+def _size_unpacked(stream: BinaryIO, unpacked: io.BufferedIOBase, projected: float) -> int:
+    """As far as the limit matters. Leaves both streams where they are."""
+    packed_here, here = stream.tell(), unpacked.tell()
+    stream.seek(-4, io.SEEK_END)
+    stated = int.from_bytes(stream.read(4), "little")
+    stream.seek(packed_here)
+    # The file ends with its size modulo 4 GiB, or with any bytes at all if it is cut short.
+    if stated > LARGEST_UNPACKED and stated < 2 * projected:
+        return stated
+    while unpacked.tell() <= LARGEST_UNPACKED and unpacked.read1(BLOCK_SIZE):
+        pass
+    reached = unpacked.tell()
+    unpacked.seek(here)
+    return reached
 
 
 def _size_of(stream: BinaryIO) -> int:

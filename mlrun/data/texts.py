@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import compress, count
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, compress, count
 
 import numpy as np
 
@@ -38,15 +38,17 @@ class LooseNumbering(Numbering):
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         self._met = 0
-        self._unchecked: list[str] = []
+        self._unchecked: list[list[str]] = []
+        self._unchecked_count = 0
+        self._hashes: list[np.ndarray] = []
         super().__init__(known)
 
     def __len__(self) -> int:
-        return len(self._codes) + len(self._unchecked)
+        return len(self._codes) + self._unchecked_count
 
     @property
     def texts(self) -> tuple[str, ...]:
-        return (*self._codes, *self._unchecked)
+        return tuple(chain(self._codes, *self._unchecked))
 
     def codes(self, texts: Iterable[str]) -> np.ndarray:
         if len(self._codes) < max(_FEWEST_TO_JUDGE, _NEW_SHARE * self._met):
@@ -54,7 +56,9 @@ class LooseNumbering(Numbering):
             self._met += len(codes)
             return codes
         start = len(self)
-        self._unchecked += texts
+        self._unchecked.append(texts := texts if isinstance(texts, list) else list(texts))
+        self._unchecked_count += len(texts)
+        self._hashes.append(_hashes(texts))  # now, while they are in the cache
         return np.arange(start, len(self), dtype=np.float64)
 
     def merged(self) -> tuple[tuple[str, ...], np.ndarray | None]:
@@ -62,17 +66,22 @@ class LooseNumbering(Numbering):
         texts = self.texts
         if not self._unchecked:
             return texts, None
-        hashes = np.fromiter(map(hash, texts), np.int64, len(texts))
+        hashes = np.concatenate([_hashes(self._codes), *self._hashes])
         ordered = np.sort(hashes)
         if not len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
             return texts, None
         firsts, seen = np.arange(len(texts)), dict[str, int]()
-        suspects = np.flatnonzero(
-            repeated.take(repeated.searchsorted(hashes), mode="clip") == hashes
-        )
+        # A table by the low bits is far quicker than a search, and lets few others through.
+        is_suspect = np.zeros(16 << len(repeated).bit_length(), bool)
+        is_suspect[repeated & (len(is_suspect) - 1)] = True
+        suspects = np.flatnonzero(is_suspect[hashes & (len(is_suspect) - 1)])
         firsts[suspects] = [seen.setdefault(texts[at], at) for at in suspects.tolist()]
         is_first = firsts == np.arange(len(texts))
         return tuple(compress(texts, is_first.tolist())), (is_first.cumsum() - 1)[firsts]
+
+
+def _hashes(texts: Collection[str]) -> np.ndarray:
+    return np.fromiter(map(hash, texts), np.int64, len(texts))
 
 
 def natural_order(labels: Sequence[str]) -> list[int]:

@@ -1,50 +1,61 @@
-"""The cells that the kernel leaves: texts, dates, rare spellings and mistakes."""
+"""The cells that the scan leaves: texts, dates, rare spellings and mistakes."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlrun.data.arff import spans_kernel
 from mlrun.data.arff.header import Header
-from mlrun.data.arff.lines import Run, unescaped
+from mlrun.data.arff.lines import Run
 from mlrun.data.arff.values import cell_reader, row_weight
-from mlrun.data.texts import LooseNumbering
+from mlrun.data.arff.words_kernel import numbered_words
 from mlrun.support.errors import MlrunError
+
+if TYPE_CHECKING:
+    from mlrun.data.arff.dates import DatePattern
+
+Texts = dict[int, tuple[np.ndarray, np.ndarray, list[str]]]
+"""For string columns: their cells' places, each cell's position among the texts, and those."""
 
 
 class DeferredCells:
-    def __init__(self, header: Header, texts: dict[int, LooseNumbering], origin: str) -> None:
+    def __init__(self, header: Header, origin: str) -> None:
         self._header = header
-        self._texts = texts
         self._origin = origin
-        self._weight_column = len(header.attributes)
-        self._readers: dict[int, Callable[[str], float]] = {self._weight_column: row_weight}
+        self._types = [*(each.type for each in header.attributes), "weight"]
+        self._readers: dict[int, Callable[[str], float]] = {len(header.attributes): row_weight}
+        self._patterns: dict[int, DatePattern] = {}
 
-    def fill(self, run: Run, deferred: np.ndarray, values: np.ndarray, weights: np.ndarray) -> None:
+    def fill(
+        self, run: Run, deferred: np.ndarray, values: np.ndarray, weights: np.ndarray
+    ) -> Texts:
         """Work out the cells that the rows of `deferred` name, or raise the first mistake."""
-        by_column = deferred.take(np.argsort(deferred[:, 1], kind="stable"), axis=0)
+        # numpy sorts narrow integers in one pass.
+        columns = deferred[:, 1].astype(np.min_scalar_type(len(self._types)))
+        by_column = deferred.take(np.argsort(columns, kind="stable"), axis=0)
+        texts: Texts = {}
         mistakes: dict[int, MlrunError] = {}
         for group in np.split(by_column, np.flatnonzero(np.diff(by_column[:, 1])) + 1):
             column = int(group[0, 1])
-            filled = weights if column == self._weight_column else values
-            if column in self._texts:
-                filled[group[:, 0]] = self._texts[column].codes(_words(run, group))
+            kind = self._types[column]
+            if kind == "date" and not len(group := self._fill_dates(run, group, values)):
                 continue
-            if column != self._weight_column and self._header.attributes[column].type == "date":
-                group = self._fill_padded_dates(run, group, values)
-            words = _words(run, group)
-            cells = dict.fromkeys(words, 0.0)
-            read = self._reader(column)
+            codes, words = _numbered_words(run, group[:, 2:])
+            if kind == "string":
+                texts[column] = group[:, 0], codes, words
+                continue
+            cells: list[float] = []
             try:
-                for word in cells:
-                    cells[word] = read(word)
+                cells.extend(map(self._reader(column), words))
             except MlrunError as error:
-                mistakes[int(group[words.index(word), 2])] = error
-            filled[group[:, 0]] = [cells[word] for word in words]
+                mistakes[int(group[(codes == len(cells)).argmax(), 2])] = error
+            else:
+                (weights if kind == "weight" else values)[group[:, 0]] = np.take(cells, codes)
         if mistakes:
             start = min(mistakes)
             mistakes[start].where = f"{self._origin}:{run.line_at(start)}"
             raise mistakes[start]
+        return texts
 
     def _reader(self, column: int) -> Callable[[str], float]:
         if column not in self._readers:
@@ -52,27 +63,22 @@ class DeferredCells:
             self._readers[column] = cell_reader(attribute, self._header.lines[attribute.name])
         return self._readers[column]
 
-    def _fill_padded_dates(self, run: Run, group: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """Gives the rows of `group` that are still to be read."""
+    def _fill_dates(self, run: Run, group: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Gives the rows of `group` that are left: dates with escapes, and mistakes."""
         from mlrun.data.arff.dates import DatePattern
 
         places, columns, starts, ends = group.T
-        pattern = DatePattern(self._header.attributes[columns[0]].date_format)
-        text = np.frombuffer(run.text, np.uint8)
-        starts = starts + _is_quote(text[starts])
-        values[places] = moments = pattern.parse_padded(run.text, starts, ends)
+        if (column := int(columns[0])) not in self._patterns:
+            self._patterns[column] = DatePattern(self._header.attributes[column].date_format)
+        marks = np.frombuffer(run.text, np.uint8).take(starts)
+        starts = starts + ((marks == ord("'")) | (marks == ord('"')))
+        values[places] = moments = self._patterns[column].parse_spans(run.text, starts, ends)
         return group[np.isnan(moments)]
 
 
-def _is_quote(marks: np.ndarray) -> np.ndarray:
-    return (marks == ord("'")) | (marks == ord('"'))
-
-
-def _words(run: Run, group: np.ndarray) -> list[str]:
-    text = np.frombuffer(run.text, np.uint8)
-    is_quoted = _is_quote(text[group[:, 2]])
-    words = spans_kernel.words(run.text, group[:, 2] + is_quoted, group[:, 3].copy())
-    if b"\\" in run.text:
-        for at in np.flatnonzero(is_quoted).tolist():
-            words[at] = unescaped(words[at])
-    return words
+def _numbered_words(run: Run, spans: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    count = len(spans)
+    codes, ends = np.empty(count, np.int32), np.zeros(count + 1, np.int32)
+    slots = np.zeros(4 << count.bit_length(), np.int32)
+    room = bytearray(int((spans[:, 1] - spans[:, 0]).sum()))
+    return codes, numbered_words(run.text, spans.data, codes.data, room, ends.data, slots.data)

@@ -1,6 +1,6 @@
 """The declarations at the top of an ARFF file."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -14,9 +14,10 @@ from mlrun.support.errors import MlrunError, did_you_mean
 
 MOST_ATTRIBUTES = 1_000_000
 MOST_LABELS = 2_000_000
-"""Of all attributes together."""
+"""Of all attributes together. `LabelIndex` has just enough bits for these two limits."""
 MOST_HEADER_LINES = 3_000_000
 
+_RUNS_COUNTED_AHEAD = 250
 _MOST_LOOSE_WORDS = 1000
 _NUMERIC_TYPES = ("numeric", "real", "integer")
 _QUOTE_ADVICE = "Put a name that has spaces, commas, braces, quotes or % in quotes."
@@ -32,7 +33,7 @@ class Header(NamedTuple):
 def read_header(runs: Iterator[Run], origin: str) -> tuple[Header, Run]:
     """The header, and what is left of the run in which it ends."""
     declarations = _Declarations()
-    for run in runs:
+    for run in _within_limits(runs, origin):
         cursor = Tokens(run.text)
         line = run.first_line
         while (start := cursor.position) < len(run.text):
@@ -47,19 +48,40 @@ def read_header(runs: Iterator[Run], origin: str) -> tuple[Header, Run]:
     raise MlrunError("there is no @data line.", "Put one between the header and the rows.", origin)
 
 
+def _within_limits(runs: Iterator[Run], origin: str) -> Iterator[Run]:
+    """The runs of the header. Counting is far quicker than reading, so it goes ahead."""
+    counted: deque[Run] = deque()
+    attributes_left, labels_left = MOST_ATTRIBUTES, MOST_LABELS
+    for run in runs:
+        cursor = Tokens(run.text)
+        attributes, labels = cursor.count_declared(attributes_left, labels_left)
+        attributes_left, labels_left = attributes_left - attributes, labels_left - labels
+        has_ended = cursor.position < len(run.text)
+        line = run.line_at(cursor.position) - (not has_ended)
+        for what, most, left in (
+            ("header lines", MOST_HEADER_LINES, MOST_HEADER_LINES - line),
+            ("attributes", MOST_ATTRIBUTES, attributes_left),
+            ("nominal values", MOST_LABELS, labels_left),
+        ):
+            if left < 0:
+                where = f"{origin}:{min(line, MOST_HEADER_LINES + 1)}"
+                raise MlrunError(f"there are more {what} than the limit of {most:,}.", "", where)
+        counted.append(run)
+        if has_ended:
+            break
+        if len(counted) > _RUNS_COUNTED_AHEAD:
+            yield counted.popleft()
+    yield from counted
+
+
 class _Declarations:
     def __init__(self) -> None:
         self.relation: str | None = None
         self.attributes: list[Attribute] = []
         self.lines: dict[str, int] = {}
-        self.labels_left = MOST_LABELS
 
     def add(self, tokens: Iterator[Token], cursor: Tokens, line: int) -> Header | None:
         """Take in the whole of one line, as `tokens` from `cursor`. The last gives the header."""
-        if line > MOST_HEADER_LINES:
-            raise MlrunError(
-                f"there are more header lines than the limit of {MOST_HEADER_LINES:,}."
-            )
         first = next(tokens, None)
         if first is None:
             return None
@@ -93,8 +115,6 @@ class _Declarations:
                 f"{shown(name.text)} is declared on line {self.lines[name.text]} already.",
                 "Give each attribute its own name.",
             )
-        if len(self.attributes) == MOST_ATTRIBUTES:
-            raise MlrunError(f"there are more attributes than the limit of {MOST_ATTRIBUTES:,}.")
         if kind.kind == "{":
             attribute = Attribute(name.text, "nominal", self._labels(name.text, tokens, cursor))
             rest = _rest(tokens)
@@ -107,8 +127,8 @@ class _Declarations:
 
     def _labels(self, name: str, tokens: Iterator[Token], cursor: Tokens) -> tuple[str, ...]:
         labels: list[str] = []
-        while len(labels) <= self.labels_left:
-            labels += cursor.plain_words(self.labels_left - len(labels))
+        while True:
+            labels += cursor.plain_words()
             token = next(tokens, None)
             if token is None or token.kind == "{":
                 raise MlrunError(
@@ -116,10 +136,8 @@ class _Declarations:
                     "Keep them on one line, and quote a value that has braces, quotes or %.",
                 )
             if token.kind == "}":
-                self.labels_left -= len(labels)
                 return _unrepeated(name, labels)
             labels.append(token.text)
-        raise MlrunError(f"there are more nominal values than the limit of {MOST_LABELS:,}.")
 
 
 def _unrepeated(name: str, labels: list[str]) -> tuple[str, ...]:

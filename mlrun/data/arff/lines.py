@@ -1,6 +1,5 @@
 """ARFF text as numbered runs of lines, and a line as tokens."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,8 +7,6 @@ import numpy as np
 
 from mlrun.data.arff.scan_kernel import Tokens
 from mlrun.data.source import check_line_length
-
-_ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v"}
 
 
 class Run(NamedTuple):
@@ -57,14 +54,6 @@ def line_tokens(text: bytes, cursor: Tokens) -> Iterator[Token]:
 
 
 def unescaped(quoted: str) -> str:
-    if "\\" not in quoted:
-        return quoted
-    if re.search(r"""\\[^tnrabfv'"%]""", quoted):
-        return re.sub(r"(?s)\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)", _escaped_character, quoted)
-    # The usual escapes are Python's too, and its codec spares a call for each.
-    return quoted.replace("\\%", "%").encode("raw_unicode_escape").decode("unicode_escape")
+    from mlrun.data.arff import words_kernel
 
-
-def _escaped_character(match: re.Match[str]) -> str:
-    code = match[1]
-    return chr(int(code, 8)) if code[0] in "01234567" else _ESCAPES.get(code, code)
+    return words_kernel.unescaped(quoted.encode())

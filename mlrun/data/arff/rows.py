@@ -1,7 +1,8 @@
 """A run of data lines as a block of cells."""
 
 import threading
-from itertools import accumulate
+from functools import cache, cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -12,10 +13,14 @@ from mlrun.data.arff.scan_kernel import LabelIndex, Rows
 from mlrun.data.texts import LooseNumbering
 
 if TYPE_CHECKING:
-    from mlrun.data.arff.deferred import DeferredCells
+    from mlrun.data.arff.deferred import DeferredCells, Texts
 
 _TYPE_LETTERS = {"numeric": "n", "nominal": "l", "date": "d", "string": "s"}
-_LARGEST_EXPONENT = 48
+_LARGEST_EXPONENT = 270
+_LARGEST_EXPONENT_IF_SHORT = 30
+"""A short text has too few extreme numbers to pay for a long table of powers."""
+_SHORT_TEXT = 200_000
+_FEWEST_SLOTS = 1024
 
 
 class Block(NamedTuple):
@@ -29,10 +34,9 @@ class Block(NamedTuple):
 
 
 class Scan(NamedTuple):
-    run: Run
     block: Block
-    deferred: np.ndarray
-    fault: int
+    texts: "Texts"
+    """The cells of string columns, which are numbered across the whole file."""
 
 
 class RowReader:
@@ -49,12 +53,12 @@ class RowReader:
         self._types = "".join([*(_TYPE_LETTERS[each.type] for each in attributes), "n"]).encode()
         self._labels = _label_index(header)
         self._own = threading.local()
-        self._powers = _powers_of_ten()
-        self._deferred: DeferredCells | None = None
 
     def scan(self, run: Run) -> Scan:
         outputs = values, columns, row_ends, weights, deferred = self._outputs(len(run.text))
-        rows = Rows(run.text, self._types, self._labels, self._powers, outputs)
+        is_short = len(run.text) < _SHORT_TEXT
+        powers = _powers_of_ten(_LARGEST_EXPONENT_IF_SHORT if is_short else _LARGEST_EXPONENT)
+        rows = Rows(run.text, self._types, self._labels, powers, outputs)
         fault = rows.scan()
         block = Block(
             values[: rows.cell_count].copy(),
@@ -63,7 +67,19 @@ class RowReader:
             weights[: rows.row_count].copy(),
             len(run.text),
         )
-        return Scan(run, block, deferred[: rows.deferred_count].copy(), fault)
+        left = deferred[: rows.deferred_count]
+        texts = self._deferred.fill(run, left, block.values, block.weights) if len(left) else {}
+        if fault >= 0:
+            from mlrun.data.arff.faults import shape_error
+
+            raise shape_error(run, fault, self.header.attributes, self.origin)
+        return Scan(block, texts)
+
+    @cached_property
+    def _deferred(self) -> "DeferredCells":
+        from mlrun.data.arff.deferred import DeferredCells
+
+        return DeferredCells(self.header, self.origin)
 
     def _outputs(self, text_size: int) -> tuple[np.ndarray, ...]:
         """This thread's arrays for the kernel to fill, kept because fresh pages are slow."""
@@ -76,32 +92,37 @@ class RowReader:
         return self._own.outputs
 
     def finish(self, scan: Scan) -> Block:
-        if len(scan.deferred):
-            from mlrun.data.arff.deferred import DeferredCells
-
-            self._deferred = self._deferred or DeferredCells(self.header, self.texts, self.origin)
-            self._deferred.fill(scan.run, scan.deferred, scan.block.values, scan.block.weights)
-        if scan.fault >= 0:
-            from mlrun.data.arff.faults import shape_error
-
-            raise shape_error(scan.run, scan.fault, self.header.attributes, self.origin)
+        for column, (places, codes, texts) in scan.texts.items():
+            scan.block.values[places] = self.texts[column].codes(texts).take(codes)
         return scan.block
 
 
 def _label_index(header: Header) -> LabelIndex:
-    labels = [label.encode() for attribute in header.attributes for label in attribute.labels]
-    counts = (len(attribute.labels) for attribute in header.attributes)
-    return LabelIndex(
-        b"".join(labels),
-        np.array([0, *accumulate(map(len, labels))], np.int64),
-        np.array([0, *accumulate(counts)], np.int64),
-        np.full(4 << len(labels).bit_length(), -1, np.int32),
-    )
+    spellings = list(chain.from_iterable(each.labels for each in header.attributes))
+    counts = np.array([len(each.labels) for each in header.attributes])
+    columns = np.arange(len(counts)).repeat(counts)
+    codes = np.arange(len(spellings)) - (counts.cumsum() - counts).repeat(counts)
+    if any(map("".join(spellings).__contains__, "\\'\"%")):
+        # The kernel compares what is written. Any other way to escape a label is deferred.
+        as_weka = str.maketrans({mark: f"\\{mark}" for mark in "'\"%"})
+        ways = [
+            (at, spelling)
+            for at, label in enumerate(spellings)
+            if "\\" not in label
+            for spelling in {label, label.translate(as_weka)}
+        ]
+        labels, spellings = [at for at, _ in ways], [spelling for _, spelling in ways]
+        columns, codes = columns[labels], codes[labels]
+    encoded = list(map(str.encode, spellings))
+    starts = np.fromiter(chain([0], map(len, encoded)), np.int64).cumsum()
+    slots = np.full((max(_FEWEST_SLOTS, 2 << len(encoded).bit_length()), 2), -1, np.int64)
+    return LabelIndex(b"".join(encoded), starts.data, columns.data, codes.data, slots.data)
 
 
-def _powers_of_ten() -> np.ndarray:
+@cache
+def _powers_of_ten(largest: int) -> np.ndarray:
     nearest, remainders = [], []
-    for exponent in range(-_LARGEST_EXPONENT, _LARGEST_EXPONENT + 1):
+    for exponent in range(-largest, largest + 1):
         top, bottom = (10**exponent, 1) if exponent >= 0 else (1, 10**-exponent)
         nearest.append(top / bottom)
         near_top, near_bottom = nearest[-1].as_integer_ratio()

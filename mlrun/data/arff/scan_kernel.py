@@ -9,6 +9,7 @@ label is deferred to the caller, which also words the errors.
 import cython
 
 LINE_END = cython.declare(cython.int, 10)
+COMMENT = cython.declare(cython.int, 37)
 OPEN = cython.declare(cython.int, 123)
 CLOSE = cython.declare(cython.int, 125)
 WORD = cython.declare(cython.int, 119)
@@ -40,14 +41,14 @@ def upper_half(value: cython.double) -> cython.double:
 class Tokens:
     """A cursor over the text. After `advance`, `start:end` is the token without its quotes."""
 
-    raw: bytes | bytearray
+    raw: bytes
     text: cython.const[cython.uchar][::1]
     position = cython.declare(cython.Py_ssize_t, visibility="public")
     start = cython.declare(cython.Py_ssize_t, visibility="readonly")
     end = cython.declare(cython.Py_ssize_t, visibility="readonly")
     escaped = cython.declare(cython.bint, visibility="readonly")
 
-    def __init__(self, text: bytes | bytearray) -> None:
+    def __init__(self, text: bytes) -> None:
         self.raw = text
         self.text = text
         self.position = self.start = self.end = 0
@@ -57,29 +58,61 @@ class Tokens:
         """Advance, and name the token: a line feed, a brace, 'w' for a word or a quote mark."""
         return chr(self.advance())
 
-    def plain_words(self, most: cython.Py_ssize_t) -> list[str]:
-        """Up to so many tokens, stopping before a line end, a brace or an escape."""
-        raw: bytes = cython.cast(bytes, self.raw)
+    def plain_words(self) -> list[str]:
+        """The tokens up to a line end, a brace or an escape."""
         words: list[str] = []
-        while len(words) < most:
+        while True:
             before: cython.Py_ssize_t = self.position
             kind: cython.int = self.advance()
             if self.escaped or (kind != WORD and kind != QUOTED):
                 self.position = before
+                return words
+            words.append(self.raw[self.start : self.end].decode())
+
+    def count_declared(
+        self, most_attributes: cython.Py_ssize_t, most_labels: cython.Py_ssize_t
+    ) -> tuple[int, int]:
+        """Pass lines of a header, counting attributes and labels. Stops at the start of a line
+        that is of another kind, or that takes a count past its most."""
+        attributes: cython.Py_ssize_t = 0
+        labels: cython.Py_ssize_t = 0
+        while self.position < len(self.text):
+            line: cython.Py_ssize_t = self.position
+            kind: cython.int = self.advance()
+            letter: cython.int = 114 if kind == LINE_END else 0
+            if self.end > self.start + 1 and self.text[self.start] == 64:
+                letter = self.text[self.start + 1] | 32  # the a or r of @attribute or @relation
+            attributes += letter == 97
+            passed: cython.Py_ssize_t = 0
+            are_labels: cython.bint = False
+            while kind != LINE_END:
+                kind, passed = self.advance(), passed + 1
+                labels += are_labels and kind != CLOSE and kind != LINE_END
+                are_labels = (are_labels and kind != CLOSE) or (passed == 2 and kind == OPEN)
+            if letter not in (97, 114) or attributes > most_attributes or labels > most_labels:
+                self.position = line
                 break
-            words.append(raw[self.start : self.end].decode())
-        return words
+        return attributes, labels
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def peek(self) -> cython.int:
+        """Pass blanks and commas, and give the byte that follows."""
+        at: cython.Py_ssize_t = self.position
+        while self.text[at] == 44 or (self.text[at] <= 32 and self.text[at] != 10):
+            at += 1
+        self.position = at
+        return self.text[at]
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def advance(self) -> cython.int:
+        byte: cython.int = self.peek()
         at: cython.Py_ssize_t = self.position
-        byte: cython.int = self.text[at]
-        while byte == 44 or (byte <= 32 and byte != 10):
-            at += 1
-            byte = self.text[at]
         self.start = at
         self.escaped = False
         if is_word_byte(byte):
@@ -98,7 +131,7 @@ class Tokens:
             self.end = at
             self.position = at + 1 if self.text[at] == byte else at
             return QUOTED
-        if byte == 37:
+        if byte == COMMENT:
             while self.text[at] != 10:
                 at += 1
         self.position = self.end = at + 1
@@ -108,53 +141,68 @@ class Tokens:
 @cython.final
 @cython.cclass
 class LabelIndex:
-    """A hash table of all nominal columns' labels. Label i is `text[starts[i]:starts[i + 1]]`,
-    and column j has the labels `firsts[j]:firsts[j + 1]`."""
+    """A hash table of how the nominal columns' labels are spelt. Spelling i is
+    `text[starts[i]:starts[i + 1]]`. A slot is a key and, in 22, 21 and 20 bits, the spelling's
+    number, code and column, so that finding a short label costs one miss of the cache."""
 
     text: cython.const[cython.uchar][::1]
     starts: cython.longlong[::1]
-    firsts: cython.longlong[::1]
-    slots: cython.int[::1]
+    slots: cython.longlong[:, ::1]
 
-    def __init__(self, text: bytes, starts: object, firsts: object, slots: object) -> None:
-        """`slots` is all -1, a power of two in number, and more than the labels."""
-        self.text, self.starts, self.firsts, self.slots = text, starts, firsts, slots
-        column: cython.Py_ssize_t
-        label: cython.Py_ssize_t
+    def __init__(
+        self,
+        text: bytes,
+        starts: object,
+        columns: cython.longlong[::1],
+        codes: cython.longlong[::1],
+        slots: object,
+    ) -> None:
+        """`slots` is all -1, a power of two in number, and more than the spellings."""
+        self.text, self.starts, self.slots = text, starts, slots
+        entry: cython.longlong
         at: cython.Py_ssize_t
-        for column in range(self.firsts.shape[0] - 1):
-            for label in range(self.firsts[column], self.firsts[column + 1]):
-                hashed: cython.longlong = mixed(column, 0)
-                for at in range(self.starts[label], self.starts[label + 1]):
-                    hashed = mixed(hashed, self.text[at])
-                slot: cython.Py_ssize_t = (hashed ^ (hashed >> 15)) & (self.slots.shape[0] - 1)
-                while self.slots[slot] >= 0:
-                    slot = (slot + 1) & (self.slots.shape[0] - 1)
-                self.slots[slot] = label
+        for entry in range(len(codes)):
+            key: cython.longlong = 0
+            for at in range(self.starts[entry], self.starts[entry + 1]):
+                key = extended(key, self.text[at])
+            slot: cython.Py_ssize_t = self.home(columns[entry], key)
+            while self.slots[slot, 0] >= 0:
+                slot = (slot + 1) & (self.slots.shape[0] - 1)
+            self.slots[slot, 0] = key << 3 | min(self.starts[entry + 1] - self.starts[entry], 7)
+            self.slots[slot, 1] = entry << 41 | codes[entry] << 20 | columns[entry]
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def code(self, column: cython.Py_ssize_t, tokens: Tokens) -> cython.Py_ssize_t:
-        """The current token's position among the column's labels, or -1."""
-        at: cython.Py_ssize_t
-        hashed: cython.longlong = mixed(column, 0)
-        for at in range(tokens.start, tokens.end):
-            hashed = mixed(hashed, tokens.text[at])
-        slot: cython.Py_ssize_t = (hashed ^ (hashed >> 15)) & (self.slots.shape[0] - 1)
-        while self.slots[slot] >= 0:
-            label: cython.Py_ssize_t = self.slots[slot]
-            shift: cython.Py_ssize_t = self.starts[label] - tokens.start
-            if (
-                self.firsts[column] <= label < self.firsts[column + 1]
-                and self.starts[label + 1] == tokens.end + shift
-            ):
-                at = tokens.start
-                while at < tokens.end and tokens.text[at] == self.text[at + shift]:
-                    at += 1
-                if at == tokens.end:
-                    return label - self.firsts[column]
+    def home(self, column: cython.Py_ssize_t, key: cython.longlong) -> cython.Py_ssize_t:
+        mask: cython.longlong = 0x7FFFFFFF
+        mixed: cython.longlong = (
+            (key + (key >> 27) * 40503 + column * 7368787) & mask
+        ) * 1540483477
+        return (mixed ^ (mixed >> 31)) & (self.slots.shape[0] - 1)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def code(
+        self, column: cython.Py_ssize_t, tokens: Tokens, key: cython.longlong
+    ) -> cython.Py_ssize_t:
+        """The code in this column of the current token, which has this key, or -1."""
+        slot: cython.Py_ssize_t = self.home(column, key)
+        key = key << 3 | min(tokens.end - tokens.start, 7)
+        while self.slots[slot, 0] >= 0:
+            found: cython.longlong = self.slots[slot, 1]
+            if self.slots[slot, 0] == key and found & 0xFFFFF == column:
+                at: cython.Py_ssize_t = tokens.start + 6  # the key settles the first six bytes
+                if at < tokens.end:
+                    shift: cython.Py_ssize_t = self.starts[found >> 41] - tokens.start
+                    if self.starts[(found >> 41) + 1] == tokens.end + shift:
+                        while at < tokens.end and tokens.text[at] == self.text[at + shift]:
+                            at += 1
+                if at >= tokens.end:
+                    return found >> 20 & 0x1FFFFF
             slot = (slot + 1) & (self.slots.shape[0] - 1)
         return -1
 
@@ -163,9 +211,11 @@ class LabelIndex:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def mixed(hashed: cython.longlong, byte: cython.int) -> cython.longlong:
-    mask: cython.longlong = 0x7FFFFFFF
-    return ((hashed ^ byte) * 1540483477) & mask
+def extended(key: cython.longlong, byte: cython.int) -> cython.longlong:
+    """The bytes as digits in base 257, modulo 2^54. Texts that differ only within six bytes in a
+    row never share a key."""
+    mask: cython.longlong = 0x3FFFFFFFFFFFFF
+    return (key * 257 + byte) & mask
 
 
 @cython.final
@@ -189,22 +239,29 @@ class Decimals:
         """Set `value` from the number that starts at `at`, and give its end: -1 if there is no
         number, or its form is rare, or its rounding is in doubt."""
         negative: cython.int = tokens.text[at] == 45
-        at += negative
+        at += negative + (tokens.text[at] == 43)
         first: cython.Py_ssize_t = at
         digits: cython.ulonglong = 0
         most: cython.ulonglong = 1000000000000000000
         exponent: cython.Py_ssize_t = 0
         byte: cython.int = tokens.text[at]
-        while 48 <= byte <= 57 and digits < most:
-            digits = digits * 10 + (byte - 48)
+        dropped: cython.Py_ssize_t = 0
+        while 48 <= byte <= 57:
+            if digits < most:
+                digits = digits * 10 + (byte - 48)
+            else:
+                dropped += 1
             at += 1
             byte = tokens.text[at]
         if byte == 46:
             first += 1
             exponent = at = at + 1
             byte = tokens.text[at]
-            while 48 <= byte <= 57 and digits < most:
-                digits = digits * 10 + (byte - 48)
+            while 48 <= byte <= 57:
+                if digits < most:
+                    digits = digits * 10 + (byte - 48)
+                else:
+                    dropped += 1
                 at += 1
                 byte = tokens.text[at]
             exponent -= at
@@ -222,7 +279,7 @@ class Decimals:
             if at == first:
                 return -1
             exponent += direction * written
-        if not self.scale(digits, exponent):
+        if not self.scale(digits, exponent + dropped, dropped > 0):
             return -1
         self.value *= 1 - 2 * negative
         return at
@@ -231,7 +288,9 @@ class Decimals:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def scale(self, digits: cython.ulonglong, exponent: cython.Py_ssize_t) -> cython.bint:
+    def scale(
+        self, digits: cython.ulonglong, exponent: cython.Py_ssize_t, is_cut: cython.bint
+    ) -> cython.bint:
         middle: cython.Py_ssize_t = self.powers.shape[1] >> 1
         if digits >> 53 == 0 and -22 <= exponent <= 0:
             # Both numbers are exact, so the one division rounds correctly.
@@ -250,7 +309,7 @@ class Decimals:
         rest: cython.double = a * b - product + a * (power - b) + (high - a) * b
         rest += (high - a) * (power - b)
         rest += high * self.powers[1, middle + exponent] + low * power
-        self.value = product + (rest + product * 1e-28)
+        self.value = product + (rest + product * 1e-28 + is_cut * power)
         return self.value == product + (rest - product * 1e-28)
 
 
@@ -265,8 +324,6 @@ class Rows:
     """
 
     tokens: Tokens
-    plain: Tokens
-    plain_text: cython.uchar[::1]
     labels: LabelIndex
     decimals: Decimals
     types: cython.const[cython.uchar][::1]
@@ -286,8 +343,6 @@ class Rows:
     ) -> None:
         self.tokens, self.labels, self.decimals = Tokens(text), labels, Decimals(powers)
         self.types = types
-        self.plain_text = room = bytearray(256)
-        self.plain = Tokens(room)
         self.values, self.columns, self.row_ends, self.weights, self.deferred = outputs
         self.missing = float("nan")
         self.row_count = self.cell_count = self.deferred_count = self.sparse_count = 0
@@ -309,11 +364,11 @@ class Rows:
     def row(self) -> cython.bint:
         width: cython.Py_ssize_t = len(self.types) - 1
         column: cython.Py_ssize_t = -1
-        start: cython.Py_ssize_t = self.tokens.position
-        kind: cython.int = self.tokens.advance()
-        if kind == LINE_END:
-            return True
+        kind: cython.int = self.tokens.peek()
+        if kind in (LINE_END, COMMENT):
+            return self.tokens.advance() == LINE_END
         if kind == OPEN:
+            self.tokens.position += 1
             self.sparse_count += 1
             kind = self.tokens.advance()
             while kind != CLOSE:
@@ -324,12 +379,11 @@ class Rows:
                 kind = self.tokens.advance()
             kind = self.tokens.advance()
         else:
-            self.tokens.position = start
-            column = self.plain_numbers(0, width)
+            column = self.plain_cells(0, width)
             while column < width:
                 if not self.cell(column, self.tokens.advance()):
                     return False
-                column = self.plain_numbers(column + 1, width)
+                column = self.plain_cells(column + 1, width)
             kind = self.tokens.advance()
         self.weights[self.row_count] = 1.0
         if kind == OPEN:
@@ -351,19 +405,31 @@ class Rows:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def plain_numbers(
-        self, column: cython.Py_ssize_t, width: cython.Py_ssize_t
-    ) -> cython.Py_ssize_t:
-        """Take numbers with bare commas between, in one pass over their bytes instead of two.
-        Gives the first column that is left."""
+    def plain_cells(self, column: cython.Py_ssize_t, width: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """Take numbers and labels with bare commas between, in one pass over their bytes instead
+        of two. Gives the first column that is left."""
         at: cython.Py_ssize_t = self.tokens.position
-        while column < width and self.types[column] == 110:
-            end: cython.Py_ssize_t = self.decimals.read(
-                self.tokens, at + (self.tokens.text[at] == 44)
-            )
-            if end < 0 or (self.tokens.text[end] != 44 and self.tokens.text[end] != 10):
+        while column < width:
+            start: cython.Py_ssize_t = at + (self.tokens.text[at] == 44)
+            end: cython.Py_ssize_t = start
+            value: cython.double = self.missing
+            if self.tokens.text[start] == 63:
+                end += 1
+            elif self.types[column] == 110:
+                end = self.decimals.read(self.tokens, start)
+                value = self.decimals.value
+            elif self.types[column] == 108:
+                key: cython.longlong = 0
+                while is_word_byte(self.tokens.text[end]):
+                    key = extended(key, self.tokens.text[end])
+                    end += 1
+                self.tokens.start, self.tokens.end = start, end
+                value = self.labels.code(column, self.tokens, key) if end > start else -1
+                if value < 0:
+                    break
+            if end <= start or (self.tokens.text[end] != 44 and self.tokens.text[end] != 10):
                 break
-            self.store(column, self.decimals.value)
+            self.store(column, value)
             at = end
             column += 1
         self.tokens.position = at
@@ -408,10 +474,12 @@ class Rows:
             and self.tokens.end == self.tokens.start + 1
         ):
             code: cython.Py_ssize_t = -1
-            if self.types[column] == 108 and not self.tokens.escaped:
-                code = self.labels.code(column, self.tokens)
-            elif self.types[column] == 108 and self.drop_backslashes():
-                code = self.labels.code(column, self.plain)
+            if self.types[column] == 108:
+                key: cython.longlong = 0
+                at: cython.Py_ssize_t
+                for at in range(self.tokens.start, self.tokens.end):
+                    key = extended(key, self.tokens.text[at])
+                code = self.labels.code(column, self.tokens, key)
             if code >= 0:
                 value = code
             else:
@@ -441,23 +509,3 @@ class Rows:
         self.deferred[self.deferred_count, 2] = self.tokens.start - (kind == QUOTED)
         self.deferred[self.deferred_count, 3] = self.tokens.end
         self.deferred_count += 1
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def drop_backslashes(self) -> cython.bint:
-        """Copy the current token to `plain`, if it is short and only marks are escaped in it.
-        Every label that Weka's discretiser writes is of this kind."""
-        at: cython.Py_ssize_t = self.tokens.start
-        if self.tokens.end - at > len(self.plain_text):
-            return False
-        self.plain.end = 0
-        while at < self.tokens.end:
-            if self.tokens.text[at] == 92:
-                at += 1
-                if self.tokens.text[at] >= 48 and self.tokens.text[at] != 92:
-                    return False
-            self.plain_text[self.plain.end] = self.tokens.text[at]
-            self.plain.end += 1
-            at += 1
-        return True

@@ -74,8 +74,8 @@ def cell_reader(attribute: Attribute, line: int) -> Callable[[str], float]:
     pattern = DatePattern(attribute.date_format)
 
     def date(text: str) -> float:
-        moment = pattern.parse(text)
-        if moment is None:
+        moment = float(pattern.parse([text])[0])
+        if math.isnan(moment):
             raise MlrunError(
                 f"{shown(text)} is not a date of the form that {name} needs.",
                 f"Line {line} declares the pattern {one_line(pattern.text)}.",

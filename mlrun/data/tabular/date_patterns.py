@@ -27,11 +27,8 @@ def given_pattern(text: str | None) -> DatePattern | None:
 
 
 def pattern_readings(column: TextColumn, pattern: DatePattern) -> np.ndarray:
-    def twice(text: str) -> tuple[float, float]:
-        moment = pattern.parse(text)
-        return (nan, nan) if moment is None else (moment, moment)
-
-    return column.readings(twice)
+    moments = np.where(column.known, pattern.parse(column.texts), nan)
+    return np.column_stack([moments, moments])
 
 
 def with_trained_pattern(column: TextColumn, text: str) -> np.ndarray:

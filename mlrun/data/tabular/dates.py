@@ -60,11 +60,8 @@ def padded_readings(texts: Sequence[str], example: str) -> np.ndarray:
             gap, seconds, fraction, zone = match.groups("")
             time = f"'{gap}'HH:mm" * bool(gap) + ":ss" * bool(seconds) + ".SSS" * bool(fraction)
             time += f"'{zone}'" * bool(zone)
-            raw = "".join(texts).encode("ascii", "replace")
-            ends = np.fromiter(map(len, texts), np.intp, len(texts)).cumsum()
-            starts = np.append(0, ends[:-1])
             moments = {
-                each: DatePattern(each + time).parse_padded(raw, starts, ends)
+                each: DatePattern(each + time, is_padded=True).parse(texts)
                 for each in set(patterns)
             }
             readings = np.column_stack([moments[each] for each in patterns])

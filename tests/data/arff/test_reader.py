@@ -308,3 +308,33 @@ def test_a_wrong_guess_of_the_size_changes_nothing(file_size):
     pieces = [HEADER, *(f"{row},b\n" for row in range(90)), "{0 90, 1 b}\n", "91,b\n"]
     (dataset,) = read_arff(iter(pieces), "f.arff", file_size=file_size)
     assert dataset.table.values.tolist() == [[row, 1] for row in range(92)]
+
+
+@pytest.mark.parametrize("form", ["%+.25f", "%.30e", "%.6e", "%r", "%.0f"])
+def test_long_and_extreme_numbers_are_pythons(form):
+    rng = np.random.default_rng(1)
+    values = rng.normal(size=16_000) * 10.0 ** rng.integers(-310, 300, 16_000)
+    texts = [form % value for value in values.tolist()]
+    texts += ["9007199254740993.00000000000000000001", "9007199254740993.00000000000000000000"]
+    assert column_of("numeric", texts).table.column(0).tolist() == list(map(float, texts))
+
+
+def test_labels_are_found_however_they_are_escaped():
+    labels = r"{'it\'s','50\%','a\\b','a\b',abcdefg,bacdefg,abcdefgh,''}"
+    cells = [r"'it\'s'", '"it\'s"', r"'50\%'", "'50%'", r"'a\\b'", r"a\b", r"'a\b'", r"'\141\10'"]
+    cells += ["abcdefg", "bacdefg", "abcdefgh", "''"]
+    codes = column_of(labels, cells).table.column(0)
+    assert codes.tolist() == [0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7]
+
+
+def test_a_text_is_the_same_however_it_is_written():
+    dataset = column_of("string", ["é", r"'\351'", r"a\n", r"'a\\n'", r"'a\n'", "''", '"é"'])
+    assert dataset.attributes[0].labels == ("é", "a\\n", "a\n", "")
+    assert dataset.table.column(0).tolist() == [0, 0, 1, 1, 2, 3, 0]
+
+
+def test_a_limit_is_met_before_the_header_is_read(monkeypatch):
+    monkeypatch.setattr(header, "MOST_ATTRIBUTES", 2)
+    with pytest.raises(MlrunError, match="more attributes") as caught:
+        read("@relation r\n@attribute a nonsense\n", "@attribute b real\n\n@attribute c real\n")
+    assert caught.value.where == "f.arff:5"
