@@ -190,7 +190,7 @@ def _named_id(dataset: Dataset, roles: Roles) -> int | None:
 def _class_position(dataset: Dataset, roles: Roles, named: dict[int, str]) -> int:
     chosen = [at for at, flag in named.items() if flag == "--class"]
     chosen = chosen or [at for at in range(len(dataset.attributes)) if at not in named]
-    if len(chosen) > 2 and not _keeps_ids_in(roles):
+    if len(chosen) > 2 and dataset.types_guessed and not _keeps_ids_in(roles):
         is_id = names_an_identifier(dataset.attributes[chosen[-1]].name)
         if is_id and evident_identifiers(dataset, chosen[-1:]):
             chosen.pop()
