@@ -16,7 +16,11 @@ from mlrun.data.tabular.summands import Summands, decimals_in
 _CHANCE_FOR_ANY_PLACE = 1e-6
 _CHANCE_FOR_ANY_ROW = 1e-5
 _CHANCE_FOR_AN_ODD_ROW = 1e-3
+_CHANCE_FOR_A_BARE_ROW = 0.01
 _CHANCE_FOR_MEANS = 1e-4
+# The same, at which a row that stays gets a warning.
+_DOUBT_FOR_ANY_ROW = 0.02
+_DOUBT_FOR_A_BARE_ROW = 1
 
 _COST_OF_A_MISFIT = 30
 """A total may hold a ratio or a count, but each further column is a further chance to fit."""
@@ -52,9 +56,22 @@ def is_aggregate(cells: Sequence[str], others: Summands, is_apart: bool = False)
         is_whole = _MEANS_FOR_A_MISFIT * misfits <= len(fits)
         return is_odd and is_whole and _chance(fits, misfits) < _CHANCE_FOR_MEANS
     chance = _chance([fit for fit in fits if fit.is_sum], misfits)
+    if len(others) >= _FEWEST_ROWS and not misfits and _is_bare(cells, others):
+        return chance < _CHANCE_FOR_A_BARE_ROW
     if is_odd:
         return chance < _CHANCE_FOR_AN_ODD_ROW
     return misfits <= len(fits) and chance < _CHANCE_FOR_ANY_ROW
+
+
+def may_be_total(cells: Sequence[str], others: Summands) -> bool:
+    """For a last row that is no sure aggregate: whether its numbers are nothing but sums."""
+    is_bare = _is_bare(cells, others)
+    if len(others) < _FEWEST_ROWS - is_bare or not (is_bare or _exceeds(cells, others)):
+        return False
+    fits, misfits = _fits(cells, others)
+    if misfits or not all(fit.is_sum for fit in fits):
+        return False
+    return _chance(fits, 0) < (_DOUBT_FOR_A_BARE_ROW if is_bare else _DOUBT_FOR_ANY_ROW)
 
 
 def chance_of_sums(cells: Sequence[str], others: Summands) -> float | None:
@@ -77,6 +94,14 @@ def looks_odd(cells: Sequence[str], others: Summands) -> bool:
         is_odd_among(text, others.sample(column).texts)
         or (is_total_word(text) and text not in others.sample(column).texts)
         for column, text in _judged(cells)
+    )
+
+
+def _is_bare(cells: Sequence[str], others: Summands) -> bool:
+    """Whether it has numbers alone, and gaps where no other row has one."""
+    rest = [(column, text) for column, text in _judged(cells) if not is_number(text)]
+    return bool(rest) and all(
+        is_gap(text) and is_odd_among(text, others.sample(column).texts) for column, text in rest
     )
 
 

@@ -6,8 +6,9 @@ from itertools import chain, pairwise
 
 from mlrun.data.tabular.cells import is_quantity, is_total_word, is_word
 from mlrun.data.tabular.grid import Grid
-from mlrun.data.tabular.layout import Layout, Row
+from mlrun.data.tabular.layout import Layout
 from mlrun.data.tabular.numbers import is_number
+from mlrun.data.tabular.row import Row
 from mlrun.data.tabular.totals import Totals, without
 from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
@@ -42,19 +43,27 @@ class Body:
         self._left_out: list[Row] = []
         self._repeated_headers: list[int] = []
         self._labels: set[str] = set()
+        self.warnings: list[str] = []
 
     def add_data(self, rows: list[Row], grid: Grid, is_last: bool) -> None:
         """Add the rows that are data to the grid, which has those before them."""
         empty = [row.line for row in rows if self._counts_rows and row.is_blank and row.cells[1:]]
         rows = [row for row in rows if row.line >= self.layout.first_line and not row.is_blank]
         self._empty += [at for at in empty if rows and self.layout.first_line <= at < rows[-1].line]
-        if is_last:
-            rows = self._above_footer(rows)
+        footer = min(self._footer_length(rows), len(rows)) if is_last else 0
+        self._left_out += rows[len(rows) - footer :]
+        rows = rows[: len(rows) - footer]
         self._find_labels(rows)
         rows = list(self._checked(rows))
-        if is_last and self._skip_footer is None and (totals := self.totals.among(rows, grid)):
-            self._left_out += totals
+        if is_last and self._skip_footer is None:
+            self._left_out += (totals := self.totals.among(rows, grid))
             rows = without(rows, totals)
+            if not totals and self.totals.may_end(rows, grid):
+                self.warnings.append(
+                    f"Line {rows[-1].line} ({shown(rows[-1].filled[-1])}) holds the sum of the "
+                    "rows above it. That may be chance, so it is read as data. If it is a total, "
+                    f"--skip-footer {footer + 1} leaves it out; --skip-footer {footer} keeps it."
+                )
         grid.add_rows(rows)
 
     def take_notes(self) -> list[str]:
@@ -70,11 +79,6 @@ class Body:
             notes.append(f"Left out the row without any value on line {listed(self._empty)}.")
         self._left_out, self._repeated_headers, self._empty = [], [], []
         return notes
-
-    def _above_footer(self, rows: list[Row]) -> list[Row]:
-        end = max(0, len(rows) - self._footer_length(rows))
-        self._left_out += rows[end:]
-        return rows[:end]
 
     def _find_labels(self, rows: list[Row]) -> None:
         """Total is a label, like Male and Female, if it stands in rows like any other."""

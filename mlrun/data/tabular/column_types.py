@@ -1,6 +1,5 @@
 """Giving each column of a grid its type, by the options, a known schema or the values."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from math import nan
@@ -12,26 +11,20 @@ from mlrun.data.dataset import Dataset
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import as_nominal, in_natural_order, number_in
 from mlrun.data.table import Table, spread
-from mlrun.data.tabular.conventions import Convention
+from mlrun.data.tabular.column_values import DECIMAL_COMMA_NOTE, ColumnValues
 from mlrun.data.tabular.date_patterns import (
-    DATE_ORDERS,
-    PATTERN_OF_ORDER,
-    given_pattern,
     pattern_readings,
-    with_trained_pattern,
 )
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.labels import case_warnings, label_codes, number_warnings
-from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, number_readings, units_of
+from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, number_readings
 from mlrun.data.tabular.stated_types import by_options, by_schema
 from mlrun.data.tabular.text_column import TextColumn
 from mlrun.data.target import MOST_CLASSES
 from mlrun.data.texts import LooseNumbering
 from mlrun.support.errors import MlrunError
-from mlrun.support.text import counted, listed
 
 _ROWS_FOR_A_SCALE = 200
-_DECIMAL_COMMA_NOTE = "Read with a decimal comma: {}; --decimal says otherwise."
 
 
 class ColumnTypes:
@@ -50,27 +43,11 @@ class ColumnTypes:
         trained = next((each.spelling for each in like or () if each.spelling), Spelling())
         self._options = options = replace(options, missing=options.missing or trained.missing)
         self._usual_decimal = usual_decimal
-        self._is_guarded = is_guarded
         self._wanted = by_options(names, options) if like is None else by_schema(names, like)
         self._declared = frozenset(names[position] for position in self._wanted)
         self._is_guessing = like is None
         self._markers = frozenset(options.missing) or MISSING_AMONG_NUMBERS
-        self._numbers = Convention(
-            ("a decimal point", "a decimal comma"),
-            "Say which with --decimal point or --decimal comma.",
-            {"point": 0, "comma": 1}.get(options.decimal or ""),
-            # Another kind of file comes from another program, whose habits may differ.
-            {".": 0, ",": 1}.get(trained.decimal)
-            if trained.usual_decimal == usual_decimal
-            else None,
-        )
-        self._dates = Convention(
-            ("the day first", "the month first"),
-            "Say which with --date-format day-first or --date-format month-first.",
-            DATE_ORDERS.get(options.date_format or ""),
-        )
-        self._pattern = given_pattern(options.date_format)
-        self._said: dict[str, list[str]] = {}
+        self._values = ColumnValues(options, trained, usual_decimal, is_guarded, like is None)
 
     def settle_numbers(self, grid: Grid) -> None:
         """After the first rows of a long file, let the columns of plain numbers be parsed as
@@ -78,15 +55,16 @@ class ColumnTypes:
         columns = {at: TextColumn(grid, at, self._markers) for at in grid.texts}
         numeric = [at for at, each in columns.items() if self._type_of(at, each) == "numeric"]
         for position in numeric:
-            self._numbers.observe(columns[position].numbers)
-        way = self._numbers.known
+            self._values.numbers.observe(columns[position].numbers)
+        way = self._values.numbers.known
         grid.decimal = self._usual_decimal if way is None else ".,"[way]
         grid.markers = self._markers
         for position in numeric:
             grid.settle(position)
 
-    def dataset(self, grid: Grid, name: str, origin: str, notes: Sequence[str]) -> Dataset:
-        self._said = {}
+    def dataset(
+        self, grid: Grid, name: str, origin: str, notes: Sequence[str], warnings: Sequence[str] = ()
+    ) -> Dataset:
         for position in range(len(grid.names)):
             if position not in grid.texts:
                 self._prepare_typed(grid, position)
@@ -98,16 +76,16 @@ class ColumnTypes:
         types = {at: self._type_of(at, column, len(grid.names)) for at, column in columns.items()}
         for position, column in columns.items():
             if types[position] == "numeric":
-                self._numbers.observe(column.numbers)
+                self._values.numbers.observe(column.numbers)
             elif types[position] == "date":
-                self._dates.observe(column.dates)
+                self._values.dates.observe(column.dates)
         attributes = [
             grid.attributes.get(at, Attribute(each)) for at, each in enumerate(grid.names)
         ]
-        warnings = []
+        warnings = list(warnings)
         for position, column in columns.items():
             wanted = self._wanted.get(position, Attribute(column.name, types[position]))
-            attribute, values = self._read(column, replace(wanted, name=column.name))
+            attribute, values = self._values.read(column, replace(wanted, name=column.name))
             if attribute.is_nominal and self._is_guessing and len(attribute.labels) <= MOST_CLASSES:
                 warnings += case_warnings(attribute.name, attribute.labels)
                 # The last column is usually the class. Sorting it here saves copying the table.
@@ -119,14 +97,13 @@ class ColumnTypes:
             attributes[position], grid.cells[:, position] = attribute, values[column.codes]
         attributes = self._with_spellings(attributes, grid.cells, columns)
         self._wanted = dict(enumerate(attributes))
-        said = [note.format(listed(names)) for note, names in self._said.items()]
         return Dataset(
             name,
             Table(attributes, grid.finished_cells()),
             np.ones(len(grid)),
             origin,
             types_guessed=True,
-            notes=(*notes, *said),
+            notes=(*notes, *self._values.take_notes()),
             warnings=tuple(warnings),
             declared=self._declared | {each.name for each in grid.attributes.values()},
         )
@@ -139,7 +116,7 @@ class ColumnTypes:
     def _with_spellings(
         self, attributes: list[Attribute], cells: np.ndarray, columns: dict[int, TextColumn]
     ) -> list[Attribute]:
-        way = self._numbers.known
+        way = self._values.numbers.known
         plain = Spelling(
             self._options.missing, "" if way is None else ".,"[way], self._usual_decimal
         )
@@ -152,14 +129,6 @@ class ColumnTypes:
                 spelling = spelling._replace(unit=columns[at].unit, digits=columns[at].padding)
             spelt.append(replace(attribute, spelling=spelling))
         return spelt
-
-    def _say(self, note: str, name: str) -> None:
-        self._said.setdefault(note, []).append(f"'{name}'")
-
-    def _say_missing(self, markers: set[str], name: str) -> None:
-        if markers := markers - {"", "?"}:
-            spelt = listed(sorted(markers)).replace("{", "{{").replace("}", "}}")
-            self._say(f"Read {spelt} as missing in {{}}; --missing names the marks.", name)
 
     def _prepare_typed(self, grid: Grid, position: int) -> None:
         """Check a column that came with a type, and make it text if another type is wanted."""
@@ -176,8 +145,8 @@ class ColumnTypes:
                 values[values == number_in(marker)] = nan
         if position in grid.settled:
             if grid.decimal == "," and (values % 1 > 0).any():
-                self._say(_DECIMAL_COMMA_NOTE, attribute.name)
-            self._say_missing(grid.settled[position], attribute.name)
+                self._values.say(DECIMAL_COMMA_NOTE, attribute.name)
+            self._values.say_missing(grid.settled[position], attribute.name)
         if self._wanted.get(position, attribute).type != attribute.type:
             spelt, codes = as_nominal(attribute, values)
             grid.attributes.pop(position, None)
@@ -191,11 +160,11 @@ class ColumnTypes:
         if not column.known.any():
             is_empty = label_codes(column, (), self._options.missing)[0] == ()
             return "numeric" if is_empty else "nominal"
-        pattern = None if self._options.date_columns else self._pattern
+        pattern = None if self._options.date_columns else self._values.pattern
         if pattern and column.is_mostly(pattern_readings(column, pattern)):
             return "date"
         if column.holds_codes():
-            self._say(
+            self._values.say(
                 "Read as labels, since numbers would not keep all their digits: {}; "
                 "--numeric-columns reads them as numbers.",
                 column.name,
@@ -206,88 +175,6 @@ class ColumnTypes:
         if column.holds_dates():
             return "date"
         if column.is_free_text(is_one_of_two=width == 2):
-            self._say("Read as free text: {}; --nominal-columns reads labels.", column.name)
+            self._values.say("Read as free text: {}; --nominal-columns reads labels.", column.name)
             return "string"
         return "nominal"
-
-    def _read(self, column: TextColumn, wanted: Attribute) -> tuple[Attribute, np.ndarray]:
-        """The attribute, and the value of each text."""
-        if wanted.type == "numeric":
-            attribute, values = wanted, self._as_numbers(column)
-        elif wanted.type == "date":
-            attribute, values = self._as_dates(column, wanted)
-        else:
-            known = wanted.labels if wanted.is_nominal else ()
-            labels, values = label_codes(column, known, self._options.missing, self._is_guarded)
-            attribute = replace(wanted, labels=labels)
-        self._say_missing(
-            {column.texts[at] for at in np.flatnonzero(np.isnan(values))}, column.name
-        )
-        return attribute, values
-
-    def _as_numbers(self, column: TextColumn) -> np.ndarray:
-        readings = column.numbers
-        self._refuse_unread(column, readings, "number")
-        if (infinite := np.isinf(readings).any(axis=1)).any():
-            advice = "Put a number in its place, or make it a missing value with --missing."
-            raise column.fault(infinite, "is infinite", advice)
-        joined = "".join(column.texts)
-        marks = "".join(mark for mark in ".," if mark in joined)
-        usual = {".": 0, ",": 1}.get(marks) if marks == self._usual_decimal else None
-        way = self._numbers.way_of(column, readings, usual)
-        if way == 1:
-            self._say(_DECIMAL_COMMA_NOTE, column.name)
-        elif "," in joined:
-            self._say(
-                "Read with commas between thousands: {}; --decimal says otherwise.", column.name
-            )
-        if joined.strip("0123456789.,+-eE?"):
-            self._check_units(column)
-        if "-" in joined and re.search(r"\d-\n", "\n".join([*column.texts, ""])):
-            self._say("Read 3- as -3 in {}; --nominal-columns reads labels.", column.name)
-        if unit := column.unit:
-            how = "as fractions (50% is 0.5)" if unit == "%" else f"as numbers, without the {unit}"
-            self._say(f"Read {how}: {{}}.", column.name)
-        values = readings[:, way or 0]
-        return np.where(np.isin(values, list(map(number_in, self._options.missing))), nan, values)
-
-    def _check_units(self, column: TextColumn) -> None:
-        units = np.array(units_of(column.texts))
-        if not (unit := next(filter(None, units.tolist()), "")):
-            return
-        if (others := (units != unit) & (units != "")).any():
-            advice = "Give the whole column in one unit, or read it with --nominal-columns."
-            raise column.fault(others, f"is not in {unit}, as the values above it are", advice)
-        if unit == "%" and (bare := (units == "") & (np.abs(column.numbers) > 1).any(axis=1)).any():
-            raise column.fault(bare, "lacks the % that others there have", "Add it, or remove all.")
-        column.unit = unit
-
-    def _as_dates(self, column: TextColumn, wanted: Attribute) -> tuple[Attribute, np.ndarray]:
-        readings = column.dates
-        if self._pattern is not None:
-            exact = pattern_readings(column, self._pattern)
-            readings = np.where(np.isnan(exact), readings, exact)
-        elif wanted.date_format:
-            readings = with_trained_pattern(column, wanted.date_format)
-        self._refuse_unread(column, readings, "date")
-        way = self._dates.way_of(column, readings, {"d": 0, "M": 1}.get(wanted.date_format[:1]))
-        if way is not None:
-            order = self._dates.ways[way]
-            self._say(
-                f"Read as dates with {order}: {{}}; --date-format says otherwise.", column.name
-            )
-        date_format = self._pattern.text if self._pattern else PATTERN_OF_ORDER[way]
-        return replace(wanted, date_format=wanted.date_format or date_format), readings[:, way or 0]
-
-    def _refuse_unread(self, column: TextColumn, readings: np.ndarray, noun: str) -> None:
-        unread = column.unread(readings)
-        if not unread.any():
-            return
-        more = column.counts[unread].sum() - 1
-        advice = "Correct it, or make it a missing value with --missing."
-        if noun == "date":
-            advice += " --date-format takes a pattern such as dd/MM/yyyy."
-        if self._is_guessing:
-            advice += " If the column holds labels, name it in --nominal-columns."
-        others = f", nor {'is' if more == 1 else 'are'} {counted(more, 'other')}" if more else ""
-        raise column.fault(unread, f"is not a {noun}{others}", advice)

@@ -13,7 +13,7 @@ from mlrun.data.tabular.body import Body
 from mlrun.data.tabular.column_types import ColumnTypes
 from mlrun.data.tabular.dialect import find_dialect
 from mlrun.data.tabular.grid import Grid
-from mlrun.data.tabular.layout import Row, find_layout
+from mlrun.data.tabular.layout import find_layout
 from mlrun.data.tabular.pieces import (
     after_lines,
     runs,
@@ -24,6 +24,7 @@ from mlrun.data.tabular.pieces import (
     with_tail_apart,
 )
 from mlrun.data.tabular.records import split_rows
+from mlrun.data.tabular.row import Row
 from mlrun.support.errors import located
 from mlrun.support.threads import thread_map
 
@@ -109,7 +110,7 @@ class _Reader:
             self._add_in_bulk(grid, chain([start], pieces), is_last)
         notes, self._notes = self._notes + self._body.take_notes(), []
         name = Path(self._origin.removesuffix(".gz")).stem
-        dataset = self._types.dataset(grid, name, self._origin, notes)
+        dataset = self._types.dataset(grid, name, self._origin, notes, self._body.warnings)
         if not is_last:
             self._body.totals.remember(dataset)
         return dataset

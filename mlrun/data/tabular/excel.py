@@ -18,8 +18,9 @@ from mlrun.data.source import LARGEST_UNPACKED
 from mlrun.data.tabular.body import Body
 from mlrun.data.tabular.column_types import ColumnTypes
 from mlrun.data.tabular.grid import Grid
-from mlrun.data.tabular.layout import Row, find_layout
+from mlrun.data.tabular.layout import find_layout
 from mlrun.data.tabular.numbers import number_readings
+from mlrun.data.tabular.row import Row
 from mlrun.data.tabular.spelling import cell_text
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.extras import require_extra
@@ -49,7 +50,7 @@ def read_excel(
         body.add_data(rows, grid, is_last=True)
         notes += layout.notes + body.take_notes()
         types = ColumnTypes(layout.names, options, like, usual_decimal=mark)
-        return types.dataset(grid, path.stem, origin, notes)
+        return types.dataset(grid, path.stem, origin, notes, body.warnings)
 
 
 def _decimal_mark(page: list[list[Any]], options: ReadOptions) -> str:

@@ -9,8 +9,8 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.columns import plain_spelling
 from mlrun.data.growing import GrowingColumns
 from mlrun.data.retyping import as_nominal, looked_up
-from mlrun.data.tabular.layout import Row
 from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, is_code, is_plain
+from mlrun.data.tabular.row import Row
 from mlrun.data.tabular.spelling import cell_text
 from mlrun.data.texts import LooseNumbering
 from mlrun.support.memory import require_memory

@@ -24,6 +24,8 @@ def names_columns(first: Sequence[str], body: Sequence[Sequence[str]], numeric: 
         return [cells[at].strip() for cells in body if at < len(cells)]
 
     filled = [at for at in numeric if at < len(first) and first[at].strip()][:_MOST_COLUMNS]
+    if len(filled) > 2 and all(first[at].strip() == str(n) for n, at in enumerate(filled)):
+        return True  # the positions that pandas writes
     columns = {at: _numbers(column(at)) for at in filled}
     columns = {at: values for at, values in columns.items() if values}
     titles = {at: first[at].strip() for at in columns}
@@ -35,7 +37,7 @@ def names_columns(first: Sequence[str], body: Sequence[Sequence[str]], numeric: 
         return False
     below = [columns[at] for at in numbered]
     others = spread(sorted(set(range(len(first))) - set(numeric)), _MOST_COLUMNS)
-    are_years = all(map(_is_year, values)) and not any(map(_holds_years, below))
+    are_years = _are_years(values, below)
     is_series = _is_series(values, below, are_years)
     if not (are_years or is_series) and len(values) > 2 and _rows_are_steady(below):
         return False
@@ -56,6 +58,14 @@ def _numbers(texts: Sequence[str]) -> list[float]:
 
 def _is_steady(values: Sequence[float]) -> bool:
     return all(a < b for a, b in pairwise(values)) or all(a > b for a, b in pairwise(values))
+
+
+def _are_years(values: list[float], columns: list[list[float]]) -> bool:
+    """Above more years they are data, unless they count up by one as those rows do not."""
+    counts_up = all(b - a == 1 for a, b in pairwise(values))
+    return all(map(_is_year, values)) and (
+        not any(map(_holds_years, columns)) or (counts_up and not _rows_are_steady(columns))
+    )
 
 
 def _is_series(values: list[float], columns: list[list[float]], are_years: bool) -> bool:

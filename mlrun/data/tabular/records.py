@@ -6,7 +6,7 @@ from collections import Counter
 from mlrun.data.table import spread
 from mlrun.data.tabular.cells import is_word
 from mlrun.data.tabular.dialect import Dialect
-from mlrun.data.tabular.layout import Row, quantity_columns
+from mlrun.data.tabular.row import Row, quantity_columns
 from mlrun.support.errors import MlrunError
 
 _ROWS_TO_COMPARE = 200

@@ -10,8 +10,8 @@ import numpy as np
 from mlrun.data.table import spread
 from mlrun.data.tabular.cells import is_gap
 from mlrun.data.tabular.grid import Grid
-from mlrun.data.tabular.layout import Row
 from mlrun.data.tabular.numbers import number_readings
+from mlrun.data.tabular.row import Row
 from mlrun.data.tabular.spelling import cell_text
 
 Earlier = Mapping[int, tuple[int, float]]

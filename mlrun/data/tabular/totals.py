@@ -7,11 +7,17 @@ import numpy as np
 
 from mlrun.data.dataset import Dataset
 from mlrun.data.table import spread
-from mlrun.data.tabular.aggregates import chance_of_sums, is_aggregate, is_surely_total, looks_odd
+from mlrun.data.tabular.aggregates import (
+    chance_of_sums,
+    is_aggregate,
+    is_surely_total,
+    looks_odd,
+    may_be_total,
+)
 from mlrun.data.tabular.cells import GAPS, has_total_stem
 from mlrun.data.tabular.grid import Grid
-from mlrun.data.tabular.layout import Row
 from mlrun.data.tabular.numbers import is_number, number_readings
+from mlrun.data.tabular.row import Row
 from mlrun.data.tabular.summands import GridSummands, Summands
 
 _LAST_ROWS = 5
@@ -47,6 +53,11 @@ class Totals:
         rows = without(rows, last)
         is_headed = is_whole and rows and is_surely_total(rows[0].cells, Summands(rows[1:]))
         return found + last + (rows[:1] if is_headed else [])
+
+    def may_end(self, rows: list[Row], grid: Grid) -> bool:
+        """Whether the last of these rows, which are all kept, could be a total after all."""
+        above = Summands(rows[:-1], GridSummands(grid, self._earlier))
+        return bool(rows) and may_be_total(rows[-1].cells, above)
 
     def _at_the_end(self, rows: list[Row], grid: Grid) -> list[Row]:
         found: list[Row] = []

@@ -157,3 +157,38 @@ def test_small_random_tables_keep_every_row():
         ]
         text = "".join(",".join(row) + "\n" for row in ["wxyz"[: len(chosen) + 1], *rows])
         assert len(read(text)) == len(rows), text
+
+
+@pytest.mark.parametrize("form", ["{},{}", "{1},{0}", "{0},{0},{1}"])
+def test_a_lone_sum_beside_empty_cells_is_left_out(form):
+    clean = lines(zip("hababa", ["x", 3, 1, 4, 2, 2], strict=True), form)
+    assert content(read(clean + lines([("", 12)], form))) == content(read(clean))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x\n12\n31\n25\n68\n", "c,x\na,10\nb,20\nc,30\nd,60\n", "c,x\na,1.5\nb,-2\na,1\n,0.5\n"],
+)
+def test_a_sum_that_may_be_chance_stays_with_a_warning(text):
+    dataset = read(text)
+    (warning,) = dataset.warnings
+    assert (len(dataset), warning[:6]) == (4, "Line 5")
+    assert "holds the sum of the rows above" in warning
+    assert "--skip-footer 1 leaves it out" in warning
+    assert not read(text, skip_footer=0).warnings
+
+
+@pytest.mark.parametrize("values", ["0 1 0 0 1", "1 1 2 4 8 16", "12 31 25 69", "1 2 3"])
+def test_ordinary_last_rows_get_no_warning(values):
+    assert not read("\n".join(["x", *values.split(), ""])).warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "first_name"),
+    [
+        ("2019,2020,2021\n1950,2010,1890\n2040,1905,1990\n1870,2060,1999\n", "2019"),
+        ("2019,2020\n1990,1995\n2001,2004\n1987,1988\n", "column1"),
+    ],
+)
+def test_years_above_more_years_are_names_only_if_unlike_those_rows(text, first_name):
+    assert read(text).attributes[0].name == first_name
