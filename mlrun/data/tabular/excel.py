@@ -1,20 +1,14 @@
 """Reading a sheet of an Excel or OpenDocument workbook."""
 
-import re
-import zlib
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import reduce
 from math import isnan
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.columns import positions_of
 from mlrun.data.dataset import Dataset
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.source import LARGEST_UNPACKED
 from mlrun.data.tabular.body import Body
 from mlrun.data.tabular.column_types import ColumnTypes
 from mlrun.data.tabular.grid import Grid
@@ -22,14 +16,13 @@ from mlrun.data.tabular.layout import find_layout
 from mlrun.data.tabular.numbers import number_readings
 from mlrun.data.tabular.row import Row
 from mlrun.data.tabular.spelling import cell_text
+from mlrun.data.tabular.workbook_size import check_workbook_size
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.extras import require_extra
 from mlrun.support.memory import require_memory
 from mlrun.support.text import listed
 
 _BYTES_FOR_A_CELL = 150
-_BYTES_FOR_A_RAW_CELL = 32
-_LAST_CELL = rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"'
 
 
 def read_excel(
@@ -73,7 +66,7 @@ def _page(path: Path, sheet: str | None) -> tuple[list[list[Any]], list[str]]:
     require_extra("tables", "python_calamine", "reading a workbook")
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    _check_unpacked_size(path)
+    check_workbook_size(path)
     try:
         with path.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
@@ -96,27 +89,6 @@ def _page(path: Path, sheet: str | None) -> tuple[list[list[Any]], list[str]]:
         ) from None
     note = f"Read the sheet '{name}' (of {listed(pages)}); --sheet names another."
     return cells, [note] * (len(pages) > 1)
-
-
-def _check_unpacked_size(path: Path) -> None:
-    """The library lays out a whole sheet before it tells its size, and aborts if it cannot."""
-    # A damaged or older workbook is left for the library to judge.
-    with suppress(BadZipFile, OSError, RuntimeError, zlib.error), ZipFile(path) as archive:
-        if sum(entry.file_size for entry in archive.filelist) > LARGEST_UNPACKED:
-            raise MlrunError(
-                f"this unpacks to more than the limit of {LARGEST_UNPACKED / 1e9:g} GB.",
-                "Save the sheet as CSV.",
-            )
-        for name in filter(re.compile(r"xl/worksheets/[^/]*").fullmatch, archive.namelist()):
-            with archive.open(name) as sheet:
-                corner = re.search(_LAST_CELL, sheet.read(4096))
-            if corner:
-                width = reduce(lambda total, letter: 26 * total + letter - 64, corner[1], 0)
-                require_memory(
-                    _BYTES_FOR_A_RAW_CELL * width * int(corner[2]),
-                    f"a sheet that reaches to {(corner[1] + corner[2]).decode()}",
-                    "Delete any stray cell that is far from the table.",
-                )
 
 
 def _cells(page: Any, has_merges: bool) -> list[list[Any]]:

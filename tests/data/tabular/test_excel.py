@@ -1,4 +1,5 @@
 from datetime import datetime
+from zipfile import ZipFile
 
 import pytest
 
@@ -91,3 +92,21 @@ def test_a_stray_cell_in_the_far_corner_is_refused_at_once(tmp_path):
     book.save(tmp_path / "far.xlsx")
     with pytest.raises(MlrunError, match="a sheet that reaches to XFD1048576 needs 549"):
         load(tmp_path / "far.xlsx")
+
+
+@pytest.mark.parametrize("repeats", [3, 3000])
+def test_a_shared_text_counts_for_each_cell_that_shows_it(workbook, tmp_path, repeats):
+    plain = workbook(Data=[["c", "x"], *[["long", n] for n in range(repeats)]])
+    long = "ab" * 600_000
+    with ZipFile(plain) as parts, ZipFile(tmp_path / "long.xlsx", "w") as archive:
+        for name in parts.namelist():
+            text = parts.read(name).decode()
+            cell = 't="inlineStr"><is><t>long</t></is>'
+            archive.writestr(name, text.replace(cell, 't="s"><v>1</v>'))
+        texts = f"<sst><si><t>a</t></si><si><t>{long}</t></si></sst>"
+        archive.writestr("xl/sharedStrings.xml", texts)
+    if repeats == 3:
+        assert load(tmp_path / "long.xlsx").attributes[0].labels == (long,)
+    else:
+        with pytest.raises(MlrunError, match="with their repeats, come to more than the limit"):
+            load(tmp_path / "long.xlsx")
