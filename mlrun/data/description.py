@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +18,7 @@ STATISTICS = ("min", "q1", "median", "q3", "max", "mean", "std")
 
 _QUANTILES = np.array([0, 0.25, 0.5, 0.75, 1])
 _FEWEST_ROWS_FOR_THREADS = 50_000
+_ROWS_HASHED_AT_ONCE = 32_768
 _LONGEST_IDENTIFIER = 64
 
 
@@ -63,7 +65,11 @@ def _is_short_text(attribute: Attribute) -> bool:
 def duplicate_rows(table: Table, columns: Sequence[int]) -> int:
     """How many rows equal an earlier one in these columns. Rows are compared by a 64-bit hash,
     which miscounts about one table of a million rows in 40 million."""
-    hashes = table_hashes(table, columns)
+    # A few rows at a time stay in the cache, and can go to threads.
+    step = max(_ROWS_HASHED_AT_ONCE, len(table) * table.is_sparse)
+    starts = range(0, max(len(table), 1), step)
+    parts = (Table(table.attributes, table.cells[start : start + step]) for start in starts)
+    hashes = np.concatenate(list(thread_map(partial(table_hashes, columns=columns), parts)))
     hashes.sort()
     return int(np.count_nonzero(hashes[1:] == hashes[:-1]))
 
@@ -78,7 +84,8 @@ def _stored_cells(table: Table, column: int) -> tuple[np.ndarray, int]:
 
 
 def _summary(attribute: Attribute, cells: np.ndarray, zeros: int) -> ColumnSummary:
-    known = cells[~np.isnan(cells)]
+    is_missing = np.isnan(cells)
+    known = cells[~is_missing] if is_missing.any() else cells
     missing = len(cells) - len(known)
     values, counts = np.unique(np.append(known, 0.0) if zeros else known, return_counts=True)
     if zeros:

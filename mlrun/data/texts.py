@@ -40,6 +40,7 @@ class LooseNumbering(Numbering):
         self._met = 0
         self._unchecked: list[list[str]] = []
         self._unchecked_count = 0
+        self._texts: tuple[str, ...] = ()
         self._hashes: list[np.ndarray] = []
         super().__init__(known)
 
@@ -48,7 +49,9 @@ class LooseNumbering(Numbering):
 
     @property
     def texts(self) -> tuple[str, ...]:
-        return tuple(chain(self._codes, *self._unchecked))
+        if len(self._texts) < len(self):
+            self._texts = tuple(chain(self._codes, *self._unchecked))
+        return self._texts
 
     def codes(self, texts: Iterable[str]) -> np.ndarray:
         if len(self._codes) < max(_FEWEST_TO_JUDGE, _NEW_SHARE * self._met):

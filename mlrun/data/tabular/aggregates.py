@@ -168,7 +168,7 @@ def _fit(value: float, parts: np.ndarray, earlier_count: int, earlier_sum: float
     window = max(2 * error, _common_step([*sample, shown]))
     if not is_sum or abs(total) <= np.abs(parts).max():
         chance = _chance_within(value, parts, window)
-    elif abs(2 * parts[-1] - total) <= window + part_unit and len(parts) > 2:
+    elif len(parts) > 2 and (abs(parts[-2:] * (4, 2) - total) <= window + part_unit).all():
         chance = 1  # in a column that doubles, every row is the sum of those above
     else:
         excess = abs(total) / np.abs(parts).max()

@@ -67,15 +67,20 @@ class BulkParser:
                 numbers[column] = columns[at].to_numpy(float)
             else:
                 codes, distinct = columns[at].factorize()
-                texts[column] = codes, distinct.tolist()
+                texts[column] = codes, np.asarray(distinct).tolist()
+
+        def gaps(column: int) -> np.ndarray:
+            return np.isnan(numbers[column]) if column in numbers else _empty_cells(*texts[column])
+
         if any(np.isinf(each).any() for each in numbers.values()):
             return None
         if 0 in texts and self._has_other_rows(texts[0][1]):
             return None
-        if _has_indented_totals(_gaps(columns[layout.positions[0]]), texts):
+        if _has_indented_totals(gaps(0), texts):
             return None
         # pandas fills up short and blank rows without a word.
-        if _gaps(columns[last]).any() and not self._is_regular(raw, (rows, len(columns)), texts):
+        may_be_short = gaps(len(layout.positions) - 1).any()
+        if may_be_short and not self._is_regular(raw, (rows, len(columns)), texts):
             return None
         return Stretch(rows, numbers, texts)
 
@@ -160,3 +165,7 @@ def _holds(column: Any, numbers: bool) -> bool:
 
 def _gaps(column: Any) -> np.ndarray:
     return np.asarray(column.isna() | (column == ""))
+
+
+def _empty_cells(codes: np.ndarray, distinct: list[str]) -> np.ndarray:
+    return (codes < 0) | (codes == distinct.index("")) if "" in distinct else codes < 0

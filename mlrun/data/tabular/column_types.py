@@ -94,7 +94,8 @@ class ColumnTypes:
                     attribute, values = in_natural_order(attribute, values)
             if attribute.is_nominal and position not in self._wanted:
                 warnings += number_warnings(attribute.name, attribute.labels)
-            attributes[position], grid.cells[:, position] = attribute, values[column.codes]
+            attributes[position] = attribute
+            values.take(column.codes, out=grid.cells[:, position], mode="clip")
         attributes = self._with_spellings(attributes, grid.cells, columns)
         self._wanted = dict(enumerate(attributes))
         return Dataset(

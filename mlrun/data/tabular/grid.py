@@ -68,8 +68,8 @@ class Grid:
 
     def put_texts(self, rows: slice, column: int, codes: np.ndarray, texts: Sequence[str]) -> None:
         """`texts` are in order of first appearance; a code of -1 is an empty cell."""
-        known = self._codes(column, [*texts, ""] if (codes < 0).any() else texts)
-        self.cells[rows, column] = known[codes]
+        known = self._codes(column, [*texts, ""] if codes.min(initial=0) < 0 else texts)
+        known.take(codes, out=self.cells[rows, column], mode="wrap")
 
     def put_numbers(self, rows: slice, column: int, numbers: np.ndarray) -> None:
         if column in self.texts:

@@ -34,7 +34,7 @@ class TextColumn:
     def __init__(self, grid: Grid, position: int, markers: frozenset[str]) -> None:
         self.name = grid.names[position]
         self.texts, merged = grid.texts[position].merged()
-        codes = grid.cells[:, position].astype(np.intp)
+        codes = grid.cells[:, position].astype(np.min_scalar_type(len(grid.texts[position])))
         self.codes = codes if merged is None else merged[codes]
         self.counts = np.bincount(self.codes, minlength=len(self.texts))
         self.known = ~self.is_among({"", *markers})
@@ -83,6 +83,8 @@ class TextColumn:
         return readings
 
     def is_among(self, texts: set[str]) -> np.ndarray:
+        if texts.isdisjoint(self.texts):  # several times as quick to find out
+            return np.zeros(len(self.texts), bool)
         return np.fromiter(map(texts.__contains__, self.texts), bool, len(self.texts))
 
     def readings(
@@ -101,7 +103,7 @@ class TextColumn:
         return any(first == first or second == second for first, second in map(read, sample))
 
     def unread(self, readings: np.ndarray) -> np.ndarray:
-        return self.known & np.isnan(readings).all(axis=1)
+        return self.known & np.isnan(readings[:, 0]) & np.isnan(readings[:, 1])
 
     def is_mostly(self, readings: np.ndarray) -> bool:
         """Whether the texts that cannot be read so are slips, rather than labels like `5more`."""

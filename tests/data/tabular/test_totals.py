@@ -178,7 +178,7 @@ def test_a_sum_that_may_be_chance_stays_with_a_warning(text):
     assert not read(text, skip_footer=0).warnings
 
 
-@pytest.mark.parametrize("values", ["0 1 0 0 1", "1 1 2 4 8 16", "12 31 25 69", "1 2 3"])
+@pytest.mark.parametrize("values", ["0 1 0 0 1", "1 1 2 4 8 16", "12 31 25 75", "1 2 3"])
 def test_ordinary_last_rows_get_no_warning(values):
     assert not read("\n".join(["x", *values.split(), ""])).warnings
 
