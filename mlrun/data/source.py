@@ -70,8 +70,7 @@ def _unpacked(stream: BinaryIO, origin: str) -> Iterator[bytes]:
                     10 * here * unmeasured_size > LARGEST_UNPACKED * stream.tell()
                 ):
                     # At this rate it may pass the limit, which is quick to find out.
-                    projected, unmeasured_size = here * unmeasured_size / stream.tell(), 0
-                    reached = _size_unpacked(stream, unpacked, projected)
+                    reached, unmeasured_size = _size_unpacked(stream, unpacked), 0
                 if reached > LARGEST_UNPACKED:
                     raise MlrunError(
                         f"this unpacks to more than the limit of {LARGEST_UNPACKED / 1e9:g} GB.",
@@ -85,17 +84,16 @@ def _unpacked(stream: BinaryIO, origin: str) -> Iterator[bytes]:
         ) from None
 
 
-def _size_unpacked(stream: BinaryIO, unpacked: io.BufferedIOBase, projected: float) -> int:
-    """As far as the limit matters. Leaves both streams where they are."""
+def _size_unpacked(stream: BinaryIO, unpacked: io.BufferedIOBase) -> int:
+    """As far as the limit matters. Unless that is passed, reading can go on where it was."""
     packed_here, here = stream.tell(), unpacked.tell()
-    stream.seek(-4, io.SEEK_END)
+    packed_size = stream.seek(-4, io.SEEK_END)
     stated = int.from_bytes(stream.read(4), "little")
     stream.seek(packed_here)
-    # The file ends with its size modulo 4 GiB, or with any bytes at all if it is cut short.
-    if stated > LARGEST_UNPACKED and stated < 2 * projected:
-        return stated
-    while unpacked.tell() <= LARGEST_UNPACKED and unpacked.read1(BLOCK_SIZE):
-        pass
+    while unpacked.tell() <= LARGEST_UNPACKED and unpacked.read(BLOCK_SIZE):
+        # The file ends with its size modulo 4 GiB, or with any bytes at all if it is cut short.
+        if LARGEST_UNPACKED < stated < 2 * packed_size * unpacked.tell() / stream.tell():
+            return stated
     reached = unpacked.tell()
     unpacked.seek(here)
     return reached

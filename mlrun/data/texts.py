@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, compress, count
 
 import numpy as np
@@ -38,7 +38,7 @@ class LooseNumbering(Numbering):
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         self._met = 0
-        self._unchecked: list[list[str]] = []
+        self._unchecked: list[tuple[str, ...]] = []  # the garbage collector passes tuples by
         self._unchecked_count = 0
         self._texts: tuple[str, ...] = ()
         self._hashes: list[np.ndarray] = []
@@ -59,7 +59,7 @@ class LooseNumbering(Numbering):
             self._met += len(codes)
             return codes
         start = len(self)
-        self._unchecked.append(texts := texts if isinstance(texts, list) else list(texts))
+        self._unchecked.append(texts := tuple(texts))
         self._unchecked_count += len(texts)
         self._hashes.append(_hashes(texts))  # now, while they are in the cache
         return np.arange(start, len(self), dtype=np.float64)
@@ -69,7 +69,7 @@ class LooseNumbering(Numbering):
         texts = self.texts
         if not self._unchecked:
             return texts, None
-        hashes = np.concatenate([_hashes(self._codes), *self._hashes])
+        hashes = np.concatenate([_hashes(tuple(self._codes)), *self._hashes])
         ordered = np.sort(hashes)
         if not len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
             return texts, None
@@ -83,8 +83,11 @@ class LooseNumbering(Numbering):
         return tuple(compress(texts, is_first.tolist())), (is_first.cumsum() - 1)[firsts]
 
 
-def _hashes(texts: Collection[str]) -> np.ndarray:
-    return np.fromiter(map(hash, texts), np.int64, len(texts))
+def _hashes(texts: tuple[str, ...]) -> np.ndarray:
+    from mlrun.data.hashes_kernel import fill_hashes
+
+    fill_hashes(texts, hashes := np.empty(len(texts), np.int64))
+    return hashes
 
 
 def natural_order(labels: Sequence[str]) -> list[int]:

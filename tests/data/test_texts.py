@@ -20,3 +20,9 @@ def test_padded_dates_are_numpys(tmp_path):
     dates = "\n".join(seconds.astype("datetime64[s]").astype(str))
     (file := tmp_path / "t.arff").write_text(f"@relation t\n@attribute d date\n@data\n{dates}\n")
     assert mlrun.load(file).table.column(0).tolist() == (1000 * seconds).tolist()
+
+
+def test_a_long_column_of_free_text_is_noted_once(tmp_path):
+    rows = "".join(f"this is the text number {n} of them,1.5\n" for n in range(30_000))
+    (file := tmp_path / "t.csv").write_text(f"text,y\n{rows}")
+    assert mlrun.load(file).notes == ("Read as free text: 'text'; --nominal-columns reads labels.",)

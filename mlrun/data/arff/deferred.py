@@ -81,4 +81,5 @@ def _numbered_words(run: Run, spans: np.ndarray) -> tuple[np.ndarray, list[str]]
     codes, ends = np.empty(count, np.int32), np.zeros(count + 1, np.int32)
     slots = np.zeros(4 << count.bit_length(), np.int32)
     room = bytearray(int((spans[:, 1] - spans[:, 0]).sum()))
-    return codes, numbered_words(run.text, spans.data, codes.data, room, ends.data, slots.data)
+    arguments = spans.data, codes.data, room, ends.data, slots.data
+    return codes, numbered_words(run.text, *arguments, b"\\" in run.text)

@@ -16,6 +16,7 @@ def numbered_words(
     room: bytearray,
     ends: cython.int[::1],
     slots: cython.int[::1],
+    has_backslashes: cython.bint,
 ) -> list[str]:
     """The different words in order of appearance, with each span's position among them put in
     `codes`. A span that starts with a quote has escapes. `room` can hold all spans. `ends` and
@@ -30,7 +31,7 @@ def numbered_words(
             is_quoted: cython.bint = text[start] == 34 or text[start] == 39
             first: cython.Py_ssize_t = ends[count]
             end: cython.Py_ssize_t = copy(
-                text, plain, start + is_quoted, spans[span, 1], first, is_quoted
+                text, plain, start + is_quoted, spans[span, 1], first, is_quoted and has_backslashes
             )
             slot: cython.Py_ssize_t = hash_of(plain, first, end) & mask
             while slots[slot] and not equal(
@@ -76,10 +77,15 @@ def copy(
     to: cython.Py_ssize_t,
     has_escapes: cython.bint,
 ) -> cython.Py_ssize_t:
+    step: cython.Py_ssize_t
+    if not has_escapes:
+        for step in range(end - at):
+            plain[to + step] = text[at + step]
+        return to + end - at
     while at < end:
         byte: cython.int = text[at]
         at += 1
-        if byte == 92 and has_escapes:
+        if byte == 92:
             byte = control_character(text[at])
             at += 1
             if 48 <= byte <= 55:  # octal, up to \377

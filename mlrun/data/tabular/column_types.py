@@ -61,6 +61,7 @@ class ColumnTypes:
         grid.markers = self._markers
         for position in numeric:
             grid.settle(position)
+        self._values.take_notes()  # the whole column will decide what to say
 
     def dataset(
         self, grid: Grid, name: str, origin: str, notes: Sequence[str], warnings: Sequence[str] = ()
