@@ -34,7 +34,7 @@ class Plan:
         return [getattr(self.scheme, "test", None), self._costs_source]
 
     def problem(self, data: Any) -> Problem:
-        copies = self.roles.copies or (None if self.scheme.takes_groups else "apart")
+        copies = self.roles.copies or (None if self.scheme.may_group_copies() else "apart")
         return pose(load(data, self.reading), replace(self.roles, copies=copies))
 
     def setup(self, data: Any, judged: Sequence[Learner] = ()) -> Setup:
@@ -52,7 +52,11 @@ class Plan:
         from mlrun.data.groups import check_groups_apart, stored_hashes
 
         is_guess = self.roles.group is None
-        way_out = f"add --ignore '{name}'" if is_guess else "use --ignore in place of --group"
+        way_out = (
+            f"add --ignore '{name}' or --id none"
+            if is_guess
+            else "use --ignore in place of --group"
+        )
         check_groups_apart(stored_hashes(train.dataset, name), test.dataset, name, way_out)
 
 

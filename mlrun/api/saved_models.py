@@ -4,6 +4,7 @@ from typing import Any
 
 from mlrun.api.plan import costs_for
 from mlrun.api.settings import ALREADY_TRAINED, Settings
+from mlrun.data.columns import folded, pick_columns
 from mlrun.data.groups import check_groups_apart
 from mlrun.data.problem import pose_by_schema
 from mlrun.data.read_options import ReadOptions
@@ -35,13 +36,16 @@ def evaluate_trained(source: ModelSource, data: Any, given: Settings) -> Evaluat
     if (named := given.take_value("class")) not in (None, trained.schema.target.name):
         raise MlrunError(f"the model predicts '{trained.schema.target.name}', not '{named}'.")
     ignored = configure(Roles, given.take_named("ignore")).ignore if trained.group else ()
-    if ignored not in ((), (trained.group,)):
-        raise MlrunError(f"with this model, --ignore takes only its groups, '{trained.group}'.")
     given.refuse_rest(ALREADY_TRAINED)
     with using_jobs(run.jobs):
         problem = pose_by_schema(data, trained.schema, reading)
         result = score_model(trained, problem.task, trained.baseline)
     seen = checksum(problem.task) == trained.checksum
+    columns = problem.dataset.attributes
+    if any(
+        folded(columns[at].name) != folded(trained.group) for at in pick_columns(columns, ignored)
+    ):
+        raise MlrunError(f"with this model, --ignore takes only its groups, '{trained.group}'.")
     if trained.group and not (seen or ignored):
         way_out = f"add --ignore '{trained.group}'"
         check_groups_apart(trained.group_hashes, problem.dataset, trained.group, way_out)

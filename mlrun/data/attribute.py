@@ -1,7 +1,8 @@
 """What a column holds."""
 
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 AttributeType = Literal["numeric", "nominal", "date", "string"]
 
@@ -22,6 +23,19 @@ class Spelling(NamedTuple):
     """The width to which zeros pad its whole numbers."""
 
 
+class _LabelsOnDemand:
+    """Stands in for the labels of an attribute that has not made them yet."""
+
+    def __get__(self, attribute: "Attribute | None", owner: type) -> Any:
+        if attribute is None:
+            return ()  # as the field's default
+        state = vars(attribute)
+        if make := state.get("_make_labels"):
+            state.setdefault("labels", make())
+            state.pop("_make_labels", None)
+        return state["labels"]
+
+
 @dataclass(frozen=True)
 class Attribute:
     """A column's name and type. Every cell is a float, NaN where it is missing: a number, a date
@@ -35,7 +49,7 @@ class Attribute:
     """Its column in the file, from 1; 0 for one that a filter made."""
     spelling: Spelling | None = field(default=None, compare=False, repr=False)
     span: tuple[float, ...] = field(default=(), compare=False, repr=False)
-    """The earliest and latest of a predictor's dates in the training data."""
+    """The earliest and latest of its dates in the training data."""
 
     @property
     def is_nominal(self) -> bool:
@@ -46,6 +60,13 @@ class Attribute:
         """Whether the cells are quantities, which dates are too."""
         return self.type in ("numeric", "date")
 
+    def with_labels_on_demand(self, make: Callable[[], tuple[str, ...]]) -> "Attribute":
+        """A million texts take longer to make than to read, and may never be looked at."""
+        attribute = replace(self)
+        del vars(attribute)["labels"]
+        vars(attribute)["_make_labels"] = make
+        return attribute
+
     def code_of(self, typed: object) -> int | None:
         """The position of a label that a user wrote. YAML turns TRUE and 1.50 into True and 1.5,
         so another letter case or spelling of a number does, where only one label fits it."""
@@ -53,6 +74,9 @@ class Attribute:
             return self.labels.index(str(typed))
         alike = [at for at, label in enumerate(self.labels) if _key(label) == _key(str(typed))]
         return alike[0] if len(alike) == 1 else None
+
+
+Attribute.labels = _LabelsOnDemand()  # type: ignore[assignment]
 
 
 def _key(label: str) -> float | str:

@@ -16,11 +16,13 @@ _LARGEST_MEAN_STEP = 3
 _SUBJECTS = (
     "user|cust(?:omer)?|client|patient|passenger|u?subj(?:ect)?|respondent|participant|student"
     "|emp(?:loyee)?|member|person|animal|speaker|sample|case|account|order"
+    "|pat|pt|sub|resp|donor|volunteer|individual|child|pupil|player|athlete|mouse|rat"
 )
 _ID_WORDS = "id|uid|uuid|guid|key|no|nº|nr|nbr|num|number|#|serial|ref"
 _SUBJECT_NAME = (
-    rf"p?id|seqn|mrn|(.* )?({_SUBJECTS}) ?({_ID_WORDS}|code)|id ({_SUBJECTS})"
-    r"|subject|respondent|participant|patient|user|customer|speaker"
+    rf"p?id|seqn|mrn|(.* )?({_SUBJECTS}) ?({_ID_WORDS}|code|name)|id ({_SUBJECTS})"
+    r"|subject|respondent|participant|patient|user|customer|speaker|person|donor|volunteer"
+    r"|individual|full name"
 )
 _ID_NAME = (
     rf"{_SUBJECT_NAME}|(.* )?({_ID_WORDS})|id .*|index|idx|row|rownames|unnamed 0"
@@ -50,15 +52,18 @@ def names_a_subject(name: str) -> bool:
     return re.fullmatch(_SUBJECT_NAME, " ".join(name_words(name))) is not None
 
 
-def names_an_identifier(name: str) -> bool:
-    words = " ".join(name_words(name))
-    return bool(re.fullmatch(_ID_NAME, words)) and not re.fullmatch(_MEASURED_NUMBER, words)
+def is_plainly_an_id(dataset: Dataset, position: int) -> bool:
+    """So plainly that nobody would predict it, as they might a `cell number` or an `index`."""
+    last_word = name_words(dataset.attributes[position].name)[-1:]
+    return last_word in (["id"], ["uuid"], ["guid"]) and bool(
+        evident_identifiers(dataset, [position])
+    )
 
 
 def _reason(dataset: Dataset, position: int, rivals: int) -> str:
     attribute = dataset.attributes[position]
     name = " ".join(name_words(attribute.name))
-    is_named = names_an_identifier(attribute.name)
+    is_named = re.fullmatch(_ID_NAME, name) and not re.fullmatch(_MEASURED_NUMBER, name)
     if rivals == 0 and not is_named:
         return ""
     values = dataset.table.column(position)

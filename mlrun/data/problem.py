@@ -11,7 +11,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.columns import pick_column, pick_columns
 from mlrun.data.dataset import Dataset
 from mlrun.data.giveaways import giveaway_columns
-from mlrun.data.identifiers import evident_identifiers, names_an_identifier
+from mlrun.data.identifiers import evident_identifiers, is_plainly_an_id
 from mlrun.data.load import load
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.repeats import by_first_appearance, copy_groups, subject_columns
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 _LARGEST_MAGNITUDE = 1e75
 _SUBJECT_NOTE = (
-    "'{}' is taken as a group and not as a predictor, since it has many values and rows that "
-    "share one mostly share the class; --id none keeps it in."
+    "'{}' is taken as a group and not as a predictor, since it is named like an identifier and "
+    "rows that share it mostly share the class; --id none keeps it in."
 )
 _COPIES_NOTE = (
     "{:,} of the {:,} rows repeat an earlier one. Copies stay on one side of every split, so that "
@@ -76,30 +76,31 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
         _check_magnitudes(target, outcomes, dataset.weights)
         named[position] = "--class"
         chosen = _predictors(dataset, roles, named)
-        task = Task(chosen.features, _numbered(target, position), outcomes, dataset.weights)
+        target = _with_span(_numbered(target, position), dataset.table, position)
+        task = Task(chosen.features, target, outcomes, dataset.weights)
         may_guess = dataset.types_guessed and roles.group is None and not _keeps_ids_in(roles)
-        giveaways = giveaway_columns(task)
-        guessed = subject_columns(task, giveaways) if may_guess else []
-        subjects = [task.features.attributes[at] for at in guessed]
-        leaks = _giveaway_warnings(task, [at for at in giveaways if at not in guessed])
+        subjects = (
+            [task.features.attributes[at] for at in subject_columns(task)] if may_guess else []
+        )
         if subjects:
             places = [each.number - 1 for each in subjects]
             named |= dict.fromkeys(places, "--id") | {places[0]: "--group"}
             chosen = _predictors(dataset, roles, named, places)
+            task = task.with_features(chosen.features)
             notes = [*notes, _SUBJECT_NOTE.format(subjects[0].name)]
         groups, group_notes = _groups(dataset, named)
         if groups is None:
-            groups, group_notes = _copies(chosen.features, roles, dataset.types_guessed)
+            groups, group_notes = _copies(task, roles, dataset.types_guessed)
         elif roles.copies == "together":
             raise MlrunError(
                 "rows cannot stay together both by their group and as copies.",
                 "Leave out --copies, or --ignore the column of groups.",
             )
-    task = replace(task, features=chosen.features, groups=groups)
+    task = replace(task, groups=groups)
     dataset = replace(
         dataset,
         notes=(*chosen.dataset.notes, *notes, *group_notes),
-        warnings=(*dataset.warnings, *_constant_class_warnings(task), *leaks),
+        warnings=(*dataset.warnings, *_constant_class_warnings(task), *_giveaway_warnings(task)),
     )
     group = next((dataset.attributes[at].name for at in named if named[at] == "--group"), None)
     return Problem(dataset, task, chosen.ids, group)
@@ -190,10 +191,8 @@ def _named_id(dataset: Dataset, roles: Roles) -> int | None:
 def _class_position(dataset: Dataset, roles: Roles, named: dict[int, str]) -> int:
     chosen = [at for at, flag in named.items() if flag == "--class"]
     chosen = chosen or [at for at in range(len(dataset.attributes)) if at not in named]
-    if len(chosen) > 2 and dataset.types_guessed and not _keeps_ids_in(roles):
-        is_id = names_an_identifier(dataset.attributes[chosen[-1]].name)
-        if is_id and evident_identifiers(dataset, chosen[-1:]):
-            chosen.pop()
+    while len(chosen) > 2 and not _keeps_ids_in(roles) and is_plainly_an_id(dataset, chosen[-1]):
+        chosen.pop()
     if not chosen:
         raise MlrunError("no column is left to be the class.", "Leave out fewer columns.")
     return chosen[-1]
@@ -245,10 +244,10 @@ def _groups(dataset: Dataset, named: dict[int, str]) -> tuple[np.ndarray | None,
     return by_first_appearance(values), [note] * bool(unknown.any())
 
 
-def _copies(features: Table, roles: Roles, may_guess: bool) -> tuple[np.ndarray | None, list[str]]:
+def _copies(task: Task, roles: Roles, may_guess: bool) -> tuple[np.ndarray | None, list[str]]:
     if roles.copies == "apart" or not (roles.copies or may_guess):
         return None, []
-    groups = copy_groups(features, is_asked_for=roles.copies == "together")
+    groups = copy_groups(task, is_asked_for=roles.copies == "together")
     if groups is None:
         return None, []
     return groups, [_COPIES_NOTE.format(len(groups) - groups.max() - 1, len(groups))]
@@ -263,8 +262,8 @@ def _constant_class_warnings(task: Task) -> list[str]:
     ]
 
 
-def _giveaway_warnings(task: Task, giveaways: Sequence[int]) -> list[str]:
-    attributes = [task.features.attributes[at] for at in giveaways]
+def _giveaway_warnings(task: Task) -> list[str]:
+    attributes = [task.features.attributes[at] for at in giveaway_columns(task)]
     names = [f"'{attribute.name}'" for attribute in attributes]
     if not names:
         return []

@@ -1,65 +1,44 @@
 """Finding rows that belong together, which a split would put on both of its sides."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from mlrun.data.identifiers import names_a_subject, names_an_identifier
+from mlrun.data.identifiers import names_a_subject
 from mlrun.data.retyping import distinct
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 
 _FEWEST_SUBJECTS = 15
 _FEWEST_ROWS_FOR_EACH = 1.1
-_LEFT_BY_A_SUBJECT = 0.5
-"""The share of the class's variance."""
-_FEWEST_ROWS_IF_UNNAMED = 3
-_LEFT_IF_UNNAMED = 1e-9
+_EXPLAINED_BY_A_SUBJECT = 0.5
 _CHECKED_ROWS = 1000
 _CHECKED_COLUMNS = 64
 _SAMPLING_COLUMNS = 3
 _FEWEST_ROWS = 30
+_AGREEING = 0.98
 _COPIED_SHARE = 0.3
 _COPIED_SHARE_OF_GRADES = 0.45
 """Rows of a few labels or grades repeat more by nature."""
 
 
-def subject_columns(task: Task, giveaways: Sequence[int]) -> list[int]:
-    """The predictors that name the rows' subjects, repeat, and tell much of the class. Where the
-    name leaves that open, they must tell all of it. The one with the fewest values comes first,
-    since patients hold their samples."""
+def subject_columns(task: Task) -> list[int]:
+    """The predictors that name the rows' subjects, repeat, and tell much of the class. The one with
+    the fewest values comes first, since patients hold their samples."""
     found = {}
     for position, attribute in enumerate(task.features.attributes):
-        if attribute.type not in ("numeric", "nominal"):
-            continue
-        is_named = names_a_subject(attribute.name)
-        tells_all = attribute.is_nominal and position in giveaways
-        if is_named or tells_all or names_an_identifier(attribute.name):
-            found[position] = _subject_count(task, position, is_named)
-    return sorted(filter(found.get, found), key=found.__getitem__)
-
-
-def _subject_count(task: Task, position: int, is_named: bool) -> int:
-    """How many subjects the column holds; 0 if it does not behave like a column of subjects."""
-    values = task.features.column(position)
-    known = ~np.isnan(values + task.outcomes)
-    levels = distinct(values[known])
-    most = known.sum() / (_FEWEST_ROWS_FOR_EACH if is_named else _FEWEST_ROWS_IF_UNNAMED)
-    if not max(_FEWEST_SUBJECTS, 2 * task.class_count) <= len(levels) <= most or (levels % 1).any():
-        return 0
-    subjects = np.searchsorted(levels, values[known])
-    outcomes, is_nominal = task.outcomes[known], task.target.is_nominal
-    if not is_named:
-        # A reason for leaving also tells the class, but one of its values is most of a class.
-        classes = outcomes.astype(np.intp) if is_nominal else np.zeros_like(subjects)
-        if (
-            not known[task.has_class].all()
-            or (2 * np.bincount(subjects)[subjects] > np.bincount(classes)[classes]).any()
-        ):
-            return 0
-    left = _LEFT_BY_A_SUBJECT if is_named else _LEFT_IF_UNNAMED
-    overall = _spread(outcomes, np.zeros_like(subjects), is_nominal)
-    return len(levels) * (_spread(outcomes, subjects, is_nominal) < left * overall)
+        if attribute.type in ("numeric", "nominal") and names_a_subject(attribute.name):
+            values = task.features.column(position)
+            known = ~np.isnan(values + task.outcomes)
+            levels = distinct(values[known])
+            fewest = max(_FEWEST_SUBJECTS, 2 * len(task.target.labels))
+            is_repeated = fewest <= len(levels) <= known.sum() / _FEWEST_ROWS_FOR_EACH
+            if is_repeated and not (levels % 1).any():
+                subjects = np.searchsorted(levels, values[known])
+                outcomes, is_nominal = task.outcomes[known], task.target.is_nominal
+                within = _spread(outcomes, subjects, is_nominal)
+                overall = _spread(outcomes, np.zeros_like(subjects), is_nominal)
+                if within < (1 - _EXPLAINED_BY_A_SUBJECT) * overall:
+                    found[position] = len(levels)
+    return sorted(found, key=found.__getitem__)
 
 
 def _spread(outcomes: np.ndarray, parts: np.ndarray, is_nominal: bool) -> float:
@@ -90,15 +69,18 @@ def copied_share(features: Table, grades_too: bool = True) -> float:
     return share if by_chance < share / 4 else 0
 
 
-def copy_groups(features: Table, is_asked_for: bool) -> np.ndarray | None:
-    """A group for each distinct row. Unasked, only where measurements repeat, which cannot be by
-    nature, and where enough groups are left to split."""
+def copy_groups(task: Task, is_asked_for: bool) -> np.ndarray | None:
+    """A group for each distinct row of predictors. Unasked, only where measurements repeat together
+    with their class, as natural repeats do not, and where enough groups are left to split."""
+    features = task.features
     if not (is_asked_for or copied_share(features, grades_too=False)):
         return None
-    from mlrun.data.row_hashes import table_hashes
+    from mlrun.data.row_hashes import row_hashes, table_hashes
 
     groups = by_first_appearance(table_hashes(features, range(len(features.attributes))))
-    return groups if is_asked_for or groups.max() + 1 >= _FEWEST_ROWS else None
+    count = groups.max() + 1
+    are_copies = len(task) - len(np.unique(row_hashes(task))) >= _AGREEING * (len(task) - count)
+    return groups if is_asked_for or (are_copies and count >= _FEWEST_ROWS) else None
 
 
 def by_first_appearance(values: np.ndarray) -> np.ndarray:

@@ -41,7 +41,8 @@ def date_warnings(known: Attribute, moments: np.ndarray) -> list[str]:
     if not known.span or not len(moments):
         return []
     were_times, are_times = (np.abs(each).max() < 2 * _DAY for each in (known.span, moments))
-    if were_times != are_times and (were_times or not known.span[0] <= 0 <= known.span[1]):
+    # Midnight alone is 1 January 1970 just as well.
+    if were_times != are_times and (moments % _DAY if are_times else moments).any():
         here, there = ("times of day", "dates") if are_times else ("dates", "times of day")
         raise MlrunError(
             f"the column '{known.name}' holds {here} here, but {there} in the training data.",

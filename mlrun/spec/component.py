@@ -188,7 +188,7 @@ def _wraps(component: object) -> bool:
 
 
 def _position(items: tuple[Any, ...], part: str, path: str) -> int:
-    names = [getattr(item, "name", str(item)) for item in items]
+    names = [item.name if isinstance(item, Component) else str(item) for item in items]
     positions = [str(position) for position in range(len(items))]
     if part in positions:
         return int(part)

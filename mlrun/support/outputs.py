@@ -52,7 +52,8 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object]) 
 
 
 def check_csv_name(path: PathLike | None) -> None:
-    _refuse_ending(path, _TABLE_ENDINGS - {".csv"} | {".json", ".html"}, "is CSV", "End it in .csv")
+    others = _TABLE_ENDINGS - {".csv"} | {".tsv", ".json", ".html", ".png", ".svg", ".pdf"}
+    _refuse_ending(path, others, "is CSV", "End it in .csv")
 
 
 def check_not_a_table(path: PathLike | None) -> None:

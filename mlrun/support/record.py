@@ -31,8 +31,10 @@ class Record:
     def __post_init__(self) -> None:
         pass
 
-    def __setattr__(self, name: str, value: object) -> None:
-        raise FrozenInstanceError(f"cannot assign to field {name!r}")
+    def __setattr__(self, name: str, value: object = None) -> None:
+        raise FrozenInstanceError(f"cannot change the field {name!r}")
+
+    __delattr__ = __setattr__
 
 
 def _default(declared: Field[Any]) -> Any:

@@ -41,7 +41,10 @@ class Scheme(Component, Record):
     registry = schemes
     trains_on_everything: ClassVar[bool] = False
     has_own_figures: ClassVar[bool] = False
-    takes_groups: ClassVar[bool] = True
+
+    def may_group_copies(self) -> bool:
+        """Whether keeping the copies of a row together leaves the scheme what was asked for."""
+        return True
 
     def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
         raise MlrunError(f"{self.name} validation cannot be used here.", "Use --validation cv.")
@@ -112,6 +115,9 @@ class Holdout(Scheme):
     def __post_init__(self) -> None:
         if self.order == "file" and self.repeats > 1:
             raise MlrunError("a holdout in file order is the same each time.", "Use --repeats 1.")
+
+    def may_group_copies(self) -> bool:
+        return self.order == "shuffled"
 
     def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
         from mlrun.validation.splits import holdout_split
@@ -237,12 +243,14 @@ class Episodes(Scheme):
     """Learn N classes from K rows each, many times over."""
 
     has_own_figures: ClassVar[bool] = True
-    takes_groups: ClassVar[bool] = False
 
     ways: int | None = option(None, "Classes in an episode; by default up to 5.", at_least=2)
     shots: int = option(5, "Training rows for each class of an episode.", at_least=1)
     queries: int = option(15, "Test rows for each class of an episode, at most.", at_least=1)
     episodes: int = option(600, "How many episodes to draw.", at_least=2, at_most=MOST_REPEATS)
+
+    def may_group_copies(self) -> bool:
+        return False
 
     def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
         from mlrun.validation.episodes import episode_splits
@@ -270,9 +278,10 @@ class Episodes(Scheme):
 class Prequential(Scheme):
     """Test on each row and then learn it, in file order; for learners that can be updated."""
 
-    takes_groups: ClassVar[bool] = False
-
     windows: int = option(10, "How many stretches of a prequential run to score.", at_least=1)
+
+    def may_group_copies(self) -> bool:
+        return False
 
     def copies_held(self) -> float:
         return _COPIES_IN_ONE_PASS

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -50,6 +52,8 @@ def test_copies_are_not_grouped_where_they_may_be_natural_or_cannot_be_split():
         (pd.concat([grades] * 2), {}),
         (pd.concat([noise(8)] * 10), {}),
         (pd.concat([noise(50)] * 2), {"validation": "prequential"}),
+        (pd.concat([noise(50)] * 2), {"order": "file"}),
+        (pd.concat([noise(50)] * 2).assign(y=range(100)), {}),
     ):
         report = mlrun.evaluate(frame, "knn", **settings)
         assert not report.to_dict()["validation"]["grouped"]
@@ -73,19 +77,17 @@ def visits(name, spell=str):
     return frame.assign(**{name: [spell(each * 7 % 30) for each in people]})
 
 
-@pytest.mark.parametrize(("name", "spell"), [("Pat_ID", int), ("who", "w{}".format)])
-def test_a_column_of_many_values_that_each_have_one_class_is_a_group(name, spell):
+@pytest.mark.parametrize(("name", "spell"), [("Pat_ID", int), ("Donor name", "w{}".format)])
+def test_a_column_named_after_subjects_is_a_group(name, spell):
     report = mlrun.evaluate(visits(name, spell), "knn", class_="y")
     assert "keeping 30 groups whole" in str(report)
     assert report.summary["accuracy"] < 0.75
 
 
-def test_a_reason_that_most_of_a_class_shares_is_no_group():
-    frame = visits("reason", "r{}".format)
-    frame.loc[frame.y == "p", "reason"] = "stayed"
-    report = mlrun.evaluate(frame, "knn", class_="y")
+def test_a_column_that_may_be_a_lookup_stays_a_predictor_and_the_warning_names_both_ways():
+    report = mlrun.evaluate(visits("merchant", "m{}".format), "knn", class_="y")
     assert "groups whole" not in str(report)
-    assert "'reason' gives the class 'y' away" in report.warnings[0]
+    assert re.search("'merchant' gives the class .* --ignore.* --group", report.warnings[0])
 
 
 def test_a_saved_model_is_not_scored_on_its_own_groups(cli):
@@ -96,6 +98,6 @@ def test_a_saved_model_is_not_scored_on_its_own_groups(cli):
     cli("train", "train.csv", "--class", "y", "--learner", "knn", "--group", "subject", "-o", "m")
     refusal = cli("evaluate", "test.csv", "--model", "m", status=2).stderr
     assert "same groups of 'subject': 13." in refusal
-    cli("evaluate", "test.csv", "--model", "m", "--ignore", "subject")
+    cli("evaluate", "test.csv", "--model", "m", "--ignore", "SUBJECT")
     cli("evaluate", "others.csv", "--model", "m")
     assert "optimistic" in cli("evaluate", "train.csv", "--model", "m").stdout

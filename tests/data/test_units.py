@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 TIMES = [f"{hour:02}:30" for hour in range(24)]
-DATES = [f"{year}-03-15" for year in range(1980, 2004)]
+DATES = [f"{year}-03-15" for year in range(1960, 1984)]
 
 
 def scored(cli, trained, given, status=0):
@@ -25,4 +25,4 @@ def test_times_of_day_and_dates_do_not_mix(cli, trained, given, message):
 
 def test_dates_of_another_era_get_a_warning(cli):
     assert "over 30 years outside" in scored(cli, DATES, ["2050-03-15", *DATES[1:]])
-    assert not scored(cli, DATES, ["2020-03-15", *DATES[1:]])
+    assert not scored(cli, DATES, ["2000-03-15", *DATES[1:]])

@@ -52,3 +52,10 @@ def test_the_check_refuses_only_what_building_refuses(registry):
 @pytest.mark.parametrize("spec", ["knn.yaml", "auto", "{learner: knn}", "sklearn.svm.SVC"])
 def test_other_forms_of_a_spec_are_left_to_building(spec):
     assert refusal(learners.check, spec, ["--bogus", "1"]) is None
+
+
+@pytest.mark.parametrize("path", ["--members.1.k", "--members.knn.k"])
+def test_a_path_leads_into_an_outlines_members(path):
+    words = ["--members", "oner", "--members", "knn", path]
+    assert refusal(learners.check, "vote", [*words, "3"]) is None
+    assert "'k' takes" in refusal(learners.check, "vote", [*words, "0"])
