@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import chain, compress, count
 
 import numpy as np
@@ -38,7 +39,7 @@ class LooseNumbering(Numbering):
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         self._met = 0
-        self._unchecked: list[tuple[str, ...]] = []  # the garbage collector passes tuples by
+        self._unchecked: list[Sequence[str]] = []
         self._unchecked_count = 0
         self._texts: tuple[str, ...] = ()
         self._hashes: list[np.ndarray] = []
@@ -59,35 +60,46 @@ class LooseNumbering(Numbering):
             self._met += len(codes)
             return codes
         start = len(self)
-        self._unchecked.append(texts := tuple(texts))
-        self._unchecked_count += len(texts)
-        self._hashes.append(_hashes(texts))  # now, while they are in the cache
+        kept, hashes = self._kept(texts)
+        self._unchecked.append(kept)
+        self._unchecked_count += len(kept)
+        self._hashes.append(hashes)
         return np.arange(start, len(self), dtype=np.float64)
 
-    def merged(self) -> tuple[tuple[str, ...], np.ndarray | None]:
-        """Each text once, and the new code for each old one unless they are the same."""
-        texts = self.texts
+    def merged(self) -> tuple[Callable[[], tuple[str, ...]], np.ndarray | None]:
+        """What gives each text once, and the new code for each old one unless they are the same."""
         if not self._unchecked:
-            return texts, None
-        hashes = np.concatenate([_hashes(tuple(self._codes)), *self._hashes])
+            return partial(tuple, self.texts), None
+        checked, hashes = self._kept(self._codes)
+        batches, hashes = [checked, *self._unchecked], np.concatenate([hashes, *self._hashes])
         ordered = np.sort(hashes)
         if not len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
-            return texts, None
-        firsts, seen = np.arange(len(texts)), dict[str, int]()
+            return partial(_joined, batches), None
         # A table by the low bits is far quicker than a search, and lets few others through.
-        is_suspect = np.zeros(16 << len(repeated).bit_length(), bool)
+        is_suspect = np.zeros(64 << len(repeated).bit_length(), bool)
         is_suspect[repeated & (len(is_suspect) - 1)] = True
         suspects = np.flatnonzero(is_suspect[hashes & (len(is_suspect) - 1)])
-        firsts[suspects] = [seen.setdefault(texts[at], at) for at in suspects.tolist()]
-        is_first = firsts == np.arange(len(texts))
-        return tuple(compress(texts, is_first.tolist())), (is_first.cumsum() - 1)[firsts]
+        starts = np.cumsum([0, *map(len, batches)])
+        which = starts.searchsorted(suspects, "right") - 1
+        places = zip(which.tolist(), (suspects - starts[which]).tolist(), strict=True)
+        texts = (batches[batch][at] for batch, at in places)
+        firsts = np.arange(len(hashes))
+        firsts[suspects] = list(map(dict[str, int]().setdefault, texts, suspects.tolist()))
+        is_first = firsts == np.arange(len(hashes))
+        return partial(_joined, batches, is_first), (is_first.cumsum() - 1)[firsts]
+
+    def _kept(self, texts: Iterable[str]) -> tuple[Sequence[str], np.ndarray]:
+        """The texts as they are to be held, and their hashes, taken while they are in the cache."""
+        from mlrun.data.hashes_kernel import fill_hashes
+
+        kept = tuple(texts)  # unlike a list, the garbage collector soon passes it by
+        fill_hashes(kept, hashes := np.empty(len(kept), np.int64))
+        return kept, hashes
 
 
-def _hashes(texts: tuple[str, ...]) -> np.ndarray:
-    from mlrun.data.hashes_kernel import fill_hashes
-
-    fill_hashes(texts, hashes := np.empty(len(texts), np.int64))
-    return hashes
+def _joined(batches: list[Sequence[str]], is_kept: np.ndarray | None = None) -> tuple[str, ...]:
+    texts = chain.from_iterable(batches)
+    return tuple(texts if is_kept is None else compress(texts, is_kept.tolist()))
 
 
 def natural_order(labels: Sequence[str]) -> list[int]:

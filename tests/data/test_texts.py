@@ -1,8 +1,13 @@
+import pickle
+from dataclasses import replace
+from datetime import datetime, timedelta, timezone
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import mlrun
+from mlrun.data.attribute import Attribute
 
 
 @pytest.mark.parametrize("suffix", ["arff", "csv"])
@@ -26,3 +31,19 @@ def test_a_long_column_of_free_text_is_noted_once(tmp_path):
     rows = "".join(f"this is the text number {n} of them,1.5\n" for n in range(30_000))
     (file := tmp_path / "t.csv").write_text(f"text,y\n{rows}")
     assert mlrun.load(file).notes == ("Read as free text: 'text'; --nominal-columns reads labels.",)
+
+
+def test_texts_that_are_made_on_demand_are_like_any_others(tmp_path):
+    (file := tmp_path / "t.arff").write_text("@relation t\n@attribute s string\n@data\nb\na\nb\n")
+    for use in (lambda same: same, replace, lambda each: pickle.loads(pickle.dumps(each))):
+        assert use(mlrun.load(file).attributes[0]) == Attribute("s", "string", ("b", "a"))
+
+
+def test_dates_with_words_and_zones_are_pythons(tmp_path):
+    rng = np.random.default_rng(1)
+    zones = (timezone(timedelta(minutes=15 * n)) for n in rng.integers(-48, 56, 500).tolist())
+    moments = [datetime.fromtimestamp(int(rng.integers(4e9)), zone) for zone in zones]
+    dates = "".join(f"'{each:%a}, {each.day} {each:%B %Y %I:%M:%S %p %z}'\n" for each in moments)
+    header = "@relation t\n@attribute d date 'EEE, d MMMM yyyy h:mm:ss a Z'\n@data\n"
+    (file := tmp_path / "t.arff").write_text(header + dates)
+    assert mlrun.load(file).table.column(0).tolist() == [1000 * m.timestamp() for m in moments]

@@ -8,13 +8,13 @@ import numpy as np
 from mlrun.data.arff.header import Header
 from mlrun.data.arff.lines import Run
 from mlrun.data.arff.values import cell_reader, row_weight
-from mlrun.data.arff.words_kernel import numbered_words
+from mlrun.data.arff.words import Words, numbered_words
 from mlrun.support.errors import MlrunError
 
 if TYPE_CHECKING:
     from mlrun.data.arff.dates import DatePattern
 
-Texts = dict[int, tuple[np.ndarray, np.ndarray, list[str]]]
+Texts = dict[int, tuple[np.ndarray, np.ndarray, Words]]
 """For string columns: their cells' places, each cell's position among the texts, and those."""
 
 
@@ -40,7 +40,7 @@ class DeferredCells:
             kind = self._types[column]
             if kind == "date" and not len(group := self._fill_dates(run, group, values)):
                 continue
-            codes, words = _numbered_words(run, group[:, 2:])
+            codes, words = numbered_words(run.text, group[:, 2:])
             if kind == "string":
                 texts[column] = group[:, 0], codes, words
                 continue
@@ -74,12 +74,3 @@ class DeferredCells:
         starts = starts + ((marks == ord("'")) | (marks == ord('"')))
         values[places] = moments = self._patterns[column].parse_spans(run.text, starts, ends)
         return group[np.isnan(moments)]
-
-
-def _numbered_words(run: Run, spans: np.ndarray) -> tuple[np.ndarray, list[str]]:
-    count = len(spans)
-    codes, ends = np.empty(count, np.int32), np.zeros(count + 1, np.int32)
-    slots = np.zeros(4 << count.bit_length(), np.int32)
-    room = bytearray(int((spans[:, 1] - spans[:, 0]).sum()))
-    arguments = spans.data, codes.data, room, ends.data, slots.data
-    return codes, numbered_words(run.text, *arguments, b"\\" in run.text)

@@ -11,7 +11,6 @@ from mlrun.data.arff.rows import Block, RowReader
 from mlrun.data.dataset import Dataset
 from mlrun.data.retyping import looked_up, with_columns
 from mlrun.data.table import Table
-from mlrun.data.texts import LooseNumbering
 from mlrun.support.threads import thread_map
 
 
@@ -33,7 +32,7 @@ def read_arff(
             yield _dataset(reader, [block])
             for column, known in reader.texts.items():
                 # The first text stays, since sparse rows leave it out.
-                reader.texts[column] = LooseNumbering(known.texts[:1])
+                reader.number_anew(column, known.texts[:1])
     if not found_rows:
         yield _dataset(reader, [block])
 
@@ -42,19 +41,14 @@ def _dataset(reader: RowReader, blocks: Iterable[Block], file_size: int = 0) -> 
     attributes = list(reader.header.attributes)
     cells, weights = gather(blocks, len(attributes), file_size)
     table, recoded = Table(attributes, cells), {}
-    for column, known in reader.texts.items():
-        texts, codes = known.merged()
-        attributes[column] = replace(attributes[column], labels=texts)
-        if codes is not None:
-            recoded[column] = looked_up(table.column(column), codes)
-    table = _with_omitted_labels(with_columns(table, attributes, recoded))
-    return Dataset(reader.header.relation, table, weights, reader.origin)
-
-
-def _with_omitted_labels(table: Table) -> Table:
-    """An omitted cell means the first label. Where there is none, it means the empty one."""
-    attributes = list(table.attributes)
     for column, attribute in enumerate(attributes):
-        if not (attribute.is_numeric or attribute.labels) and (table.column(column) == 0).any():
+        if column in reader.texts:
+            texts, codes = reader.texts[column].merged()
+            attributes[column] = attribute.with_labels_on_demand(texts)
+            if codes is not None:
+                recoded[column] = looked_up(table.column(column), codes)
+        elif not (attribute.is_numeric or attribute.labels) and (table.column(column) == 0).any():
+            # An omitted cell means the first label. Where there is none, it means the empty one.
             attributes[column] = replace(attribute, labels=("",))
-    return Table(attributes, table.cells)
+    table = with_columns(table, attributes, recoded)
+    return Dataset(reader.header.relation, table, weights, reader.origin)

@@ -1,6 +1,7 @@
 """A run of data lines as a block of cells."""
 
 import threading
+from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -46,10 +47,8 @@ class RowReader:
         self.header = header
         self.origin = origin
         attributes = header.attributes
-        self.texts = {
-            at: LooseNumbering() for at, each in enumerate(attributes) if each.type == "string"
-        }
-        """The code of each text met so far, for each string column."""
+        self.texts: dict[int, LooseNumbering] = {}
+        """The code of each text met so far, for each string column that has had one."""
         self._types = "".join([*(_TYPE_LETTERS[each.type] for each in attributes), "n"]).encode()
         self._labels = _label_index(header)
         self._own = threading.local()
@@ -91,8 +90,15 @@ class RowReader:
             self._own.outputs = tuple(np.empty(room, kind) for kind in kinds)
         return self._own.outputs
 
+    def number_anew(self, column: int, known: Sequence[str] = ()) -> None:
+        from mlrun.data.arff.words import WordNumbering
+
+        self.texts[column] = WordNumbering(known)
+
     def finish(self, scan: Scan) -> Block:
         for column, (places, codes, texts) in scan.texts.items():
+            if column not in self.texts:
+                self.number_anew(column)
             scan.block.values[places] = self.texts[column].codes(texts).take(codes)
         return scan.block
 

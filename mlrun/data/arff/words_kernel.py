@@ -9,18 +9,19 @@ def unescaped(quoted: bytes) -> str:
     return plain[: copy(quoted, plain, 0, len(quoted), 0, True)].decode()
 
 
-def numbered_words(
+def number_words(
     text: cython.const[cython.uchar][::1],
     spans: cython.int[:, :],
     codes: cython.int[::1],
     room: bytearray,
     ends: cython.int[::1],
+    hashes: cython.longlong[::1],
     slots: cython.int[::1],
     has_backslashes: cython.bint,
-) -> list[str]:
-    """The different words in order of appearance, with each span's position among them put in
-    `codes`. A span that starts with a quote has escapes. `room` can hold all spans. `ends` and
-    `slots` are all 0 and more than the spans, and `slots` is a power of two in number."""
+) -> int:
+    """Put the different words in `room` in order of appearance, with their `ends` and `hashes`,
+    and each span's position among them in `codes`. Gives their number. A span that starts with a
+    quote has escapes. `slots` is all 0, a power of two in number, and more than the spans."""
     plain: cython.uchar[::1] = room
     count: cython.Py_ssize_t = 0
     span: cython.Py_ssize_t
@@ -33,17 +34,27 @@ def numbered_words(
             end: cython.Py_ssize_t = copy(
                 text, plain, start + is_quoted, spans[span, 1], first, is_quoted and has_backslashes
             )
-            slot: cython.Py_ssize_t = hash_of(plain, first, end) & mask
-            while slots[slot] and not equal(
-                plain, ends[slots[slot] - 1], ends[slots[slot]], first, end
+            hashed: cython.longlong = hash_of(plain, first, end)
+            slot: cython.Py_ssize_t = hashed & mask
+            while slots[slot] and not (
+                hashes[slots[slot] - 1] == hashed
+                and equal(plain, ends[slots[slot] - 1], ends[slots[slot]], first, end)
             ):
                 slot = (slot + 1) & mask
             if not slots[slot]:
+                hashes[count] = hashed
                 count += 1
                 slots[slot], ends[count] = count, end
             codes[span] = slots[slot] - 1
-    words: bytes = bytes(memoryview(room)[: ends[count]])
-    return [words[ends[span] : ends[span + 1]].decode() for span in range(count)]
+    return count
+
+
+def decoded(words: bytes, ends: cython.int[::1]) -> list[str]:
+    return [words[ends[at] : ends[at + 1]].decode() for at in range(len(ends) - 1)]
+
+
+def hash_of_word(word: bytes) -> int:
+    return hash_of(bytearray(word), 0, len(word))
 
 
 @cython.cfunc
@@ -112,6 +123,7 @@ def hash_of(
 ) -> cython.longlong:
     mask: cython.longlong = 0x7FFFFFFF
     hashed: cython.longlong = 1
+    upper: cython.longlong = 0
     while at < end:
         part: cython.longlong = plain[at]
         if at + 3 < end:  # four bytes a step, since each step waits for the one before
@@ -120,8 +132,9 @@ def hash_of(
             at += 3
         at += 1
         hashed = (hashed ^ part) * 1540483477
+        upper = (upper * 1103515245 + (hashed >> 29)) & mask
         hashed = (hashed ^ (hashed >> 31)) & mask
-    return hashed
+    return upper << 31 | hashed
 
 
 @cython.cfunc

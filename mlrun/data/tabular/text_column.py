@@ -33,7 +33,8 @@ _TEXT_NAME = (
 class TextColumn:
     def __init__(self, grid: Grid, position: int, markers: frozenset[str]) -> None:
         self.name = grid.names[position]
-        self.texts, merged = grid.texts[position].merged()
+        texts, merged = grid.texts[position].merged()
+        self.texts = texts()
         codes = grid.cells[:, position].astype(np.min_scalar_type(len(grid.texts[position])))
         self.codes = codes if merged is None else merged[codes]
         self.counts = np.bincount(self.codes, minlength=len(self.texts))
