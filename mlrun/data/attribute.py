@@ -21,6 +21,8 @@ class Spelling(NamedTuple):
     """Whether most values are above 1, which tells 35 from 35%."""
     digits: int = 0
     """The width to which zeros pad its whole numbers."""
+    is_small: bool = False
+    """Whether its values stay under 100, which makes 1,234 an unlikely thousand."""
 
 
 class _LabelsOnDemand:

@@ -22,6 +22,14 @@ TextReader = Callable[[str, str], Dataset] | None
 _STANDARD_INPUT = "standard input"
 _BINARY_SUFFIXES = (".parquet", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _BINARY_SIGNATURES = {b"PAR1\x15": ".parquet", b"PK\x03\x04": ".xlsx", b"\xd0\xcf\x11\xe0": ".xls"}
+_OTHER_FORMATS = {
+    ".zip .bz2 .xz .7z .zst .rar .tar .tgz": ("an archive", "Unpack it. A .gz is read as it is."),
+    ".dta .sav .sas7bdat .rds .rdata .rda .mat .pkl .pickle .npy .feather .h5 .db .sqlite": (
+        "another program's data",
+        "Export it as CSV or Parquet.",
+    ),
+    ".model": ("a model", "Give a model with --model, or to mlrun predict before the data."),
+}
 _ARFF_START = r"(?i)(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s"
 
 
@@ -96,6 +104,9 @@ def _read(
     if not start:
         is_pipe = path is None or path.is_fifo()
         raise MlrunError("there is no data: it is empty.", PIPE_ADVICE * is_pipe)
+    for suffixes, (kind, advice) in _OTHER_FORMATS.items():
+        if suffix in suffixes.split() and re.search(rb"[\0-\x08]", start[:1000]):
+            raise MlrunError(f"this is {kind}, and not a table that mlrun reads.", advice)
     by_content = (kind for mark, kind in _BINARY_SIGNATURES.items() if start.startswith(mark))
     if binary := suffix if suffix in _BINARY_SUFFIXES else next(by_content, None):
         read = partial(_read_binary, options=options, like=like, in_chunks=in_chunks)

@@ -73,7 +73,7 @@ def decode(raw: bytes, where: str) -> str:
         "threshold": 100.0,
         "language_threshold": 2.0,
         "steps": 1,
-        "chunk_size": 1,
+        "chunk_size": 0,
     }
     match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], **by_validity).best()
     if match is None:

@@ -1,9 +1,11 @@
 """Telling a table's rows of data from its totals, footnotes and repeated headers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
+from mlrun.data.attribute import Attribute
+from mlrun.data.columns import namesakes
 from mlrun.data.tabular.cells import is_quantity, is_total_word, is_word
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.layout import Layout
@@ -31,7 +33,12 @@ class Body:
     """Picks the data out of runs of rows, and remembers what it left out."""
 
     def __init__(
-        self, layout: Layout, origin: str, skip_footer: int | None, counts_rows: bool = False
+        self,
+        layout: Layout,
+        origin: str,
+        skip_footer: int | None,
+        like: Sequence[Attribute] | None,
+        counts_rows: bool = False,
     ) -> None:
         """`counts_rows` if the rows get answers, which an empty one among them would shift."""
         self._counts_rows = counts_rows
@@ -43,6 +50,7 @@ class Body:
         self._left_out: list[Row] = []
         self._repeated_headers: list[int] = []
         self._labels: set[str] = set()
+        self._trained = _labels_like_summaries(layout, like or ())
         self.warnings: list[str] = []
 
     def add_data(self, rows: list[Row], grid: Grid, is_last: bool) -> None:
@@ -56,7 +64,10 @@ class Body:
         self._find_labels(rows)
         rows = list(self._checked(rows))
         if is_last and self._skip_footer is None:
-            self._left_out += (totals := self.totals.among(rows, grid))
+            totals = [
+                row for row in self.totals.among(rows, grid) if not self._has_trained_label(row)
+            ]
+            self._left_out += totals
             rows = without(rows, totals)
             if not totals and self.totals.may_end(rows, grid):
                 self.warnings.append(
@@ -79,6 +90,9 @@ class Body:
             notes.append(f"Left out the row without any value on line {listed(self._empty)}.")
         self._left_out, self._repeated_headers, self._empty = [], [], []
         return notes
+
+    def _has_trained_label(self, row: Row) -> bool:
+        return any(row.cell(position) == label for position, label in self._trained)
 
     def _find_labels(self, rows: list[Row]) -> None:
         """Total is a label, like Male and Female, if it stands in rows like any other."""
@@ -111,12 +125,14 @@ class Body:
                 yield Row(row.line, [row.cells[at] for at in positions])
 
     def _is_interjection(self, row: Row, first: str, above: Row) -> bool:
-        """Whether this is a comment or a subtotal, which may stand anywhere."""
+        """Whether this is a comment, a rule or a subtotal, which may stand anywhere."""
         columns = len(self.layout.positions)
-        if first.startswith("#") and len(row.cells) < columns:
+        if len(row.cells) < columns and (first.startswith("#") or row.cell(0).startswith("+--")):
             return True
         first = first or row.filled[0]
         if self._skip_footer is not None or not is_total_word(first):
+            return False
+        if self._has_trained_label(row):
             return False
         filled = row.filled
         if len(filled) < 2 or not all(map(is_quantity, filled[1:])):
@@ -155,14 +171,15 @@ class Body:
                 data_end = at
             else:
                 break
-        return len(rows) - data_end
+        kept = (at + 1 for at in range(data_end, len(rows)) if self._has_trained_label(rows[at]))
+        return len(rows) - max(kept, default=data_end)
 
     def _is_footnote(self, row: Row, above: list[Row]) -> bool:
         filled, positions = row.filled, self.layout.positions
         if not is_word(filled[0]) or len(positions) == 1:
             return False
         is_short = len(row.cells) <= positions[-1]
-        is_alone = len(filled) == 1 and row.cell(positions[0]) != ""
+        is_alone = len(filled) == 1 and (len(row.cells) == 1 or row.cell(positions[0]) != "")
         if row.is_apart_from(above[-1]) and (is_alone or is_short):
             return True
         if not re.match(_FOOTNOTE, filled[0]):
@@ -196,6 +213,18 @@ class Body:
             is_number(row.cell(at)) and all(each.cell(at) != row.cell(at) for each in above)
             for at in self.layout.positions
         )
+
+
+def _labels_like_summaries(layout: Layout, like: Sequence[Attribute]) -> list[tuple[int, str]]:
+    """Words such as Average that the training data has as labels, each with its position."""
+    nominal = [attribute for attribute in like if attribute.is_nominal]
+    columns = namesakes([attribute.name for attribute in nominal], layout.names)
+    return [
+        (layout.positions[column], label)
+        for attribute, column in zip(nominal, columns, strict=True)
+        for label in attribute.labels
+        if column is not None and (is_total_word(label) or re.fullmatch(f"(?i){_SUMMARY}", label))
+    ]
 
 
 def _names_a_part(word: str) -> bool:

@@ -12,9 +12,7 @@ from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import as_nominal, in_natural_order, number_in
 from mlrun.data.table import Table, spread
 from mlrun.data.tabular.column_values import DECIMAL_COMMA_NOTE, ColumnValues
-from mlrun.data.tabular.date_patterns import (
-    pattern_readings,
-)
+from mlrun.data.tabular.date_patterns import pattern_readings
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.labels import case_warnings, label_codes, number_warnings
 from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, number_readings
@@ -25,6 +23,7 @@ from mlrun.data.texts import LooseNumbering
 from mlrun.support.errors import MlrunError
 
 _ROWS_FOR_A_SCALE = 200
+_SMALL = 100
 
 
 class ColumnTypes:
@@ -124,9 +123,10 @@ class ColumnTypes:
         )
         sizes = np.abs(spread(cells, _ROWS_FOR_A_SCALE))
         passes_one = ((sizes > 1).sum(axis=0) > (sizes <= 1).sum(axis=0)).tolist()
+        is_small = (~(sizes >= _SMALL).any(axis=0)).tolist()
         spelt = []
         for at, attribute in enumerate(attributes):
-            spelling = plain._replace(passes_one=passes_one[at])
+            spelling = plain._replace(passes_one=passes_one[at], is_small=is_small[at])
             if attribute.type == "numeric" and at in columns:
                 spelling = spelling._replace(unit=columns[at].unit, digits=columns[at].padding)
             spelt.append(replace(attribute, spelling=spelling))

@@ -9,6 +9,7 @@ import numpy as np
 from mlrun.data.attribute import Attribute, Spelling
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import number_in
+from mlrun.data.tabular.centuries import in_own_century, in_trained_century
 from mlrun.data.tabular.conventions import Convention
 from mlrun.data.tabular.date_patterns import (
     DATE_ORDERS,
@@ -18,8 +19,8 @@ from mlrun.data.tabular.date_patterns import (
     with_trained_pattern,
 )
 from mlrun.data.tabular.labels import label_codes
-from mlrun.data.tabular.numbers import units_of
 from mlrun.data.tabular.text_column import TextColumn
+from mlrun.data.tabular.unit_checks import check_units
 from mlrun.support.text import counted, listed
 
 DECIMAL_COMMA_NOTE = "Read with a decimal comma: {}; --decimal says otherwise."
@@ -72,7 +73,7 @@ class ColumnValues:
     def read(self, column: TextColumn, wanted: Attribute) -> tuple[Attribute, np.ndarray]:
         """The attribute, and the value of each text."""
         if wanted.type == "numeric":
-            attribute, values = wanted, self._as_numbers(column)
+            attribute, values = wanted, self._as_numbers(column, wanted.spelling or Spelling())
         elif wanted.type == "date":
             attribute, values = self._as_dates(column, wanted)
         else:
@@ -82,7 +83,7 @@ class ColumnValues:
         self.say_missing({column.texts[at] for at in np.flatnonzero(np.isnan(values))}, column.name)
         return attribute, values
 
-    def _as_numbers(self, column: TextColumn) -> np.ndarray:
+    def _as_numbers(self, column: TextColumn, trained: Spelling) -> np.ndarray:
         readings = column.numbers
         self._refuse_unread(column, readings, "number")
         if (infinite := np.isinf(readings).any(axis=1)).any():
@@ -91,7 +92,10 @@ class ColumnValues:
         joined = "".join(column.texts)
         marks = "".join(mark for mark in ".," if mark in joined)
         usual = {".": 0, ",": 1}.get(marks) if marks == self._usual_decimal else None
-        way = self.numbers.way_of(column, readings, usual)
+        # The training data's decimal point must not make thousands of what it had as small numbers.
+        is_in_doubt = trained.is_small and marks == "," and self.numbers.assumed == 0
+        numbers = replace(self.numbers, assumed=None) if is_in_doubt else self.numbers
+        way = numbers.way_of(column, readings, usual)
         if way == 1:
             self.say(DECIMAL_COMMA_NOTE, column.name)
         elif "," in joined:
@@ -99,7 +103,7 @@ class ColumnValues:
                 "Read with commas between thousands: {}; --decimal says otherwise.", column.name
             )
         if joined.strip("0123456789.,+-eE?"):
-            self._check_units(column)
+            check_units(column, trained.unit)
         if "-" in joined and re.search(r"\d-\n", "\n".join([*column.texts, ""])):
             self.say("Read 3- as -3 in {}; --nominal-columns reads labels.", column.name)
         if unit := column.unit:
@@ -107,17 +111,6 @@ class ColumnValues:
             self.say(f"Read {how}: {{}}.", column.name)
         values = readings[:, way or 0]
         return np.where(np.isin(values, list(map(number_in, self._options.missing))), nan, values)
-
-    def _check_units(self, column: TextColumn) -> None:
-        units = np.array(units_of(column.texts))
-        if not (unit := next(filter(None, units.tolist()), "")):
-            return
-        if (others := (units != unit) & (units != "")).any():
-            advice = "Give the whole column in one unit, or read it with --nominal-columns."
-            raise column.fault(others, f"is not in {unit}, as the values above it are", advice)
-        if unit == "%" and (bare := (units == "") & (np.abs(column.numbers) > 1).any(axis=1)).any():
-            raise column.fault(bare, "lacks the % that others there have", "Add it, or remove all.")
-        column.unit = unit
 
     def _as_dates(self, column: TextColumn, wanted: Attribute) -> tuple[Attribute, np.ndarray]:
         readings = column.dates
@@ -134,7 +127,14 @@ class ColumnValues:
                 f"Read as dates with {order}: {{}}; --date-format says otherwise.", column.name
             )
         date_format = self.pattern.text if self.pattern else PATTERN_OF_ORDER[way]
-        return replace(wanted, date_format=wanted.date_format or date_format), readings[:, way or 0]
+        moments = readings[:, way or 0]
+        if self._is_guessing:
+            moments = in_own_century(column, moments)
+        else:
+            moments = in_trained_century(column, moments, wanted.span)
+        if (moments < readings[:, way or 0]).any():
+            self.say("Read some years of two digits as before 1969 in {}.", column.name)
+        return replace(wanted, date_format=wanted.date_format or date_format), moments
 
     def _refuse_unread(self, column: TextColumn, readings: np.ndarray, noun: str) -> None:
         unread = column.unread(readings)

@@ -90,7 +90,7 @@ class _Reader:
         layout = find_layout(self._rows(head), options, like, unguarded)
         size = max(PIECE_SIZE, _PIECE_SIZE_PER_COLUMN * layout.width)
         self.pieces = whole_rows(chain([text], pieces), size, self._dialect)
-        self._body = Body(layout, origin, options.skip_footer, counts_rows=like is not None)
+        self._body = Body(layout, origin, options.skip_footer, like, counts_rows=like is not None)
         self._tail_lines = _TAIL_LINES + (options.skip_footer or 0)
         # Semicolons and tabs are what spreadsheets write where 1.234 is more than a thousand.
         usual_decimal = "" if self._dialect.separator in ";\t" else "."

@@ -67,6 +67,11 @@ def find_dialect(
             "this is in the format of LIBSVM, which mlrun does not read.",
             "Save it as sparse ARFF, as Weka's LibSVMLoader does.",
         )
+    if not chosen and re.match(r'\s*+(?:\[\s*+)?\{\s*+"[^"]*+"\s*+:', head):
+        raise MlrunError(
+            "this is JSON, which mlrun does not read.",
+            "Save it as CSV, or give mlrun's Python functions the result of pandas.read_json.",
+        )
     separator = _given_separator(chosen) if chosen else _guessed_separator(head, options.quote)
     first_line = folded(head.lstrip().partition("\n")[0].strip('"'))
     if separator == " " and not chosen and first_line in map(folded, names):

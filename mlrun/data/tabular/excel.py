@@ -38,7 +38,7 @@ def read_excel(
             if line > (options.skip_lines or 0) and values.count("") < len(values)
         ]
         layout = find_layout(rows, options, like)
-        body = Body(layout, origin, options.skip_footer)
+        body = Body(layout, origin, options.skip_footer, like)
         grid = Grid(layout.names, f"{origin}:")
         body.add_data(rows, grid, is_last=True)
         notes += layout.notes + body.take_notes()

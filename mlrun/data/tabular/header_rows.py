@@ -70,7 +70,7 @@ def is_header(
     if not quantities:
         # Nothing recurs in a column of names or sentences, so it says nothing either way.
         telling = [at for at in others if first.cell(at) and _has_few_labels(at, body)]
-        recurs = [_recurs(first, at, body) for at in telling] or recurs
+        recurs = [_recurs(first, at, rest or body) for at in telling] or recurs
         return 2 * sum(recurs) <= len(recurs) - bool(like)
     if any(recurs):
         return False
@@ -156,4 +156,4 @@ def _lacks_key(row: Row, below: list[Row]) -> bool:
 
 
 def is_ruled(row: Row) -> bool:
-    return not "".join(row.filled).strip("-–=: ")
+    return not "".join(row.filled).strip("-–=:+ ")

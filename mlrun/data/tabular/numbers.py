@@ -68,11 +68,16 @@ def number_readings(text: str) -> Readings:
 
 
 def units_of(texts: Sequence[str]) -> list[str]:
-    """The currency, unit or per cent sign that each number is written with."""
+    """The currency, unit or per cent sign that each number is written with; `$ m` for $2m."""
     shapes = [text.translate(_ALL_ONES) for text in texts]
     matches = {shape: _dressed(shape) for shape in set(shapes)}
-    units = {shape: parts["before"] or parts["after"] for shape, parts in matches.items() if parts}
-    return [units.get(shape) or "" for shape in shapes]
+    signs = {shape: parts.group("before", "after") for shape, parts in matches.items() if parts}
+    units = {shape: " ".join(filter(None, both)) for shape, both in signs.items()}
+    return [units.get(shape, "") for shape in shapes]
+
+
+def is_currency(unit: str) -> bool:
+    return re.fullmatch(_CURRENCY, unit) is not None
 
 
 def is_number(text: str) -> bool:

@@ -1,0 +1,48 @@
+"""Years of two digits, first read as 1969 to 2068, moved back where they clearly belong."""
+
+import re
+
+import numpy as np
+
+from mlrun.data.tabular.text_column import TextColumn
+
+_DECADE = 3652.5 * 86_400_000
+_CENTURY = 10 * _DECADE
+_CLEAR_RATIO = 3
+
+
+def in_own_century(column: TextColumn, moments: np.ndarray) -> np.ndarray:
+    """Births in 40 to 99 and 00 to 04 run on from 68 to 69, and have their gap elsewhere."""
+    if not _has_short_years(column, moments):
+        return moments
+    rising = np.sort(moments[~np.isnan(moments)])
+    gaps = np.diff(rising, append=rising[0] + _CENTURY)
+    if gaps[-1] > _DECADE or gaps.max() < _CLEAR_RATIO * gaps[-1]:
+        return moments
+    return _moved_back(column, moments, moments > rising[gaps.argmax()])
+
+
+def in_trained_century(
+    column: TextColumn, moments: np.ndarray, span: tuple[float, ...]
+) -> np.ndarray:
+    """Those that only a century earlier come within a decade of the training data's dates."""
+    if not span or not _has_short_years(column, moments):
+        return moments
+    is_late = (moments > span[1] + _DECADE) & (moments - _CENTURY > span[0] - _DECADE)
+    return _moved_back(column, moments, is_late)
+
+
+def _moved_back(column: TextColumn, moments: np.ndarray, is_late: np.ndarray) -> np.ndarray:
+    late = [at for at in np.flatnonzero(is_late) if _is_short(column.texts[at])]
+    months = moments[late].astype("datetime64[ms]").astype("datetime64[M]")
+    moved = moments.copy()
+    moved[late] -= (months.astype("datetime64[ms]") - (months - 1200)).astype(float)
+    return moved
+
+
+def _has_short_years(column: TextColumn, moments: np.ndarray) -> bool:
+    return _is_short(column.texts[column.known.argmax()]) and not np.isnan(moments).all()
+
+
+def _is_short(text: str) -> bool:
+    return re.search(r"\d{4}", text) is None
