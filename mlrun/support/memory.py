@@ -15,7 +15,7 @@ _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def require_memory(size: float, purpose: str, advice: str = _ADVICE) -> None:
-    """Stop if `size` bytes are more than the machine or its container has."""
+    """Stop if `size` bytes are more than the machine, its container or `ulimit -v` allows."""
     if size > _ALWAYS_FITS and size > (limit := memory_limit()):
         raise MlrunError(
             f"{purpose} needs {size / 1e9:,.1f} GB of memory, and there are {limit / 1e9:,.1f} GB.",
@@ -42,6 +42,9 @@ def wait_until_memory_is_short() -> None:
 def memory_limit() -> float:
     if not hasattr(os, "sysconf"):
         return float("inf")  # Windows refuses an allocation rather than killing the process.
+    import resource
+
     physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     container = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else "max"
-    return min(physical, int(container)) if container.isdigit() else physical
+    caps = [int(container) if container.isdigit() else 0, resource.getrlimit(resource.RLIMIT_AS)[0]]
+    return min([physical, *(cap for cap in caps if cap > 0)])

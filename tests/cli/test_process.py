@@ -103,3 +103,10 @@ def test_a_job_that_outgrows_the_memory_says_so():
     command = [sys.executable, "-c", script, *map(str, ENDLESS)]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stderr[:33]) == (2, "Error: this job needs more memory")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems may not enforce the cap")
+def test_a_cap_on_memory_counts_as_all_there_is():
+    script = "from mlrun.support.memory import memory_limit; print(memory_limit())"
+    line = f"ulimit -v 500000; {sys.executable} -c '{script}'"
+    assert subprocess.check_output(["bash", "-c", line], text=True) == "512000000\n"
