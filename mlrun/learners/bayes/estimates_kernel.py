@@ -5,6 +5,9 @@ import cython
 import numpy as np
 from cython.cimports.libc.math import floor, fmod, sqrt
 
+from mlrun.learners.bayes import scores
+
+LEAST_DEVIATION = cython.declare(cython.double, scores.LEAST_DEVIATION)
 LARGEST = cython.declare(cython.double, 1e308)
 SMALLEST = cython.declare(cython.double, 5e-324)
 FARTHEST_STEP = cython.declare(cython.double, 1e100)
@@ -188,4 +191,6 @@ class Estimator:
         for label in range(self.moments.shape[2]):
             if self.moments[column, 0, label] > 0:
                 self.moments[column, 2, label] /= self.moments[column, 0, label]
-            self.moments[column, 2, label] = max(sqrt(self.moments[column, 2, label]), 1.0 / 6)
+            self.moments[column, 2, label] = max(
+                sqrt(self.moments[column, 2, label]), LEAST_DEVIATION
+            )

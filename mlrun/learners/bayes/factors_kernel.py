@@ -6,8 +6,10 @@ import cython
 import numpy as np
 from cython.cimports.libc.math import erfc, exp, hypot, sqrt
 
+from mlrun.learners.bayes import scores
+
 FLOOR = cython.declare(cython.double, 1e-75)
-LEAST_DEVIATION = cython.declare(cython.double, 1.0 / 6)
+LEAST_DEVIATION = cython.declare(cython.double, scores.LEAST_DEVIATION)
 ROOT_HALF = cython.declare(cython.double, 0.7071067811865476)
 PEAK = cython.declare(cython.double, 0.3989422804014327)
 FACTORS_REMEMBERED = cython.declare(cython.int, 2**18)

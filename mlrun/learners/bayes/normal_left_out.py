@@ -7,11 +7,10 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.learners.bayes import estimates_kernel, factors_kernel
 from mlrun.learners.bayes.normal import steps_of
-from mlrun.learners.bayes.scores import normalised
+from mlrun.learners.bayes.scores import LEAST_DEVIATION, normalised
 from mlrun.support.memory import require_memory
 from mlrun.validation.baseline import baselines_without_each_row
 
-_LEAST_DEVIATION = 1 / 6
 _SMALL_REST = 1e-4
 """Where a row leaves less than this part of a sum, subtracting it would lose too many digits."""
 
@@ -124,7 +123,7 @@ def _masses(steps: np.ndarray, sums: np.ndarray, precision: float, like_weka: bo
     """`sums` is [step, 0:3, class], or has one such table for all the steps."""
     moments = sums.copy()
     variances = sums[:, 2] / np.where(sums[:, 0] > 0, sums[:, 0], 1)
-    moments[:, 2] = np.maximum(np.sqrt(variances), _LEAST_DEVIATION)
+    moments[:, 2] = np.maximum(np.sqrt(variances), LEAST_DEVIATION)
     masses, tables = np.empty((len(steps), sums.shape[2])), np.arange(len(steps)) % len(sums)
     precisions = np.full(len(sums), precision)
     factors_kernel.step_factors(steps, tables, moments, precisions, like_weka, masses)

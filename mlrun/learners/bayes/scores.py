@@ -11,6 +11,9 @@ from mlrun.support.text import aligned, counted, one_line
 
 TERMS_SHOWN = 10
 
+LEAST_DEVIATION = 1 / 6
+"""Of a normal curve, in steps of its attribute's precision, as in Weka."""
+
 
 def normalised(scores: np.ndarray) -> np.ndarray:
     """Each row divided, in place, by its sum. That is taken in class order, as Weka takes it."""
