@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import MISSING, field, fields
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+from typing import Any, ForwardRef, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from mlrun.support.errors import MlrunError, did_you_mean
 
@@ -114,7 +114,9 @@ def options_of(declared: type) -> dict[str, Option]:
 
 @cache
 def _options_of(declared: type) -> dict[str, Option]:
-    kinds = get_type_hints(declared)
+    kinds = {each.name: each.type for each in fields(declared)}
+    if any(map(_is_quoted, kinds.values())):
+        kinds = get_type_hints(declared)  # which is slow
     options = [
         Option(
             each.name,
@@ -125,6 +127,11 @@ def _options_of(declared: type) -> dict[str, Option]:
         for each in fields(declared)
     ]
     return {option.name: option for option in options}
+
+
+def _is_quoted(kind: Any) -> bool:
+    parts = () if get_origin(kind) is Literal else get_args(kind)
+    return isinstance(kind, str | ForwardRef) or any(map(_is_quoted, parts))
 
 
 def option_name(key: object) -> str:
