@@ -4,6 +4,7 @@ import numpy as np
 
 from mlrun.data.table import spread
 from mlrun.data.task import Task
+from mlrun.support.text import listed
 
 _SCREENED_ROWS = 64
 _CHECKED_ROWS = 10_000
@@ -14,6 +15,21 @@ _ROWS_TO_DOUBT_A_THRESHOLD = 200
 """In fewer rows an honest measurement often separates the classes, but does not rise with
 every row of the file, as a serial number does."""
 _CORRELATION = 0.9999
+
+
+def giveaway_warnings(task: Task) -> list[str]:
+    attributes = [task.features.attributes[at] for at in giveaway_columns(task)]
+    names = [f"'{attribute.name}'" for attribute in attributes]
+    if not names:
+        return []
+    subject = f"{names[0]} gives" if len(names) == 1 else f"Each of {listed(names)} gives"
+    may_be_group = any(len(each.labels) > task.class_count for each in attributes)
+    return [
+        f"{subject} the class '{task.target.name}' away. If it is not known before the class is, "
+        "the scores are too good: leave it out with --ignore."
+        + " If it names whom or what a row is about, give it to --group instead."
+        * may_be_group
+    ]
 
 
 def giveaway_columns(task: Task) -> list[int]:

@@ -10,7 +10,7 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.columns import pick_column, pick_columns
 from mlrun.data.dataset import Dataset
-from mlrun.data.giveaways import giveaway_columns
+from mlrun.data.giveaways import giveaway_warnings
 from mlrun.data.identifiers import evident_identifiers, is_plainly_an_id
 from mlrun.data.load import load
 from mlrun.data.read_options import ReadOptions
@@ -21,7 +21,7 @@ from mlrun.data.table import Table
 from mlrun.data.target import likelier_class_notes, target_column
 from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.text import counted, listed
+from mlrun.support.text import counted
 
 if TYPE_CHECKING:
     from mlrun.data.matching import Schema
@@ -30,10 +30,6 @@ _LARGEST_MAGNITUDE = 1e75
 _SUBJECT_NOTE = (
     "'{}' is taken as a group and not as a predictor, since it is named like an identifier and "
     "rows that share it mostly share the class; --id none keeps it in."
-)
-_COPIES_NOTE = (
-    "{:,} of the {:,} rows repeat an earlier one. Copies stay on one side of every split, so that "
-    "no test row is trained on; --copies apart splits them as Weka does."
 )
 
 
@@ -90,7 +86,7 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
             notes = [*notes, _SUBJECT_NOTE.format(subjects[0].name)]
         groups, group_notes = _groups(dataset, named)
         if groups is None:
-            groups, group_notes = _copies(task, roles, dataset.types_guessed)
+            groups, group_notes = copy_groups(task, roles.copies, dataset.types_guessed)
         elif roles.copies == "together":
             raise MlrunError(
                 "rows cannot stay together both by their group and as copies.",
@@ -100,7 +96,7 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
     dataset = replace(
         dataset,
         notes=(*chosen.dataset.notes, *notes, *group_notes),
-        warnings=(*dataset.warnings, *_constant_class_warnings(task), *_giveaway_warnings(task)),
+        warnings=(*dataset.warnings, *_constant_class_warnings(task), *giveaway_warnings(task)),
     )
     group = next((dataset.attributes[at].name for at in named if named[at] == "--group"), None)
     return Problem(dataset, task, chosen.ids, group)
@@ -244,34 +240,10 @@ def _groups(dataset: Dataset, named: dict[int, str]) -> tuple[np.ndarray | None,
     return by_first_appearance(values), [note] * bool(unknown.any())
 
 
-def _copies(task: Task, roles: Roles, may_guess: bool) -> tuple[np.ndarray | None, list[str]]:
-    if roles.copies == "apart" or not (roles.copies or may_guess):
-        return None, []
-    groups = copy_groups(task, is_asked_for=roles.copies == "together")
-    if groups is None:
-        return None, []
-    return groups, [_COPIES_NOTE.format(len(groups) - groups.max() - 1, len(groups))]
-
-
 def _constant_class_warnings(task: Task) -> list[str]:
     if np.fmin.reduce(task.outcomes) != np.fmax.reduce(task.outcomes):
         return []
     return [
         f"The class '{task.target.name}' has the same value in every row, so there is nothing to "
         "learn. --class names another column."
-    ]
-
-
-def _giveaway_warnings(task: Task) -> list[str]:
-    attributes = [task.features.attributes[at] for at in giveaway_columns(task)]
-    names = [f"'{attribute.name}'" for attribute in attributes]
-    if not names:
-        return []
-    subject = f"{names[0]} gives" if len(names) == 1 else f"Each of {listed(names)} gives"
-    may_be_group = any(len(each.labels) > task.class_count for each in attributes)
-    return [
-        f"{subject} the class '{task.target.name}' away. If it is not known before the class is, "
-        "the scores are too good: leave it out with --ignore."
-        + " If it names whom or what a row is about, give it to --group instead."
-        * may_be_group
     ]

@@ -18,6 +18,10 @@ _AGREEING = 0.98
 _COPIED_SHARE = 0.3
 _COPIED_SHARE_OF_GRADES = 0.45
 """Rows of a few labels or grades repeat more by nature."""
+_COPIES_NOTE = (
+    "{:,} of the {:,} rows repeat an earlier one. Copies stay on one side of every split, so that "
+    "no test row is trained on; --copies apart splits them as Weka does."
+)
 
 
 def subject_columns(task: Task) -> list[int]:
@@ -69,18 +73,22 @@ def copied_share(features: Table, grades_too: bool = True) -> float:
     return share if by_chance < share / 4 else 0
 
 
-def copy_groups(task: Task, is_asked_for: bool) -> np.ndarray | None:
-    """A group for each distinct row of predictors. Unasked, only where measurements repeat together
-    with their class, as natural repeats do not, and where enough groups are left to split."""
+def copy_groups(
+    task: Task, asked: str | None, may_guess: bool
+) -> tuple[np.ndarray | None, list[str]]:
+    """A group for each distinct row of predictors, and a note. Unasked, only where measurements
+    repeat together with their class, as natural repeats do not, and enough groups are left."""
     features = task.features
-    if not (is_asked_for or copied_share(features, grades_too=False)):
-        return None
+    if asked == "apart" or not (asked or (may_guess and copied_share(features, grades_too=False))):
+        return None, []
     from mlrun.data.row_hashes import row_hashes, table_hashes
 
     groups = by_first_appearance(table_hashes(features, range(len(features.attributes))))
     count = groups.max() + 1
     are_copies = len(task) - len(np.unique(row_hashes(task))) >= _AGREEING * (len(task) - count)
-    return groups if is_asked_for or (are_copies and count >= _FEWEST_ROWS) else None
+    if not (asked or (are_copies and count >= _FEWEST_ROWS)):
+        return None, []
+    return groups, [_COPIES_NOTE.format(len(task) - count, len(task))]
 
 
 def by_first_appearance(values: np.ndarray) -> np.ndarray:
