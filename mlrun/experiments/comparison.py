@@ -16,7 +16,6 @@ from mlrun.experiments.significance import UNTESTED, Test
 from mlrun.experiments.store import Store
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
-from mlrun.validation.metrics import METRICS
 
 BETTER, TIE, WORSE = "better", "tie", "worse"
 CORRECTED_T, MCNEMAR, ROW_T = (
@@ -188,7 +187,7 @@ def copies_among(sources: Sequence[Source]) -> list[Source]:
 
 def _ranking(measure: Measure, rows: list[Row], baseline: int, alpha: float) -> Ranking | None:
     """Of the learners that have any figure, on the data sets where all of those have one."""
-    if measure.name in METRICS and any(row.source.scheme.name == "training" for row in rows):
+    if measure.is_of_predictions and any(row.source.scheme.name == "training" for row in rows):
         return None
     copies = copies_among([row.source for row in rows])
     rows = [row for row in rows if row.source not in copies]

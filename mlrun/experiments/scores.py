@@ -10,7 +10,7 @@ from mlrun.experiments.layout import Cell, Source
 from mlrun.experiments.measures import Measure
 from mlrun.experiments.records import Record, Truth
 from mlrun.experiments.store import Store
-from mlrun.validation.metrics import METRICS
+from mlrun.validation.metrics import METRICS, find_metric
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.tally import Tally
 
@@ -71,7 +71,7 @@ def score(cell: Cell, measures: Sequence[Measure], truth: Truth, store: Store) -
     if source.scheme.name == "bootstrap":
         predictions = _blended(predictions)
     tally = Tally(predictions, per_split=not pooled)
-    metrics = [METRICS[measure.name] for measure in measures if measure.name in METRICS]
+    metrics = [find_metric(measure.name) for measure in measures if measure.is_of_predictions]
     figures |= {metric.name: metric.from_tally(tally) for metric in metrics}
     losses = _row_losses(predictions, measures) if has_one_test_set(source) else {}
     return Scores(cell, len(records), "", figures, losses, warning)

@@ -42,6 +42,8 @@ class Metric(NamedTuple):
     formula: Callable[[Tally], np.ndarray]
     is_percentage: bool = False
     """Whether text reports show the fraction as a percentage."""
+    label: str | None = None
+    """The one class that it is about, as the user named it."""
 
     def of(self, predictions: Predictions) -> float:
         """The figure for all predictions pooled; NaN where it is undefined."""
@@ -116,8 +118,8 @@ def _of_class(figure: str, label: str) -> Metric:
     def formula(tally: Tally) -> np.ndarray:
         return tally.class_figure(figure)[:, tally.code_of(label)]
 
-    title = f"{CLASS_TITLES[figure]} of {label}"
-    return METRICS[figure]._replace(name=f"{figure}[{label}]", title=title, formula=formula)
+    name, title = f"{figure}[{label}]", f"{CLASS_TITLES[figure]} of {label}"
+    return METRICS[figure]._replace(name=name, title=title, formula=formula, label=label)
 
 
 WEIGHTED = tuple(_class_average(figure, weighted=True) for figure in CLASS_FIGURES)
@@ -158,10 +160,16 @@ COSTS = (
 METRICS = {metric.name: metric for metric in (*SUMMARY, *COSTS, *WEIGHTED, *MACRO)}
 
 
-def find_metric(name: str, task_kind: str | None = None) -> Metric:
+def class_metric(name: str) -> Metric | None:
+    """The metric that a name such as `recall[yes]` stands for."""
     figure, bracket, label = name.strip().removesuffix("]").partition("[")
-    if bracket and figure_name(figure) in CLASS_FIGURES and task_kind != "regression":
-        return _of_class(figure_name(figure), label)
+    is_of_class = bracket and figure_name(figure) in CLASS_FIGURES
+    return _of_class(figure_name(figure), label) if is_of_class else None
+
+
+def find_metric(name: str, task_kind: str | None = None) -> Metric:
+    if task_kind != "regression" and (metric := class_metric(name)):
+        return metric
     suitable = [key for key, metric in METRICS.items() if task_kind in (None, *metric.tasks)]
     if figure_name(name) not in suitable:
         scope = f" for {task_kind}" if task_kind else ""

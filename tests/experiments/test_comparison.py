@@ -38,6 +38,18 @@ def test_marks_follow_the_direction_and_tasks_may_be_mixed():
     assert list(folds.accuracy[3:6]) == [fold["accuracy"] for fold in second]
 
 
+def test_one_class_is_compared_on_the_data_sets_that_have_it(tmp_path):
+    store, data = tmp_path / "study.sqlite", ["vote.arff", "iris.arff"]
+    report = compare(data, "zeror", metric="Recall[democrat],recall[Republican]", store=store)
+    # ZeroR calls everybody a democrat, and gets a third of the irises right.
+    figures = {"recall[democrat]": 1, "recall[Republican]": 0, "accuracy": pytest.approx(1 / 3)}
+    assert {each["metric"]: each["mean"] for each in report.results} == figures
+    assert report.figures()["recall[democrat][zeror on vote]"] == 1
+    assert mlrun.results(store).results == report.results
+    with pytest.raises(MlrunError, match=r"'demo' is not a class of 'Class'\. Did you mean"):
+        compare(data, "zeror", metric="recall[demo]")
+
+
 def test_one_split_is_tested_on_its_rows():
     split = {"validation": "holdout", "repeats": 1}
     report = compare("vote.arff", ["oner", "naive-bayes"], metric="accuracy,mae,kappa", **split)
