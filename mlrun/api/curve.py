@@ -172,6 +172,6 @@ def _truth(problem: Problem, choice: str) -> np.ndarray:
     truth, attribute = dataset.table.column(column), dataset.attributes[column]
     if task.kind != "regression" or not attribute.is_numeric:
         raise MlrunError("--truth needs a numeric class and a numeric column.")
-    if (np.isnan(truth) & ~np.isnan(task.outcomes)).any():
+    if (np.isnan(truth) & task.has_class).any():
         raise MlrunError(f"'{attribute.name}' is missing in rows that have a class.")
     return truth

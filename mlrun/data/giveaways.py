@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlrun.data.retyping import distinct
 from mlrun.data.table import spread
 from mlrun.data.task import Task
 from mlrun.support.text import listed
@@ -13,17 +14,18 @@ _FEWEST_OUTSIDE_LARGEST_CLASS = 5
 _ROWS_FOR_EACH_VALUE = 4
 _ROWS_TO_DOUBT_A_THRESHOLD = 200
 """In fewer rows an honest measurement often separates the classes, but does not rise with
-every row of the file, as a serial number does."""
+every row of the file, or differ in each as a whole number, as a serial number does."""
+_ROWS_FOR_A_SERIAL = 50
 _CORRELATION = 0.9999
 
 
 def giveaway_warnings(task: Task) -> list[str]:
-    attributes = [task.features.attributes[at] for at in giveaway_columns(task)]
-    names = [f"'{attribute.name}'" for attribute in attributes]
+    columns = giveaway_columns(task)
+    names = [f"'{task.features.attributes[at].name}'" for at in columns]
     if not names:
         return []
     subject = f"{names[0]} gives" if len(names) == 1 else f"Each of {listed(names)} gives"
-    may_be_group = any(len(each.labels) > task.class_count for each in attributes)
+    may_be_group = any(_has_many_codes(task, at) for at in columns)
     return [
         f"{subject} the class '{task.target.name}' away. If it is not known before the class is, "
         "the scores are too good: leave it out with --ignore."
@@ -32,9 +34,15 @@ def giveaway_warnings(task: Task) -> list[str]:
     ]
 
 
+def _has_many_codes(task: Task, position: int) -> bool:
+    levels = distinct(task.features.column(position))
+    is_repeated = task.class_count < len(levels) <= len(task) / _ROWS_FOR_EACH_VALUE
+    return task.target.is_nominal and is_repeated and not (levels % 1).any()
+
+
 def giveaway_columns(task: Task) -> list[int]:
     """The predictors from which the class follows without error, judged by spread-out rows."""
-    rows = np.flatnonzero(~np.isnan(task.outcomes))
+    rows = np.flatnonzero(task.has_class)
     if len(rows) < _FEWEST_ROWS:
         return []
     attributes = task.features.attributes
@@ -61,7 +69,10 @@ def giveaway_columns(task: Task) -> list[int]:
             values = cells[np.ix_(sample, columns)]
         is_nominal = np.array([attributes[column].is_nominal for column in columns], bool)
         if task.target.is_nominal:
-            telling = _tell_classes(values, is_nominal, outcomes, size == _CHECKED_ROWS)
+            is_whole = ~(values % 1 > 0).any(axis=0)
+            # Within groups, every trait of a subject goes with the class.
+            may_code = is_whole & (task.groups is None)
+            telling = _tell_classes(values, is_nominal, may_code, outcomes, size == _CHECKED_ROWS)
         else:
             telling = ~is_nominal & _follow_line(values, outcomes)
         columns = columns[telling]
@@ -71,7 +82,11 @@ def giveaway_columns(task: Task) -> list[int]:
 
 
 def _tell_classes(
-    values: np.ndarray, is_nominal: np.ndarray, classes: np.ndarray, is_final: bool
+    values: np.ndarray,
+    is_nominal: np.ndarray,
+    may_code: np.ndarray,
+    classes: np.ndarray,
+    is_final: bool,
 ) -> np.ndarray:
     # Being missing is a value like any other: a date of leaving is known only for those who left.
     values = np.where(np.isnan(values), np.inf, values)
@@ -83,12 +98,18 @@ def _tell_classes(
     class_count = np.count_nonzero(np.bincount(classes.astype(np.intp)))
     is_separated = changes.sum(axis=0) < class_count
     if not is_final:
-        return is_pure & (is_nominal | is_separated)
+        return is_pure & (is_nominal | may_code | is_separated)
     value_count = steps.sum(axis=0) + 1
     repeats = value_count * _ROWS_FOR_EACH_VALUE <= len(classes)
     by_absence = (changes == (steps & np.isinf(values[1:]))).all(axis=0)
-    is_doubted = follows_file | (len(classes) >= _ROWS_TO_DOUBT_A_THRESHOLD)
+    all_differ = (value_count == len(classes)) & (value_count >= _ROWS_FOR_A_SERIAL)
+    is_serial = follows_file | (may_code & all_differ)
+    is_doubted = is_serial | (len(classes) >= _ROWS_TO_DOUBT_A_THRESHOLD)
     by_number = is_separated & (is_doubted | (repeats & (value_count == class_count)))
+    # A value that stands in one row goes with one class anyway.
+    singles = (steps[1:] & steps[:-1]).sum(axis=0)
+    are_codes = may_code & repeats & (_ROWS_FOR_EACH_VALUE * singles < value_count)
+    by_number |= are_codes & ~is_separated
     return is_pure & (by_absence | np.where(is_nominal, repeats, by_number))
 
 

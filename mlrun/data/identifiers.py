@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mlrun.data.attribute import Attribute
 from mlrun.data.columns import name_words
 from mlrun.data.dataset import Dataset
 from mlrun.data.retyping import distinct
@@ -13,21 +14,28 @@ FEWEST_ROWS = 5
 _DISTINCT_SHARE_IF_NAMED = 0.9
 _ROWS_TO_ALLOW_GAPS = 20
 _LARGEST_MEAN_STEP = 3
-_SUBJECTS = (
+_ROWS_TO_ALLOW_SHUFFLING = 50
+"""Fewer whole measurements of so narrow a range may all differ by chance."""
+_BEINGS = (
     "user|cust(?:omer)?|client|patient|passenger|u?subj(?:ect)?|respondent|participant|student"
-    "|emp(?:loyee)?|member|person|animal|speaker|sample|case|account|order"
-    "|pat|pt|sub|resp|donor|volunteer|individual|child|pupil|player|athlete|mouse|rat"
+    "|emp(?:loyee)?|member|person|animal|speaker"
+    "|donor|volunteer|individual|child|pupil|player|athlete|mouse|rat"
 )
 _ID_WORDS = "id|uid|uuid|guid|key|no|nº|nr|nbr|num|number|#|serial|ref"
+_SUBJECTS = f"{_BEINGS}|sample|specimen|case|account|order|record|study|pat|pt|sub|resp"
+"""The name or code of an account or a response may be a category; their number is none."""
 _SUBJECT_NAME = (
-    rf"p?id|seqn|mrn|(.* )?({_SUBJECTS}) ?({_ID_WORDS}|code|name)|id ({_SUBJECTS})"
+    rf"p?id|seqn|mrn|(.* )?(({_SUBJECTS}) ?({_ID_WORDS})|({_BEINGS}|sample) ?(code|name))"
+    rf"|id ({_SUBJECTS})"
     r"|subject|respondent|participant|patient|user|customer|speaker|person|donor|volunteer"
     r"|individual|full name"
 )
 _ID_NAME = (
     rf"{_SUBJECT_NAME}|(.* )?({_ID_WORDS})|id .*|index|idx|row|rownames|unnamed 0"
-    r"|(record|row|item|transaction|response)id"
+    r"|(row|item|transaction|response)id"
 )
+_ROW_NUMBER_NAME = r"(?i)\.\.\.1|_n_?|level_0|obs(ervation)?|s[/.]? ?no?\.?|case|record"
+"""What R, Stata, pandas, SAS and people call a first column of row numbers."""
 _MEASURED_NUMBER = (
     r"(.* )?(reynolds|mach|prandtl|nusselt|froude|rayleigh|atomic|mass|neutron|proton|wave|copy"
     r"|octane|sunspot|total|mean|average|avg|max|min) (number|num|no)"
@@ -52,6 +60,13 @@ def names_a_subject(name: str) -> bool:
     return re.fullmatch(_SUBJECT_NAME, " ".join(name_words(name))) is not None
 
 
+def may_number_subjects(attribute: Attribute) -> bool:
+    """Whether its name fits an identifier of anything, as `image_id` and a numeric `rat` do."""
+    name = " ".join(name_words(attribute.name))
+    is_bare = attribute.type == "numeric" and re.fullmatch(f"{_SUBJECTS}|[a-z]id", name)
+    return bool(is_bare or _is_named_as_id(name))
+
+
 def is_plainly_an_id(dataset: Dataset, position: int) -> bool:
     """So plainly that nobody would predict it, as they might a `cell number` or an `index`."""
     last_word = name_words(dataset.attributes[position].name)[-1:]
@@ -63,7 +78,7 @@ def is_plainly_an_id(dataset: Dataset, position: int) -> bool:
 def _reason(dataset: Dataset, position: int, rivals: int) -> str:
     attribute = dataset.attributes[position]
     name = " ".join(name_words(attribute.name))
-    is_named = re.fullmatch(_ID_NAME, name) and not re.fullmatch(_MEASURED_NUMBER, name)
+    is_named = _is_named_as_id(name) or (position == 0 and rivals > 1 and _numbers_rows(dataset))
     if rivals == 0 and not is_named:
         return ""
     values = dataset.table.column(position)
@@ -73,13 +88,30 @@ def _reason(dataset: Dataset, position: int, rivals: int) -> str:
     elif attribute.type != "numeric" or not dataset.is_guessed(position):
         return ""
     elif _is_running(values):
-        # R calls a column of row names X.
-        is_from_r = (attribute.name, position) == ("X", 0) and rivals > 1
-        if is_named or is_from_r or _is_placed_as_id(name, position, values):
+        if is_named or _is_placed_as_id(name, position, values):
             return "it is a running number"
+    elif position == 0 and _is_shuffled_serial(name, values):
+        return "it is a running number in another order"
     if is_named and _is_nearly_distinct(values):
         return "its name says so and its values hardly repeat"
     return ""
+
+
+def _is_named_as_id(name: str) -> bool:
+    return bool(re.fullmatch(_ID_NAME, name)) and not re.fullmatch(_MEASURED_NUMBER, name)
+
+
+def _numbers_rows(dataset: Dataset) -> bool:
+    """By the first column's name. R calls row names X, but beside Y that is a coordinate."""
+    first, second = (attribute.name for attribute in dataset.attributes[:2])
+    return (first == "X" and second != "Y") or bool(re.fullmatch(_ROW_NUMBER_NAME, first))
+
+
+def _is_shuffled_serial(name: str, values: np.ndarray) -> bool:
+    if len(values) < _ROWS_TO_ALLOW_SHUFFLING or (values[:_ROWS_TO_ALLOW_SHUFFLING] % 1).any():
+        return False
+    rising = np.sort(values)
+    return _is_running(rising) and _is_placed_as_id(name, 0, rising) and "rank" not in name
 
 
 def _is_running(values: np.ndarray) -> bool:

@@ -96,7 +96,11 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
     dataset = replace(
         dataset,
         notes=(*chosen.dataset.notes, *notes, *group_notes),
-        warnings=(*dataset.warnings, *_constant_class_warnings(task), *giveaway_warnings(task)),
+        warnings=(
+            *dataset.warnings,
+            *_class_warnings(task, dataset.types_guessed and roles.class_ is None),
+            *giveaway_warnings(task),
+        ),
     )
     group = next((dataset.attributes[at].name for at in named if named[at] == "--group"), None)
     return Problem(dataset, task, chosen.ids, group)
@@ -240,10 +244,12 @@ def _groups(dataset: Dataset, named: dict[int, str]) -> tuple[np.ndarray | None,
     return by_first_appearance(values), [note] * bool(unknown.any())
 
 
-def _constant_class_warnings(task: Task) -> list[str]:
-    if np.fmin.reduce(task.outcomes) != np.fmax.reduce(task.outcomes):
+def _class_warnings(task: Task, is_guessed: bool) -> list[str]:
+    unknown = np.count_nonzero(~task.has_class)
+    if is_guessed and 2 * unknown > len(task):
+        fault = f"is missing in {unknown:,} of the {len(task):,} rows"
+    elif np.fmin.reduce(task.outcomes) == np.fmax.reduce(task.outcomes):
+        fault = "has the same value in every row, so there is nothing to learn"
+    else:
         return []
-    return [
-        f"The class '{task.target.name}' has the same value in every row, so there is nothing to "
-        "learn. --class names another column."
-    ]
+    return [f"The class '{task.target.name}' {fault}. --class names another column."]

@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from mlrun.data.identifiers import names_a_subject
+from mlrun.data.identifiers import may_number_subjects, names_a_subject
 from mlrun.data.retyping import distinct
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 
 _FEWEST_SUBJECTS = 15
 _FEWEST_ROWS_FOR_EACH = 1.1
-_EXPLAINED_BY_A_SUBJECT = 0.5
+_LEFT_BY_A_SUBJECT = 0.5
+"""The most of the class's variance that may remain among the rows of each."""
+_LEFT_BY_ROUNDING = 1e-9
 _CHECKED_ROWS = 1000
 _CHECKED_COLUMNS = 64
 _SAMPLING_COLUMNS = 3
@@ -26,10 +28,11 @@ _COPIES_NOTE = (
 
 def subject_columns(task: Task) -> list[int]:
     """The predictors that name the rows' subjects, repeat, and tell much of the class. The one with
-    the fewest values comes first, since patients hold their samples."""
+    the fewest values comes first, since patients hold their samples. An identifier of anything
+    else has to tell all of it, since a `store_id` may well be a predictor."""
     found = {}
     for position, attribute in enumerate(task.features.attributes):
-        if attribute.type in ("numeric", "nominal") and names_a_subject(attribute.name):
+        if attribute.type in ("numeric", "nominal") and may_number_subjects(attribute):
             values = task.features.column(position)
             known = ~np.isnan(values + task.outcomes)
             levels = distinct(values[known])
@@ -40,7 +43,8 @@ def subject_columns(task: Task) -> list[int]:
                 outcomes, is_nominal = task.outcomes[known], task.target.is_nominal
                 within = _spread(outcomes, subjects, is_nominal)
                 overall = _spread(outcomes, np.zeros_like(subjects), is_nominal)
-                if within < (1 - _EXPLAINED_BY_A_SUBJECT) * overall:
+                left = _LEFT_BY_A_SUBJECT if names_a_subject(attribute.name) else _LEFT_BY_ROUNDING
+                if within < left * overall:
                     found[position] = len(levels)
     return sorted(found, key=found.__getitem__)
 

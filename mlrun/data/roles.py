@@ -10,7 +10,9 @@ class Roles(Record):
     """Columns as the user named them, before any data is read."""
 
     class_: str | None = option(
-        None, "The column to predict: a name, a number from 1, first or last (the default)."
+        None,
+        "The column to predict: a name, a number from 1, first or last. By default the last that "
+        "is no identifier.",
     )
     task: Literal["classification", "regression"] | None = option(
         None, "Whether the class holds labels or quantities. By default its values decide."

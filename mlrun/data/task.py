@@ -64,6 +64,11 @@ class Task(Record):
     def has_class(self) -> np.ndarray:
         return ~np.isnan(self.outcomes)
 
+    @property
+    def is_counted(self) -> np.ndarray:
+        """Which rows have a class and any weight."""
+        return self.has_class & (self.weights > 0)
+
     def take(self, rows: "ArrayLike") -> "Task":
         rows = positions(rows)
         groups = None if self.groups is None else self.groups[rows]

@@ -86,7 +86,8 @@ def source_of(setup: Setup, name: str | None, settings: dict[str, Any]) -> Sourc
         seed=setup.seed,
         # The .632+ estimate needs a fit on all rows besides.
         folds=scheme.split_count(task) // repeats + (scheme.name == "bootstrap"),
-        grouped=task.groups is not None,
+        # Copies among the training rows say nothing of a test file's rows.
+        grouped=bool(setup.problem.group) if setup.test else task.groups is not None,
         costs=None if setup.costs is None else setup.costs.tolist(),
         settings=settings,
         notes=list(dict.fromkeys([*dataset.notes, *tested.notes])),

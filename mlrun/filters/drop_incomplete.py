@@ -19,7 +19,7 @@ class DropIncomplete(ColumnFilter):
 
     def fit(self, train: Task, seed: int) -> tuple[Unchanged, Task]:
         rows, columns = missing_cells(train.features)
-        complete = ~np.isnan(train.outcomes)
+        complete = train.has_class
         if self.columns or not complete.any():
             complete[:] = True
         complete[rows[np.isin(columns, self.chosen(train, ANY_TYPE))]] = False

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
-import numpy as np
-
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.filter_registry import filters
@@ -88,7 +86,7 @@ class NoClassError(MlrunError):
 
 def require_class(train: Task, user: str, advice_for_numbers: str = "") -> None:
     """Stop unless some row has a class. With advice for a numeric one, it must be nominal."""
-    if not (~np.isnan(train.outcomes) & (train.weights > 0)).any():
+    if not train.is_counted.any():
         raise NoClassError(f"{user} needs a class, and no row has one.", "Name one with --class.")
     if advice_for_numbers and train.kind == "regression":
         raise MlrunError(

@@ -28,7 +28,7 @@ class Judge:
     """Scores subsets on the same inner folds, each only once."""
 
     def __init__(self, train: Task, learner: Learner, metric: Metric, folds: int, seed: int):
-        self.task = train.take((train.weights > 0) & ~np.isnan(train.outcomes))
+        self.task = train.take(train.is_counted)
         self.learner, self.metric = learner, metric
         self.width = len(train.features.attributes)
         self.splits = inner_splits(self.task, folds, seed)

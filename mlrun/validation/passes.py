@@ -20,7 +20,7 @@ from mlrun.validation.splits import row_folds
 
 def leave_one_out(learner: Learner, task: Task, seed: int) -> Run | None:
     """The same as one fold for each row, or None where the learner needs those folds."""
-    counts = ~np.isnan(task.outcomes) & (task.weights > 0)
+    counts = task.is_counted
     train = training_rows(learner, task)
     if task.groups is not None or not 2 <= len(train) == counts.sum():
         return None
@@ -48,7 +48,7 @@ def prequential(learner: Learner, task: Task, windows: int, seed: int) -> Run:
             "or use --validation cv.",
         )
     stream = training_rows(learner, task).labelled()
-    rows = np.flatnonzero(~np.isnan(task.outcomes) & (task.weights > 0))
+    rows = np.flatnonzero(task.is_counted)
     started = perf_counter()
     predicted = learner.predict_then_learn(stream, seed)
     seconds = perf_counter() - started

@@ -125,8 +125,7 @@ def test_repeated_subjects_that_tell_the_class_stay_together(outcomes):
     assert problem.task.groups.tolist() == np.repeat(range(20), 2).tolist()
     for dataset, roles in (
         (table(patient_id=subjects, y=outcomes), Roles(id="none")),
-        (table(store_id=subjects, y=outcomes), Roles()),
-        (table(customer_segment_id=subjects, y=outcomes), Roles()),
+        (table(store_id=subjects, y=np.append(outcomes[:-1], 1 - outcomes[-1])), Roles()),
         (table(patient_id=np.tile(SHUFFLED[:20], 2), y=outcomes), Roles()),
     ):
         task = pose(dataset, roles).task

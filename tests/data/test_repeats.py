@@ -101,3 +101,46 @@ def test_a_saved_model_is_not_scored_on_its_own_groups(cli):
     cli("evaluate", "test.csv", "--model", "m", "--ignore", "SUBJECT")
     cli("evaluate", "others.csv", "--model", "m")
     assert "optimistic" in cli("evaluate", "train.csv", "--model", "m").stdout
+
+
+def measured_again(name, effect_only=False):
+    """Five rows for each of 40 subjects, whose class is by chance."""
+    rng = np.random.default_rng(1)
+    subjects, traits = np.arange(200) // 5, rng.normal(size=40)
+    frame = noise(200).assign(**{name: subjects})[["a", "b", name, "y"]]
+    return frame.assign(y=frame.y / 9 + traits[subjects] if effect_only else traits[subjects] > 0)
+
+
+@pytest.mark.parametrize("name", ["record_id", "study_id", "RID", "hadm_id", "Rat", "Sample"])
+def test_an_identifier_that_fixes_the_class_is_a_group(name):
+    assert "keeping 40 groups whole" in str(mlrun.evaluate(measured_again(name), "c45"))
+
+
+@pytest.mark.parametrize("name", ["resp_code", "Account Name", "store_id", "sample"])
+def test_a_category_that_tells_much_of_the_class_is_a_predictor(name):
+    assert (
+        mlrun.evaluate(measured_again(name, True), "zeror").to_dict()["validation"]["grouped"]
+        is False
+    )
+
+
+def test_numbers_of_any_name_that_fix_the_class_get_a_warning():
+    (warning,) = mlrun.evaluate(measured_again("cage"), "c45").warnings
+    assert re.match("'cage' gives the class 'y' away.*--group", warning)
+    assert not mlrun.evaluate(
+        measured_again("cage").assign(k=np.arange(200) // 5), "c45", group="k", class_="y"
+    ).warnings
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [("X", 30), ("...1", 30), ("Obs", 30), ("_n", 30), ("level_0", 30), ("S/N", 30), ("V1", 120)],
+)
+def test_row_numbers_that_were_shuffled_are_no_predictor(name, rows):
+    numbers = np.random.default_rng(1).permutation(120)[:rows] + 1
+    frame = noise(rows).assign(y=numbers > 60)
+    frame.insert(0, name, numbers)
+    assert f"'{name}' is taken as an identifier" in str(mlrun.evaluate(frame, "c45"))
+    renamed = mlrun.evaluate(frame.rename(columns={name: "age"}), "c45")
+    assert "identifier" not in str(renamed)
+    assert [each[:15] for each in renamed.warnings] == ["'age' gives the"] * (rows >= 50)

@@ -66,6 +66,13 @@ def test_one_split_is_tested_on_its_rows():
     assert kappa["reason"] == "one split gives one kappa, which is no sum over test rows"
 
 
+def test_copies_among_training_rows_leave_a_test_file_its_test():
+    rows = mlrun.load("iris.arff").to_pandas()
+    padded = rows.iloc[np.tile(np.arange(0, 150, 2), 3)]
+    report = compare(padded, ["zeror", "knn"], test=rows[1::2])
+    assert (report.results[1]["test"], report.results[1]["verdict"]) == ("McNemar's test", "better")
+
+
 def test_a_holdout_is_the_experimenters():
     (result,) = compare("labor.arff", "NaiveBayes", validation="holdout").results
     assert (result["splits"], round(result["mean"], 4)) == (10, 0.9328)

@@ -9,24 +9,19 @@ from mlrun.data.columns import namesakes
 from mlrun.data.tabular.cells import is_quantity, is_total_word, is_word
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.layout import Layout
-from mlrun.data.tabular.numbers import is_number
 from mlrun.data.tabular.row import Row
+from mlrun.data.tabular.statistics import (
+    LONGEST_FOOTER,
+    is_a_person,
+    is_summary_word,
+    statistics_length,
+)
 from mlrun.data.tabular.totals import Totals, without
 from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 
-_SUMMARY = (
-    r"average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|std|st\.? ?dev"
-    r"|mittelwert|durchschnitt|moyenne|promedio|gemiddelde"
-)
-_FURTHER_STATISTIC = (
-    r"n|s\.?[de]\.?m?|st(?:d|andard)?\.? ?(?:dev(?:iation)?|err(?:or)?)\.?|var(?:iance)?|range|mode"
-    r"|highest|lowest|q[13]|iqr|cv|skew(?:ness)?|kurtosis"
-)
-"""These could be labels or names, except beside a total or a mean."""
 _FOOTNOTE = r"[#*(©`]|.*[: ]|(?i:end$|eof$)"
-_LONGEST_FOOTER = 15
 
 
 class Body:
@@ -164,8 +159,8 @@ class Body:
     def _footer_length(self, rows: list[Row]) -> int:
         if self._skip_footer is not None:
             return self._skip_footer
-        data_end = len(rows) - _statistics_length(rows)
-        for at in range(data_end - 1, max(0, len(rows) - _LONGEST_FOOTER), -1):
+        data_end = len(rows) - statistics_length(rows)
+        for at in range(data_end - 1, max(0, len(rows) - LONGEST_FOOTER), -1):
             row, above = rows[at], rows[:at]
             if self._is_footnote(row, above) or self._is_summary(row, above):
                 data_end = at
@@ -191,27 +186,19 @@ class Body:
     def _is_summary(self, row: Row, above: list[Row]) -> bool:
         filled = row.filled
         word, *more_words = list(filter(is_word, filled)) or [""]
-        if not word:
-            return False
-        is_total = is_total_word(word)
-        if more_words or not (is_total or re.fullmatch(f"(?i)(?:{_SUMMARY}):?", word)):
+        if more_words or not is_summary_word(word):
             return False
         position = next(at for at in range(len(row.cells)) if row.cell(at) == word)
         column = [each.cell(position) for each in above]
         has_gaps = len(filled) < len(self.layout.positions)
         if len(filled) == 1:
             return has_gaps and is_quantity(column[0])
-        if not has_gaps and (word in column or self._is_name(word, row, above)):
+        if not has_gaps and (word in column or is_a_person(row, above)):
             return False
         # "average" can be a label, but not in a column of numbers or of names.
         is_odd = is_quantity(column[0]) or len(set(column)) == len(column) > 2
-        return bool(is_total) or is_odd or (has_gaps and word == filled[0] and word not in column)
-
-    def _is_name(self, word: str, row: Row, above: list[Row]) -> bool:
-        """Max and Min are people, unless each of their numbers stands above them too."""
-        return word in ("Max", "Min") and any(
-            is_number(row.cell(at)) and all(each.cell(at) != row.cell(at) for each in above)
-            for at in self.layout.positions
+        return bool(
+            is_total_word(word) or is_odd or (has_gaps and word == filled[0] and word not in column)
         )
 
 
@@ -223,25 +210,9 @@ def _labels_like_summaries(layout: Layout, like: Sequence[Attribute]) -> list[tu
         (layout.positions[column], label)
         for attribute, column in zip(nominal, columns, strict=True)
         for label in attribute.labels
-        if column is not None and (is_total_word(label) or re.fullmatch(f"(?i){_SUMMARY}", label))
+        if column is not None and is_summary_word(label)
     ]
 
 
 def _names_a_part(word: str) -> bool:
     return re.match("(?i)sub|grand", word) is not None
-
-
-def _statistics_length(rows: list[Row]) -> int:
-    """How many rows at the end are a block such as Mean, SD and N, under labels of their own."""
-    words: list[str] = []
-    for row in reversed(rows[1:][-_LONGEST_FOOTER:]):
-        word, *more = list(filter(is_word, row.filled)) or [""]
-        is_known = re.fullmatch(f"(?i)(?:{_SUMMARY}|{_FURTHER_STATISTIC}):?", word)
-        if more or word in words or not (is_known or is_total_word(word)):
-            break
-        words.append(word)
-    # The block starts at its first sure word, since SD may be the last state of the table.
-    while words and not re.match("(?i)tota|sum|mean|av|median|count", words[-1]):
-        words.pop()
-    cells = chain.from_iterable(row.cells for row in rows[: len(rows) - len(words)])
-    return len(words) if len(words) > 1 and words[-1] not in cells else 0

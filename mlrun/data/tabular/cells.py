@@ -45,10 +45,12 @@ def is_odd_among(text: str, column: Sequence[str]) -> bool:
         return False
     if are_few_labels(known) or all(map(is_quantity, known)):
         return True
-    shapes = set(map(_shape, known))
-    return len(known) > 2 and len(shapes) == 1 and "0" in min(shapes) and _shape(text) not in shapes
+    shapes = set(map(shape_of, known))
+    return (
+        len(known) > 2 and len(shapes) == 1 and "0" in min(shapes) and shape_of(text) not in shapes
+    )
 
 
-def _shape(text: str) -> str:
+def shape_of(text: str) -> str:
     """S7 and AB12 are alike."""
     return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text))

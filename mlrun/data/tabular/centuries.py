@@ -25,10 +25,11 @@ def in_own_century(column: TextColumn, moments: np.ndarray) -> np.ndarray:
 def in_trained_century(
     column: TextColumn, moments: np.ndarray, span: tuple[float, ...]
 ) -> np.ndarray:
-    """Those that only a century earlier come within a decade of the training data's dates."""
+    """Those that a century earlier lie nearer the training data's dates, and within a decade."""
     if not span or not _has_short_years(column, moments):
         return moments
-    is_late = (moments > span[1] + _DECADE) & (moments - _CENTURY > span[0] - _DECADE)
+    too_early = np.maximum(span[0] - (moments - _CENTURY), 0)
+    is_late = (moments - span[1] > too_early) & (too_early < _DECADE)
     return _moved_back(column, moments, is_late)
 
 

@@ -14,7 +14,7 @@ from mlrun.data.table import Table, spread
 from mlrun.data.tabular.column_values import DECIMAL_COMMA_NOTE, ColumnValues
 from mlrun.data.tabular.date_patterns import pattern_readings
 from mlrun.data.tabular.grid import Grid
-from mlrun.data.tabular.labels import case_warnings, label_codes, number_warnings
+from mlrun.data.tabular.labels import Habits, case_warnings, label_codes, number_warnings
 from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, number_readings
 from mlrun.data.tabular.stated_types import by_options, by_schema
 from mlrun.data.tabular.text_column import TextColumn
@@ -35,10 +35,10 @@ class ColumnTypes:
         options: ReadOptions,
         like: Sequence[Attribute] | None,
         usual_decimal: str = ".",
-        is_guarded: bool = False,
+        habits: Habits | None = None,
     ) -> None:
-        """`usual_decimal` is the mark that needs no evidence, if there is one. Text that
-        `is_guarded` may have an apostrophe before what looks like a formula."""
+        """`usual_decimal` is the mark that needs no evidence, if there is one."""
+        self._habits = habits = habits or Habits()
         trained = next((each.spelling for each in like or () if each.spelling), Spelling())
         self._options = options = replace(options, missing=options.missing or trained.missing)
         self._usual_decimal = usual_decimal
@@ -46,7 +46,7 @@ class ColumnTypes:
         self._declared = frozenset(names[position] for position in self._wanted)
         self._is_guessing = like is None
         self._markers = frozenset(options.missing) or MISSING_AMONG_NUMBERS
-        self._values = ColumnValues(options, trained, usual_decimal, is_guarded, like is None)
+        self._values = ColumnValues(options, trained, usual_decimal, habits, like is None)
 
     def settle_numbers(self, grid: Grid) -> None:
         """After the first rows of a long file, let the columns of plain numbers be parsed as
@@ -72,6 +72,7 @@ class ColumnTypes:
         for position, column in columns.items():
             wanted = self._wanted.get(position)
             if wanted is None or self._may_have_unit(wanted):
+                column.count_durations(is_numeric=wanted is not None)
                 column.set_suffix_aside(is_numeric=wanted is not None)
         types = {at: self._type_of(at, column, len(grid.names)) for at, column in columns.items()}
         for position, column in columns.items():
@@ -123,10 +124,13 @@ class ColumnTypes:
         )
         sizes = np.abs(spread(cells, _ROWS_FOR_A_SCALE))
         passes_one = ((sizes > 1).sum(axis=0) > (sizes <= 1).sum(axis=0)).tolist()
-        is_small = (~(sizes >= _SMALL).any(axis=0)).tolist()
+        is_small = ~(sizes >= _SMALL).any(axis=0)
+        for at in np.flatnonzero(is_small).tolist():
+            if attributes[at].type == "numeric":  # a skewed column has few large values
+                is_small[at] = not np.fmax.reduce(cells[:, at], initial=0) >= _SMALL
         spelt = []
         for at, attribute in enumerate(attributes):
-            spelling = plain._replace(passes_one=passes_one[at], is_small=is_small[at])
+            spelling = plain._replace(passes_one=passes_one[at], is_small=bool(is_small[at]))
             if attribute.type == "numeric" and at in columns:
                 spelling = spelling._replace(unit=columns[at].unit, digits=columns[at].padding)
             spelt.append(replace(attribute, spelling=spelling))
@@ -160,7 +164,7 @@ class ColumnTypes:
         if position in self._wanted:
             return self._wanted[position].type
         if not column.known.any():
-            is_empty = label_codes(column, (), self._options.missing)[0] == ()
+            is_empty = label_codes(column, (), self._options.missing, self._habits)[0] == ()
             return "numeric" if is_empty else "nominal"
         pattern = None if self._options.date_columns else self._values.pattern
         if pattern and column.is_mostly(pattern_readings(column, pattern)):

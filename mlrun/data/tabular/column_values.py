@@ -18,12 +18,16 @@ from mlrun.data.tabular.date_patterns import (
     pattern_readings,
     with_trained_pattern,
 )
-from mlrun.data.tabular.labels import label_codes
-from mlrun.data.tabular.text_column import TextColumn
+from mlrun.data.tabular.labels import Habits, doubtful_labels, label_codes
+from mlrun.data.tabular.text_column import DURATION, TextColumn
 from mlrun.data.tabular.unit_checks import check_units
 from mlrun.support.text import counted, listed
 
 DECIMAL_COMMA_NOTE = "Read with a decimal comma: {}; --decimal says otherwise."
+_READINGS_OF_UNITS = {
+    "%": "as fractions (50% is 0.5)",
+    DURATION: "as durations in their last unit (1:30 is 90)",
+}
 
 
 class ColumnValues:
@@ -34,12 +38,12 @@ class ColumnValues:
         options: ReadOptions,
         trained: Spelling,
         usual_decimal: str,
-        is_guarded: bool,
+        habits: Habits,
         is_guessing: bool,
     ) -> None:
         self._options = options
         self._usual_decimal = usual_decimal
-        self._is_guarded = is_guarded
+        self._habits = habits
         self._is_guessing = is_guessing
         self.numbers = Convention(
             ("a decimal point", "a decimal comma"),
@@ -78,8 +82,12 @@ class ColumnValues:
             attribute, values = self._as_dates(column, wanted)
         else:
             known = wanted.labels if wanted.is_nominal else ()
-            labels, values = label_codes(column, known, self._options.missing, self._is_guarded)
+            labels, values = label_codes(column, known, self._options.missing, self._habits)
             attribute = replace(wanted, labels=labels)
+            if self._is_guessing and wanted.is_nominal:
+                for label in sorted(doubtful_labels(labels)):
+                    note = f"Read {label} as a label in {{}}; --missing names the marks."
+                    self.say(note, column.name)
         self.say_missing({column.texts[at] for at in np.flatnonzero(np.isnan(values))}, column.name)
         return attribute, values
 
@@ -107,7 +115,7 @@ class ColumnValues:
         if "-" in joined and re.search(r"\d-\n", "\n".join([*column.texts, ""])):
             self.say("Read 3- as -3 in {}; --nominal-columns reads labels.", column.name)
         if unit := column.unit:
-            how = "as fractions (50% is 0.5)" if unit == "%" else f"as numbers, without the {unit}"
+            how = _READINGS_OF_UNITS.get(unit, f"as numbers, without the {unit}")
             self.say(f"Read {how}: {{}}.", column.name)
         values = readings[:, way or 0]
         return np.where(np.isin(values, list(map(number_in, self._options.missing))), nan, values)
@@ -133,7 +141,10 @@ class ColumnValues:
         else:
             moments = in_trained_century(column, moments, wanted.span)
         if (moments < readings[:, way or 0]).any():
-            self.say("Read some years of two digits as before 1969 in {}.", column.name)
+            self.say(
+                "Read some years of two digits as before 1969 in {}; four digits avoid that.",
+                column.name,
+            )
         return replace(wanted, date_format=wanted.date_format or date_format), moments
 
     def _refuse_unread(self, column: TextColumn, readings: np.ndarray, noun: str) -> None:
@@ -141,7 +152,9 @@ class ColumnValues:
         if not unread.any():
             return
         more = column.counts[unread].sum() - 1
-        advice = "Correct it, or make it a missing value with --missing."
+        advice = (
+            "Correct it, or make it a missing value with --missing, which replaces the usual marks."
+        )
         if noun == "date":
             advice += " --date-format takes a pattern such as dd/MM/yyyy."
         if self._is_guessing:

@@ -22,8 +22,10 @@ _DATE = (
     r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     rf"{_PART}([-/ ]|[.,] ?){_PART}(?:([-/ ]|[.,] ?){_PART})?(?:(?:t|,? +| at ){_TIME})?"
 )
-_UNSPACED = r"^(\d\d?)([A-Za-z]{3})(\d{4}|\d\d)(?::|$)"
+_UNSPACED = r"^(\d\d?)([A-Za-z]{3})(\d{4}|\d\d)(?:[: ]|$)"
 """As SAS and Stata write dates: 01JAN2020, 01JAN2020:10:00:00."""
+_YEAR_LAST = r"^(\w{3} \w{3}) +(\d\d?) (\d\d:.*) (\d{4})$"
+"""As C and the shell write them: Wed Apr  5 13:34:51 UTC 2023."""
 _PADDED_TIME = r"(?:([T ])\d\d:\d\d(:\d\d(\.\d{3})?)?(Z|\+00:00| UTC)?)?"
 _PADDED_DAYS = {
     r"\d{4}-\d\d-\d\d": ("yyyy-MM-dd", "yyyy-MM-dd"),
@@ -41,7 +43,8 @@ def date_readings(text: str) -> Readings:
         return NO_READING
     if text[4:5] == text[7:8] == "-" and (moment := _iso(text)) is not None:
         return moment, moment
-    if match := re.fullmatch(_DATE, re.sub(_UNSPACED, r"\1 \2 \3 ", text).rstrip()):
+    usual = re.sub(_YEAR_LAST, r"\1 \2 \4 \3", re.sub(_UNSPACED, r"\1 \2 \3 ", text))
+    if match := re.fullmatch(_DATE, usual.rstrip()):
         first, mark, second, other_mark, third = match.groups()[:5]
         day_first, month_first = _days(first, second, third, mark, other_mark)
         time = _time(match) if match["hour"] else 0

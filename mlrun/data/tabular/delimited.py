@@ -13,6 +13,7 @@ from mlrun.data.tabular.body import Body
 from mlrun.data.tabular.column_types import ColumnTypes
 from mlrun.data.tabular.dialect import find_dialect
 from mlrun.data.tabular.grid import Grid
+from mlrun.data.tabular.labels import Habits
 from mlrun.data.tabular.layout import find_layout
 from mlrun.data.tabular.pieces import (
     after_lines,
@@ -94,7 +95,8 @@ class _Reader:
         self._tail_lines = _TAIL_LINES + (options.skip_footer or 0)
         # Semicolons and tabs are what spreadsheets write where 1.234 is more than a thousand.
         usual_decimal = "" if self._dialect.separator in ";\t" else "."
-        self._types = ColumnTypes(layout.names, options, like, usual_decimal, is_guarded=True)
+        habits = Habits(True, self._dialect.leaves_na_unquoted(text))
+        self._types = ColumnTypes(layout.names, options, like, usual_decimal, habits)
         self._notes += layout.notes
 
     def read(self, pieces: Iterator[str], size: int, is_last: bool) -> Dataset:

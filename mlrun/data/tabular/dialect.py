@@ -47,6 +47,15 @@ class Dialect(NamedTuple):
         stream = io.StringIO(text, newline="\n")
         return csv.reader(stream, skipinitialspace=True, strict=strict, **self.settings)
 
+    def leaves_na_unquoted(self, text: str) -> bool:
+        """Whether a quoted header and quoted words stand beside a bare NA, and no quoted one."""
+        edge = re.escape(self.separator)
+        header, _, rows = text.partition("\n")
+        if not re.fullmatch(f'"[^"]*+"(?:{edge}"[^"]*+")++', header) or '"NA"' in rows:
+            return False
+        is_bare = re.search(f"NA(?<![^{edge}\n]NA)(?![^{edge}\n])", rows)
+        return bool(is_bare and re.search(r'"\w+"', rows))
+
     def tidied(self, text: str) -> str:
         """Where spaces separate, any run of spaces and tabs does, except at the ends of a line."""
         if self.separator != " ":

@@ -14,6 +14,7 @@ from mlrun.data.tabular.row import ROWS_FOR_KINDS, Row
 _MOST_KNOWN_LABELS = 1000
 _LONGEST_PREAMBLE = 12
 _ROWS_FOR_RANGES = 200
+_ROWS_FOR_A_REPEATED_HEADER = 12
 _CLASS_NAMES = {"class", "label", "target", "y"}
 _SURVEY_MONKEY_TITLES = ("Response", "Open-Ended Response")
 
@@ -30,6 +31,7 @@ def table_start(rows: list[Row], full: list[Row], quantities: list[int]) -> int:
         return is_narrow and not is_corner and (len(row.cells) == 1 or is_word(filled[0]))
 
     start = next((at for at, row in enumerate(rows) if not is_title(row)), 0)
+    start += _is_a_loggers_title(rows[start : start + 2], width, quantities)
     # A title can be as wide as the table. The header is then the fullest of the rows above the
     # data, and a blank line or a comment sign sets it apart from its equals.
     best = start
@@ -48,6 +50,14 @@ def table_start(rows: list[Row], full: list[Row], quantities: list[int]) -> int:
                 return best
             return best if any(_recurs(row, each, below) for each in range(width)) else at
     return best
+
+
+def _is_a_loggers_title(rows: list[Row], width: int, quantities: list[int]) -> bool:
+    """Whether the first row has more cells than the table, and the second names its columns."""
+    if len(rows) < 2 or len(rows[0].filled) <= width or rows[0].cell(0) == "#":
+        return False
+    is_full = len(rows[1].filled) == len(rows[1].cells) == width
+    return is_full and bool(quantities) and all(is_word(rows[1].cell(at)) for at in quantities)
 
 
 def is_header(
@@ -70,7 +80,8 @@ def is_header(
     if not quantities:
         # Nothing recurs in a column of names or sentences, so it says nothing either way.
         telling = [at for at in others if first.cell(at) and _has_few_labels(at, body)]
-        recurs = [_recurs(first, at, rest or body) for at in telling] or recurs
+        below = _without_repeated_header(first, body)
+        recurs = [_recurs(first, at, below) for at in telling] or recurs
         return 2 * sum(recurs) <= len(recurs) - bool(like)
     if any(recurs):
         return False
@@ -82,6 +93,14 @@ def is_header(
     ):
         return True
     return bool(recurs) and any(folded(first.cell(at)) in _CLASS_NAMES for at in others)
+
+
+def _without_repeated_header(first: Row, body: list[Row]) -> list[Row]:
+    """Exports that were joined repeat their header, though seldom, and only as a whole."""
+    rest = [row for row in body if [text.lstrip("\ufeff") for text in row.filled] != first.filled]
+    is_seldom = _ROWS_FOR_A_REPEATED_HEADER * (len(body) - len(rest)) <= len(body)
+    in_parts = any(_recurs(first, at, rest) for at in range(len(first.cells)) if first.cell(at))
+    return rest if is_seldom and not in_parts else body
 
 
 def _recurs(row: Row, position: int, below: list[Row]) -> bool:
@@ -125,6 +144,8 @@ def continues_header(
     in_brackets = any(word[0] + word[-1] in ("()", "[]", "{}") for word in words)
     if len(words) > 1 or in_brackets or is_ruled(row):
         return True
+    if not quantities and _spells_out_questions(row, below):
+        return True
     asks = any(text.endswith("?") and is_word(text) for text in row.filled)
     if not (words or asks or is_third or (quantities and _lacks_key(row, below))):
         return False
@@ -137,6 +158,13 @@ def continues_header(
     if words and not others and len(quantities) > 1:
         return True  # one unit, and nothing else in the row
     return len(words) + sum(map(is_out_of_place, others)) + is_third > 1
+
+
+def _spells_out_questions(row: Row, below: list[Row]) -> bool:
+    """Above answers that are all labels, a row of questions or of keys, as in Qualtrics."""
+    texts = [row.cell(at) for at in range(len(row.cells)) if _has_few_labels(at, below)]
+    are_long = all(len(text.split()) > 1 or text.startswith("{") for text in texts)
+    return all(texts) and len(texts) > 2 - are_long
 
 
 def _lists_choices(header: Row, row: Row, below: list[Row]) -> bool:

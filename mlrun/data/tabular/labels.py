@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from mlrun.data.formula_guard import unguarded
 from mlrun.data.table import spread
 from mlrun.data.tabular.numbers import MISSING_AMONG_LABELS, is_number
 from mlrun.data.tabular.text_column import TextColumn
+from mlrun.data.target import MOST_CLASSES
 from mlrun.data.texts import Numbering, shown
 from mlrun.support.text import listed
 
@@ -17,17 +19,31 @@ _LONGEST_ABBREVIATION = 5
 _FEWEST_NUMBERS = 20
 _NEARLY_A_NUMBER = (
     r"(?:[<>~≤≥≈]=? ?|[A-Za-z]{1,3}\.? (?=[\d,]+\.))?[-+]?\d[\d.,]* ?(?:[kKMB]|\+|[*†]| [^\W\d]+)?"
+    r'|[-+]?\d[\d.,]* ?(?:±|\+/-) ?[\d.,]+|="[-+]?\d*[.,]\d+"'
 )
+_ANSWERS = ({"yes", "no"}, {"true", "false"})
+_MISSING_BESIDE_YES_AND_NO = frozenset({"null", "Null", "n.a.", "N.A.", "."})
+
+
+class Habits(NamedTuple):
+    """What the program that wrote a file does to texts."""
+
+    guards_formulas: bool = False
+    """Whether an apostrophe may stand before what looks like a formula."""
+    leaves_missing_unquoted: bool = False
+    """Whether labels are in quotes and NA is not, as R writes them."""
 
 
 def label_codes(
-    column: TextColumn, known: Sequence[str], missing: Sequence[str], is_guarded: bool = False
+    column: TextColumn, known: Sequence[str], missing: Sequence[str], habits: Habits
 ) -> tuple[tuple[str, ...], np.ndarray]:
     """The `known` labels and then the new ones as they appear, and the code of each text."""
-    markers = {"", *missing} if missing else _default_markers(column.texts, known)
+    markers = {"", *missing} if missing else _default_markers(column.texts, known, habits)
     is_label = ~column.is_among(markers) & (column.counts > 0)
     texts = tuple(compress(column.texts, is_label.tolist()))
-    spelt = tuple(map(unguarded, texts)) if is_guarded and "'" in "".join(texts) else texts
+    spelt = (
+        tuple(map(unguarded, texts)) if habits.guards_formulas and "'" in "".join(texts) else texts
+    )
     codes = np.full(len(column.texts), np.nan)
     if spelt == texts and not known:  # spares a column of a million names a second dictionary
         codes[is_label] = np.arange(len(texts))
@@ -38,14 +54,17 @@ def label_codes(
 
 
 def case_warnings(name: str, labels: Sequence[str]) -> list[str]:
-    if len(set(map(str.casefold, labels))) == len(labels):
+    keys = [label.casefold().removesuffix(".") for label in labels]
+    if len(set(keys)) == len(labels):
         return []
     spellings: dict[str, list[str]] = {}
-    for label in labels:
-        spellings.setdefault(label.casefold(), []).append(label)
+    for key, label in zip(keys, labels, strict=True):
+        spellings.setdefault(key, []).append(label)
     alike = [" and ".join(each) for each in spellings.values() if len(each) > 1]
+    in_case_alone = len(set(map(str.casefold, labels))) == len(spellings)
+    how = "case" if in_case_alone else "case or a final dot"
     return [
-        f"'{name}' has labels that differ only in case: {listed(alike, 4)}. "
+        f"'{name}' has labels that differ only in {how}: {listed(alike, 4)}. "
         "They count as different labels; if they mean the same, spell them alike."
     ]
 
@@ -66,9 +85,18 @@ def number_warnings(name: str, labels: Sequence[str]) -> list[str]:
     ]
 
 
-def _default_markers(texts: Sequence[str], known: Sequence[str]) -> set[str]:
+def doubtful_labels(labels: Sequence[str]) -> set[str]:
+    """Those that may as well be marks for missing."""
+    return {"NA", *_MISSING_BESIDE_YES_AND_NO}.intersection(labels[:MOST_CLASSES])
+
+
+def _default_markers(texts: Sequence[str], known: Sequence[str], habits: Habits) -> set[str]:
     markers = {"", *MISSING_AMONG_LABELS.difference(known)}
-    if "NA" in texts and not known:
+    if len(labels := known or texts) <= len(markers):
+        further = markers | _MISSING_BESIDE_YES_AND_NO.difference(known)
+        if {text.casefold() for text in set(labels) - further} in _ANSWERS:
+            return further
+    if "NA" in texts and not known and not habits.leaves_missing_unquoted:
         # Beside EU and APAC, NA is North America; beside M and F it is not.
         others = [text for text in texts if text not in markers]
         are_codes = all(

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 from math import nan
+from string import ascii_letters
+
+from mlrun.data.units import unit_key
 
 Readings = tuple[float, float]
 """A text's value under each of two rival conventions, NaN where it is not valid under one."""
@@ -13,10 +16,11 @@ _SPREADSHEET_ERRORS = (
     "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! #ERROR! "
     "#NV #WERT! #BEZUG! #ZAHL! #VALEUR! #NOM? #NOMBRE! #N/D #¡DIV/0! #¡VALOR!"
 )
-_AMONG_LABELS = rf"{_SPREADSHEET_ERRORS} ? NA N/A n/a NaN NULL <NA> \N"
-_AMONG_NUMBERS = "na n.a. N.A. nan NAN NaT null Null None none nil missing Missing - -- – — . .."
+_AMONG_LABELS = rf"{_SPREADSHEET_ERRORS} ? NA N/A n/a NaN nan NULL <NA> \N"
+_AMONG_NUMBERS = "na n.a. N.A. NAN NaT null Null None none nil missing Missing - -- – — . .."
+_OF_STATA_AND_SAS = [f".{letter}" for letter in ascii_letters]
 MISSING_AMONG_LABELS = frozenset(_AMONG_LABELS.split())
-MISSING_AMONG_NUMBERS = MISSING_AMONG_LABELS.union(_AMONG_NUMBERS.split())
+MISSING_AMONG_NUMBERS = MISSING_AMONG_LABELS.union(_AMONG_NUMBERS.split(), _OF_STATA_AND_SAS)
 
 _PLAIN = r"[-+]?(?:\d++{0}?\d*+|{0}\d++)(?:[eE][-+]?\d++)?"
 is_plain = {
@@ -25,7 +29,8 @@ is_plain = {
 }
 _could_be_thousands = re.compile(r"[-+]?[1-9]\d?\d?\.\d{3}").fullmatch
 _CURRENCY = (
-    r"[A-Z]{0,2}\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|Rs\.?|zł|Kč"
+    r"[A-Z]{0,2}\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN"
+    r"|kr\.?|Rs\.?|S?Fr\.?|zł|Kč"
 )
 _UNIT = r"[kcm]?m|[km]?g|m[lL²³]|lbs?|km/h|mph|°[CF]?|kWh?"
 _DRESSED = (
@@ -33,6 +38,8 @@ _DRESSED = (
     r"(?P<digits>[.,]?[0-9](?:[0-9.,']| (?=[0-9]))*+(?:[eE][-+]?[0-9]+)?)"
     rf" ?(?P<after>%|{_CURRENCY}|{_UNIT})?(?P<close>[-)])?"
 )
+_NO_CENTS = r"(?<=[0-9][.,])--?"
+"""The dash of 15,- is no sign."""
 _ACCOUNTING_ZERO = rf"(?:{_CURRENCY}) *+-|- *+(?:{_CURRENCY})"
 _GROUPED = {
     # The second form is India's: 1,23,456.
@@ -40,7 +47,7 @@ _GROUPED = {
     ",": r"[1-9]\d{0,2}([. '])\d{3}(?:\1\d{3})*(?:,\d*)?",
 }
 _TYPOGRAPHY = str.maketrans(
-    "−–’\u00a0\u202f\u2009０１２３４５６７８９．，－％", "--'   0123456789.,-%"
+    "−–—’\u00a0\u202f\u2009０１２３４５６７８９．，－％", "---'   0123456789.,-%"
 )
 _ALL_ONES = str.maketrans("023456789", "1" * 9)
 _LONGEST_DRESSED = 60
@@ -71,9 +78,16 @@ def units_of(texts: Sequence[str]) -> list[str]:
     """The currency, unit or per cent sign that each number is written with; `$ m` for $2m."""
     shapes = [text.translate(_ALL_ONES) for text in texts]
     matches = {shape: _dressed(shape) for shape in set(shapes)}
-    signs = {shape: parts.group("before", "after") for shape, parts in matches.items() if parts}
-    units = {shape: " ".join(filter(None, both)) for shape, both in signs.items()}
+    units = {
+        shape: _unit(*parts.group("before", "after")) for shape, parts in matches.items() if parts
+    }
     return [units.get(shape, "") for shape in shapes]
+
+
+def _unit(before: str | None, after: str | None) -> str:
+    if before and after and unit_key(before) == unit_key(after):
+        return before  # $4 USD
+    return " ".join(filter(None, (before, after)))
 
 
 def is_currency(unit: str) -> bool:
@@ -93,7 +107,8 @@ def is_code(text: str) -> bool:
 def _dressed(text: str) -> re.Match[str] | None:
     if len(text) > _LONGEST_DRESSED or text.isalpha():
         return None
-    return re.fullmatch(_DRESSED, text if text.isascii() else text.translate(_TYPOGRAPHY))
+    text = text if text.isascii() else text.translate(_TYPOGRAPHY)
+    return re.fullmatch(_DRESSED, re.sub(_NO_CENTS, "00", text) if "-" in text else text)
 
 
 def _value(digits: str, decimal: str, shift: int) -> float:

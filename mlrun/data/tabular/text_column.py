@@ -9,7 +9,7 @@ import numpy as np
 
 from mlrun.data.columns import name_words
 from mlrun.data.table import spread
-from mlrun.data.tabular.dates import date_readings, padded_readings
+from mlrun.data.tabular.dates import date_readings, is_date, padded_readings
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.numbers import Readings, is_code, is_number, number_readings
 from mlrun.data.texts import shown
@@ -23,7 +23,12 @@ _COMMON_WORDS = 3
 """So many, like <0.8, may fill any share of a column of many numbers."""
 _WORDS_IN_FREE_TEXT = 5
 _SEASON_OR_DURATION = r"\d{4}[-/]\d\d|\d+(:\d\d){1,2}"
-_suffixed = re.compile(r"([-+\d.,]*\d) ?((?:[^\W\d_]|[µ°/])[\w/²³. ]{0,11})(?<![\d ])").fullmatch
+_UNIT_WORD = r"(?:[^\W\d_]|[µ°/])[\w/²³. ]{0,11}(?<![\d ])"
+_FULL_MARKS = r"(?<= )/ \d+"
+_suffixed = re.compile(rf"([-+\d.,]*\d) ?({_UNIT_WORD}|{_FULL_MARKS})").fullmatch
+_duration = re.compile(r"(\d{1,6}(?::[0-5]\d){1,2})([.,]\d+)?", re.ASCII).fullmatch
+DURATION = "h:mm:ss"
+"""The unit of a column of durations."""
 _TEXT_NAME = (
     r"\b(text|review|comment|message|description|tweet|body|content|sentence|summary|abstract"
     r"|headline|feedback|note)s?\b"
@@ -44,8 +49,8 @@ class TextColumn:
         self._grid = grid
 
     def set_suffix_aside(self, is_numeric: bool) -> None:
-        """Take off a word that follows every number, as in `36 months`. A few such texts could as
-        well be labels, unless the column is known to be numeric."""
+        """Take off a word that follows every number, as in `36 months` or `8 / 15`. A few such
+        texts could as well be labels, unless the column is known to be numeric."""
         if self.known.sum() <= (0 if is_numeric else _FEW_WORDS):
             return
         if not is_numeric and self.counts.max() == 1 and " " not in self.texts[0]:
@@ -59,6 +64,15 @@ class TextColumn:
             units.add(match[2])
         if len(set(map(unit_key, units))) == 1:
             self.texts, self.unit = tuple(numbers), max(units)
+
+    def count_durations(self, is_numeric: bool) -> None:
+        """Write 41:09 and 1:02:30 as numbers of their last unit. Unless the column is known to be
+        numeric, there must be many, and one must be no time of day."""
+        known = compress(self.texts, self.known)
+        if self.known.sum() <= (0 if is_numeric else _FEW_WORDS) or not all(map(_duration, known)):
+            return
+        if is_numeric or not all(map(is_date, compress(self.texts, self.known))):
+            self.texts, self.unit = tuple(map(_in_last_unit, self.texts)), DURATION
 
     @property
     def padding(self) -> int:
@@ -132,7 +146,7 @@ class TextColumn:
 
     def holds_bands(self) -> bool:
         """Whether all are like the age group `65-`, which beside other numbers would be -65."""
-        return all(text.endswith("-") for text in compress(self.texts, self.known))
+        return all(re.search(r"\d-$", text) for text in compress(self.texts, self.known))
 
     def is_free_text(self, is_one_of_two: bool) -> bool:
         texts = [text for text in self.texts[:_TRIED_FIRST] if text]
@@ -151,3 +165,11 @@ class TextColumn:
         return MlrunError(
             f"{text} in the column '{self.name}' {problem}.", advice, self._grid.place(row)
         )
+
+
+def _in_last_unit(text: str) -> str:
+    if not (match := _duration(text)):
+        return text
+    whole = sum(int(part) * 60**at for at, part in enumerate(reversed(match[1].split(":"))))
+    # An exponent leaves no mark that could stand between thousands.
+    return f"{whole}{match[2][1:]}e-{len(match[2]) - 1}" if match[2] else str(whole)

@@ -14,7 +14,7 @@ from mlrun.data.tabular.aggregates import (
     looks_odd,
     may_be_total,
 )
-from mlrun.data.tabular.cells import GAPS, has_total_stem
+from mlrun.data.tabular.cells import GAPS, has_total_stem, is_odd_among, is_word
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.numbers import is_number, number_readings
 from mlrun.data.tabular.row import Row
@@ -71,6 +71,8 @@ class Totals:
             )
             if all(is_aggregate(row.cells, above, is_apart) for row in reversed(rows[start:])):
                 return found + rows[start:]
+            if _are_named_apart(rows[start:], above) and is_aggregate(rows[start].cells, above):
+                return found + rows[start:]
             if is_surely_total(rows[start].cells, above):
                 found.append(rows[start])
         return found
@@ -79,6 +81,14 @@ class Totals:
 def without(rows: list[Row], unwanted: list[Row]) -> list[Row]:
     lines = {row.line for row in unwanted}
     return [row for row in rows if row.line not in lines] if lines else rows
+
+
+def _are_named_apart(rows: list[Row], data: Summands) -> bool:
+    """Below the means stand deviations and the like, whatever the language."""
+    labels = [row.cell(0) for row in rows]
+    column = data.sample(0).texts
+    is_apart = (is_word(label) and is_odd_among(label, column) for label in labels)
+    return len(set(labels)) == len(labels) and all(is_apart)
 
 
 def _subtotals(rows: list[Row]) -> list[Row]:

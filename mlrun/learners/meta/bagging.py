@@ -30,14 +30,14 @@ class Bagging(Learner):
     def fit(self, train: Task, seed: int) -> Committee:
         tree = "c45" if train.kind == "classification" else "regression-tree"
         base = self.base or learners.build(tree)
-        labelled = np.flatnonzero(~np.isnan(train.outcomes))
+        labelled = np.flatnonzero(train.has_class)
         draws = max(1, round(len(labelled) * self.sample_percent / 100))
 
         def fit_sample(number: int) -> Model:
             rng = np.random.default_rng([seed, number])
             # Weights rather than copies, which a base with inner validation could test on.
             copies = np.bincount(rng.choice(labelled, draws), minlength=len(train))
-            copies[np.isnan(train.outcomes)] = 1  # for a base that learns from them
+            copies[~train.has_class] = 1  # for a base that learns from them
             sample = train.with_weights(train.weights * copies)
             return fit_model(base, sample, int(rng.integers(2**31 - 1)))
 

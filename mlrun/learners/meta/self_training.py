@@ -26,7 +26,7 @@ class SelfTraining(Learner):
     rounds: int = option(10, "How often to label and fit again, at most.", at_least=1)
 
     def fit(self, train: Task, seed: int) -> WrappingModel:
-        waiting = np.flatnonzero(np.isnan(train.outcomes))
+        waiting = np.flatnonzero(~train.has_class)
         unlabelled, model = len(waiting), fit_model(self.base, train, seed)
         for _ in range(self.rounds if unlabelled else 0):
             probabilities = model.predict(train.features.take(waiting))

@@ -46,6 +46,7 @@ class KNearest(VotingLearner):
         return self.dates
 
     def fit(self, train: Task, seed: int) -> "KNearestModel":
+        self.check_distance(train)
         return KNearestModel(
             self, train, self._best_k(train) if self.choose_k else self.k_for(train)
         )

@@ -55,6 +55,7 @@ class Local(DistanceLearner):
     def fit(self, train: Task, seed: int) -> "LocalModel":
         base = self.base or learners.build(_DEFAULT_BASE[train.kind])
         check_abilities(base, train)
+        self.check_distance(train)
         return LocalModel(self, train, self.k_for(train), base, seed)
 
 

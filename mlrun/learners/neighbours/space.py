@@ -42,6 +42,18 @@ class DistanceLearner(Learner):
     def measures_dates(self) -> bool:
         return True
 
+    def check_distance(self, train: Task) -> None:
+        if self.p not in (2, _POWERS.get(self.distance, self.p)):
+            raise MlrunError(
+                f"p is the power of minkowski, and the distance is {self.distance}.",
+                "Add --distance minkowski, or leave p out.",
+            )
+        if self.learns_from_classes(train) and train.kind != "classification":
+            raise MlrunError(
+                f"the distance vdm compares class shares, and '{train.target.name}' is numeric.",
+                "Choose another distance, such as euclidean.",
+            )
+
     def k_for(self, train: Task) -> int:
         return len(train) if self.k == "all" else min(self.k, len(train))
 
@@ -64,11 +76,7 @@ class Space:
     def __init__(
         self, learner: DistanceLearner, train: Task, yardstick: Yardstick | None = None
     ) -> None:
-        if learner.p not in (2, _POWERS.get(learner.distance, learner.p)):
-            raise MlrunError(
-                f"p is the power of minkowski, and the distance is {learner.distance}.",
-                "Add --distance minkowski, or leave p out.",
-            )
+        learner.check_distance(train)
         self.train, self._widens = train, learner.widens
         attributes = () if learner.measures_dates else train.features.attributes
         self._unmeasured = [at for at, each in enumerate(attributes) if each.type == "date"]

@@ -9,7 +9,6 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.neighbours.metric import UNSCALED, Metric
 from mlrun.learners.neighbours.storage import sparse_matrix, stays_sparse
-from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 from mlrun.support.record import Record
 from mlrun.validation.baseline import class_weights
@@ -24,11 +23,6 @@ class ValueDifference(Record):
 
     @classmethod
     def of(cls, train: Task) -> "ValueDifference":
-        if train.kind != "classification":
-            raise MlrunError(
-                f"the distance vdm compares class shares, and '{train.target.name}' is numeric.",
-                "Choose another distance, such as euclidean.",
-            )
         attributes, classes = train.features.attributes, train.class_count
         rows, columns, values = _cells(train.features)
         sizes = _sizes(attributes)

@@ -59,7 +59,7 @@ class Training:
         self._features, self.codes = features, features.derived(_own_codes)
         self.nominal, self.complete, self.n_log_n = features.source.derived(_of_source)
         self.class_count = task.class_count
-        self.weights = np.where(np.isnan(task.outcomes), 0.0, task.weights)
+        self.weights = np.where(task.has_class, task.weights, 0.0)
         declared = (self.starts[1:] - self.starts[:-1]) * self.nominal
         self.most_labels = int(declared.max(initial=0))
         few_values = declared <= _MANY_VALUES * len(task) - 1e-6

@@ -67,7 +67,7 @@ def read_test(
 
 
 def is_rated(task: Task) -> np.ndarray:
-    return ~np.isnan(task.outcomes) & (task.weights > 0)
+    return task.is_counted
 
 
 def _read(source: object, reading: ReadOptions, columns: RatingColumns, find: Chooser) -> Problem:

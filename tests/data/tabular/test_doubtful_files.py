@@ -131,3 +131,99 @@ def test_an_archive_and_a_model_are_named():
     for name, kind in (("d.csv.zip", "archive"), ("d.csv.bz2", "archive"), ("d.model", "a model")):
         with pytest.raises(mlrun.MlrunError, match=kind):
             mlrun.load(name)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["12,50", "15,-", "1.200,--", "-3,-"],
+        ["CHF 12.50", "CHF 15.-", "CHF 1'200.–", "CHF -3.—"],
+        ["12,50 €", "15,- €", "1.200,– €", "(3,- €)"],
+    ],
+)
+def test_a_dash_for_no_cents_is_no_sign(cells):
+    assert values(column(f'"{cell}"' for cell in cells)).tolist() == [12.5, 15, 1200, -3]
+
+
+def test_one_currency_may_be_named_twice():
+    assert values(column(["$1 USD", "$4"])).tolist() == [1, 4]
+
+
+def test_durations_and_marks_are_numbers_in_new_rows_too():
+    minutes = range(20, 80, 5)
+    for spell, expected in (
+        (lambda m: f"{m}:30" if m < 60 else f"1:{m - 60:02}:30", lambda m: 60 * m + 30),
+        (lambda m: f"{m}:07.250", lambda m: 60 * m + 7.25),
+        (lambda m: f"{m} / 80", lambda m: m),
+    ):
+        assert values(column(map(spell, minutes))).tolist() == list(map(expected, minutes))
+        model = mlrun.train("d.csv", "knn")
+        new = column([spell(20)] * 2, "new.csv")
+        assert list(mlrun.predict(model, new).predicted) == ["a", "a"]
+
+
+@pytest.mark.parametrize("spelling", ["{}.5±0.1", '"=""{}.5"""'])
+def test_quantities_that_stay_labels_get_a_warning(spelling):
+    (warning,) = load(column(map(spelling.format, range(30)))).warnings
+    assert "30 unordered labels" in warning
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["05Apr2023 13:34:51", "Wed Apr  5 13:34:51 2023", "Wed Apr 05 15:34:51 +0200 2023"],
+)
+def test_timestamps_of_stata_and_the_shell(cell):
+    assert values(column([cell] * 2))[0].isoformat().startswith("2023-04-05T13:34:51")
+
+
+@pytest.mark.parametrize("further", [1, 2])
+def test_questions_above_answers_that_are_all_labels(further):
+    above = ["Q1,Q2", "I like it,It is cheap", '"{""ImportId"":""1""}","{""ImportId"":""2""}"']
+    rows = [f"{'ADN'[at % 3]},{'AD'[at % 2]}" for at in range(30)]
+    assert len(load(saved(*above[: 1 + further], *rows))) == 30
+
+
+def test_a_loggers_title_may_be_wider_than_its_table():
+    above = "TOA5,Stn,CR1000,1234,Hourly", "TIME,AirT,RH", "TS,Deg C,%", ",Avg,Smp"
+    data = load(saved(*above, *(f"2024-01-01 0{at}:00:00,7.{at},4{at}" for at in range(9))))
+    assert ([each.name for each in data.attributes], len(data)) == (["TIME", "AirT", "RH"], 9)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["yes", "no", "nan"], ["TRUE", "FALSE", "null"], ["Yes", "No", "."], ["1.5", "2", ".a"]],
+)
+def test_further_marks_for_missing(cells):
+    assert values(column(cells)).isna().tolist() == [False, False, True]
+
+
+def test_na_among_abbreviations_is_missing_if_it_alone_has_no_quotes():
+    rows = ['"x","y"', '"AD",1', '"CN",2']
+    assert values(saved(*rows, "NA,3")).isna().tolist() == [False, False, True]
+    assert values(saved(*rows, '"NA",3')).tolist() == ["AD", "CN", "NA"]
+    assert "Read NA as a label in 'x'" in load("d.csv").notes[0]
+
+
+def test_labels_with_and_without_a_final_dot_get_a_warning():
+    assert "a final dot: yes and yes.." in load(column(["yes", "no", "yes."])).warnings[0]
+
+
+def test_a_default_class_that_is_mostly_missing_gets_a_warning():
+    file = saved(
+        "x,y,remark", *(f"{at * at},{'ab'[at % 2]},{'pq'[at % 2] * (at < 8)}" for at in range(20))
+    )
+    assert "is missing in 12 of the 20 rows" in mlrun.evaluate(file, "zeror", folds=2).warnings[0]
+
+
+def test_new_rows_take_the_century_that_the_same_dates_had_in_training():
+    years = range(1928, 2024)
+    rows = [f"25/03/{year % 100:02},{'old' if year < 1950 else 'young'}" for year in years]
+    file = saved("born,y", *rows[:-30], *rows[-30::12])
+    model = mlrun.train(file, "knn")
+    assert list(mlrun.predict(model, file).predicted[:22]) == ["old"] * 22
+
+
+def test_a_few_large_values_allow_thousands_in_new_rows():
+    cells = ['"2,345.5"' if at == 1 else f"{at % 7}.5" for at in range(1000)]
+    model = mlrun.train(column(cells), "knn")
+    assert list(mlrun.predict(model, column(['"2,178"'], "new.csv")).predicted) == ["b"]

@@ -48,6 +48,12 @@ def test_an_empty_row_among_new_rows_is_pointed_out():
     [
         ("Mean,50,150\nSD,6,3\nN,20,20\n", 0),
         ("Average,50,150\nHighest,60,160\n", 0),
+        ("Mean,50,150\nSD,6,3\n%RSD,12,2\n", 0),
+        ("n,20,20\nMean (all),50,150\nSD,6,3\nSpread,4,4\n", 0),
+        ("Min,40.5,150\nMax,52.5,154\nRange,12,4\n", 0),
+        ("count,20,20\nmean,50,150\nstd,6,3\nmin,40,150\n25%,42,151\n75%,50,153\nmax,52,154\n", 0),
+        ("Mittelwert,50,150\nStandardabweichung,6,3\n", 0),
+        ("Min,47,153\nMax,43,151\n", 2),
         ("SD,46,153\n", 1),
         ("SD,46,153\nMean,50,150\nMax,60,160\n", 1),
     ],
@@ -65,6 +71,27 @@ def test_a_block_of_statistics_is_no_data(last, kept):
 )
 def test_a_name_with_total_in_it_is_data(rows):
     assert len(read("name,p,q\n" + rows)) == 4
+
+
+def test_means_are_known_in_any_language_and_take_the_rows_below_with_them():
+    values = np.random.default_rng(1).normal(100, 10, (40, 3)).round(1)
+    rows = {f"S{at}": row for at, row in enumerate(values)}
+    rows |= {"Keskiarvo": values.mean(axis=0).round(2), "Hajonta": values.std(axis=0).round(2)}
+    lines = (f"{name},{p},{q},{r}\n" for name, (p, q, r) in rows.items())
+    assert len(read("name,p,q,r\n" + "".join(lines))) == 40
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [f"review number {at} of it,{'pos' if at % 2 else 'neg'}" for at in range(40)],
+        [f"{'abc'[at % 3]},{'yes' if at % 2 else 'no'}" for at in range(30)],
+        [f"{'abc'[at % 3]},{'xyz'[at % 3]}" for at in range(30)],
+        [f"{'abcde'[at % 5]},{'xy'[at % 2]},{'pq'[at % 2]}" for at in range(40)],
+    ],
+)
+def test_a_first_row_of_labels_that_recur_is_data(rows):
+    assert len(read("\n".join(rows) + "\n")) == len(rows)
 
 
 def test_a_last_row_that_was_filled_with_means_is_data():

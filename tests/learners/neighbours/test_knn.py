@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
 
+import mlrun
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.learners.neighbours.knn import KNearest
@@ -140,6 +141,12 @@ def test_sparse_rows_are_never_made_dense(monkeypatch):
 def test_a_sparse_table_that_is_nearly_full_is_searched_too():
     sparse = LINE.with_features(Table(AT_3.attributes, csr_array(LINE.features.values)))
     assert_array_equal(predict("knn", sparse, AT_3), predict("knn", LINE, AT_3))
+
+
+@pytest.mark.parametrize("spec", ["knn --distance vdm", "local --distance vdm", "knn -p 3"])
+def test_a_distance_that_cannot_be_used_is_refused_in_training(spec):
+    with pytest.raises(mlrun.MlrunError, match=r"is numeric|power of minkowski"):
+        mlrun.train("weather.numeric.arff", spec, class_="humidity")
 
 
 def test_vdm_finds_labels_alike_that_go_with_the_same_classes():
