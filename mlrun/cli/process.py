@@ -24,7 +24,9 @@ def run() -> None:
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            # Redirected output is UTF-8 like any file of ours, or a locale would mangle labels.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
     from mlrun.cli.main import main
     from mlrun.cli.terminal import BAD_INPUT, say

@@ -95,6 +95,14 @@ def test_a_spec_and_costs_may_come_from_pipes():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse an allocation instead")
+def test_redirected_output_is_utf_8_in_any_locale(tmp_path):
+    rows = "x,y\n1,Zoë\n2,東京\n".encode()
+    (tmp_path / "d.csv").write_bytes(rows)
+    command = [sys.executable, "-m", "mlrun", "convert", tmp_path / "d.csv", "-", "--to", "csv"]
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert subprocess.run(command, capture_output=True, env=plain).stdout == rows
+
+
 def test_a_job_that_outgrows_the_memory_says_so():
     script = (
         "from mlrun.support import memory; memory.memory_limit = lambda: 1e6; "
