@@ -8,6 +8,8 @@ from typing import Any
 from mlrun.api.pages import check_page, save_page
 from mlrun.api.plan import Plan, costs_for
 from mlrun.api.settings import Settings
+from mlrun.data.columns import folded
+from mlrun.data.roles import Roles
 from mlrun.experiments.comparison import baseline_of, compare_stored
 from mlrun.experiments.entrants import entrant_of, named_learners
 from mlrun.experiments.jobs import Material
@@ -19,9 +21,11 @@ from mlrun.experiments.sources import as_list, data_entries, normalised, source_
 from mlrun.experiments.store import open_store
 from mlrun.reports.comparison import ComparisonReport
 from mlrun.spec.component import configure, place_of, settings_of
+from mlrun.spec.options import options_of
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import PathLike, as_path
 from mlrun.support.outputs import check_outputs
+from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.support.version import VERSION
 from mlrun.validation.evaluation import Setup
@@ -123,9 +127,18 @@ def _prepared(
     posing = settings_of(plan.roles) | settings_of(plan.reading)
     posing = {key: value for key, value in posing.items() if value not in (None, [])}
     source = source_of(setup, None if name is None else str(name), posing)
+    if lifted := _ignored_elsewhere(setup, shared.get("ignore")) if "ignore" in entry else []:
+        warning = f"its own 'ignore' replaces the shared one, so it predicts from {listed(lifted)}."
+        source = replace(source, warnings=[*source.warnings, warning])
     once = replace(setup.scheme, repeats=1) if source.repeats > 1 else setup.scheme  # type: ignore[call-arg]
     test = setup.test.task if setup.test else None
     return source, Material(setup.problem.task, test, once, setup.seed)
+
+
+def _ignored_elsewhere(setup: Setup, ignore: Any) -> list[str]:
+    ignored = set(map(folded, options_of(Roles)["ignore"].checked(ignore)))
+    names = (attribute.name for attribute in setup.problem.task.features.attributes)
+    return [f"'{name}'" for name in names if folded(name) in ignored]
 
 
 def _as_in_the_experimenter(setup: Setup, settings: Mapping[str, Any]) -> Scheme:

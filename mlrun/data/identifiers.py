@@ -41,6 +41,7 @@ _MEASURED_NUMBER = (
     r"|octane|sunspot|total|mean|average|avg|max|min) (number|num|no)"
 )
 _LEAST_HIGH_SERIAL = 1000
+_RANK_NAME = r"rank|\b(rk|pick|pos|position|place|seed|grid|standing|finish|overall)\b"
 _QUANTITY_NAME = (
     r"\b(x\d*|t|year|yr|jahr|quarter|month|week|day|date|hour|minute|second|time|period|age|dose"
     r"|temp|temperature|size|level|depth|length|height|weight|distance|count|experience)s?\b"
@@ -63,7 +64,7 @@ def names_a_subject(name: str) -> bool:
 def may_number_subjects(attribute: Attribute) -> bool:
     """Whether its name fits an identifier of anything, as `image_id` and a numeric `rat` do."""
     name = " ".join(name_words(attribute.name))
-    is_bare = attribute.type == "numeric" and re.fullmatch(f"{_SUBJECTS}|[a-z]id", name)
+    is_bare = attribute.type == "numeric" and re.fullmatch(f"{_SUBJECTS}|[crs]id", name)
     return bool(is_bare or _is_named_as_id(name))
 
 
@@ -111,7 +112,11 @@ def _is_shuffled_serial(name: str, values: np.ndarray) -> bool:
     if len(values) < _ROWS_TO_ALLOW_SHUFFLING or (values[:_ROWS_TO_ALLOW_SHUFFLING] % 1).any():
         return False
     rising = np.sort(values)
-    return _is_running(rising) and _is_placed_as_id(name, 0, rising) and "rank" not in name
+    return (
+        _is_running(rising)
+        and _is_placed_as_id(name, 0, rising)
+        and not re.search(_RANK_NAME, name)
+    )
 
 
 def _is_running(values: np.ndarray) -> bool:

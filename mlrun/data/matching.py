@@ -66,7 +66,7 @@ def match_rows(dataset: Dataset, schema: Schema, needs_class: bool = False) -> M
     target, outcomes = schema.target, None
     with located(dataset.origin):
         if position is not None:
-            check_unit(target, dataset.attributes[position])
+            check_unit(target, dataset, position)
             target, outcomes = _converted(dataset, position, schema.target, notes)
         elif needs_class:
             raise _absent([target.name], dataset, wanted, "class column")
@@ -98,7 +98,7 @@ def match(dataset: Dataset, attributes: Sequence[Attribute]) -> Dataset:
             raise _absent(absent, dataset, wanted, "column")
         for column, (known, at) in enumerate(zip(attributes, positions, strict=True)):
             given = dataset.attributes[at]
-            check_unit(known, given)
+            check_unit(known, dataset, at)
             if known.type == given.type == "date":
                 warnings += date_warnings(known, dataset.table.column(at))
             if known.type == given.type == "string":

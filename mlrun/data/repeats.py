@@ -9,6 +9,7 @@ from mlrun.data.task import Task
 
 _FEWEST_SUBJECTS = 15
 _FEWEST_ROWS_FOR_EACH = 1.1
+_FEWEST_ROWS_FOR_ANY_ID = 1.5
 _LEFT_BY_A_SUBJECT = 0.5
 """The most of the class's variance that may remain among the rows of each."""
 _LEFT_BY_ROUNDING = 1e-9
@@ -37,14 +38,15 @@ def subject_columns(task: Task) -> list[int]:
             known = ~np.isnan(values + task.outcomes)
             levels = distinct(values[known])
             fewest = max(_FEWEST_SUBJECTS, 2 * len(task.target.labels))
-            is_repeated = fewest <= len(levels) <= known.sum() / _FEWEST_ROWS_FOR_EACH
+            is_subject = names_a_subject(attribute.name)
+            rows_for_each = _FEWEST_ROWS_FOR_EACH if is_subject else _FEWEST_ROWS_FOR_ANY_ID
+            is_repeated = fewest <= len(levels) <= known.sum() / rows_for_each
             if is_repeated and not (levels % 1).any():
                 subjects = np.searchsorted(levels, values[known])
                 outcomes, is_nominal = task.outcomes[known], task.target.is_nominal
                 within = _spread(outcomes, subjects, is_nominal)
                 overall = _spread(outcomes, np.zeros_like(subjects), is_nominal)
-                left = _LEFT_BY_A_SUBJECT if names_a_subject(attribute.name) else _LEFT_BY_ROUNDING
-                if within < left * overall:
+                if within < (_LEFT_BY_A_SUBJECT if is_subject else _LEFT_BY_ROUNDING) * overall:
                     found[position] = len(levels)
     return sorted(found, key=found.__getitem__)
 

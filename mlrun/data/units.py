@@ -3,9 +3,12 @@
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.dataset import Dataset
 from mlrun.support.errors import MlrunError
 
 _CURRENCY_SIGNS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+DURATIONS = ("h:mm", "h:mm:ss", "[h:]mm:ss")
+"""The units of columns of durations. The first stands for m:ss too."""
 _DAY = 86_400_000
 _MOST_YEARS_OUTSIDE = 30
 
@@ -16,17 +19,22 @@ def unit_key(unit: str) -> str:
     return unit.casefold().removesuffix("s") if len(unit) > 2 else unit
 
 
-def check_unit(known: Attribute, given: Attribute) -> None:
+def check_unit(known: Attribute, dataset: Dataset, position: int) -> None:
+    given = dataset.attributes[position]
     if not (known.spelling and given.spelling and known.type == given.type == "numeric"):
         return
     bare, other = sorted((known.spelling, given.spelling), key=lambda each: bool(each.unit))
     if bare.unit:
         differ = unit_key(bare.unit) != unit_key(other.unit)
+    elif other.unit in DURATIONS:
+        differ = not np.isnan(dataset.table.column(position)).all()
     else:
         differ = other.unit == "%" and bare.passes_one and not other.passes_one
     if differ:
         here, there = (
-            f"in {each.unit}" if each.unit else "without a %"
+            f"in {each.unit}"
+            if each.unit
+            else f"without {'a %' if other.unit == '%' else 'a colon'}"
             for each in (given.spelling, known.spelling)
         )
         raise MlrunError(

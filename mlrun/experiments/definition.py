@@ -5,6 +5,7 @@ import glob
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
@@ -13,7 +14,7 @@ from mlrun.experiments.measures import find_measure
 from mlrun.experiments.options import SHIPPED, Analysis, Execution
 from mlrun.experiments.sources import as_entry, as_list, data_entries, normalised
 from mlrun.spec.component import Placed, place_of
-from mlrun.spec.options import options_of
+from mlrun.spec.options import option_name, options_of
 from mlrun.spec.yaml_text import read_yaml
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.files import shipped_folder
@@ -33,6 +34,7 @@ _OWN_KEYS = (
     *options_of(Roles),
     *options_of(ReadOptions),
 )
+_VALUELESS = "A colon needs a space after it, and a list its brackets: {ignore: [a, b]}."
 
 
 def read_definition(path: Path) -> Placed:
@@ -41,8 +43,8 @@ def read_definition(path: Path) -> Placed:
         content = read_yaml(path)
         if not isinstance(content, Mapping):
             raise MlrunError("this is not an experiment.", "It needs 'data:' and 'learners:'.")
+        _check_keys(content, (*_SHARED_KEYS, *_OPTIONS), "an experiment")
         settings = normalised(content)
-        _check_keys(settings, (*_SHARED_KEYS, *_OPTIONS), "an experiment")
         for key in ("data", "learners"):
             if not settings.get(key):
                 raise MlrunError(f"an experiment needs '{key}:'.", "List one or more.")
@@ -52,10 +54,12 @@ def read_definition(path: Path) -> Placed:
         folder = path.parent
         _resolve_inputs(settings, folder)
         with located(place_of(settings, "data")):
-            entries = [as_entry(each) for each in as_list(settings["data"])]
-            for entry in entries:
-                _check_keys(entry, _OWN_KEYS, "a data set")
-                _resolve_inputs(entry, folder)
+            entries = []
+            for each in as_list(settings["data"]):
+                if isinstance(each, Mapping):
+                    _check_keys(each, _OWN_KEYS, "a data set")
+                entries.append(as_entry(each))
+                _resolve_inputs(entries[-1], folder)
             settings["data"] = data_entries(entries)
         _build_components(settings, folder)
     outputs = Path() if folder == shipped_folder(SHIPPED) else folder
@@ -73,14 +77,17 @@ def _path_in(settings: Placed, key: str) -> str:
     return str(settings[key])
 
 
-def _check_keys(settings: Placed, known: tuple[str, ...], holder: str) -> None:
-    for key, value in settings.items():
-        with located(place_of(settings, key)):
+def _check_keys(settings: Mapping[str, Any], known: tuple[str, ...], holder: str) -> None:
+    for typed, value in settings.items():
+        key = option_name(typed)
+        with located(place_of(settings, typed)):
             if key not in known:
                 raise MlrunError(
                     f"{holder} has no setting '{key}'.{did_you_mean(key, known)}",
-                    f"Its settings: {listed(known, len(known))}.",
+                    _VALUELESS if value is None else f"Its settings: {listed(known, len(known))}.",
                 )
+            if value is None:
+                continue
             if key in ("metric", "metrics"):
                 for name in _OPTIONS["metric"].checked(value):
                     find_measure(name)

@@ -9,7 +9,6 @@ import numpy as np
 from mlrun.data.problem import Problem
 from mlrun.data.retyping import distinct, looked_up
 from mlrun.mining.ratings.pearson import Pearson
-from mlrun.mining.ratings.reading import is_rated
 from mlrun.mining.ratings.suggestions import Suggestion, Suggestions
 from mlrun.reports.evaluation import EvaluationReport
 from mlrun.reports.evaluation_text import column_roles, setup_fields
@@ -32,7 +31,9 @@ class RatingsReport(EvaluationReport):
         """How many scored rows have a user, or an item, that their training rows lack."""
         counts = {"unknown_users": 0, "unknown_items": 0}
         for split in self.evaluation.setup.splits():
-            train, test = (each.take(is_rated(each)).features for each in (split.train, split.test))
+            train, test = (
+                each.take(each.is_counted).features for each in (split.train, split.test)
+            )
             for at, name in enumerate(counts):
                 size = len(train.attributes[at].labels)
                 ratings = np.bincount(train.column(at).astype(np.intp), minlength=size)
@@ -139,13 +140,13 @@ def _roles(problem: Problem) -> dict[str, str]:
 
 
 def _sizes(problem: Problem) -> dict[str, int]:
-    rated = problem.task.features.take(is_rated(problem.task))
+    rated = problem.task.features.take(problem.task.is_counted)
     users, items = (len(distinct(rated.column(at))) for at in (0, 1))
     return {"ratings": len(rated), "users": users, "items": items}
 
 
 def _run_fields(learner: object, problem: Problem) -> dict[str, object]:
-    ratings = problem.task.outcomes[is_rated(problem.task)]
+    ratings = problem.task.outcomes[problem.task.is_counted]
     sizes = (counted(size, name[:-1]) for name, size in _sizes(problem).items())
     return {
         "Scheme": one_line(str(learner)),

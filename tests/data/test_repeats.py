@@ -124,6 +124,14 @@ def test_a_category_that_tells_much_of_the_class_is_a_predictor(name):
     )
 
 
+@pytest.mark.parametrize("name", ["bid", "pick", "position"])
+def test_whole_numbers_that_only_look_like_identifiers_are_predictors(name):
+    numbers = np.random.default_rng(1).permutation(200) // (2 if name == "bid" else 1)
+    frame = noise(200).assign(y=numbers > 50)
+    frame.insert(0, name, numbers)
+    assert mlrun.evaluate(frame, "c45").summary["accuracy"] > 0.95
+
+
 def test_numbers_of_any_name_that_fix_the_class_get_a_warning():
     (warning,) = mlrun.evaluate(measured_again("cage"), "c45").warnings
     assert re.match("'cage' gives the class 'y' away.*--group", warning)

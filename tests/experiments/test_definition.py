@@ -86,3 +86,16 @@ def test_the_ci_snippet(tmp_path):
     shell(tmp_path, "-ec", gate["run"])
     assert "| Data set | current | candidate |" in (tmp_path / "summary.md").read_text()
     assert (tmp_path / cache["with"]["path"]).is_file()
+
+
+@pytest.mark.parametrize("typed", ["ignore: sepalwidth, petalwidth", "ignore:petalwidth"])
+def test_a_slip_that_yaml_takes_for_a_key_is_refused(cli, typed):
+    Path("e.yaml").write_text(f"data: [{{file: iris.arff, {typed}}}]\nlearners: [zeror]\n")
+    assert "petalwidth'.\n  A colon needs" in cli("experiment", "e.yaml", status=2).stderr
+
+
+def test_a_column_that_a_data_sets_own_ignore_lets_back_in_is_named(cli):
+    Path("e.yaml").write_text(
+        "data: [{file: iris.arff, ignore: sepalwidth}]\nlearners: [zeror]\nignore: petalwidth\n"
+    )
+    assert "so it predicts from 'petalwidth'" in cli("experiment", "e.yaml").stderr

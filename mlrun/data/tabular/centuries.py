@@ -1,14 +1,19 @@
 """Years of two digits, first read as 1969 to 2068, moved back where they clearly belong."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
+from mlrun.data.tabular.dates import date_readings
 from mlrun.data.tabular.text_column import TextColumn
 
-_DECADE = 3652.5 * 86_400_000
+_YEAR = 365.25 * 86_400_000
+_DECADE = 10 * _YEAR
 _CENTURY = 10 * _DECADE
 _CLEAR_RATIO = 3
+_MONTHS = 12
+_THREE_PAIRS = r"\d\d([-/.])\d\d\1\d\d(?!\d)"
 
 
 def in_own_century(column: TextColumn, moments: np.ndarray) -> np.ndarray:
@@ -31,6 +36,29 @@ def in_trained_century(
     too_early = np.maximum(span[0] - (moments - _CENTURY), 0)
     is_late = (moments - span[1] > too_early) & (too_early < _DECADE)
     return _moved_back(column, moments, is_late)
+
+
+def refuse_year_first(column: TextColumn, moments: np.ndarray, span: tuple[float, ...]) -> None:
+    """23-03-04 is taken to end with its year, unless the column or the training data denies it."""
+    if not re.match(_THREE_PAIRS, column.texts[column.known.argmax()]):
+        return
+    texts = list(compress(column.texts, column.known))
+    year_first = np.array([date_readings(f"20{text}")[0] for text in texts])
+    if np.isnan(year_first).any():
+        return
+    if span:
+        fits, other_fits = (
+            span[0] - 2 * _YEAR < each.min() and each.max() < span[1] + 2 * _YEAR
+            for each in (moments[column.known], year_first)
+        )
+        is_doubtful = other_fits and not fits
+    else:
+        firsts, lasts = ({text[at : at + 2] for text in texts} for at in (0, 6))
+        is_doubtful = len(firsts) < _MONTHS and len(lasts) > 2 * _MONTHS and max(lasts) >= "30"
+    if is_doubtful:
+        pattern = texts[0][2].join(["yy", "MM", "dd"])
+        advice = f"If so, add --date-format {pattern}; if not, day-first or month-first."
+        raise column.fault(column.known, "seems to start with its year", advice)
 
 
 def _moved_back(column: TextColumn, moments: np.ndarray, is_late: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ from mlrun.data.retyping import as_nominal, in_natural_order, number_in
 from mlrun.data.table import Table, spread
 from mlrun.data.tabular.column_values import DECIMAL_COMMA_NOTE, ColumnValues
 from mlrun.data.tabular.date_patterns import pattern_readings
+from mlrun.data.tabular.durations import count_durations
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.labels import Habits, case_warnings, label_codes, number_warnings
 from mlrun.data.tabular.numbers import MISSING_AMONG_NUMBERS, number_readings
@@ -72,7 +73,8 @@ class ColumnTypes:
         for position, column in columns.items():
             wanted = self._wanted.get(position)
             if wanted is None or self._may_have_unit(wanted):
-                column.count_durations(is_numeric=wanted is not None)
+                unit = None if wanted is None else (wanted.spelling or Spelling()).unit
+                count_durations(column, unit)
                 column.set_suffix_aside(is_numeric=wanted is not None)
         types = {at: self._type_of(at, column, len(grid.names)) for at, column in columns.items()}
         for position, column in columns.items():

@@ -9,7 +9,7 @@ import numpy as np
 from mlrun.data.attribute import Attribute, Spelling
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import number_in
-from mlrun.data.tabular.centuries import in_own_century, in_trained_century
+from mlrun.data.tabular.centuries import in_own_century, in_trained_century, refuse_year_first
 from mlrun.data.tabular.conventions import Convention
 from mlrun.data.tabular.date_patterns import (
     DATE_ORDERS,
@@ -19,14 +19,15 @@ from mlrun.data.tabular.date_patterns import (
     with_trained_pattern,
 )
 from mlrun.data.tabular.labels import Habits, doubtful_labels, label_codes
-from mlrun.data.tabular.text_column import DURATION, TextColumn
+from mlrun.data.tabular.text_column import TextColumn
 from mlrun.data.tabular.unit_checks import check_units
+from mlrun.data.units import DURATIONS
 from mlrun.support.text import counted, listed
 
 DECIMAL_COMMA_NOTE = "Read with a decimal comma: {}; --decimal says otherwise."
 _READINGS_OF_UNITS = {
     "%": "as fractions (50% is 0.5)",
-    DURATION: "as durations in their last unit (1:30 is 90)",
+    **dict.fromkeys(DURATIONS, "as durations in their last unit (1:30 is 90)"),
 }
 
 
@@ -136,6 +137,8 @@ class ColumnValues:
             )
         date_format = self.pattern.text if self.pattern else PATTERN_OF_ORDER[way]
         moments = readings[:, way or 0]
+        if self.pattern is None and self.dates.given is None:
+            refuse_year_first(column, moments, wanted.span)
         if self._is_guessing:
             moments = in_own_century(column, moments)
         else:

@@ -144,7 +144,7 @@ def continues_header(
     in_brackets = any(word[0] + word[-1] in ("()", "[]", "{}") for word in words)
     if len(words) > 1 or in_brackets or is_ruled(row):
         return True
-    if not quantities and _spells_out_questions(row, below):
+    if not quantities and _spells_out_questions(header, row, below):
         return True
     asks = any(text.endswith("?") and is_word(text) for text in row.filled)
     if not (words or asks or is_third or (quantities and _lacks_key(row, below))):
@@ -160,11 +160,16 @@ def continues_header(
     return len(words) + sum(map(is_out_of_place, others)) + is_third > 1
 
 
-def _spells_out_questions(row: Row, below: list[Row]) -> bool:
-    """Above answers that are all labels, a row of questions or of keys, as in Qualtrics."""
-    texts = [row.cell(at) for at in range(len(row.cells)) if _has_few_labels(at, below)]
-    are_long = all(len(text.split()) > 1 or text.startswith("{") for text in texts)
-    return all(texts) and len(texts) > 2 - are_long
+def _spells_out_questions(header: Row, row: Row, below: list[Row]) -> bool:
+    """Qualtrics puts the questions under Q1, Q2 and so on, and then a row of its own keys."""
+    if any(each.cell(0).startswith('{"ImportId"') for each in (row, below[0])):
+        return True
+    asked = [at for at in range(len(row.cells)) if _has_few_labels(at, below)]
+    return len(asked) > 1 and all(
+        row.cell(at).endswith("?")
+        or (re.match(r"Q\d", header.cell(at)) and len(row.cell(at).split()) > 2)
+        for at in asked
+    )
 
 
 def _lists_choices(header: Row, row: Row, below: list[Row]) -> bool:

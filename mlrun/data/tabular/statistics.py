@@ -2,9 +2,11 @@
 
 import re
 
+from mlrun.data.tabular.aggregates import is_aggregate
 from mlrun.data.tabular.cells import is_total_word, is_word, shape_of
 from mlrun.data.tabular.numbers import is_number
 from mlrun.data.tabular.row import Row
+from mlrun.data.tabular.summands import Summands
 
 LONGEST_FOOTER = 15
 
@@ -43,12 +45,12 @@ def statistics_length(rows: list[Row]) -> int:
         labels.insert(0, label)
     first = len(rows) - len(labels)
     for start in range(first, len(rows) - 1):
-        if _is_block(labels[start - first :], rows[start], rows[:start]):
+        if _is_block(labels[start - first :], rows[start:], rows[:start]):
             return len(rows) - start
     return 0
 
 
-def _is_block(labels: list[str], first: Row, above: list[Row]) -> bool:
+def _is_block(labels: list[str], block: list[Row], above: list[Row]) -> bool:
     known = [_is_sure(label) or _is_one_of(f"{_SUMMARY}|{_FURTHER}", label) for label in labels]
     if not known[0] or sum(known) < 2 or 2 * sum(known) <= len(known):
         return False
@@ -58,10 +60,12 @@ def _is_block(labels: list[str], first: Row, above: list[Row]) -> bool:
         return False  # S39 and S40 go on from S38
     if any(not {labels[0], *unknown}.isdisjoint(row.cells) for row in above):
         return False
+    if unknown and not any(is_aggregate(row.cells, Summands(above), True) for row in block):
+        return False  # Mean, Median and Zero may be methods that a table compares
     if _is_sure(labels[0]):
         return True
     if sum(_is_one_of("(?:min|max)(?:imum)?", label) for label in labels[:2]) == 2:
-        return not is_a_person(first, above)
+        return not is_a_person(block[0], above)
     # SD may be the last state of the table, and N its last element.
     is_count = labels[0] in ("n", "N") and not 0 < len(last_of_data) <= _LONGEST_CODE
     return is_count and _is_sure(labels[1])

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlrun.data.columns import name_words
 from mlrun.data.table import spread
-from mlrun.data.tabular.dates import date_readings, is_date, padded_readings
+from mlrun.data.tabular.dates import date_readings, padded_readings
 from mlrun.data.tabular.grid import Grid
 from mlrun.data.tabular.numbers import Readings, is_code, is_number, number_readings
 from mlrun.data.texts import shown
@@ -18,7 +18,7 @@ from mlrun.support.errors import MlrunError
 
 _TRIED_FIRST = 200
 _RARE_SHARE = 0.02
-_FEW_WORDS = 10
+FEW_WORDS = 10
 _COMMON_WORDS = 3
 """So many, like <0.8, may fill any share of a column of many numbers."""
 _WORDS_IN_FREE_TEXT = 5
@@ -26,9 +26,6 @@ _SEASON_OR_DURATION = r"\d{4}[-/]\d\d|\d+(:\d\d){1,2}"
 _UNIT_WORD = r"(?:[^\W\d_]|[µ°/])[\w/²³. ]{0,11}(?<![\d ])"
 _FULL_MARKS = r"(?<= )/ \d+"
 _suffixed = re.compile(rf"([-+\d.,]*\d) ?({_UNIT_WORD}|{_FULL_MARKS})").fullmatch
-_duration = re.compile(r"(\d{1,6}(?::[0-5]\d){1,2})([.,]\d+)?", re.ASCII).fullmatch
-DURATION = "h:mm:ss"
-"""The unit of a column of durations."""
 _TEXT_NAME = (
     r"\b(text|review|comment|message|description|tweet|body|content|sentence|summary|abstract"
     r"|headline|feedback|note)s?\b"
@@ -51,7 +48,7 @@ class TextColumn:
     def set_suffix_aside(self, is_numeric: bool) -> None:
         """Take off a word that follows every number, as in `36 months` or `8 / 15`. A few such
         texts could as well be labels, unless the column is known to be numeric."""
-        if self.known.sum() <= (0 if is_numeric else _FEW_WORDS):
+        if self.known.sum() <= (0 if is_numeric else FEW_WORDS):
             return
         if not is_numeric and self.counts.max() == 1 and " " not in self.texts[0]:
             return  # as likely identifiers: 1001A, 1002A
@@ -64,15 +61,6 @@ class TextColumn:
             units.add(match[2])
         if len(set(map(unit_key, units))) == 1:
             self.texts, self.unit = tuple(numbers), max(units)
-
-    def count_durations(self, is_numeric: bool) -> None:
-        """Write 41:09 and 1:02:30 as numbers of their last unit. Unless the column is known to be
-        numeric, there must be many, and one must be no time of day."""
-        known = compress(self.texts, self.known)
-        if self.known.sum() <= (0 if is_numeric else _FEW_WORDS) or not all(map(_duration, known)):
-            return
-        if is_numeric or not all(map(is_date, compress(self.texts, self.known))):
-            self.texts, self.unit = tuple(map(_in_last_unit, self.texts)), DURATION
 
     @property
     def padding(self) -> int:
@@ -128,9 +116,9 @@ class TextColumn:
         if word_rows == 0:
             return bool(value_rows)
         if value_rows <= 2 * word_rows:
-            return bool(words.sum() <= _COMMON_WORDS and values.sum() > 2 * _FEW_WORDS)
+            return bool(words.sum() <= _COMMON_WORDS and values.sum() > 2 * FEW_WORDS)
         is_rare = word_rows <= max(1, _RARE_SHARE * value_rows)
-        return bool(is_rare or words.sum() <= _FEW_WORDS < values.sum())
+        return bool(is_rare or words.sum() <= FEW_WORDS < values.sum())
 
     def holds_dates(self) -> bool:
         if not (self.could_hold(date_readings) and self.is_mostly(self.dates)):
@@ -153,7 +141,7 @@ class TextColumn:
         words = sum(len(text.split()) for text in texts) / max(len(texts), 1)
         names = name_words(self.name)
         if re.search(_TEXT_NAME, " ".join(names)):
-            return words >= 2 and len(self.texts) > min(_FEW_WORDS, len(self.codes) / 2)
+            return words >= 2 and len(self.texts) > min(FEW_WORDS, len(self.codes) / 2)
         is_varied = 2 * len(self.texts) > self.counts[self.known].sum() and len(texts) > 2
         is_long = words >= (2.5 if is_one_of_two else _WORDS_IN_FREE_TEXT)
         return bool(is_varied and is_long and "name" not in names)
@@ -165,11 +153,3 @@ class TextColumn:
         return MlrunError(
             f"{text} in the column '{self.name}' {problem}.", advice, self._grid.place(row)
         )
-
-
-def _in_last_unit(text: str) -> str:
-    if not (match := _duration(text)):
-        return text
-    whole = sum(int(part) * 60**at for at, part in enumerate(reversed(match[1].split(":"))))
-    # An exponent leaves no mark that could stand between thousands.
-    return f"{whole}{match[2][1:]}e-{len(match[2]) - 1}" if match[2] else str(whole)

@@ -8,6 +8,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.columns import name_words, pick_column
 from mlrun.data.problem import Problem
 from mlrun.data.retyping import distinct
+from mlrun.data.task import Task
 from mlrun.mining.identifier_columns import ITEM_WORDS, PERSON_WORDS, TIME_WORDS, columns_named
 from mlrun.mining.ratings.options import RatingColumns
 from mlrun.support.errors import MlrunError
@@ -18,7 +19,7 @@ NAME_THEM = "Name the columns with --user-column, --item-column and --rating-col
 _NAMES = {
     "user": f"{PERSON_WORDS}|u|reviewer|rater|critic|viewer",
     "item": f"{ITEM_WORDS}|i|title|business|joke",
-    "rating": "(?:user|book|movie|review)?(?:rating|score|star)|vote|grade|overall",
+    "rating": "(?:user|my|your|book|movie|review)?(?:rating|score|star)|vote|grade|overall",
 }
 _ROW_NUMBERS = ("row", "id", "index")
 _MOST_COLUMNS_BY_POSITION = 4
@@ -66,6 +67,8 @@ def doubts(problem: Problem, columns: RatingColumns) -> list[str]:
         )
     if "rating" not in told and np.nanmin(task.outcomes) >= _LEAST_TIMESTAMP:
         raise MlrunError(f"'{task.target.name}' seems to hold times, not ratings.", NAME_THEM)
+    if "rating" not in told and _describes_items(task, items):
+        raise MlrunError(f"'{task.target.name}' is the same whoever rates an item.", NAME_THEM)
     if "item" in told:
         return []
     # The earlier rows of a repeated pair have lost their weight.
@@ -80,6 +83,20 @@ def doubts(problem: Problem, columns: RatingColumns) -> list[str]:
         f"By position, '{user}' has {counted(users, 'user')} and '{item}' {items:,} items. "
         f"If the item comes first, as in Netflix's files, add --user-column '{item}'."
     ]
+
+
+def _describes_items(task: Task, items: int) -> bool:
+    """As a year or an average rating does."""
+    rated = task.take(task.is_counted)
+    if (
+        len(rated) < 2 * items
+        or not _FEWEST_ROWS_TO_JUDGE <= len(distinct(rated.outcomes)) <= items
+    ):
+        return False
+    codes = rated.features.column(1).astype(np.intp)
+    of_items = np.zeros(codes.max() + 1)
+    of_items[codes] = rated.outcomes
+    return bool((of_items[codes] == rated.outcomes).all())
 
 
 def _told(attributes: Sequence[Attribute], columns: RatingColumns) -> dict[str, int]:

@@ -48,11 +48,11 @@ def read_test(
         mapping = [codes.get(label, np.nan) for label in attribute.labels]
         recoded.append(looked_up(test.task.features.column(at), mapping))
     test = test._replace(task=test.task.with_features(Table(known[:2], np.array(recoded).T)))
-    tested = _pair_keys(test.task.features)[is_rated(test.task)]
-    leaks = is_rated(train.task) & np.isin(_pair_keys(train.task.features), tested)
+    tested = _pair_keys(test.task.features)[test.task.is_counted]
+    leaks = train.task.is_counted & np.isin(_pair_keys(train.task.features), tested)
     if not leaks.any():
         return train, test
-    if leaks.sum() == is_rated(train.task).sum():
+    if leaks.sum() == train.task.is_counted.sum():
         raise MlrunError(
             "every training pair is in the test data too, so none is left to learn from.",
             "To score on the training rows, use --validation training.",
@@ -64,10 +64,6 @@ def read_test(
     )
     dataset = replace(train.dataset, warnings=(*train.dataset.warnings, warning))
     return Problem(dataset, _without(train.task, leaks), train.ids), test
-
-
-def is_rated(task: Task) -> np.ndarray:
-    return task.is_counted
 
 
 def _read(source: object, reading: ReadOptions, columns: RatingColumns, find: Chooser) -> Problem:
@@ -88,9 +84,9 @@ def _read(source: object, reading: ReadOptions, columns: RatingColumns, find: Ch
         codes, fill_notes = _filled(attributes, codes)
         features = Table(attributes, np.array(codes).T)
         task = Task(features, *_ratings(dataset, rating), dataset.weights)
-        nameless = is_rated(task) & np.isnan(features.values).any(axis=1)
+        nameless = task.is_counted & np.isnan(features.values).any(axis=1)
         task, notes = _merged(_without(task, nameless), columns.repeated)
-        if not is_rated(task).any():
+        if not task.is_counted.any():
             raise MlrunError("no row has a user, an item and a rating.", NAME_THEM)
     if nameless.any():
         notes.append(f"Left out {counted(nameless.sum(), 'rating')} without a user or an item.")
@@ -129,7 +125,7 @@ def _without(task: Task, rows: np.ndarray) -> Task:
 
 def _merged(task: Task, repeated: str) -> tuple[Task, list[str]]:
     """Each pair's last row alone keeps a rating."""
-    rows = np.flatnonzero(is_rated(task))[::-1]
+    rows = np.flatnonzero(task.is_counted)[::-1]
     keys = _pair_keys(task.features)[rows]
     if run_starts(np.sort(keys)).all():
         return task, []

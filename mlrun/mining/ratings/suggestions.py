@@ -8,7 +8,6 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.mining.ratings.options import ListOptions
 from mlrun.mining.ratings.pearson import PearsonModel
-from mlrun.mining.ratings.reading import is_rated
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
 
@@ -37,7 +36,7 @@ class Suggestions(NamedTuple):
 def suggest(model: PearsonModel, task: Task, user: str, options: ListOptions) -> Suggestions:
     """The items that others have rated and this user has not, best first."""
     users, items = (attribute.labels for attribute in task.features.attributes)
-    rated = task.take(is_rated(task))
+    rated = task.take(task.is_counted)
     own = rated.features.column(0) == (users.index(user) if user in users else -1)
     if not own.any():
         raise MlrunError(

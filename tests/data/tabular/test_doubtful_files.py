@@ -227,3 +227,35 @@ def test_a_few_large_values_allow_thousands_in_new_rows():
     cells = ['"2,345.5"' if at == 1 else f"{at % 7}.5" for at in range(1000)]
     model = mlrun.train(column(cells), "knn")
     assert list(mlrun.predict(model, column(['"2,178"'], "new.csv")).predicted) == ["b"]
+
+
+HOURS = [f"{hours}:30" for hours in range(18, 40)]
+
+
+def test_the_seconds_that_excel_adds_from_24_hours_change_nothing():
+    resaved = [cell + ":00" * (cell >= "24") for cell in HOURS]
+    assert values(column(resaved)).tolist() == [60 * hours + 30 for hours in range(18, 40)]
+
+
+@pytest.mark.parametrize("cells", [["20:30:00", "37:30:00"], ["20.5", "37.5"], ["0.85"]])
+def test_durations_of_another_form_are_refused_in_new_rows(cells):
+    model = mlrun.train(column(HOURS), "knn")
+    with pytest.raises(mlrun.MlrunError, match="but in h:mm in the training data"):
+        mlrun.predict(model, column(cells, "new.csv"))
+    assert len(mlrun.predict(model, column(["?"], "new.csv"))) == 1
+
+
+def test_a_stray_word_among_durations_is_named():
+    with pytest.raises(mlrun.MlrunError, match="'DNF' in the column 'x' is not a number"):
+        load(column([*HOURS, "DNF"]))
+
+
+def test_short_dates_that_start_with_their_year_need_a_pattern():
+    days = [f"23-{1 + day % 12:02}-{day:02}" for day in range(1, 31) if day != 25]
+    with pytest.raises(mlrun.MlrunError, match="--date-format yy-MM-dd"):
+        load(column(days))
+    assert mlrun.load("d.csv", date_format="yy-MM-dd").to_pandas().x.dt.year.eq(2023).all()
+    model = mlrun.train(column(f"20{day}" for day in days), "knn")
+    with pytest.raises(mlrun.MlrunError, match="seems to start with its year"):
+        mlrun.predict(model, column(["23-03-04"], "new.csv"))
+    assert len(mlrun.predict(model, column(["24-03-23"], "new.csv"))) == 1

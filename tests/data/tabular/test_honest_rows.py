@@ -49,7 +49,8 @@ def test_an_empty_row_among_new_rows_is_pointed_out():
         ("Mean,50,150\nSD,6,3\nN,20,20\n", 0),
         ("Average,50,150\nHighest,60,160\n", 0),
         ("Mean,50,150\nSD,6,3\n%RSD,12,2\n", 0),
-        ("n,20,20\nMean (all),50,150\nSD,6,3\nSpread,4,4\n", 0),
+        ("n,20,20\nMean (all),50,150\nSD,6,3\n", 0),
+        ("Mean,50,150\nMedian,46,153\nMode,41,151\nLOCF,44,150\nZero,52,154\n", 5),
         ("Min,40.5,150\nMax,52.5,154\nRange,12,4\n", 0),
         ("count,20,20\nmean,50,150\nstd,6,3\nmin,40,150\n25%,42,151\n75%,50,153\nmax,52,154\n", 0),
         ("Mittelwert,50,150\nStandardabweichung,6,3\n", 0),
@@ -92,6 +93,19 @@ def test_means_are_known_in_any_language_and_take_the_rows_below_with_them():
 )
 def test_a_first_row_of_labels_that_recur_is_data(rows):
     assert len(read("\n".join(rows) + "\n")) == len(rows)
+
+
+def test_statistics_of_unknown_names_go_with_true_means():
+    values = np.random.default_rng(1).normal(100, 10, (26, 3)).round(1)
+    rows = {chr(97 + at) * 3: row for at, row in enumerate(values)}
+    rows |= {"Mean": values.mean(axis=0).round(2), "SD": (9, 9, 9), "Spread": (40, 40, 40)}
+    lines = (f"{name},{p},{q},{r}\n" for name, (p, q, r) in rows.items())
+    assert len(read("name,p,q,r\n" + "".join(lines))) == 26
+
+
+def test_a_first_row_of_rare_answers_is_data():
+    rows = "".join(f"{'ABC'[at % 3]},{'DE'[at % 2]},{'FG'[at % 4 // 2]}\n" for at in range(30))
+    assert len(read("Q1,Q2,Q3\nVery bad,Almost never,Surely not\n" + rows)) == 31
 
 
 def test_a_last_row_that_was_filled_with_means_is_data():

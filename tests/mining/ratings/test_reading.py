@@ -159,3 +159,11 @@ def test_predictions_do_not_replace_a_test_file_named_in_the_scheme(file):
 def test_ratings_are_plotted(file):
     recommend(file(text("{},{},{}")), folds=2, plot="ratings.svg")
     assert "Predicted against actual" in Path("ratings.svg").read_text()
+
+
+def test_a_trait_of_the_items_is_not_taken_for_the_rating():
+    rows = [(f"u{at // 4}", f"f{at % 4}", 1990 + at % 4, 1 + at % 5) for at in range(24)]
+    frame = pd.DataFrame(rows, columns=["user", "film", "year", "liking"])
+    with pytest.raises(MlrunError, match="'year' is the same whoever rates an item"):
+        recommend(frame)
+    assert recommend(frame.rename(columns={"liking": "my_score"}), folds=2).summary["mae"] > 0.5
