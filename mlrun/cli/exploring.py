@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import mlrun
-from mlrun.cli import options
+from mlrun.cli import completion, options
 from mlrun.cli.early_checks import known_to
 from mlrun.cli.learner_arguments import LEARNER_HELP, build_with_words, data_and_words
 from mlrun.cli.plot_option import plot_option
@@ -43,6 +43,7 @@ def method_options(registry: "Registry[Any]", default: str) -> options.Decorator
             metavar="LEARNER",
             default=default,
             callback=known_to(registry),
+            shell_complete=completion.specs(registry),
             help=f"{LEARNER_HELP} [default: {default}]",
         ),
         click.option(

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mlrun.cli import completion
 from mlrun.cli.early_checks import check_data, known_to
 from mlrun.cli.options import Command, Decorator, flags_of, together
 from mlrun.spec.component import UnknownOptionError
+from mlrun.spec.options import options_of
 from mlrun.support.errors import did_you_mean
 from mlrun.validation.learner_registry import learners
 
@@ -41,6 +43,18 @@ class LearnerCommand(Command):
         ctx.params["arguments"] = tuple(word.removeprefix(_PASSED_ON) for word in words)
         return rest
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        """The learner's own options too, once it is named."""
+        from click.shell_completion import CompletionItem
+
+        offered, name = super().shell_complete(ctx, incomplete), ctx.params.get("learner")
+        if incomplete and isinstance(name, str) and (declared := learners.find(name)):
+            own = (
+                each for each in options_of(declared).values() if each.flag.startswith(incomplete)
+            )
+            offered += [CompletionItem(each.flag, help=each.help) for each in own]
+        return offered
+
 
 def learner_command(name: str, *leading: Decorator) -> Decorator:
     """A command that gets DATA and the learner's options as `arguments`, after any `leading`."""
@@ -59,7 +73,7 @@ def learner_option(
         metavar="LEARNER",
         help=help,
         callback=known_to(learners, is_whole),
-        shell_complete=_learner_names,
+        shell_complete=completion.specs(learners),
         **attributes,
     )
 
@@ -92,10 +106,3 @@ def build_with_words(registry: "Registry[Any]", spec: str, words: Sequence[str])
             if context.params.get("filters"):
                 error.advice += "\n  A filter's options go in its string: --filter 'select --top 5'"
         raise
-
-
-def _learner_names(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[Any]:
-    from click.shell_completion import CompletionItem
-
-    names = [*learners.names(), *(preset.short_name for preset in learners.presets)]
-    return [name for name in names if name.startswith(typed)] or [CompletionItem(typed, "file")]

@@ -9,6 +9,7 @@ import click
 
 from mlrun.cli.terminal import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, OUT_OF_MEMORY, progress_bar, say
 from mlrun.support.errors import MlrunError, did_you_mean
+from mlrun.support.files import file_errors
 from mlrun.support.outputs import protecting_inputs
 from mlrun.support.version import VERSION
 
@@ -31,9 +32,13 @@ class Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
-            return super().parse_args(ctx, args)
-        except BrokenPipeError:  # in printing the help
+            with file_errors("standard output", "write"):  # in printing the help
+                return super().parse_args(ctx, args)
+        except BrokenPipeError:
             ctx.exit(BROKEN_PIPE)
+        except MlrunError as error:
+            say("Error", str(error))
+            ctx.exit(BAD_INPUT)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

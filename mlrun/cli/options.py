@@ -6,6 +6,7 @@ from typing import Any, Literal, get_args, get_origin
 import click
 
 from mlrun.api.settings import Settings
+from mlrun.cli import completion
 from mlrun.cli.early_checks import Callback, check_costs, check_data, checking, known_to
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
@@ -127,7 +128,7 @@ def _click_option(option: Option, section: str, further: Callback | None) -> Dec
         multiple=option.is_list,
         callback=checked,
         metavar="|".join(choices) or ("N" if option.bounds else "TEXT"),
-        shell_complete=lambda _context, _parameter, typed: _starting(typed, choices),
+        shell_complete=_COMPLETERS.get(option.name) or completion.words(lambda: choices),
         help=option.help + ("" if plain_default else f" [default: {option.default}]"),
     )
 
@@ -139,10 +140,17 @@ def _choices(kind: Any) -> Sequence[str]:
     return inner[0] if len(inner) == 1 else ()
 
 
-def _starting(typed: str, choices: Iterable[str]) -> list[str]:
-    return [choice for choice in choices if choice.startswith(typed)]
+def _metric_names() -> Iterable[str]:
+    from mlrun.validation.metrics import METRICS
+
+    return METRICS
 
 
+_COMPLETERS: dict[str, completion.Completer] = {
+    "test": completion.files,
+    "store": completion.files,
+    "metric": completion.words(_metric_names),
+}
 reading_options = declared(ReadOptions, "Reading a table")
 role_options = declared(Roles, "Columns")
 run_options = declared(RunOptions)
@@ -159,7 +167,7 @@ def validation_options(*only: str) -> Decorator:
         section="Validation",
         metavar="SCHEME",
         callback=known_to(schemes),
-        shell_complete=lambda _context, _parameter, typed: _starting(typed, names),
+        shell_complete=completion.words(lambda: names),
         help=f"One of {', '.join(names)}. By default cv, or the scheme of the options given.",
     )
     return together(
@@ -180,12 +188,14 @@ filter_option = click.option(
     multiple=True,
     metavar="FILTER",
     callback=known_to(filters, is_whole=True),
+    shell_complete=completion.specs(filters),
     help="A filter to apply first, with its options in one string. Repeatable.",
 )
 costs_option = click.option(
     "--costs",
     metavar="FILE",
     callback=checking(check_costs),
+    shell_complete=completion.files,
     help="A cost matrix by label, as a YAML file or inline.",
 )
 html_option = output_option(

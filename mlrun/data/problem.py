@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from mlrun.data.matching import Schema
 
 _LARGEST_MAGNITUDE = 1e75
+_LEAST_MEAN_WEIGHT = 0.1
 _SUBJECT_NOTE = (
     "'{}' is taken as a group and not as a predictor, since it is named like an identifier and "
     "rows that share it mostly share the class; --id none keeps it in."
@@ -99,6 +100,7 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
         warnings=(
             *dataset.warnings,
             *_class_warnings(task, dataset.types_guessed and roles.class_ is None),
+            *_weight_warnings(task.weights),
             *giveaway_warnings(task),
         ),
     )
@@ -242,6 +244,15 @@ def _groups(dataset: Dataset, named: dict[int, str]) -> tuple[np.ndarray | None,
         raise MlrunError(f"the group column '{name}' is missing in every row.")
     note = f"'{name}' is missing in {counted(unknown.sum(), 'row')}, taken together as one group."
     return by_first_appearance(values), [note] * bool(unknown.any())
+
+
+def _weight_warnings(weights: np.ndarray) -> list[str]:
+    if weights.sum() >= _LEAST_MEAN_WEIGHT * np.count_nonzero(weights):
+        return []
+    return [
+        f"The weights add up to {weights.sum():.3g}, and learners take that for the number of "
+        "rows, as in Weka. Many will learn little: scale the weights to a mean of 1."
+    ]
 
 
 def _class_warnings(task: Task, is_guessed: bool) -> list[str]:

@@ -20,6 +20,7 @@ from mlrun.spec.component import (
     place_of,
     with_options,
 )
+from mlrun.spec.limits import one_level_deeper
 from mlrun.spec.options import option_name
 from mlrun.spec.presets import Preset
 from mlrun.spec.words import settings_from_words, split_words
@@ -104,7 +105,8 @@ class Registry(Generic[Kind]):
             raise _NoOutlineError
         self.check_name(spec)
         name, *own_words = split_words(spec)
-        return self._configured(self.outline, name, [*own_words, *words])
+        with one_level_deeper():
+            return self._configured(self.outline, name, [*own_words, *words])
 
     def find(self, name: str) -> type[Kind] | None:
         name = self._own_name(name)
@@ -140,12 +142,8 @@ class Registry(Generic[Kind]):
 
     def build(self, spec: Spec, words: Sequence[str] = ()) -> Kind:
         """The component that a spec describes, with command-line `words` overriding it."""
-        try:
+        with one_level_deeper():
             return self._build(spec, words)
-        except RecursionError:
-            raise MlrunError(
-                f"the {self.kind} is nested too deeply.", "Does a spec file name itself?"
-            ) from None
 
     def _build(self, spec: Any, words: Sequence[str]) -> Kind:
         if isinstance(spec, os.PathLike) or (isinstance(spec, str) and _is_spec_file(spec)):
@@ -153,7 +151,7 @@ class Registry(Generic[Kind]):
 
             path = find_file(spec, "configs")
             with located(str(path)):
-                built = self._build(read_yaml(path), ())
+                built = self.build(read_yaml(path))
         elif isinstance(spec, str) and spec.lstrip().startswith("{"):
             from mlrun.spec.yaml_text import parse_yaml
 

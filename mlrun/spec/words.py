@@ -9,6 +9,8 @@ from mlrun.spec.component import Component, plain
 from mlrun.spec.options import Option, options_of
 from mlrun.support.errors import MlrunError
 
+_MOST_QUOTES = 100
+
 
 def split_words(text: str) -> list[str]:
     try:
@@ -53,33 +55,34 @@ def words_for(component: Component) -> str:
     for preset in component.registry.presets:
         if preset.name == component.name and preset.fixed:
             starts[preset.short_name] = starts[component.name] | dict(preset.fixed)
-    ways = [[name, *_differences(component, defaults)] for name, defaults in starts.items()]
+    values = {option.name: getattr(component, option.field) for option in options}
+    # Once for all the ways, since an option may hold a whole learner.
+    words = {option.name: _words_of(option, values[option.name]) for option in options}
+    ways = [
+        [name, *(word for key in values if values[key] != defaults[key] for word in words[key])]
+        for name, defaults in starts.items()
+    ]
     shortest = min(ways, key=len)
     return " ".join(shortest)
 
 
-def _differences(component: Component, defaults: dict[str, Any]) -> list[str]:
-    words = []
-    for option in options_of(type(component)).values():
-        value = getattr(component, option.field)
-        if value == defaults[option.name]:
-            continue
-        if isinstance(value, bool):
-            words.append(option.flag if value else f"--no-{option.name}")
-        elif value and isinstance(value, tuple) and isinstance(value[0], Component):
-            words += [word for item in value for word in (option.flag, as_word(item))]
-        else:
-            words += [option.flag, as_word(value)]
-    return words
+def _words_of(option: Option, value: Any) -> list[str]:
+    if isinstance(value, bool):
+        return [option.flag if value else f"--no-{option.name}"]
+    if value and isinstance(value, tuple) and isinstance(value[0], Component):
+        return [word for item in value for word in (option.flag, as_word(item))]
+    return [option.flag, as_word(value)]
 
 
 def as_word(value: Any) -> str:
     if value and isinstance(value, tuple) and all(re.fullmatch(r"[\w.-]+", str(v)) for v in value):
         return ",".join(map(str, value))
-    if isinstance(value, tuple | dict):
+    text = str(value).lower() if value is None or isinstance(value, bool) else str(value)
+    # Quotes inside quotes would triple with each level.
+    is_deep = isinstance(value, Component) and text.count("'") > _MOST_QUOTES
+    if is_deep or isinstance(value, tuple | dict):
         import json
 
-        value = json.dumps(plain(value), ensure_ascii=False)
-    text = str(value).lower() if value is None or isinstance(value, bool) else str(value)
+        text = json.dumps(plain(value), ensure_ascii=False)
     # Double quotes read better than shlex's way of putting single quotes inside single quotes.
     return f'"{text}"' if "'" in text and not set(text) & set('"\\$`') else shlex.quote(text)

@@ -8,12 +8,12 @@ from typing import Any
 import yaml
 
 from mlrun.spec.component import Placed
+from mlrun.spec.limits import size_so_far
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PIPE_ADVICE, decode, file_errors
 
 MOST_BYTES = 1_000_000
-MOST_VALUES = 100_000
-MOST_DEPTH = 40
+_VALUES_FOR_A_FILE = 50
 
 _NUMBER = re.compile(r"[-+]?(0|[1-9]\d{0,17}|(?=\.\d))(\.\d*)?([eE][-+]?\d{1,2})?")
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
@@ -53,7 +53,8 @@ class _Builder:
 
     def __init__(self, file: str) -> None:
         self.file = file
-        self.values = 0
+        self.size = size_so_far()
+        self.size.values += _VALUES_FOR_A_FILE * bool(file)
 
     def place(self, mark: Any) -> str:
         return f"{self.file}:{mark.line + 1}" if self.file else ""
@@ -63,21 +64,13 @@ class _Builder:
         for event in yaml.parse(text, yaml.BaseLoader):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
-            self.check_size(depth, event.start_mark)
+            self.size.check(depth, self.place(event.start_mark))
         root = yaml.compose(text, yaml.BaseLoader)
         return None if root is None else self.value(root, 0)
 
-    def check_size(self, depth: int, mark: Any) -> None:
-        if depth > MOST_DEPTH or self.values > MOST_VALUES:
-            raise MlrunError(
-                f"a spec has at most {MOST_DEPTH} levels and {MOST_VALUES:,} values.",
-                "Aliases count as often as they are used.",
-                self.place(mark),
-            )
-
     def value(self, node: yaml.Node, depth: int) -> Any:
-        self.values += 1
-        self.check_size(depth, node.start_mark)
+        self.size.values += 1
+        self.size.check(depth, self.place(node.start_mark))
         if isinstance(node, yaml.MappingNode):
             return self.mapping(node, depth)
         if isinstance(node, yaml.SequenceNode):

@@ -59,10 +59,22 @@ def test_a_full_disk_is_an_error(process):
     assert running.returncode == 2
 
 
-def test_the_shell_completes_learners(process):
-    words = {"COMP_WORDS": "mlrun evaluate x --learner naive", "COMP_CWORD": "4"}
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("evaluate x --learner naive", "plain,naive-bayes"),
+        ("evaluate x --learner knn --vo", "plain,--votes"),
+        ("evaluate x --filter imp", "plain,impute"),
+        ("evaluate x --test t", "file,t"),
+        ("compare x --metric kap", "plain,kappa"),
+        ("cluster x --learner kme", "plain,kmeans"),
+        ("learners J4", "plain,J48"),
+    ],
+)
+def test_the_shell_completes_names_and_files(process, typed, offered):
+    words = {"COMP_WORDS": f"mlrun {typed}", "COMP_CWORD": str(len(typed.split()))}
     running = process(env=os.environ | words | {"_MLRUN_COMPLETE": "bash_complete"})
-    assert running.communicate()[0] == "plain,naive-bayes\n"
+    assert running.communicate()[0] == f"{offered}\n"
 
 
 @pytest.mark.parametrize("name", ["-", "/dev/stdout"])

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -178,3 +180,9 @@ def test_a_trailing_identifier_is_not_the_class_and_a_measured_number_is_no_iden
     assert [each["role"] for each in data["attributes"]] == ["predictor", "class", "id", "id"]
     counted = frame.assign(z=range(40), **{"cell number": np.arange(40) * 7 % 43})
     assert mlrun.evaluate(counted, "knn").to_dict()["data"]["class"] == "cell number"
+
+
+def test_weights_that_add_up_to_one_get_a_warning():
+    dataset = table(x=NOISE, y=FLAGS)
+    (warning,) = pose(replace(dataset, weights=dataset.weights / 40), Roles()).dataset.warnings
+    assert warning.startswith("The weights add up to 1,")

@@ -81,7 +81,7 @@ def test_paths_reach_nested_options():
         (
             "a0: &a0 [x, x]\n"
             + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30)),
-            "Aliases count as often as they are used",
+            "Aliases and files count as often as they are used",
         ),
         ("#" * 1_000_001, "at most 1,000,000 bytes"),
         ("learner: knn\ntune: {k: {from: 1, to: 1000000000}}", "at most 10,000 values"),

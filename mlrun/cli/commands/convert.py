@@ -16,7 +16,10 @@ from mlrun.support.text import counted
 
 @click.command("convert", cls=options.Command)
 @data_argument("IN")
-@click.argument("output", metavar="OUT", type=click.Path())
+@click.argument("output", metavar="OUT", type=click.Path(), required=False)
+@click.option(
+    "-o", "--output", "named", metavar="FILE", type=click.Path(), help="OUT, as an option."
+)
 @options.declared(ConvertOptions)
 @options.filter_option
 @options.run_options
@@ -24,7 +27,7 @@ from mlrun.support.text import counted
     [options_of(Roles)[name] for name in ("class", "task", "ignore", "id")], "Columns"
 )
 @options.reading_options
-def command(data: str, output: str, **settings: Any) -> None:
+def command(data: str, output: str | None, named: str | None, **settings: Any) -> None:
     """Write a data set as ARFF, CSV or Parquet, filtered if asked.
 
     IN is any data that mlrun reads, or - for standard input. OUT ends in .arff, .csv or .parquet,
@@ -37,6 +40,9 @@ def command(data: str, output: str, **settings: Any) -> None:
       mlrun convert labor.arff labor.csv --filter impute --filter one-hot
       mlrun convert iris.arff - --to csv
     """
+    if (output is None) == (named is None):
+        raise click.UsageError("name one file to write, as OUT or with -o.")
+    output = output or named or ""
     is_piped = output == "-"
     if is_piped and settings["to"] not in ("arff", "csv"):
         raise click.UsageError("standard output needs --to arff or --to csv.")

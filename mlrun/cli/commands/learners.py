@@ -2,7 +2,7 @@
 
 import click
 
-from mlrun.cli import options
+from mlrun.cli import completion, options
 from mlrun.cli.early_checks import known_to
 from mlrun.cli.terminal import show, write
 from mlrun.validation.learner_registry import learners, shipped_spec
@@ -13,7 +13,9 @@ estimator by its import path, such as sklearn.ensemble.ExtraTreesClassifier."""
 
 
 @click.command("learners")
-@click.argument("name", required=False, callback=known_to(learners))
+@click.argument(
+    "name", required=False, callback=known_to(learners), shell_complete=completion.specs(learners)
+)
 @options.format_option()
 def command(name: str | None, format: str) -> None:
     """List the learners, or explain one and its options.

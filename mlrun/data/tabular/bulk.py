@@ -18,6 +18,8 @@ from mlrun.data.tabular.layout import Layout
 _IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 _PRECISION = {} if _IS_EXACT else {"float_precision": "round_trip"}
 _NO_DECIMAL_MARK = "\x01"
+_USUAL_MARKS = ("NA", "?", "NaN")
+_MANY_COLUMNS = 200
 
 _Texts = dict[int, tuple[np.ndarray, list[str]]]
 """The codes and the distinct texts of some columns."""
@@ -46,15 +48,19 @@ class BulkParser:
         self._decimal = grid.decimal or _NO_DECIMAL_MARK
         numeric = [at for column, at in enumerate(layout.positions) if column not in grid.texts]
         self._stated_types: dict[int, type] = {}
-        self._markers = {at: ["", *grid.markers] for at in numeric}
-        self._expects_gaps = bool(np.isnan(grid.cells).any())
+        self._numeric = set(numeric)
+        # Looking for missing values slows the parser, and each mark costs time in each column.
+        likely = grid.markers.intersection(_USUAL_MARKS).union(*grid.settled.values())
+        marks = [likely, grid.markers] if len(numeric) > _MANY_COLUMNS else [grid.markers]
+        self._attempts = [dict.fromkeys(numeric, ["", *each]) for each in marks]  # noqa: RUF024
+        if not np.isnan(grid.cells).any():
+            self._attempts.insert(0, {})
 
     def parse(self, text: str) -> Stretch | None:
         """None unless each line is a plain row of data."""
         raw = text.encode(errors="replace")
-        # Looking for missing values slows the parser, so it is asked to only where there are some.
-        columns = None if self._expects_gaps else self._columns(raw, {})
-        columns = columns or self._columns(raw, self._markers)
+        attempts = (self._columns(raw, markers) for markers in self._attempts if raw)
+        columns = next(filter(None, attempts), None)
         rows, layout = _count_of(raw, "\n"), self._layout
         last = layout.positions[-1]
         if columns is None or len(columns) <= last or len(columns[0]) != rows:
@@ -63,7 +69,7 @@ class BulkParser:
             return None
         numbers, texts = {}, {}
         for column, at in enumerate(layout.positions):
-            if at in self._markers:
+            if at in self._numeric:
                 numbers[column] = columns[at].to_numpy(float)
             else:
                 codes, distinct = columns[at].factorize()
@@ -90,9 +96,9 @@ class BulkParser:
         types = self._stated_types
         columns = self._parsed(raw, markers, types)
         wrong = {
-            at: float if at in self._markers else object
+            at: float if at in self._numeric else object
             for at, column in enumerate(columns or ())
-            if at < self._layout.width and not _holds(column, at in self._markers)
+            if at < self._layout.width and not _holds(column, at in self._numeric)
         }
         if wrong:
             self._stated_types = types = types | wrong

@@ -1,5 +1,6 @@
 """Giving each column of a grid its type, by the options, a known schema or the values."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from math import nan
@@ -25,6 +26,7 @@ from mlrun.support.errors import MlrunError
 
 _ROWS_FOR_A_SCALE = 200
 _SMALL = 100
+_are_ordinary_numbers = re.compile(r"(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]++)?\n)++").fullmatch
 
 
 class ColumnTypes:
@@ -52,10 +54,7 @@ class ColumnTypes:
     def settle_numbers(self, grid: Grid) -> None:
         """After the first rows of a long file, let the columns of plain numbers be parsed as
         such. One that later holds anything else goes back to being text."""
-        columns = {at: TextColumn(grid, at, self._markers) for at in grid.texts}
-        numeric = [at for at, each in columns.items() if self._type_of(at, each) == "numeric"]
-        for position in numeric:
-            self._values.numbers.observe(columns[position].numbers)
+        numeric = [at for at in grid.texts if self._is_numeric(grid, at)]
         way = self._values.numbers.known
         grid.decimal = self._usual_decimal if way is None else ".,"[way]
         grid.markers = self._markers
@@ -111,6 +110,18 @@ class ColumnTypes:
             warnings=tuple(warnings),
             declared=self._declared | {each.name for each in grid.attributes.values()},
         )
+
+    def _is_numeric(self, grid: Grid, position: int) -> bool:
+        """Also takes note of the decimal mark that the column shows."""
+        joined = "\n".join([*grid.texts[position].texts, ""])
+        has_no_news = "." not in joined or 0 in self._values.numbers.shown_by_file
+        is_open = position not in self._wanted and self._values.pattern is None
+        if is_open and has_no_news and _are_ordinary_numbers(joined):
+            return True  # spares most of the work in a table of many thousand columns
+        column = TextColumn(grid, position, self._markers)
+        if is_numeric := self._type_of(position, column) == "numeric":
+            self._values.numbers.observe(column.numbers)
+        return is_numeric
 
     def _may_have_unit(self, wanted: Attribute) -> bool:
         """Not if it had none before: the k of 52k is no unit."""

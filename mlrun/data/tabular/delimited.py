@@ -36,6 +36,7 @@ CHUNK_SIZE = 8_000_000
 PIECE_SIZE = 1_000_000
 _PIECE_SIZE_PER_COLUMN = 6000
 """pandas pays a fixed price for each column of each piece."""
+_MANY_COLUMNS = 1000
 _FEWEST_HEAD_LINES = 12
 _TAIL_LINES = 16
 
@@ -106,6 +107,8 @@ class _Reader:
         grid = Grid(self._body.layout.names, f"{self._origin}:", expected_rows)
         if len(start) <= SMALL_TEXT:
             self._add(grid, start, is_last)
+            if len(grid.names) > _MANY_COLUMNS:
+                self._types.settle_numbers(grid)
         else:
             head, start = self._split_head(start)
             self._add(grid, head)

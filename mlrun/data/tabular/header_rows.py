@@ -72,7 +72,7 @@ def is_header(
         return not like and not any(map(is_quantity, titles))
     # A word among numbers that recurs, like 5more, is a label, unless its whole row does.
     rest = [row for row in body if row.filled[1:] != first.filled[1:]]
-    words = [at for at in quantities if is_word(first.cell(at))]
+    words = (at for at in quantities if is_word(first.cell(at)))
     if not all(_recurs(first, at, rest) for at in words):
         return True
     others = sorted(set(range(len(first.cells))) - set(quantities))

@@ -25,7 +25,9 @@ class GradientBoosting(Learner):
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
 
     rounds: int = option(100, "How many trees are added for each score.", at_least=1)
-    learning_rate: float = option(0.1, "The share of each tree that is added.", above=0)
+    learning_rate: float = option(
+        0.1, "The share of each tree that is added.", above=0, at_most=1000
+    )
     leaves: int = option(31, "The most leaves in a tree.", at_least=2)
     max_depth: int | None = option(None, "The most tests above a leaf.", at_least=1)
     min_leaf: int | None = option(

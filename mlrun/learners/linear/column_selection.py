@@ -66,7 +66,9 @@ class Elimination:
     def _error(self) -> float:
         """The squared error, in which Weka ignores the rows' weights."""
         problem = self.problem
-        errors = (problem.outcomes - problem.matrix @ self._slopes()) / problem.roots
+        errors = problem.outcomes - problem.matrix @ self._slopes()
+        # A weight may be so small beside the others that its root is 0.
+        np.divide(errors, problem.roots, out=errors, where=problem.roots > 0)
         return errors @ errors
 
     def _invert(self) -> None:

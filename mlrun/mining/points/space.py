@@ -11,6 +11,7 @@ from mlrun.data.table import Table
 from mlrun.learners.neighbours.k_means import Scaling
 from mlrun.learners.neighbours.metric import UNSCALED, Metric
 from mlrun.learners.neighbours.search import Search
+from mlrun.learners.neighbours.storage import stays_sparse
 from mlrun.support.errors import MlrunError
 
 LARGEST_UNSCALED = 1e100
@@ -21,20 +22,23 @@ LARGEST_UNSCALED = 1e100
 class Points:
     source: Table
     scaling: Scaling
-    values: np.ndarray
-    """Row by row in memory, with labels as their codes."""
     weights: np.ndarray
 
     @classmethod
     def of(cls, table: Table, weights: np.ndarray, normalise: bool = True) -> "Points":
         scaling = Scaling.of(table, weights, normalise)
-        points = cls(table, scaling, scaling.points(table), weights)
+        points = cls(table, scaling, weights)
         if not normalise:
-            check_unscaled(points.table)
+            check_unscaled(points._searched)
         return points
 
     def __len__(self) -> int:
-        return len(self.values)
+        return len(self.source)
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        """Row by row in memory, with labels as their codes."""
+        return self.scaling.points(self.source)
 
     @cached_property
     def table(self) -> Table:
@@ -56,7 +60,18 @@ class Points:
         return Table(self.source.attributes, np.where(is_known, cells, np.nan))
 
     def search(self) -> Search:
-        return Search(self.table, Metric.of(self.scaling.attributes, numeric=UNSCALED))
+        return Search(self._searched, Metric.of(self.scaling.attributes, numeric=UNSCALED))
+
+    @property
+    def _searched(self) -> Table:
+        """Distances do not need the offsets, so sparse rows can stay sparse."""
+        if not stays_sparse(self.source):
+            return self.table
+        cells = self.source.cells.copy()
+        columns = cells.indices
+        filled = np.where(np.isnan(cells.data), self.scaling.fills[columns], cells.data)
+        cells.data = filled / self.scaling.spreads[columns]
+        return Table(self.scaling.attributes, cells)
 
 
 def check_unscaled(table: Table) -> None:

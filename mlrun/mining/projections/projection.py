@@ -34,12 +34,11 @@ class Projection:
         is_number = encoding.first_labels != 0
         attributes = zip(self.features.attributes, is_number, strict=True)
         columns = tuple(Attribute(each.name) if number else each for each, number in attributes)
-        scaling = Scaling(columns, encoding.fills, encoding.offsets, encoding.spreads)
+        spreads = np.minimum(encoding.spreads, 1e308) * np.where(is_number, np.sqrt(2), 1)
+        scaling = Scaling(columns, encoding.fills, encoding.offsets, spreads)
         features, weights = self.features.take(kept), self.weights[kept]
-        values = scaling.points(features)
-        values /= np.where(is_number, np.sqrt(2), 1)
         after = Points.of(self.coordinates.take(kept), weights, normalise=False)
-        return Points(features, scaling, values, weights), after
+        return Points(features, scaling, weights), after
 
 
 def pca_for(options: ProjectOptions) -> Pca:

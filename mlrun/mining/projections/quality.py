@@ -67,7 +67,8 @@ def quality(
 
 def _nearest(points: Points, queries: np.ndarray, k: int) -> np.ndarray:
     """Each query's k nearest other rows; of rows that tie, the first."""
-    found = points.search().nearest(points.table.take(queries), k + 1)[0]
+    search = points.search()
+    found = search.nearest(search.rows.take(queries), k + 1)[0]
     others_first = np.argsort(found == queries[:, None], axis=1, kind="stable")
     return np.take_along_axis(found, others_first[:, :k], axis=1)
 

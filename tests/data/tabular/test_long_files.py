@@ -7,6 +7,7 @@ import random
 import numpy as np
 import pytest
 
+import mlrun
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import as_texts
 from mlrun.data.tabular import bulk, delimited
@@ -150,3 +151,16 @@ def test_a_long_file_has_the_notes_of_a_short_one(shrink):
         "Read with a decimal comma: 'x'; --decimal says otherwise.",
         "Read NA as missing in 'x'; --missing names the marks.",
     )
+
+
+@pytest.mark.parametrize("rows", [10, 300])
+def test_a_table_of_very_many_columns(rows, tmp_path):
+    numbers = np.random.default_rng(1).normal(size=(rows, 1100)).round(3)
+    cells = numbers.astype(str)
+    cells[:, 0], cells[rows // 2, 1], cells[rows // 2, 2] = "007", "NA", "#N/A"
+    lines = [[f"g{at}" for at in range(1100)], *cells]
+    (tmp_path / "d.csv").write_text("".join(",".join(line) + "\n" for line in lines))
+    dataset = mlrun.load(tmp_path / "d.csv")
+    numbers[:, 0], numbers[rows // 2, 1:3] = 0, np.nan
+    assert dataset.attributes[0].labels == ("007",)
+    np.testing.assert_array_equal(dataset.table.values, numbers)

@@ -1,12 +1,18 @@
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.sparse import csr_array
 from sklearn.ensemble import IsolationForest
 from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 from sklearn.preprocessing import minmax_scale
 
+import mlrun
 from mlrun.api.outliers import outliers
+from mlrun.data.table import Table
 from tests.mining.points.tables import embedded, mixed_frame, numbers_of
 
 FRAME = mixed_frame()
@@ -49,3 +55,14 @@ def test_the_areas_are_scikit_learns_on_the_rows_with_a_class(positive):
     assert report.figures()["roc_area"] == pytest.approx(roc_auc_score(*judged))
     assert report.figures()["prc_area"] == pytest.approx(average_precision_score(*judged))
     assert report.figures()["median_score"] == pytest.approx(pd.Series(report.scores).median())
+
+
+def test_sparse_rows_are_scored_and_projected_as_dense_ones():
+    rng = np.random.default_rng(1)
+    cells = rng.normal(size=(80, 100)) * (rng.random((80, 100)) < 0.08)
+    cells[3, 5] = np.nan
+    dense = mlrun.load(pd.DataFrame(cells))
+    both = dense, replace(dense, table=Table(dense.attributes, csr_array(cells)))
+    for learner in ("lof", "knn --no-normalise"):
+        assert_allclose(*(outliers(each, learner).scores for each in both))
+    assert mlrun.project(both[1]).figures() == pytest.approx(mlrun.project(dense).figures())
