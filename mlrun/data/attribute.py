@@ -23,6 +23,7 @@ class Spelling(NamedTuple):
     """The width to which zeros pad its whole numbers."""
     is_small: bool = False
     """Whether its values stay under 100, which makes 1,234 an unlikely thousand."""
+    has_short_years: bool = False
 
 
 class _LabelsOnDemand:

@@ -14,6 +14,7 @@ FEWEST_ROWS = 5
 _DISTINCT_SHARE_IF_NAMED = 0.9
 _ROWS_TO_ALLOW_GAPS = 20
 _LARGEST_MEAN_STEP = 3
+_SPARSEST_SAMPLE = 10
 _ROWS_TO_ALLOW_SHUFFLING = 50
 """Fewer whole measurements of so narrow a range may all differ by chance."""
 _BEINGS = (
@@ -41,7 +42,9 @@ _MEASURED_NUMBER = (
     r"|octane|sunspot|total|mean|average|avg|max|min) (number|num|no)"
 )
 _LEAST_HIGH_SERIAL = 1000
-_RANK_NAME = r"rank|\b(rk|pick|pos|position|place|seed|grid|standing|finish|overall)\b"
+_RANK_NAME = (
+    r"rank|percent|score|\b(points|rk|pick|pos|position|place|seed|grid|standing|finish|overall)\b"
+)
 _QUANTITY_NAME = (
     r"\b(x\d*|t|year|yr|jahr|quarter|month|week|day|date|hour|minute|second|time|period|age|dose"
     r"|temp|temperature|size|level|depth|length|height|weight|distance|count|experience)s?\b"
@@ -103,9 +106,13 @@ def _is_named_as_id(name: str) -> bool:
 
 
 def _numbers_rows(dataset: Dataset) -> bool:
-    """By the first column's name. R calls row names X, but beside Y that is a coordinate."""
+    """Whether the first column is named and filled like row numbers, or a sample of them. R calls
+    them X, but beside Y that is a coordinate."""
     first, second = (attribute.name for attribute in dataset.attributes[:2])
-    return (first == "X" and second != "Y") or bool(re.fullmatch(_ROW_NUMBER_NAME, first))
+    if not (re.fullmatch(_ROW_NUMBER_NAME, first) or (first == "X" and second.upper() != "Y")):
+        return False
+    levels = distinct(dataset.table.column(0))
+    return len(levels) == len(dataset) and levels[-1] - levels[0] < _SPARSEST_SAMPLE * len(levels)
 
 
 def _is_shuffled_serial(name: str, values: np.ndarray) -> bool:

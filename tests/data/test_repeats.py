@@ -132,6 +132,14 @@ def test_whole_numbers_that_only_look_like_identifiers_are_predictors(name):
     assert mlrun.evaluate(frame, "c45").summary["accuracy"] > 0.95
 
 
+@pytest.mark.parametrize("name", ["X", "Obs"])
+def test_a_measurement_that_is_named_like_row_numbers_is_a_predictor(name):
+    numbers = np.random.default_rng(1).permutation(2000)[:100]
+    frame = noise(100).assign(y=numbers > 900)
+    frame.insert(0, name, numbers)
+    assert mlrun.evaluate(frame, "c45").summary["accuracy"] > 0.95
+
+
 def test_numbers_of_any_name_that_fix_the_class_get_a_warning():
     (warning,) = mlrun.evaluate(measured_again("cage"), "c45").warnings
     assert re.match("'cage' gives the class 'y' away.*--group", warning)

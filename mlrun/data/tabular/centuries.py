@@ -5,6 +5,7 @@ from itertools import compress
 
 import numpy as np
 
+from mlrun.data.attribute import Attribute
 from mlrun.data.tabular.dates import date_readings
 from mlrun.data.tabular.text_column import TextColumn
 
@@ -27,18 +28,19 @@ def in_own_century(column: TextColumn, moments: np.ndarray) -> np.ndarray:
     return _moved_back(column, moments, moments > rising[gaps.argmax()])
 
 
-def in_trained_century(
-    column: TextColumn, moments: np.ndarray, span: tuple[float, ...]
-) -> np.ndarray:
-    """Those that a century earlier lie nearer the training data's dates, and within a decade."""
+def in_trained_century(column: TextColumn, moments: np.ndarray, trained: Attribute) -> np.ndarray:
+    """Those that only a century earlier come within a decade of the training data's dates. If that
+    had short years too, each must be read as it was there, so lying nearer is enough."""
+    span = trained.span
     if not span or not _has_short_years(column, moments):
         return moments
     too_early = np.maximum(span[0] - (moments - _CENTURY), 0)
-    is_late = (moments - span[1] > too_early) & (too_early < _DECADE)
+    leeway = too_early if _had_short_years(trained) else _DECADE
+    is_late = (moments - span[1] > leeway) & (too_early < _DECADE)
     return _moved_back(column, moments, is_late)
 
 
-def refuse_year_first(column: TextColumn, moments: np.ndarray, span: tuple[float, ...]) -> None:
+def refuse_year_first(column: TextColumn, moments: np.ndarray, trained: Attribute) -> None:
     """23-03-04 is taken to end with its year, unless the column or the training data denies it."""
     if not re.match(_THREE_PAIRS, column.texts[column.known.argmax()]):
         return
@@ -46,7 +48,9 @@ def refuse_year_first(column: TextColumn, moments: np.ndarray, span: tuple[float
     year_first = np.array([date_readings(f"20{text}")[0] for text in texts])
     if np.isnan(year_first).any():
         return
-    if span:
+    if span := trained.span:
+        if _had_short_years(trained) or not trained.date_format.startswith(f"yyyy{texts[0][2]}"):
+            return
         fits, other_fits = (
             span[0] - 2 * _YEAR < each.min() and each.max() < span[1] + 2 * _YEAR
             for each in (moments[column.known], year_first)
@@ -69,8 +73,16 @@ def _moved_back(column: TextColumn, moments: np.ndarray, is_late: np.ndarray) ->
     return moved
 
 
+def starts_with_a_short_year(column: TextColumn) -> bool:
+    return bool(column.known.any()) and _is_short(column.texts[column.known.argmax()])
+
+
 def _has_short_years(column: TextColumn, moments: np.ndarray) -> bool:
-    return _is_short(column.texts[column.known.argmax()]) and not np.isnan(moments).all()
+    return starts_with_a_short_year(column) and not np.isnan(moments).all()
+
+
+def _had_short_years(trained: Attribute) -> bool:
+    return bool(trained.spelling and trained.spelling.has_short_years)
 
 
 def _is_short(text: str) -> bool:

@@ -12,6 +12,7 @@ from mlrun.data.dataset import Dataset
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import as_nominal, in_natural_order, number_in
 from mlrun.data.table import Table, spread
+from mlrun.data.tabular.centuries import starts_with_a_short_year
 from mlrun.data.tabular.column_values import DECIMAL_COMMA_NOTE, ColumnValues
 from mlrun.data.tabular.date_patterns import pattern_readings
 from mlrun.data.tabular.durations import count_durations
@@ -51,10 +52,10 @@ class ColumnTypes:
         self._markers = frozenset(options.missing) or MISSING_AMONG_NUMBERS
         self._values = ColumnValues(options, trained, usual_decimal, habits, like is None)
 
-    def settle_numbers(self, grid: Grid) -> None:
+    def settle_numbers(self, grid: Grid, keeps_padding: bool = False) -> None:
         """After the first rows of a long file, let the columns of plain numbers be parsed as
         such. One that later holds anything else goes back to being text."""
-        numeric = [at for at in grid.texts if self._is_numeric(grid, at)]
+        numeric = [at for at in grid.texts if self._is_numeric(grid, at, keeps_padding)]
         way = self._values.numbers.known
         grid.decimal = self._usual_decimal if way is None else ".,"[way]
         grid.markers = self._markers
@@ -111,7 +112,7 @@ class ColumnTypes:
             declared=self._declared | {each.name for each in grid.attributes.values()},
         )
 
-    def _is_numeric(self, grid: Grid, position: int) -> bool:
+    def _is_numeric(self, grid: Grid, position: int, keeps_padding: bool) -> bool:
         """Also takes note of the decimal mark that the column shows."""
         joined = "\n".join([*grid.texts[position].texts, ""])
         has_no_news = "." not in joined or 0 in self._values.numbers.shown_by_file
@@ -121,7 +122,7 @@ class ColumnTypes:
         column = TextColumn(grid, position, self._markers)
         if is_numeric := self._type_of(position, column) == "numeric":
             self._values.numbers.observe(column.numbers)
-        return is_numeric
+        return is_numeric and not (keeps_padding and column.padding)
 
     def _may_have_unit(self, wanted: Attribute) -> bool:
         """Not if it had none before: the k of 52k is no unit."""
@@ -146,6 +147,11 @@ class ColumnTypes:
             spelling = plain._replace(passes_one=passes_one[at], is_small=bool(is_small[at]))
             if attribute.type == "numeric" and at in columns:
                 spelling = spelling._replace(unit=columns[at].unit, digits=columns[at].padding)
+            elif attribute.type == "date" and at in columns:
+                # In later chunks, it is still the training data that counts.
+                is_short = (attribute.spelling or plain).has_short_years
+                is_short |= self._is_guessing and starts_with_a_short_year(columns[at])
+                spelling = spelling._replace(has_short_years=is_short)
             spelt.append(replace(attribute, spelling=spelling))
         return spelt
 

@@ -138,11 +138,11 @@ class ColumnValues:
         date_format = self.pattern.text if self.pattern else PATTERN_OF_ORDER[way]
         moments = readings[:, way or 0]
         if self.pattern is None and self.dates.given is None:
-            refuse_year_first(column, moments, wanted.span)
+            refuse_year_first(column, moments, wanted)
         if self._is_guessing:
             moments = in_own_century(column, moments)
         else:
-            moments = in_trained_century(column, moments, wanted.span)
+            moments = in_trained_century(column, moments, wanted)
         if (moments < readings[:, way or 0]).any():
             self.say(
                 "Read some years of two digits as before 1969 in {}; four digits avoid that.",

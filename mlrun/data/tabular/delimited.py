@@ -96,7 +96,8 @@ class _Reader:
         self._tail_lines = _TAIL_LINES + (options.skip_footer or 0)
         # Semicolons and tabs are what spreadsheets write where 1.234 is more than a thousand.
         usual_decimal = "" if self._dialect.separator in ";\t" else "."
-        habits = Habits(True, self._dialect.leaves_na_unquoted(text))
+        # In a longer file, a quoted NA may yet come.
+        habits = Habits(True, head is text and self._dialect.leaves_na_unquoted(text))
         self._types = ColumnTypes(layout.names, options, like, usual_decimal, habits)
         self._notes += layout.notes
 
@@ -108,7 +109,7 @@ class _Reader:
         if len(start) <= SMALL_TEXT:
             self._add(grid, start, is_last)
             if len(grid.names) > _MANY_COLUMNS:
-                self._types.settle_numbers(grid)
+                self._types.settle_numbers(grid, keeps_padding=True)
         else:
             head, start = self._split_head(start)
             self._add(grid, head)

@@ -30,11 +30,12 @@ def count_durations(column: TextColumn, trained_unit: str | None) -> None:
         return
     long = [text for text in durations if text.count(":") > 1]
     texts, unit = column.texts, _THREE_PARTS if long else _TWO_PARTS
-    if 0 < len(long) < len(durations):
+    is_mixed = 0 < len(long) < len(durations)
+    if (is_mixed or trained_unit == _TWO_PARTS) and all(map(_has_excels_seconds, long)):
+        shortened = {text: text.removesuffix(":00") for text in long}
+        texts, unit = tuple(shortened.get(text, text) for text in texts), _TWO_PARTS
+    elif is_mixed:
         unit = _HOURS_IF_ANY
-        if all(map(_has_excels_seconds, long)):
-            shortened = {text: text.removesuffix(":00") for text in long}
-            texts, unit = tuple(shortened.get(text, text) for text in texts), _TWO_PARTS
     column.texts = tuple(map(_in_last_unit, texts))
     column.unit = _HOURS_IF_ANY if trained_unit == _HOURS_IF_ANY else unit
 

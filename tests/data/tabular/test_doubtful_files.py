@@ -259,3 +259,35 @@ def test_short_dates_that_start_with_their_year_need_a_pattern():
     with pytest.raises(mlrun.MlrunError, match="seems to start with its year"):
         mlrun.predict(model, column(["23-03-04"], "new.csv"))
     assert len(mlrun.predict(model, column(["24-03-23"], "new.csv"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("trained", "new", "year"),
+    [
+        ([f"25/06/{year}" for year in range(1920, 2024)], "15/06/24", 2024),
+        ([f"25/06/{year}" for year in range(12, 21)], "15/06/24", 2024),
+        ([f"25-06-{year}" for year in range(2012, 2021)], "15-06-24", 2024),
+    ],
+)
+def test_a_date_soon_after_the_training_data_is_read_as_it_stands(trained, new, year):
+    rows = (f"{day},{int(day[6:]) + 2000 * (len(day) == 8)}.5" for day in trained)
+    model = mlrun.train(saved("x,y", *rows), "linear")
+    (predicted,) = mlrun.predict(model, saved("x", new, name="new.csv")).predicted
+    assert predicted == pytest.approx(year + 0.5, abs=0.1)
+
+
+def test_a_new_row_alone_may_have_excels_seconds():
+    model = mlrun.train(saved("x,y", *(f"{cell},{cell[:2]}.5" for cell in HOURS)), "linear")
+    new = saved("x", "36:30:00", name="new.csv")
+    assert list(mlrun.predict(model, new).predicted) == pytest.approx([36.5])
+
+
+def test_a_quoted_na_far_down_a_long_file_is_a_label():
+    rows = ['"APAC",NA', *['"EU",123456789'] * 80_000, '"NA",1']
+    assert load(saved('"x","y"', *rows)).attributes[0].labels == ("APAC", "EU", "NA")
+
+
+def test_a_very_wide_table_keeps_the_zeros_of_its_class():
+    rows = (",".join([str(at * at % 7)] * 1100) + f",0{1 + at % 2}" for at in range(9))
+    file = saved(",".join(f"g{at}" for at in range(1101)), *rows)
+    assert set(mlrun.predict(mlrun.train(file, "zeror"), file).predicted) == {"01"}
