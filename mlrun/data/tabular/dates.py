@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from math import nan
 
 import numpy as np
@@ -18,10 +19,10 @@ _TIME = (
     rf"(?: ?(?:(?:utc|gmt) (?=[-+]))?(?P<zone>{ZONE}))?"
 )
 _PART = r"(\d{4}|\d\d?(?:st|nd|rd|th)?|[a-z]{3,9})"
-_DATE = (
+_date = re.compile(
     r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     rf"{_PART}([-/ ]|[.,] ?){_PART}(?:([-/ ]|[.,] ?){_PART})?(?:(?:t|,? +| at ){_TIME})?"
-)
+).fullmatch
 _UNSPACED = r"^(\d\d?)([A-Za-z]{3})(\d{4}|\d\d)(?:[: ]|$)"
 """As SAS and Stata write dates: 01JAN2020, 01JAN2020:10:00:00."""
 _YEAR_LAST = r"^(\w{3} \w{3}) +(\d\d?) (\d\d:.*) (\d{4})$"
@@ -43,8 +44,7 @@ def date_readings(text: str) -> Readings:
         return NO_READING
     if text[4:5] == text[7:8] == "-" and (moment := _iso(text)) is not None:
         return moment, moment
-    usual = re.sub(_YEAR_LAST, r"\1 \2 \4 \3", re.sub(_UNSPACED, r"\1 \2 \3 ", text))
-    if match := re.fullmatch(_DATE, usual.rstrip()):
+    if match := _date(text) or _date(_respelt(text)):
         first, mark, second, other_mark, third = match.groups()[:5]
         day_first, month_first = _days(first, second, third, mark, other_mark)
         time = _time(match) if match["hour"] else 0
@@ -76,6 +76,10 @@ def is_date(text: str) -> bool:
     return day_first == day_first or month_first == month_first
 
 
+def _respelt(text: str) -> str:
+    return re.sub(_YEAR_LAST, r"\1 \2 \4 \3", re.sub(_UNSPACED, r"\1 \2 \3 ", text)).rstrip()
+
+
 def _iso(text: str) -> float | None:
     try:
         return milliseconds(datetime.fromisoformat(text))
@@ -83,6 +87,7 @@ def _iso(text: str) -> float | None:
         return None
 
 
+@lru_cache(2**14)
 def _days(first: str, second: str, third: str | None, mark: str, other_mark: str) -> Readings:
     if third is None:
         # A month of a year; 2024.10 and 10 2024 are something else.

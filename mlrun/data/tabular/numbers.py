@@ -49,9 +49,9 @@ _GROUPED = {
 _TYPOGRAPHY = str.maketrans(
     "−–—’\u00a0\u202f\u2009０１２３４５６７８９．，－％", "---'   0123456789.,-%"
 )
-_ALL_ONES = str.maketrans("023456789", "1" * 9)
+ALL_ONES = str.maketrans("023456789", "1" * 9)
 _LONGEST_DRESSED = 60
-_LONGEST_EXACT = 15
+LONGEST_EXACT = 15
 
 
 def number_readings(text: str) -> Readings:
@@ -76,7 +76,7 @@ def number_readings(text: str) -> Readings:
 
 def units_of(texts: Sequence[str]) -> list[str]:
     """The currency, unit or per cent sign that each number is written with; `$ m` for $2m."""
-    shapes = [text.translate(_ALL_ONES) for text in texts]
+    shapes = [text.translate(ALL_ONES) for text in texts]
     matches = {shape: _dressed(shape) for shape in set(shapes)}
     units = {
         shape: _unit(*parts.group("before", "after")) for shape, parts in matches.items() if parts
@@ -101,7 +101,7 @@ def is_number(text: str) -> bool:
 
 def is_code(text: str) -> bool:
     """Whether these are digits that a number would not keep: 007, or more than a float holds."""
-    return text.isdigit() and (len(text) > _LONGEST_EXACT or (len(text) > 2 and text[0] == "0"))
+    return text.isdigit() and (len(text) > LONGEST_EXACT or (len(text) > 2 and text[0] == "0"))
 
 
 def _dressed(text: str) -> re.Match[str] | None:

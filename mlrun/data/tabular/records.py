@@ -2,6 +2,8 @@
 
 import csv
 from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
 
 from mlrun.data.table import spread
 from mlrun.data.tabular.cells import is_word
@@ -21,10 +23,18 @@ def split_rows(text: str, dialect: Dialect, first_line: int, origin: str) -> lis
     for cells in reader:
         if reader.line_num > read + 1 or (cells and cells[-1].endswith("\n")):
             lines = lines or text.split("\n")
-            _check_quotes(lines[read : reader.line_num], dialect, f"{origin}:{first_line + read}")
             spans[first_line + read] = lines[read : reader.line_num]
         rows.append(Row(first_line + read, cells))
         read = reader.line_num
+    if spans and not _is_well_quoted(chain.from_iterable(spans.values()), dialect):
+        line = next(line for line in spans if not _is_well_quoted(spans[line], dialect))
+        raise MlrunError(
+            f"a {_kind(dialect)} quote opens a cell on this line "
+            "and is not closed at the end of one.",
+            "Close it, and write a quote inside a quoted cell twice. "
+            "--quote none takes quotes as part of the text.",
+            f"{origin}:{line}",
+        )
     if spans and not dialect.is_quote_stated:
         _check_spans(spans, [row for row in rows if row.line not in spans], dialect, origin)
     return rows
@@ -39,18 +49,13 @@ def ends_inside_quotes(text: str, dialect: Dialect) -> bool:
     return last_cells != ["end"]
 
 
-def _check_quotes(lines: list[str], dialect: Dialect, where: str) -> None:
+def _is_well_quoted(lines: Iterable[str], dialect: Dialect) -> bool:
     """A stray quote would swallow the rows after it."""
     try:
         list(dialect.reader("\n".join(lines), strict=True))
     except csv.Error:
-        raise MlrunError(
-            f"a {_kind(dialect)} quote opens a cell on this line "
-            "and is not closed at the end of one.",
-            "Close it, and write a quote inside a quoted cell twice. "
-            "--quote none takes quotes as part of the text.",
-            where,
-        ) from None
+        return False
+    return True
 
 
 def _check_spans(

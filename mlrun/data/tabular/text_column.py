@@ -11,6 +11,7 @@ from mlrun.data.columns import name_words
 from mlrun.data.table import spread
 from mlrun.data.tabular.dates import date_readings, padded_readings
 from mlrun.data.tabular.grid import Grid
+from mlrun.data.tabular.number_shapes import readings_by_shape
 from mlrun.data.tabular.numbers import Readings, is_code, is_number, number_readings
 from mlrun.data.texts import shown
 from mlrun.data.units import unit_key
@@ -73,16 +74,22 @@ class TextColumn:
 
     @cached_property
     def numbers(self) -> np.ndarray:
-        return self.readings(number_readings)
+        if len(self.texts) <= _TRIED_FIRST:
+            return self.readings(number_readings)
+        return self._completed(readings_by_shape(self.texts), number_readings)
 
     @cached_property
     def dates(self) -> np.ndarray:
         if len(self.texts) <= _TRIED_FIRST:
             return self.readings(date_readings)
-        readings = padded_readings(self.texts, self.texts[self.known.argmax()])
+        example = self.texts[self.known.argmax()]
+        return self._completed(padded_readings(self.texts, example), date_readings)
+
+    def _completed(self, readings: np.ndarray, read: Callable[[str], Readings]) -> np.ndarray:
+        """What a quick way has left is read text by text."""
         readings[~self.known] = np.nan
         rest = self.unread(readings)
-        readings[rest] = self.readings(date_readings, rest)[rest]
+        readings[rest] = self.readings(read, rest)[rest]
         return readings
 
     def is_among(self, texts: set[str]) -> np.ndarray:

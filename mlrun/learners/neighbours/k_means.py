@@ -44,7 +44,11 @@ class Scaling:
         return cls(table.attributes, fills, offsets * numeric, np.where(numeric, spreads, 1.0))
 
     def points(self, table: Table) -> np.ndarray:
-        require_memory_per_job(32 * len(table) * len(table.attributes), "k-means")
+        require_memory_per_job(
+            32 * len(table) * len(table.attributes),
+            f"measuring {len(table):,} rows in {len(table.attributes):,} dense columns",
+            "Use fewer columns, as with --filter 'pca --components 100'.",
+        )
         return self.scaled(np.array(table.values, order="C"), slice(None))
 
     def scaled(self, cells: np.ndarray, columns: slice | np.ndarray) -> np.ndarray:
