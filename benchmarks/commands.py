@@ -53,7 +53,7 @@ def other_commands() -> Iterator[Workload]:
 
 def reading() -> Iterator[Workload]:
     script = "import sys, mlrun; mlrun.load(sys.argv[1])"
-    for data in ("iris", "tall", "wide", "nominal", "codes", "events"):
+    for data in ("iris", "tall", "wide", "nominal", "codes", "events", "genes"):
         for file in (f"{data}.arff", f"{data}.csv"):
             workload = _workload(f"load {file}", "", python=f"tables read @{data}.csv")
             workload.contestants["mlrun"] = lambda shop, file=file: [

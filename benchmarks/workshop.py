@@ -29,6 +29,7 @@ SYNTHETIC = {
     "tall": Shape(1_000_000, 16, 4, 5),
     "nominal": Shape(1_000_000, 0, 12, 3),
     "codes": Shape(500_000, 0, 4, 3, labels=20_000),
+    "genes": Shape(100, 20_000, 0, 2),
     "pixels": Shape(70_000, 784, 0, 10, pixels=True),
     **{
         f"{name}-{rows}": shape._replace(rows=rows)
