@@ -27,7 +27,7 @@ def test_curves_and_areas_are_scikit_learns(data, learner):
         assert_allclose(pr.points["precision"], precision[-2::-1])
         assert_allclose(pr.points["recall"], recall[-2::-1])
         assert_allclose(pr.figures["prc_area"], metrics.average_precision_score(actual, scores))
-        observed, claimed = calibration_curve(actual, scores, n_bins=10)
+        observed, claimed = calibration_curve(actual, scores, n_bins=10, strategy="uniform")
         assert_allclose(calibration.points["observed"], observed)
         assert_allclose(calibration.points["probability"], claimed)
         assert_allclose(calibration.figures["brier"], metrics.brier_score_loss(actual, scores))

@@ -69,7 +69,8 @@ def _moved_back(column: TextColumn, moments: np.ndarray, is_late: np.ndarray) ->
     late = [at for at in np.flatnonzero(is_late) if _is_short(column.texts[at])]
     months = moments[late].astype("datetime64[ms]").astype("datetime64[M]")
     moved = moments.copy()
-    moved[late] -= (months.astype("datetime64[ms]") - (months - 1200)).astype(float)
+    earlier = months - np.timedelta64(100, "Y")
+    moved[late] -= (months.astype("datetime64[ms]") - earlier).astype(float)
     return moved
 
 
