@@ -57,6 +57,8 @@ def check_curve(kind: str, settings: Mapping[str, Any]) -> None:
         _require_plain(scheme, f"a {kind} curve")
     if kind == "validation" and options.vary is None:
         raise MlrunError("a validation curve needs an option to vary.", VARY_ADVICE)
+    if isinstance(options.vary, str) and not set("={") & set(options.vary):
+        raise MlrunError(f"--vary has no values for '{options.vary}'.", VARY_ADVICE)
 
 
 def default_curve_scheme(kind: str) -> str:

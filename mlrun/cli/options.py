@@ -8,7 +8,7 @@ import click
 from mlrun.api.settings import Settings
 from mlrun.cli import completion
 from mlrun.cli.early_checks import Callback, check_costs, check_data, checking, known_to
-from mlrun.data.read_options import ReadOptions
+from mlrun.data.read_options import ReadOptions, given_separator
 from mlrun.data.roles import Roles
 from mlrun.filters.filter_registry import filters
 from mlrun.spec.options import REQUIRED, Option, options_of
@@ -151,7 +151,7 @@ _COMPLETERS: dict[str, completion.Completer] = {
     "store": completion.files,
     "metric": completion.words(_metric_names),
 }
-reading_options = declared(ReadOptions, "Reading a table")
+reading_options = declared(ReadOptions, "Reading a table", separator=checking(given_separator))
 role_options = declared(Roles, "Columns")
 run_options = declared(RunOptions)
 

@@ -3,7 +3,11 @@
 from typing import Literal
 
 from mlrun.spec.options import option
+from mlrun.support.errors import MlrunError
 from mlrun.support.record import Record
+
+SEPARATOR_NAMES = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "space"}
+"""In order of preference, since commas and spaces also stand inside cells."""
 
 
 class ReadOptions(Record):
@@ -28,3 +32,11 @@ class ReadOptions(Record):
         None, "How dates are written: day-first, month-first or a pattern such as dd/MM/yyyy."
     )
     sheet: str | None = option(None, "The sheet of a workbook: a name or a number from 1.")
+
+
+def given_separator(word: str) -> str:
+    by_name = {name: character for character, name in SEPARATOR_NAMES.items()} | {r"\t": "\t"}
+    separator = by_name.get(word.lower(), word)
+    if len(separator) != 1 or not separator.isascii() or separator in "\"'\\\r\n":
+        raise MlrunError(f"--separator takes one ASCII character, tab or space, not '{word}'.")
+    return separator

@@ -18,6 +18,8 @@ WRONG = {
     "evaluate iris.arff --learner knn --test absent.arff": "no such file",
     "evaluate iris.arff --learner knn --costs absent.yaml": "no such file",
     "evaluate iris.arff --learner knn -k 0": "'k' takes",
+    "describe iris.csv --separator abc": "one ASCII character",
+    "curve validation iris.csv --learner knn --vary k": "no values for 'k'",
     "evaluate iris.arff --learner knn --fold 3": "Did you mean '--folds'",
     "evaluate iris.arff --learner logistic --bogus": "no option 'bogus'",
     "evaluate iris.arff --learner J48 -C 2": "'confidence' takes",

@@ -9,12 +9,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from mlrun.data.columns import folded
-from mlrun.data.read_options import ReadOptions
+from mlrun.data.read_options import SEPARATOR_NAMES, ReadOptions, given_separator
 from mlrun.data.source import LONGEST_LINE
 from mlrun.support.errors import MlrunError
 
-_SEPARATOR_NAMES = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "space"}
-"""In order of preference, since commas and spaces also stand inside cells."""
 _QUOTES = {"double": '"', "single": "'", "none": ""}
 _QUOTE_NOTES = {"'": "Cells are in single quotes", "": "Quotes are taken as part of the text"}
 
@@ -81,26 +79,18 @@ def find_dialect(
             "this is JSON, which mlrun does not read.",
             "Save it as CSV, or give mlrun's Python functions the result of pandas.read_json.",
         )
-    separator = _given_separator(chosen) if chosen else _guessed_separator(head, options.quote)
+    separator = given_separator(chosen) if chosen else _guessed_separator(head, options.quote)
     first_line = folded(head.lstrip().partition("\n")[0].strip('"'))
     if separator == " " and not chosen and first_line in map(folded, names):
         separator = ","  # one column, whose texts have spaces
     dialect = _with_quotes(text, separator, options.quote)
     notes = []
     if separator != "," and not chosen:
-        name = _SEPARATOR_NAMES[separator]
+        name = SEPARATOR_NAMES[separator]
         notes.append(f"Cells are separated by a {name}; --separator says otherwise.")
     if dialect.quote in _QUOTE_NOTES and not options.quote:
         notes.append(f"{_QUOTE_NOTES[dialect.quote]}; --quote says otherwise.")
     return dialect._replace(is_quote_stated=bool(options.quote)), notes
-
-
-def _given_separator(word: str) -> str:
-    by_name = {name: character for character, name in _SEPARATOR_NAMES.items()} | {r"\t": "\t"}
-    separator = by_name.get(word.lower(), word)
-    if len(separator) != 1 or not separator.isascii() or separator in "\"'\\\r\n":
-        raise MlrunError(f"--separator takes one ASCII character, tab or space, not '{word}'.")
-    return separator
 
 
 def _guessed_separator(head: str, quote: str | None) -> str:
@@ -115,7 +105,7 @@ def _guessed_separator(head: str, quote: str | None) -> str:
         return [len(cells) for cells in sample if not cells[0].startswith("#") or cells[1:]]
 
     agreements: dict[str, int] = {}
-    for separator in _SEPARATOR_NAMES:
+    for separator in SEPARATOR_NAMES:
         if separator not in head or (separator == " " and agreements):
             continue
         widths = widths_by(separator)
