@@ -192,7 +192,7 @@ class Registry(Generic[Kind]):
         with located(place_of(settings, key)):
             if isinstance(head, str) and not self.preset(head) and (declared := self.find(head)):
                 return configure_nested(declared, settings)
-            return with_options(self._build(head, ()), settings)
+            return with_options(self.build(head), settings)
 
     def _not_a_spec(self) -> MlrunError:
         return MlrunError(

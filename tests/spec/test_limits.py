@@ -15,6 +15,13 @@ def test_files_that_name_each_other_count_together(tmp_path, monkeypatch):
         learners.build("0.yaml")
 
 
+def test_a_mapping_that_names_itself_has_a_depth():
+    spec = {}
+    spec["learner"] = spec
+    with pytest.raises(MlrunError, match="at most 40 levels"):
+        learners.build(spec)
+
+
 @pytest.mark.parametrize("judge", [learners.check, learners.build])
 def test_a_weka_string_has_a_depth(judge):
     with pytest.raises(MlrunError, match="at most 40 levels"):
