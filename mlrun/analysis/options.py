@@ -21,6 +21,7 @@ CURVE_KINDS = {
 PLAIN_SCHEMES = ("cv", "holdout", "loo", "test")
 """The schemes whose figure is simply that of the held-out rows."""
 
+VARY_FAULT = "--vary takes one option and its values."
 VARY_ADVICE = "Write it like --vary k=1,3,5 or --vary 'k={from: 1, to: 25, step: 2}'."
 REPEAT_ADVICE = "Use --validation bootstrap, or cv or holdout with --repeats 20."
 _METRIC_HELP = "What to judge by; by default accuracy, or rmse."

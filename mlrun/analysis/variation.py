@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlrun.analysis.options import VARY_ADVICE
+from mlrun.analysis.options import VARY_ADVICE, VARY_FAULT
 from mlrun.spec.component import with_options
 from mlrun.spec.grid import grid_values
 from mlrun.spec.words import as_word
@@ -41,7 +41,7 @@ def read_variation(given: str | Mapping[str, Any]) -> Variation:
         elif name.startswith("{"):
             given = parse_yaml(name)
     if not isinstance(given, Mapping) or len(given) != 1:
-        raise MlrunError("--vary takes one option and its values.", VARY_ADVICE)
+        raise MlrunError(VARY_FAULT, VARY_ADVICE)
     ((option, listed),) = grid_values(given).items()
     return Variation(option, sorted(set(listed)) if _are_numbers(listed) else listed)
 

@@ -127,7 +127,7 @@ def _prepared(
     posing = settings_of(plan.roles) | settings_of(plan.reading)
     posing = {key: value for key, value in posing.items() if value not in (None, [])}
     source = source_of(setup, None if name is None else str(name), posing)
-    if lifted := _ignored_elsewhere(setup, shared.get("ignore")) if "ignore" in entry else []:
+    if "ignore" in entry and (lifted := _ignored_elsewhere(setup, shared.get("ignore"))):
         warning = f"its own 'ignore' replaces the shared one, so it predicts from {listed(lifted)}."
         source = replace(source, warnings=[*source.warnings, warning])
     once = replace(setup.scheme, repeats=1) if source.repeats > 1 else setup.scheme  # type: ignore[call-arg]

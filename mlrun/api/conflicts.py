@@ -11,6 +11,7 @@ from mlrun.analysis.options import (
     PLAIN_SCHEMES,
     REPEAT_ADVICE,
     VARY_ADVICE,
+    VARY_FAULT,
     CurveOptions,
     ExplainOptions,
 )
@@ -58,7 +59,7 @@ def check_curve(kind: str, settings: Mapping[str, Any]) -> None:
     if kind == "validation" and options.vary is None:
         raise MlrunError("a validation curve needs an option to vary.", VARY_ADVICE)
     if isinstance(options.vary, str) and not set("={") & set(options.vary):
-        raise MlrunError(f"--vary has no values for '{options.vary}'.", VARY_ADVICE)
+        raise MlrunError(VARY_FAULT, VARY_ADVICE)
 
 
 def default_curve_scheme(kind: str) -> str:

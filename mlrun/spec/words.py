@@ -57,9 +57,13 @@ def words_for(component: Component) -> str:
             starts[preset.short_name] = starts[component.name] | dict(preset.fixed)
     values = {option.name: getattr(component, option.field) for option in options}
     # Once for all the ways, since an option may hold a whole learner.
-    words = {option.name: _words_of(option, values[option.name]) for option in options}
+    words = {
+        option.name: _words_of(option, values[option.name])
+        for option in options
+        if any(values[option.name] != defaults[option.name] for defaults in starts.values())
+    }
     ways = [
-        [name, *(word for key in values if values[key] != defaults[key] for word in words[key])]
+        [name, *(word for key in words if values[key] != defaults[key] for word in words[key])]
         for name, defaults in starts.items()
     ]
     shortest = min(ways, key=len)
@@ -77,12 +81,17 @@ def _words_of(option: Option, value: Any) -> list[str]:
 def as_word(value: Any) -> str:
     if value and isinstance(value, tuple) and all(re.fullmatch(r"[\w.-]+", str(v)) for v in value):
         return ",".join(map(str, value))
+    if isinstance(value, tuple | dict):
+        value = _as_json(value)
     text = str(value).lower() if value is None or isinstance(value, bool) else str(value)
     # Quotes inside quotes would triple with each level.
-    is_deep = isinstance(value, Component) and text.count("'") > _MOST_QUOTES
-    if is_deep or isinstance(value, tuple | dict):
-        import json
-
-        text = json.dumps(plain(value), ensure_ascii=False)
+    if isinstance(value, Component) and text.count("'") > _MOST_QUOTES:
+        text = _as_json(value)
     # Double quotes read better than shlex's way of putting single quotes inside single quotes.
     return f'"{text}"' if "'" in text and not set(text) & set('"\\$`') else shlex.quote(text)
+
+
+def _as_json(value: Any) -> str:
+    import json
+
+    return json.dumps(plain(value), ensure_ascii=False)

@@ -19,7 +19,7 @@ WRONG = {
     "evaluate iris.arff --learner knn --costs absent.yaml": "no such file",
     "evaluate iris.arff --learner knn -k 0": "'k' takes",
     "describe iris.csv --separator abc": "one ASCII character",
-    "curve validation iris.csv --learner knn --vary k": "no values for 'k'",
+    "curve validation iris.csv --learner knn --vary k": "--vary takes one option and its values.",
     "evaluate iris.arff --learner knn --fold 3": "Did you mean '--folds'",
     "evaluate iris.arff --learner logistic --bogus": "no option 'bogus'",
     "evaluate iris.arff --learner J48 -C 2": "'confidence' takes",

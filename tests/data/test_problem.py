@@ -125,9 +125,11 @@ def test_repeated_subjects_that_tell_the_class_stay_together(outcomes):
     problem = pose(table(x=NOISE[::-1], patient_id=subjects, y=outcomes), Roles())
     assert (names(problem.task.features), list(problem.ids)) == (["x"], ["patient_id"])
     assert problem.task.groups.tolist() == np.repeat(range(20), 2).tolist()
+    with_exception = np.append(outcomes[:-1], 1 - outcomes[-1])
     for dataset, roles in (
         (table(patient_id=subjects, y=outcomes), Roles(id="none")),
-        (table(store_id=subjects, y=np.append(outcomes[:-1], 1 - outcomes[-1])), Roles()),
+        (table(store_id=subjects, y=with_exception), Roles()),
+        (table(customer_segment_id=subjects, y=with_exception), Roles()),
         (table(patient_id=np.tile(SHUFFLED[:20], 2), y=outcomes), Roles()),
     ):
         task = pose(dataset, roles).task

@@ -14,6 +14,7 @@ from mlrun.data.tabular.statistics import (
     LONGEST_FOOTER,
     is_a_person,
     is_summary_word,
+    label_of,
     statistics_length,
 )
 from mlrun.data.tabular.totals import Totals, without
@@ -184,9 +185,8 @@ class Body:
         return len(filled) < len(positions) and (filled[0].endswith(":") or ": " in filled[0])
 
     def _is_summary(self, row: Row, above: list[Row]) -> bool:
-        filled = row.filled
-        word, *more_words = list(filter(is_word, filled)) or [""]
-        if more_words or not is_summary_word(word):
+        filled, word = row.filled, label_of(row)
+        if not is_summary_word(word):
             return False
         position = next(at for at in range(len(row.cells)) if row.cell(at) == word)
         column = [each.cell(position) for each in above]

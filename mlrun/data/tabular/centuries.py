@@ -19,7 +19,7 @@ _THREE_PAIRS = r"\d\d([-/.])\d\d\1\d\d(?!\d)"
 
 def in_own_century(column: TextColumn, moments: np.ndarray) -> np.ndarray:
     """Births in 40 to 99 and 00 to 04 run on from 68 to 69, and have their gap elsewhere."""
-    if not _has_short_years(column, moments):
+    if not has_short_years(column):
         return moments
     rising = np.sort(moments[~np.isnan(moments)])
     gaps = np.diff(rising, append=rising[0] + _CENTURY)
@@ -32,7 +32,7 @@ def in_trained_century(column: TextColumn, moments: np.ndarray, trained: Attribu
     """Those that only a century earlier come within a decade of the training data's dates. If that
     had short years too, each must be read as it was there, so lying nearer is enough."""
     span = trained.span
-    if not span or not _has_short_years(column, moments):
+    if not span or not has_short_years(column):
         return moments
     too_early = np.maximum(span[0] - (moments - _CENTURY), 0)
     leeway = too_early if _had_short_years(trained) else _DECADE
@@ -45,24 +45,24 @@ def refuse_year_first(column: TextColumn, moments: np.ndarray, trained: Attribut
     if not re.match(_THREE_PAIRS, column.texts[column.known.argmax()]):
         return
     texts = list(compress(column.texts, column.known))
-    year_first = np.array([date_readings(f"20{text}")[0] for text in texts])
-    if np.isnan(year_first).any():
-        return
     if span := trained.span:
-        if _had_short_years(trained) or not trained.date_format.startswith(f"yyyy{texts[0][2]}"):
-            return
-        fits, other_fits = (
-            span[0] - 2 * _YEAR < each.min() and each.max() < span[1] + 2 * _YEAR
-            for each in (moments[column.known], year_first)
-        )
-        is_doubtful = other_fits and not fits
+        is_trained_so = trained.date_format.startswith(f"yyyy{texts[0][2]}")
+        is_doubtful = is_trained_so and not _had_short_years(trained)
+        is_doubtful = is_doubtful and not _lie_near(moments[column.known], span)
     else:
         firsts, lasts = ({text[at : at + 2] for text in texts} for at in (0, 6))
         is_doubtful = len(firsts) < _MONTHS and len(lasts) > 2 * _MONTHS and max(lasts) >= "30"
-    if is_doubtful:
+    if not is_doubtful:
+        return
+    year_first = np.array([date_readings(f"20{text}")[0] for text in texts])
+    if not np.isnan(year_first).any() and (not span or _lie_near(year_first, span)):
         pattern = texts[0][2].join(["yy", "MM", "dd"])
         advice = f"If so, add --date-format {pattern}; if not, day-first or month-first."
         raise column.fault(column.known, "seems to start with its year", advice)
+
+
+def _lie_near(moments: np.ndarray, span: tuple[float, ...]) -> bool:
+    return bool(span[0] - 2 * _YEAR < moments.min() and moments.max() < span[1] + 2 * _YEAR)
 
 
 def _moved_back(column: TextColumn, moments: np.ndarray, is_late: np.ndarray) -> np.ndarray:
@@ -74,12 +74,8 @@ def _moved_back(column: TextColumn, moments: np.ndarray, is_late: np.ndarray) ->
     return moved
 
 
-def starts_with_a_short_year(column: TextColumn) -> bool:
+def has_short_years(column: TextColumn) -> bool:
     return bool(column.known.any()) and _is_short(column.texts[column.known.argmax()])
-
-
-def _has_short_years(column: TextColumn, moments: np.ndarray) -> bool:
-    return starts_with_a_short_year(column) and not np.isnan(moments).all()
 
 
 def _had_short_years(trained: Attribute) -> bool:

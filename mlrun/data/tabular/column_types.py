@@ -12,7 +12,7 @@ from mlrun.data.dataset import Dataset
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.retyping import as_nominal, in_natural_order, number_in
 from mlrun.data.table import Table, spread
-from mlrun.data.tabular.centuries import starts_with_a_short_year
+from mlrun.data.tabular.centuries import has_short_years
 from mlrun.data.tabular.column_values import DECIMAL_COMMA_NOTE, ColumnValues
 from mlrun.data.tabular.date_patterns import pattern_readings
 from mlrun.data.tabular.durations import count_durations
@@ -150,7 +150,7 @@ class ColumnTypes:
             elif attribute.type == "date" and at in columns:
                 # In later chunks, it is still the training data that counts.
                 is_short = (attribute.spelling or plain).has_short_years
-                is_short |= self._is_guessing and starts_with_a_short_year(columns[at])
+                is_short |= self._is_guessing and has_short_years(columns[at])
                 spelling = spelling._replace(has_short_years=is_short)
             spelt.append(replace(attribute, spelling=spelling))
         return spelt

@@ -30,7 +30,7 @@ def is_summary_word(word: str) -> bool:
 
 def is_a_person(row: Row, above: list[Row]) -> bool:
     """Max and Min are people, unless each of their numbers stands above them too."""
-    return _label_of(row) in ("Max", "Min") and any(
+    return label_of(row) in ("Max", "Min") and any(
         is_number(row.cell(at)) and all(each.cell(at) != row.cell(at) for each in above)
         for at in range(len(row.cells))
     )
@@ -40,7 +40,7 @@ def statistics_length(rows: list[Row]) -> int:
     """How many rows at the end are a block such as Mean, SD and N, under labels of their own."""
     labels: list[str] = []
     for row in reversed(rows[1:][-LONGEST_FOOTER:]):
-        if not (label := _label_of(row)) or label in labels:
+        if not (label := label_of(row)) or label in labels:
             break
         labels.insert(0, label)
     first = len(rows) - len(labels)
@@ -54,7 +54,7 @@ def _is_block(labels: list[str], block: list[Row], above: list[Row]) -> bool:
     known = [_is_sure(label) or _is_one_of(f"{_SUMMARY}|{_FURTHER}", label) for label in labels]
     if not known[0] or sum(known) < 2 or 2 * sum(known) <= len(known):
         return False
-    last_of_data = _label_of(above[-1])
+    last_of_data = label_of(above[-1])
     unknown = [label for label, is_known in zip(labels, known, strict=True) if not is_known]
     if "0" in shape_of(last_of_data) and shape_of(last_of_data) in map(shape_of, unknown):
         return False  # S39 and S40 go on from S38
@@ -75,7 +75,7 @@ def _is_sure(label: str) -> bool:
     return is_total_word(label) is not None or _is_one_of(_CENTRE, label)
 
 
-def _label_of(row: Row) -> str:
+def label_of(row: Row) -> str:
     """Its only word, or the `25%` that it starts with."""
     words = list(filter(is_word, row.filled)) or [
         text for text in row.filled[:1] if text.endswith("%")

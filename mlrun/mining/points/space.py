@@ -62,7 +62,7 @@ class Points:
     def search(self) -> Search:
         return Search(self._searched, Metric.of(self.scaling.attributes, numeric=UNSCALED))
 
-    @property
+    @cached_property
     def _searched(self) -> Table:
         """Distances do not need the offsets, so sparse rows can stay sparse."""
         if not stays_sparse(self.source):

@@ -59,7 +59,7 @@ def test_without_the_extra_the_numbers_and_the_install_command_remain(cli, monke
         ("roc /dev/null --plot a.gif", "a.gif: the extension does not name a picture format."),
         ("roc iris.arff --learner J48 -k 3", "With several learners, the options of each go in"),
         ("validation iris.arff", "a validation curve needs an option to vary."),
-        ("validation iris.arff --vary k", "--vary has no values for 'k'."),
+        ("validation iris.arff --vary k", "--vary takes one option and its values."),
         ("validation /dev/null --vary k=0,1", "'k' takes"),
         ("learning iris.arff --validation training", "a learning curve cannot use training"),
         ("bias-variance iris.arff --folds 5", "need several predictions for each row."),
