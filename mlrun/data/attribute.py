@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
+from mlrun.support.stored import stored
+
 AttributeType = Literal["numeric", "nominal", "date", "string"]
 
 
+@stored("spelling")
 class Spelling(NamedTuple):
     """How a column was written in a file without types, so that a second file is read alike."""
 
@@ -39,6 +42,7 @@ class _LabelsOnDemand:
         return state["labels"]
 
 
+@stored("attribute")
 @dataclass(frozen=True)
 class Attribute:
     """A column's name and type. Every cell is a float, NaN where it is missing: a number, a date

@@ -10,6 +10,7 @@ from mlrun.data import encoding_kernel
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.support.memory import require_memory_per_job
+from mlrun.support.stored import stored
 
 Scale = Literal["standardise", "normalise", "off"]
 
@@ -85,6 +86,7 @@ def fill_values(table: Table, weights: np.ndarray, statistics: ColumnStatistics)
     return fills
 
 
+@stored("encoding")
 @dataclass(frozen=True, eq=False)
 class Encoding:
     """Turns tables into matrices: missing cells filled, numbers scaled, and each nominal attribute

@@ -23,9 +23,11 @@ from mlrun.data.retyping import (
 from mlrun.data.table import Table
 from mlrun.data.units import check_unit, date_warnings
 from mlrun.support.errors import MlrunError, did_you_mean, located
+from mlrun.support.stored import stored
 from mlrun.support.text import counted, listed
 
 
+@stored("schema")
 @dataclass(frozen=True)
 class Schema:
     """What a model needs to know of its training data in order to read more."""

@@ -16,11 +16,13 @@ from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.filters.words import word_counts, words_in
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
+from mlrun.support.stored import stored
 from mlrun.support.text import counted, listed, one_line
 
 Weighting = Literal["counts", "binary", "tf-idf"]
 
 
+@stored("vocabulary")
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
     """The words that are kept of one text column, in alphabetical order."""
@@ -57,6 +59,7 @@ class Vocabulary:
         return Table(self.attributes, csr_array((values, places, starts), shape=shape))
 
 
+@stored("word-columns")
 @dataclass(frozen=True, eq=False)
 class WordColumns(Transform):
     vocabularies: tuple[Vocabulary, ...]

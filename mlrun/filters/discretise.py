@@ -14,6 +14,7 @@ from mlrun.filters.column_filter import NUMERIC, ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted, require_class
 from mlrun.filters.sorted_cells import walker_over
 from mlrun.spec.options import option
+from mlrun.support.stored import stored
 from mlrun.support.text import aligned, decimals
 
 _METHODS = {
@@ -24,6 +25,7 @@ _METHODS = {
 _USUAL_BINS = 10
 
 
+@stored("intervals")
 @dataclass(frozen=True, eq=False)
 class Intervals(Transform):
     columns: np.ndarray

@@ -9,6 +9,7 @@ from mlrun.data.task import Task
 from mlrun.filters.filter_registry import filters
 from mlrun.spec.component import Component
 from mlrun.support.errors import MlrunError
+from mlrun.support.stored import stored
 from mlrun.validation.learner import Learner
 
 Fitted = TypeVar("Fitted", bound="Transform")
@@ -41,6 +42,7 @@ class Filter(Component):
         return self
 
 
+@stored("unchanged-columns")
 @dataclass(frozen=True, eq=False)
 class Unchanged(Transform):
     """The transform of a filter that acts on training rows only."""
@@ -54,6 +56,7 @@ class Unchanged(Transform):
         return self.description
 
 
+@stored("filter-chain")
 @dataclass(frozen=True, eq=False)
 class Chain(Transform):
     steps: tuple[Transform, ...]

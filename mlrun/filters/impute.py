@@ -12,10 +12,12 @@ from mlrun.filters.column_filter import NOMINAL, NUMERIC, ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
+from mlrun.support.stored import stored
 from mlrun.support.text import counted, listed, one_line
 from mlrun.validation.learner import Learner, Model, fit_model
 
 
+@stored("column-model")
 @dataclass(frozen=True, eq=False)
 class Guess:
     """A model of one column from the others."""
@@ -31,6 +33,7 @@ class Guess:
         return Table([features.attributes[self.column]], values[:, None])
 
 
+@stored("imputation")
 @dataclass(frozen=True, eq=False)
 class Imputation(Transform):
     columns: np.ndarray

@@ -11,9 +11,11 @@ from mlrun.filters.column_filter import ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
+from mlrun.support.stored import stored
 from mlrun.support.text import counted
 
 
+@stored("logarithms")
 @dataclass(frozen=True, eq=False)
 class Logarithms(Transform):
     columns: np.ndarray

@@ -12,11 +12,13 @@ from mlrun.data.task import Task
 from mlrun.filters.column_filter import NOMINAL, ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.spec.options import option
+from mlrun.support.stored import stored
 from mlrun.support.text import counted
 
 MOST_DENSE_INDICATORS = 1_000
 
 
+@stored("indicators")
 @dataclass(frozen=True, eq=False)
 class Indicators(Transform):
     encoding: Encoding

@@ -12,9 +12,11 @@ from mlrun.filters.column_filter import NOMINAL, ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError, did_you_mean
+from mlrun.support.stored import stored
 from mlrun.support.text import aligned, listed
 
 
+@stored("ordinal-codes")
 @dataclass(frozen=True, eq=False)
 class Positions(Transform):
     columns: np.ndarray

@@ -15,6 +15,7 @@ from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory_per_job
+from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted
 
 LARGEST_FULL_ANALYSIS = 5_000
@@ -24,6 +25,7 @@ _LARGEST_VALUE = 1e150
 _TERMS_SHOWN = 5
 
 
+@stored("principal-components")
 @dataclass(frozen=True, eq=False)
 class Components(Transform):
     columns: np.ndarray

@@ -10,9 +10,11 @@ from mlrun.filters.column_filter import ANY_TYPE, ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
+from mlrun.support.stored import stored
 from mlrun.support.text import counted, listed, one_line
 
 
+@stored("kept-columns")
 @dataclass(frozen=True, eq=False)
 class KeptColumns(Transform):
     columns: np.ndarray

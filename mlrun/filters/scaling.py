@@ -7,11 +7,13 @@ import numpy as np
 from mlrun.data.table import Table
 from mlrun.filters.cells import as_numbers, map_cells
 from mlrun.filters.filter import Transform
+from mlrun.support.stored import stored
 from mlrun.support.text import counted
 
 _LARGEST = np.finfo(np.float64).max
 
 
+@stored("scaled-columns")
 @dataclass(frozen=True, eq=False)
 class ScaledColumns(Transform):
     columns: np.ndarray

@@ -1,7 +1,6 @@
 """The container: a ZIP archive of `model.json` and numbered blocks of bytes."""
 
 import json
-from dataclasses import fields
 from types import SimpleNamespace
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -10,20 +9,23 @@ import numpy as np
 
 from mlrun.data.attribute import Spelling
 from mlrun.data.matching import Schema
-from mlrun.saving.objects import Reader, Writer
+from mlrun.saving.migration import migrate_model
+from mlrun.saving.nodes import Decoder, Node
+from mlrun.saving.objects import Builder, Writer
 from mlrun.saving.trained import TrainedModel, damage_reported
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import PathLike, as_path, file_errors
 from mlrun.support.memory import require_memory
 from mlrun.support.outputs import atomic_write
+from mlrun.support.stored import stored_fields
 from mlrun.validation.learner import Learner, Model
 
-FORMAT = 1
+FORMAT = 2
 MOST_UNPACKED_BYTES = 8 * 10**9
 MOST_JSON_BYTES = 200 * 10**6
 
 _INDEX = "model.json"
-_FIELDS = [field.name for field in fields(TrainedModel) if field.name != "origin"]
+_FIELDS = {name: own for name, own in stored_fields(TrainedModel).items() if own != "origin"}
 _TYPES = {
     "learner": Learner,
     "model": Model,
@@ -52,7 +54,7 @@ def save_model(trained: TrainedModel, path: PathLike) -> None:
             return number
 
         writer = Writer(store)
-        index = {name: writer.value(getattr(trained, name)) for name in _FIELDS}
+        index = {name: writer.value(getattr(trained, own)) for name, own in _FIELDS.items()}
         index = {"mlrun_model_format": FORMAT, **index, "objects": writer.objects}
         archive.writestr(_INDEX, json.dumps(index, allow_nan=False))
         _check_size(archive)
@@ -78,8 +80,15 @@ def load_model(path: PathLike) -> TrainedModel:
                 unread.remove(f"blocks/{number}")  # once each, or the size limit would not hold
                 return bytearray(archive.read(f"blocks/{number}"))
 
-            reader = Reader(index["objects"], block)
-            values = {name: reader.value(index[name]) for name in _FIELDS if name in index}
+            decoder = Decoder(index.pop("objects"), block)
+            top = Node("trained-model", decoder.values(index))
+            if top.fields.pop("mlrun_model_format") == 1:
+                migrate_model([*decoder.objects, top])
+            # The learner is built first, and so imports the classes of its model.
+            build = Builder().value
+            values = {
+                own: build(top.fields[name]) for name, own in _FIELDS.items() if name in top.fields
+            }
             return _checked(TrainedModel(**values, origin=file))
 
 

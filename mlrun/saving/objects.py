@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -12,13 +12,17 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.filter import filters
-from mlrun.saving.allowed import allowed_type, is_packed, is_record, stored_name
+from mlrun.saving.nodes import ELEMENTS, Node
+from mlrun.saving.tags import class_of, is_packed, is_record, tag_of
 from mlrun.spec.component import Component
 from mlrun.support.errors import MlrunError
+from mlrun.support.stored import stored as tagged
+from mlrun.support.stored import stored_fields
 from mlrun.validation.learner import learners
 
+tagged("task")(Task)
+
 _REGISTRIES: dict[str, Any] = {"learner": learners, "filter": filters}
-_ELEMENTS = {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8"}
 
 
 class Writer:
@@ -29,7 +33,8 @@ class Writer:
         self.objects: list[dict[str, Any]] = []
         self._store = store
         self._seen: dict[int, tuple[int, object]] = {}
-        self._allowed = cache(allowed_type)
+        self._class_of = cache(class_of)
+        self._fields_of = cache(stored_fields)
 
     def value(self, value: Any) -> Any:
         if isinstance(value, np.generic):
@@ -59,26 +64,22 @@ class Writer:
             parts = {name: getattr(value.tocsr(), name) for name in ("data", "indices", "indptr")}
             return {"is": "sparse", "shape": value.shape, **self._values(parts)}
         declared = type(value)
-        if self._allowed(stored_name(declared)) is not declared:
-            raise _unsavable(stored_name(declared))
+        tag = tag_of(declared)
+        if self._class_of(tag) is not declared:
+            raise _unsavable(tag)
         if is_packed(declared):
-            return {
-                "is": "packed",
-                "type": stored_name(declared),
-                "block": self._store(value.to_bytes()),
-            }
+            return {"is": "packed", "type": tag, "block": self._store(value.to_bytes())}
         if isinstance(value, Attribute) and value.type == "string":
             value = replace(value, labels=())  # the texts of the whole file are no part of a model
-        names = [f.name for f in fields(value) if f.init] if is_dataclass(value) else value._fields
-        stored = self._values({name: getattr(value, name) for name in names})
-        return {"is": "record", "type": stored_name(declared), "fields": stored}
+        fields = {name: getattr(value, own) for name, own in self._fields_of(declared).items()}
+        return {"is": "record", "type": tag, "fields": self._values(fields)}
 
     def _values(self, values: Mapping[str, Any]) -> dict[str, Any]:
         return {name: self.value(value) for name, value in values.items()}
 
     def _array(self, array: np.ndarray) -> dict[str, Any]:
         element = array.dtype.str[1:]
-        if element not in _ELEMENTS:
+        if element not in ELEMENTS:
             raise _unsavable(f"array of {array.dtype}")
         by_column = array.flags.f_contiguous and not array.flags.c_contiguous
         flat = array.astype(f"<{element}", copy=False).ravel("F" if by_column else "C")
@@ -86,51 +87,50 @@ class Writer:
         return {"is": "array", **layout, "block": self._store(flat.view(np.uint8))}
 
 
-class Reader:
-    """Anything that a damaged file makes go wrong here is the caller's to report."""
+class Builder:
+    """Builds each node once. What a damaged file makes go wrong is the caller's to report."""
 
-    def __init__(self, objects: list[dict[str, Any]], block: Callable[[int], bytearray]) -> None:
-        self._block = block
-        self._allowed = cache(allowed_type)
-        self._objects: list[Any] = []
-        for stored in objects:
-            self._objects.append(self._object(stored))
+    def __init__(self) -> None:
+        self._class_of = cache(class_of)
+        self._fields_of = cache(stored_fields)
+        self._built: dict[Node, Any] = {}
 
     def value(self, stored: Any) -> Any:
-        if isinstance(stored, list):
+        if isinstance(stored, Node):
+            if stored not in self._built:
+                self._built[stored] = self._object(stored)
+            return self._built[stored]
+        if isinstance(stored, tuple | list):
             return tuple(map(self.value, stored))
-        if not isinstance(stored, dict):
-            return stored
-        if "float" in stored:
-            return float(stored["float"])
-        if "pairs" in stored:
-            return dict(self.value(stored["pairs"]))
-        return self._objects[stored["object"]]
+        if isinstance(stored, dict):
+            return dict(self.value(tuple(stored.items())))
+        return stored
 
-    def _object(self, stored: dict[str, Any]) -> Any:
-        kind = stored["is"]
-        if kind == "array" and stored["element"] in _ELEMENTS:
-            flat = np.frombuffer(self._block(stored["block"]), f"<{stored['element']}")
-            return flat.reshape(stored["shape"], order="F" if stored["by_column"] else "C")
-        if kind in _REGISTRIES:
-            return _REGISTRIES[kind].build(dict(stored["spec"]))
-        if kind == "table":
-            return _checked_table(self.value(stored["attributes"]), self.value(stored["cells"]))
-        if kind == "sparse":
+    def _object(self, node: Node) -> Any:
+        if node.kind in _REGISTRIES:
+            return _REGISTRIES[node.kind].build(node.fields)
+        fields = self.value(node.fields)
+        if node.kind == "table":
+            return _checked_table(fields["attributes"], fields["cells"])
+        if node.kind == "sparse":
             from scipy.sparse import csr_array
 
-            parts = tuple(self.value(stored[name]) for name in ("data", "indices", "indptr"))
-            matrix = csr_array(parts, shape=tuple(stored["shape"]))
+            parts = fields["data"], fields["indices"], fields["indptr"]
+            matrix = csr_array(parts, shape=fields["shape"])
             matrix.check_format(full_check=True)
             return matrix
-        declared: Any = self._allowed(stored["type"])
+        declared: Any = self._class_of(node.tag)
         if declared is None:
-            raise MlrunError(f"it holds a '{stored['type']}', which no learner here has.")
-        if kind == "packed":
-            return declared.from_bytes(bytes(self._block(stored["block"])))
+            raise MlrunError(
+                f"it holds a '{node.tag}', which no learner here has.",
+                "If a plug-in trained this model, install that plug-in.",
+            )
+        if node.kind == "packed":
+            return declared.from_bytes(bytes(fields["bytes"]))
         if not is_record(declared):
-            raise ValueError(kind)
-        record = declared(**{name: self.value(value) for name, value in stored["fields"].items()})
+            raise ValueError(node.kind)
+        own_names = self._fields_of(declared)
+        record = declared(**{own_names[name]: value for name, value in fields.items()})
         return _checked_task(record) if isinstance(record, Task) else record
 
 
@@ -161,5 +161,5 @@ def _check_codes(codes: np.ndarray, attribute: Attribute) -> None:
 def _unsavable(what: str) -> MlrunError:
     return MlrunError(
         f"this model holds a {what}, which a model file cannot store.",
-        "A model is a dataclass with a name of its own, made of numbers, text and arrays.",
+        "A model is made of numbers, text, arrays and dataclasses that are marked @stored.",
     )

@@ -9,10 +9,12 @@ import numpy as np
 from mlrun.data.matching import Schema
 from mlrun.data.table import Table
 from mlrun.support.errors import MlrunError
+from mlrun.support.stored import stored
 from mlrun.support.version import VERSION
 from mlrun.validation.learner import Learner, Model
 
 
+@stored("trained-model")
 @dataclass(frozen=True, eq=False)
 class TrainedModel(Model):
     learner: Learner

@@ -1,7 +1,6 @@
 import json
 import random
 import sys
-from collections import Counter
 from zipfile import ZipFile
 
 import numpy as np
@@ -10,10 +9,7 @@ import pytest
 
 import mlrun
 from mlrun import MlrunError
-from mlrun.filters.filter import filters
 from mlrun.saving import model_file
-from mlrun.saving.allowed import loaded_types, stored_name
-from mlrun.validation.learner import learners
 from tests.tasks import example_learner
 
 
@@ -41,20 +37,14 @@ def edited(path, old, new):
     return path
 
 
-def test_stored_types_have_names_of_their_own():
-    learners.names(), filters.names()
-    ours = (stored_name(each) for each in loaded_types() if each.__module__.startswith("mlrun."))
-    assert [name for name, count in Counter(ours).items() if count > 1] == []
-
-
 def test_a_newer_format_asks_for_an_upgrade(saved):
-    with pytest.raises(MlrunError, match=r"format 2, from a newer mlrun"):
-        mlrun.show(edited(saved, b'"mlrun_model_format": 1', b'"mlrun_model_format": 2'))
+    with pytest.raises(MlrunError, match=r"format 3, from a newer mlrun"):
+        mlrun.show(edited(saved, b'"mlrun_model_format": 2', b'"mlrun_model_format": 3'))
 
 
 def test_a_file_cannot_name_what_to_import(saved):
     with pytest.raises(MlrunError, match=r"it holds a 'this\.s', which no learner here has"):
-        mlrun.show(edited(saved, b'"data.Schema"', b'"this.s"'))
+        mlrun.show(edited(saved, b'"schema", "fields"', b'"this.s", "fields"'))
     assert "this" not in sys.modules
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.support.stored import stored
 from mlrun.support.text import one_line
 from mlrun.validation.baseline import (
     baseline,
@@ -17,6 +18,7 @@ from mlrun.validation.baseline import (
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, learners
 
 
+@stored("constant-model")
 @dataclass(frozen=True, eq=False)
 class ZeroRModel(Model):
     target: Attribute

@@ -14,11 +14,13 @@ from mlrun.learners.columns import check_table, label_counts
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 from mlrun.support.record import Record
+from mlrun.support.stored import stored
 from mlrun.validation.learner import Model
 
 LARGEST_COUNT = 1e100
 
 
+@stored("multinomial-bayes-model")
 class MultinomialModel(Model, Record):
     attributes: tuple[Attribute, ...]
     nominal: NormalModel

@@ -11,6 +11,7 @@ from mlrun.learners.bayes import network_kernel
 from mlrun.learners.bayes.scores import from_logs, largest_terms
 from mlrun.learners.columns import check_table, label_counts
 from mlrun.support.memory import require_memory
+from mlrun.support.stored import stored
 from mlrun.support.text import listed, one_line
 from mlrun.validation.learner import Model
 
@@ -18,6 +19,7 @@ _DEEPEST_INDENT = 30
 _CELLS_AT_ONCE = 2**22
 
 
+@stored("bayes-net-model")
 @dataclass(frozen=True, eq=False)
 class NetworkModel(Model):
     target: Attribute

@@ -11,6 +11,7 @@ from mlrun.learners.bayes.scores import from_logs, largest_terms, normalised
 from mlrun.learners.columns import check_table, label_counts
 from mlrun.learners.ranked_rows import stable_order
 from mlrun.support.record import Record
+from mlrun.support.stored import stored
 from mlrun.validation.learner import Model
 
 WIDEST_BY_COLUMN = 500
@@ -19,6 +20,7 @@ WIDEST_BY_COLUMN = 500
 _TERMS_AT_ONCE = 2**19
 
 
+@stored("normal-bayes-model")
 class NormalModel(Model, Record):
     target: Attribute
     attributes: tuple[Attribute, ...]

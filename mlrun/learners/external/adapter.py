@@ -16,6 +16,7 @@ from mlrun.learners.linear.coding import CodedClass, fit_encoding
 from mlrun.learners.linear.linear_model import findings_text
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
+from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted
 from mlrun.validation.baseline import baseline
 from mlrun.validation.learner import Model
@@ -25,6 +26,7 @@ MOST_IMPORTANCES_PRINTED = 20
 _FARTHEST = 1e30  # scikit-learn's trees work in single precision
 
 
+@stored("estimator-model")
 @dataclass(frozen=True, eq=False)
 class EstimatorModel(Model):
     title: str

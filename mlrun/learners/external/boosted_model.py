@@ -11,6 +11,7 @@ from mlrun.learners.external.adapter import input_matrix
 from mlrun.learners.external.boosted_kernel import add_leaves
 from mlrun.learners.external.categories import Categories
 from mlrun.learners.linear.coding import CodedClass
+from mlrun.support.stored import stored
 from mlrun.support.text import counted
 from mlrun.validation.learner import Model
 from mlrun.validation.predictions import softmax
@@ -18,6 +19,7 @@ from mlrun.validation.predictions import softmax
 _SET_WORDS = 8
 
 
+@stored("boosted-trees-model")
 @dataclass(frozen=True, eq=False)
 class BoostedModel(Model):
     title: str

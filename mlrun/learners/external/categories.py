@@ -9,6 +9,7 @@ from mlrun.data.encoding import label_weights
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.support.memory import require_memory_per_job
+from mlrun.support.stored import stored
 
 _MOST_CATEGORIES = 255
 """In one column: scikit-learn's limit."""
@@ -16,6 +17,7 @@ _MOST_CATEGORIES = 255
 _MOST_INDICATORS = 32
 
 
+@stored("category-codes")
 @dataclass(frozen=True, eq=False)
 class Categories:
     positions: tuple[int, ...] = ()

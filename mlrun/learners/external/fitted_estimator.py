@@ -9,6 +9,7 @@ from mlrun.learners.external.calls import outside_call
 from mlrun.learners.external.index_checks import check_indices
 from mlrun.support.errors import MlrunError
 from mlrun.support.extras import require_extra
+from mlrun.support.stored import stored
 from mlrun.support.text import listed
 
 ALLOWED_TYPES = (
@@ -34,6 +35,7 @@ ALLOWED_TYPES = (
 """Besides those that skops itself trusts: plain data and scikit-learn's own estimators."""
 
 
+@stored("fitted-estimator")
 class FittedEstimator:
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator

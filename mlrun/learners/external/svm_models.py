@@ -12,6 +12,7 @@ from mlrun.data.table import Table
 from mlrun.learners.external.adapter import input_matrix
 from mlrun.learners.linear.coding import CodedClass
 from mlrun.learners.linear.linear_model import LinearModel, findings_text
+from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted
 from mlrun.validation.learner import Model
 from mlrun.validation.predictions import softmax
@@ -49,6 +50,7 @@ def _in_blocks(predict: Callable[[Table], np.ndarray], features: Table, width: i
     return np.concatenate([predict(features.take(rows)) for rows in parts])
 
 
+@stored("linear-svm-model")
 @dataclass(frozen=True, eq=False)
 class LinearSvmModel(LinearModel):
     method: Probabilities
@@ -69,6 +71,7 @@ class LinearSvmModel(LinearModel):
         return class_pairs(self.outcome)
 
 
+@stored("kernel-svm-model")
 @dataclass(frozen=True, eq=False)
 class KernelSvmModel(Model):
     title: str

@@ -9,6 +9,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.encoding import ColumnStatistics, Encoding, Scale
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.support.stored import stored
 from mlrun.validation.baseline import class_weights
 
 FARTHEST = 1e100
@@ -56,6 +57,7 @@ class RowEntries(NamedTuple):
         return cls(np.append(0, stored.sum(axis=1).cumsum()), columns[stored], matrix[stored])
 
 
+@stored("coded-class")
 @dataclass(frozen=True, eq=False)
 class CodedClass:
     """The class as a method sees it: only the classes that training had, numbered from 0, or a

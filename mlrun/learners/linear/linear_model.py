@@ -9,6 +9,7 @@ from mlrun.data.encoding import Encoding
 from mlrun.data.table import Table
 from mlrun.learners.columns import cell_text
 from mlrun.learners.linear.coding import FARTHEST, CodedClass
+from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted, one_line
 from mlrun.validation.learner import Model
 from mlrun.validation.predictions import softmax
@@ -17,6 +18,7 @@ MOST_TERMS_PRINTED = 200
 MOST_TERMS_EXPLAINED = 10
 
 
+@stored("linear-model")
 @dataclass(frozen=True, eq=False)
 class LinearModel(Model):
     title: str

@@ -11,6 +11,7 @@ from mlrun.learners.linear.log_loss import LogLoss, best_layout
 from mlrun.learners.linear.quasi_newton import minimise
 from mlrun.spec.options import option
 from mlrun.support.memory import require_memory_per_job
+from mlrun.support.stored import stored
 from mlrun.validation.learner import Learner, learners
 
 # From this many cells times classes, sums over rows are taken in single precision.
@@ -18,6 +19,7 @@ _LARGE = 2_000_000
 _TOLERANCES = {np.float64: 1e-11, np.float32: 1e-7}
 
 
+@stored("logistic-model")
 @dataclass(frozen=True, eq=False)
 class LogisticModel(LinearModel):
     def class_text(self) -> str:

@@ -12,6 +12,7 @@ from mlrun.learners.linear.linear_model import LinearModel, findings_text
 from mlrun.learners.linear.weka_sort import weka_order
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory_per_job
+from mlrun.support.stored import stored
 from mlrun.support.text import decimals, one_line
 
 MOST_LABELS = 2000
@@ -66,6 +67,7 @@ def sample_encoding(train: Task) -> Encoding:
     return Encoding(train.features.attributes, statistics.means, *filled.scaling("standardise"))
 
 
+@stored("nested-indicators-model")
 @dataclass(frozen=True, eq=False)
 class NestedModel(LinearModel):
     orders: Orders

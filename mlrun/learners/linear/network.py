@@ -12,6 +12,7 @@ from mlrun.data.table import Table
 from mlrun.learners.linear import network_kernel
 from mlrun.learners.linear.coding import CodedClass, RowEntries
 from mlrun.learners.linear.linear_model import findings_text
+from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted, listed, one_line
 from mlrun.validation.learner import Model
 from mlrun.validation.predictions import softmax
@@ -23,6 +24,7 @@ MOST_WEIGHTS_PRINTED = 200
 _FARTHEST = 1e6
 
 
+@stored("mlp-layout")
 @dataclass(frozen=True, eq=False)
 class NetworkLayout:
     """All about a network but its weights."""
@@ -64,6 +66,7 @@ class NetworkLayout:
         return softmax(-np.logaddexp(0, -scores) if self.loss == "squared" else scores)
 
 
+@stored("mlp-model")
 @dataclass(frozen=True, eq=False)
 class NetworkModel(Model):
     layout: NetworkLayout

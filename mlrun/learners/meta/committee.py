@@ -8,6 +8,7 @@ import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.support.stored import stored
 from mlrun.support.text import decimals
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import Learner, Model, fit_model
@@ -18,6 +19,7 @@ Combining = Literal["average", "majority", "softmax"]
 _MEMBERS_DESCRIBED = 10
 
 
+@stored("committee-model")
 @dataclass(frozen=True, eq=False)
 class Committee(Model):
     title: str

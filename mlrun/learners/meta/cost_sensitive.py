@@ -11,12 +11,14 @@ from mlrun.data.task import Task
 from mlrun.learners.meta.wrapping import WrappingModel
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
+from mlrun.support.stored import stored
 from mlrun.support.text import aligned, decimals
 from mlrun.validation.costs import cost_matrix, read_costs
 from mlrun.validation.learner import Data, Learner, fit_model, learners
 from mlrun.validation.predictions import certain
 
 
+@stored("least-cost-model")
 @dataclass(frozen=True, eq=False)
 class LeastCostModel(WrappingModel):
     costs: np.ndarray

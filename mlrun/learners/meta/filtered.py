@@ -10,6 +10,7 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.filter import Chain, Filter, fit_filters
 from mlrun.spec.options import REQUIRED, option
+from mlrun.support.stored import stored
 from mlrun.validation.learner import (
     BOTH_TASKS,
     Data,
@@ -21,6 +22,7 @@ from mlrun.validation.learner import (
 )
 
 
+@stored("filtered-model")
 @dataclass(frozen=True, eq=False)
 class FilteredModel(Model):
     chain: Chain

@@ -12,11 +12,13 @@ from mlrun.data.task import Task
 from mlrun.learners.meta.committee import fit_members, total_size
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
+from mlrun.support.stored import stored
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, fit_model, learners
 from mlrun.validation.resampling import resample_variants
 from mlrun.validation.splits import inner_splits
 
 
+@stored("stacked-model")
 @dataclass(frozen=True, eq=False)
 class StackedModel(Model):
     members: tuple[Model, ...]

@@ -9,12 +9,14 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.meta.wrapping import WrappingModel
 from mlrun.spec.options import REQUIRED, option
+from mlrun.support.stored import stored
 from mlrun.validation.costs import class_code
 from mlrun.validation.learner import Data, Learner, fit_model, learners
 
 _MARGIN = 1e-9
 
 
+@stored("threshold-model")
 @dataclass(frozen=True, eq=False)
 class ThresholdModel(WrappingModel):
     positive: int

@@ -24,6 +24,7 @@ from mlrun.spec.grid import MOST_COMBINATIONS, check_grid_size
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory_per_job
+from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted, decimals
 from mlrun.support.threads import thread_map
 from mlrun.validation.costs import cost_matrix, own_costs, read_costs
@@ -43,6 +44,7 @@ _FEWEST_PACKED_CLASSES = 6
 _USUAL_JUDGING = None, _INNER_FOLDS, 1, None
 
 
+@stored("tuned-model")
 @dataclass(frozen=True, eq=False)
 class TunedModel(WrappingModel):
     chosen: str

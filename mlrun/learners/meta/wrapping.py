@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlrun.data.table import Table
+from mlrun.support.stored import stored
 from mlrun.validation.learner import Model
 
 
+@stored("wrapping-model")
 @dataclass(frozen=True, eq=False)
 class WrappingModel(Model):
     model: Model

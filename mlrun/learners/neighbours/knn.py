@@ -15,6 +15,7 @@ from mlrun.learners.neighbours.stored import VotingLearner, VotingModel
 from mlrun.learners.neighbours.votes import Poll, outcome_unit, polled, prediction_shape, tally
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
+from mlrun.support.stored import stored
 from mlrun.support.text import counted
 from mlrun.validation.learner import BOTH_TASKS, learners
 from mlrun.validation.splits import unit_count
@@ -135,6 +136,7 @@ class KNearest(VotingLearner):
         return polled(Space(self, seen), Queries(run, ranges, barred), polls)[:, 0]
 
 
+@stored("knn-model")
 class KNearestModel(VotingModel):
     learner: KNearest
 

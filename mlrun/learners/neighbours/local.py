@@ -17,6 +17,7 @@ from mlrun.learners.neighbours.space import DistanceLearner
 from mlrun.learners.neighbours.stored import NeighboursModel
 from mlrun.learners.neighbours.votes import prediction_shape
 from mlrun.spec.options import option
+from mlrun.support.stored import stored
 from mlrun.support.text import counted
 from mlrun.support.threads import using_jobs
 from mlrun.validation.learner import (
@@ -59,6 +60,7 @@ class Local(DistanceLearner):
         return LocalModel(self, train, self.k_for(train), base, seed)
 
 
+@stored("local-model")
 class LocalModel(NeighboursModel):
     learner: Local
     base: Learner

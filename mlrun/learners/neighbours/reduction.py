@@ -11,6 +11,7 @@ from mlrun.learners.neighbours.space import Space, Yardstick
 from mlrun.learners.neighbours.stored import VotingLearner, VotingModel
 from mlrun.learners.neighbours.votes import outcome_unit
 from mlrun.spec.options import option
+from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted
 from mlrun.validation.learner import BOTH_TASKS
 
@@ -53,6 +54,7 @@ class MistakeReducer(Reducer):
         )
 
 
+@stored("reduced-knn-model")
 class ReducedModel(VotingModel):
     learner: Reducer
     yardstick: Yardstick

@@ -15,6 +15,7 @@ from mlrun.learners.neighbours.value_difference import ValueDifference
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.record import Record
+from mlrun.support.stored import stored
 from mlrun.validation.learner import Learner
 
 _POWERS = {"euclidean": 2.0, "manhattan": 1.0, "hamming": 1.0, "vdm": 2.0}
@@ -62,6 +63,7 @@ class DistanceLearner(Learner):
         return self.distance == "vdm" and any(a.is_nominal for a in train.features.attributes)
 
 
+@stored("distance-scaling")
 class Yardstick(Record):
     """What a distance learned from the training rows, for a model that does not keep them all."""
 

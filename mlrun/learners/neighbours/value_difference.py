@@ -11,9 +11,11 @@ from mlrun.learners.neighbours.metric import UNSCALED, Metric
 from mlrun.learners.neighbours.storage import sparse_matrix, stays_sparse
 from mlrun.support.memory import require_memory
 from mlrun.support.record import Record
+from mlrun.support.stored import stored
 from mlrun.validation.baseline import class_weights
 
 
+@stored("value-difference")
 class ValueDifference(Record):
     """Missing counts as one more label. A label that training lacks has the shares of all rows."""
 

@@ -13,11 +13,13 @@ from mlrun.learners.columns import cell_text, check_table
 from mlrun.learners.ranked_rows import RankedRows
 from mlrun.learners.rules import buckets_kernel
 from mlrun.spec.options import option
+from mlrun.support.stored import stored
 from mlrun.support.text import decimals, one_line
 from mlrun.validation.baseline import class_weights
 from mlrun.validation.learner import Learner, Model, learners
 
 
+@stored("oner-model")
 @dataclass(frozen=True, eq=False)
 class OneRModel(Model):
     target: Attribute

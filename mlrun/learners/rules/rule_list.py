@@ -8,10 +8,12 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.learners.columns import cell_text, check_table, label_counts
+from mlrun.support.stored import stored
 from mlrun.support.text import decimals, one_line
 from mlrun.validation.learner import Model
 
 
+@stored("rule-list-model")
 @dataclass(frozen=True, eq=False)
 class RuleList(Model):
     target: Attribute

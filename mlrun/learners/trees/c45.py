@@ -13,6 +13,7 @@ from mlrun.learners.trees.growth import Rules, Training
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.learners.trees.wording import Wording
 from mlrun.spec.options import option
+from mlrun.support.stored import stored
 from mlrun.validation.learner import Data, Learner, learners
 
 
@@ -60,6 +61,7 @@ class C45(Learner):
         return C45Model(title, train.features.attributes, train.target, tree, self)
 
 
+@stored("c45-model")
 class C45Model(TreeModel):
     learner: C45
 

@@ -10,9 +10,11 @@ from mlrun.learners.trees.tree import require_sound
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.learners.trees.wording import Wording, ranking
 from mlrun.spec.options import option
+from mlrun.support.stored import stored
 from mlrun.validation.learner import Learner, learners
 
 
+@stored("id3-model")
 class Id3Model(TreeModel):
     root_gains: np.ndarray
 

@@ -14,6 +14,7 @@ from mlrun.learners.trees.wording import number, ranking
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
 from mlrun.support.memory import require_memory_per_job
+from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted, decimals
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
@@ -24,6 +25,7 @@ _ROWS_PER_BATCH = 50_000
 """Small trees are grown many to a call, so that the Python around them costs little."""
 
 
+@stored("forest-model")
 @dataclass(frozen=True, eq=False)
 class RandomForestModel(Model):
     attributes: tuple[Attribute, ...]

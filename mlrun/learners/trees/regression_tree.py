@@ -13,6 +13,7 @@ from mlrun.learners.trees.packing_kernel import packed
 from mlrun.learners.trees.tree import OF_NODES, Trees
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.spec.options import option
+from mlrun.support.stored import stored
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import REGRESSION, Learner, learners
 from mlrun.validation.splits import inner_splits, unit_count
@@ -22,6 +23,7 @@ COMPLEXITIES = 10 ** np.arange(-8, 0.1, 0.25)
 """The prices that are tried for a leaf, rising, so that each tree is a part of the last."""
 
 
+@stored("regression-tree-model")
 class RegressionTreeModel(TreeModel):
     complexity: float
 

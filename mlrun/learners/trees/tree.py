@@ -10,6 +10,7 @@ from mlrun.learners.trees.descent_kernel import Descent
 from mlrun.learners.trees.links_kernel import is_well_linked
 from mlrun.support.errors import MlrunError
 from mlrun.support.record import Record
+from mlrun.support.stored import stored
 
 
 class Kind(IntEnum):
@@ -37,6 +38,7 @@ OF_NODES = {
 _OTHERS = {"roots": np.int32, "starts": np.int32, "label": np.int32, "amount": np.float64}
 
 
+@stored("trees")
 class Trees(Record):
     """One or more trees. A node's children lie together, after it, in the order of their branches.
     A branch that no training row took has no node, so an attribute's many values cost nothing."""

@@ -7,12 +7,14 @@ from mlrun.data.table import Table
 from mlrun.learners.trees.tree import Kind, Trees, require_sound
 from mlrun.learners.trees.wording import Wording
 from mlrun.support.record import Record
+from mlrun.support.stored import stored
 from mlrun.validation.learner import Model
 
 MOST_PATHS = 5
 """How many of a row's paths are explained, where missing values give it several."""
 
 
+@stored("tree-model")
 class TreeModel(Model, Record):
     title: str
     attributes: tuple[Attribute, ...]

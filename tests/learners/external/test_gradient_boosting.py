@@ -7,7 +7,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
-from mlrun.saving.objects import Reader, Writer
+from mlrun.saving.nodes import Decoder
+from mlrun.saving.objects import Builder, Writer
 from tests.tasks import as_sparse, fitted, numeric_task, rows_like
 
 
@@ -64,7 +65,7 @@ def test_sets_of_labels_are_stored_and_checked():
     model = fitted("gradient-boosting --rounds 2", task)
     writer = Writer(lambda block: blocks.append(bytearray(block)) or len(blocks) - 1)
     stored = writer.value(model)
-    loaded = Reader(writer.objects, blocks.__getitem__).value(stored)
+    loaded = Builder().value(Decoder(writer.objects, blocks.__getitem__).value(stored))
     assert_allclose(loaded.predict(task.features), model.predict(task.features))
     with pytest.raises(ValueError, match="sets of labels"):
         replace(model, left_sets=model.left_sets[:-1])
