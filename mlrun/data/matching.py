@@ -37,11 +37,15 @@ class Schema:
     ids: tuple[str, ...] = ()
     order: tuple[str, ...] = ()
     """The names of all the training file's columns, by which a file without a header is read."""
+    time: str | None = None
+    """The name of the column of times."""
+    weight: Attribute | None = None
+    """The column of row weights."""
 
     @property
     def like(self) -> tuple[Attribute, ...]:
         """For `load`. Columns that are not learnt from stay text, just as they were typed."""
-        typed = {attribute.name: attribute for attribute in (*self.features, self.target)}
+        typed = {each.name: each for each in (*self.features, self.target, self.weight) if each}
         names = self.order or (*self.ids, *typed)
         return tuple(typed.get(name) or Attribute(name, "string") for name in names)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.columns import pick_column, pick_columns
+from mlrun.data.columns import namesakes, pick_column, pick_columns
 from mlrun.data.dataset import Dataset
 from mlrun.data.giveaways import giveaway_warnings
 from mlrun.data.identifiers import evident_identifiers, is_plainly_an_id
@@ -17,9 +17,11 @@ from mlrun.data.read_options import ReadOptions
 from mlrun.data.repeats import by_first_appearance, copy_groups, subject_columns
 from mlrun.data.retyping import as_texts, distinct, with_columns
 from mlrun.data.roles import Roles
+from mlrun.data.row_weights import weighted_by
 from mlrun.data.table import Table
 from mlrun.data.target import likelier_class_notes, target_column
 from mlrun.data.task import Task
+from mlrun.data.times import evident_time, row_times
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import counted
 
@@ -42,13 +44,18 @@ class Problem(NamedTuple):
     """The identifier columns by name, as text."""
     group: str | None = None
     """The name of the column of groups."""
+    time: str | None = None
+    """The name of the column of times, which is a predictor too unless it is ignored."""
+    weight: Attribute | None = None
+    """The column of row weights."""
 
     @property
     def schema(self) -> "Schema":
         from mlrun.data.matching import Schema
 
         names = tuple(attribute.name for attribute in self.dataset.attributes)
-        return Schema(self.task.features.attributes, self.task.target, tuple(self.ids), names)
+        features, target = self.task.features.attributes, self.task.target
+        return Schema(features, target, tuple(self.ids), names, self.time, self.weight)
 
 
 class Predictors(NamedTuple):
@@ -61,6 +68,7 @@ class Predictors(NamedTuple):
 def pose(dataset: Dataset, roles: Roles) -> Problem:
     with located(dataset.origin):
         named = _named_roles(dataset, roles)
+        dataset, weight = _weighted(dataset, named)
         position = _class_position(dataset, roles, named)
         (target, outcomes), notes = target_column(dataset, position, roles.task)
         if roles.class_ is None:
@@ -93,10 +101,11 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
                 "rows cannot stay together both by their group and as copies.",
                 "Leave out --copies, or --ignore the column of groups.",
             )
-    task = replace(task, groups=groups)
+        time, times, time_notes = _times(dataset, roles, named)
+    task = replace(task, groups=groups, times=times)
     dataset = replace(
         dataset,
-        notes=(*chosen.dataset.notes, *notes, *group_notes),
+        notes=(*chosen.dataset.notes, *notes, *group_notes, *time_notes),
         warnings=(
             *dataset.warnings,
             *_class_warnings(task, dataset.types_guessed and roles.class_ is None),
@@ -105,13 +114,14 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
         ),
     )
     group = next((dataset.attributes[at].name for at in named if named[at] == "--group"), None)
-    return Problem(dataset, task, chosen.ids, group)
+    return Problem(dataset, task, chosen.ids, group, time, weight)
 
 
 def predictors(dataset: Dataset, roles: Roles) -> Predictors:
     """For work that needs no class: one is left out only if `roles` names it."""
     with located(dataset.origin):
-        return _predictors(dataset, roles, _named_roles(dataset, roles))
+        named = _named_roles(dataset, roles)
+        return _predictors(_weighted(dataset, named)[0], roles, named)
 
 
 def pose_like(
@@ -138,8 +148,48 @@ def pose_by_schema(source: object, schema: "Schema", options: ReadOptions) -> Pr
                 f"the class '{rows.target.name}' is missing in every row, so none can be scored.",
                 "For predictions alone, use mlrun train and mlrun predict.",
             )
-    task = Task(rows.features, rows.target, rows.outcomes, dataset.weights)
-    return Problem(rows.dataset, task, rows.ids)
+        dataset, weight = _weighted_like(rows.dataset, schema)
+    names = [attribute.name for attribute in rows.features.attributes]
+    time = schema.time if schema.time in names else None
+    times = None if time is None else rows.features.column(names.index(time))
+    task = Task(rows.features, rows.target, rows.outcomes, dataset.weights, times=times)
+    return Problem(dataset, task, rows.ids, time=time, weight=weight)
+
+
+def _weighted(dataset: Dataset, named: dict[int, str]) -> tuple[Dataset, Attribute | None]:
+    at = next((at for at, flag in named.items() if flag == "--row-weights"), None)
+    return (dataset, None) if at is None else (weighted_by(dataset, at), dataset.attributes[at])
+
+
+def _weighted_like(dataset: Dataset, schema: "Schema") -> tuple[Dataset, Attribute | None]:
+    if schema.weight is None:
+        return dataset, None
+    (at,) = namesakes([schema.weight.name], [each.name for each in dataset.attributes])
+    if at is not None:
+        return weighted_by(dataset, at), dataset.attributes[at]
+    note = f"The test rows have no weight '{schema.weight.name}', so they count alike."
+    return replace(dataset, notes=(*dataset.notes, note)), None
+
+
+def _named_time(dataset: Dataset, roles: Roles) -> int | None:
+    if roles.time is None or roles.time.lower() == "none":
+        return None
+    return pick_column(dataset.attributes, roles.time)
+
+
+def _times(
+    dataset: Dataset, roles: Roles, named: dict[int, str]
+) -> tuple[str | None, np.ndarray | None, list[str]]:
+    """The name of the time, each row's time, and notes."""
+    at = _named_time(dataset, roles)
+    if roles.time is None:
+        at = evident_time(dataset, (at for at in range(len(dataset.attributes)) if at not in named))
+    if at is None:
+        return None, None, []
+    attribute = dataset.attributes[at]
+    if named.get(at) in ("--class", "--row-weights"):
+        raise _two_roles(attribute, "--time", named[at])
+    return attribute.name, *row_times(attribute, dataset.table.column(at), roles.time is None)
 
 
 def _require_rows(dataset: Dataset) -> None:
@@ -165,10 +215,11 @@ def _named_roles(dataset: Dataset, roles: Roles) -> dict[int, str]:
     _require_rows(dataset)
     attributes = dataset.attributes
     named = dict.fromkeys(pick_columns(attributes, roles.ignore), "--ignore")
-    for flag, choice in (("--class", roles.class_), ("--group", roles.group)):
+    choices = {"--class": roles.class_, "--group": roles.group, "--row-weights": roles.row_weights}
+    for flag, choice in choices.items():
         if choice is not None:
             position = pick_column(attributes, choice)
-            if named.get(position) == "--class" or (flag == "--class" and position in named):
+            if position in named and (flag == "--class" or named[position] != "--ignore"):
                 raise _two_roles(attributes[position], flag, named[position])
             named[position] = flag
     if (at := _named_id(dataset, roles)) is not None and named.setdefault(at, "--id") == "--class":
@@ -192,7 +243,8 @@ def _named_id(dataset: Dataset, roles: Roles) -> int | None:
 
 def _class_position(dataset: Dataset, roles: Roles, named: dict[int, str]) -> int:
     chosen = [at for at, flag in named.items() if flag == "--class"]
-    chosen = chosen or [at for at in range(len(dataset.attributes)) if at not in named]
+    taken = {*named, _named_time(dataset, roles)}
+    chosen = chosen or [at for at in range(len(dataset.attributes)) if at not in taken]
     while len(chosen) > 2 and not _keeps_ids_in(roles) and is_plainly_an_id(dataset, chosen[-1]):
         chosen.pop()
     if not chosen:
@@ -206,6 +258,7 @@ def _predictors(
     attributes, table = dataset.attributes, dataset.table
     free = [at for at in range(len(attributes)) if at not in named]
     evident = {} if _keeps_ids_in(roles) else evident_identifiers(dataset, free)
+    evident = {at: reason for at, reason in evident.items() if at != _named_time(dataset, roles)}
     notes = [
         f"'{attributes[at].name}' is taken as an identifier and not as a predictor, since "
         f"{reason}; --id none keeps it in."

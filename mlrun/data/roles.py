@@ -22,6 +22,12 @@ class Roles(Record):
         None, "The column that names the rows, or 'none'. By default an evident one in a CSV."
     )
     group: str | None = option(None, "A column whose rows stay together when data is split.")
+    time: str | None = option(
+        None,
+        "A column of dates or numbers that says when each row happened, or 'none'. Models are then "
+        "tested on later rows than they learn from. By default a date that a CSV is sorted by.",
+    )
+    row_weights: str | None = option(None, "A column that says how much each row counts.")
     copies: Literal["together", "apart"] | None = option(
         None,
         "Whether rows with equal predictors stay together when data is split. By default they do "

@@ -9,6 +9,7 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table, positions, read_only
 from mlrun.support.record import Record
+from mlrun.support.stored import stored
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 NO_CLASS = Attribute("none")
 
 
+@stored("task")
 class Task(Record):
     """The predictors of some rows, with each row's class and weight."""
 
@@ -26,6 +28,8 @@ class Task(Record):
     weights: np.ndarray
     groups: np.ndarray | None = None
     """Whole numbers; rows that share one are never split between training and testing."""
+    times: np.ndarray | None = None
+    """When each row happened, NaN if unknown. With them, a learner's own splits go forward."""
 
     def __post_init__(self) -> None:
         for name in ("outcomes", "weights"):
@@ -72,10 +76,11 @@ class Task(Record):
     def take(self, rows: "ArrayLike") -> "Task":
         rows = positions(rows)
         groups = None if self.groups is None else self.groups[rows]
+        times = None if self.times is None else self.times[rows]
         features = self.features.take(rows)
         shared = len(rows) <= len(self) and self._is_evenly_weighted
         weights = self.weights[: len(rows)] if shared else self.weights[rows]
-        return Task(features, self.target, self.outcomes[rows], weights, groups)
+        return Task(features, self.target, self.outcomes[rows], weights, groups, times)
 
     def labelled(self) -> "Task":
         labelled = self.has_class

@@ -1,6 +1,6 @@
 """Filling in missing cells."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -85,7 +85,9 @@ class Impute(ColumnFilter):
             incomplete = np.intersect1d(columns, missing_cells(features)[1])
             for column in incomplete[statistics.known[incomplete] > 0].tolist():
                 target, others = features.attributes[column], _others(features, column)
-                task = Task(others, target, features.column(column), train.weights, train.groups)
+                task = replace(
+                    train, features=others, target=target, outcomes=features.column(column)
+                )
                 if task.kind not in self.learner.tasks:
                     raise MlrunError(
                         f"impute: {self.learner.name} cannot predict the {target.type} column "

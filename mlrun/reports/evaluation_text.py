@@ -57,10 +57,15 @@ def setup_fields(setup: Setup) -> dict[str, object]:
 
 
 def column_roles(problem: Problem) -> dict[str, str]:
-    """The role of each column that is not a predictor."""
+    """The role of each column that is not a plain predictor."""
     predictors = {attribute.name for attribute in problem.task.features.attributes}
     unused = {a.name: "not used" for a in problem.dataset.attributes if a.name not in predictors}
-    return unused | dict.fromkeys(problem.ids, "id") | {problem.task.target.name: "class"}
+    roles = unused | dict.fromkeys(problem.ids, "id") | {problem.task.target.name: "class"}
+    if problem.time is not None:
+        roles[problem.time] = "time"
+    if problem.weight is not None:
+        roles[problem.weight.name] = "weight"
+    return roles
 
 
 def shown(metric: Metric, value: float) -> str:

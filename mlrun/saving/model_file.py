@@ -124,8 +124,9 @@ def _checked(trained: TrainedModel) -> TrainedModel:
     if trained.group_hashes.ndim != 1:
         raise TypeError("its groups are not a list")
     schema = trained.schema
-    texts = [*schema.ids, *schema.order]
-    for attribute in (*schema.features, schema.target):
+    texts = [*schema.ids, *schema.order, "" if schema.time is None else schema.time]
+    weight = () if schema.weight is None else (schema.weight,)
+    for attribute in (*schema.features, schema.target, *weight):
         texts += [attribute.name, attribute.date_format, *attribute.labels]
         if attribute.spelling is not None:
             texts += attribute.spelling.missing

@@ -16,11 +16,8 @@ from mlrun.saving.nodes import ELEMENTS, Node
 from mlrun.saving.tags import class_of, is_packed, is_record, tag_of
 from mlrun.spec.component import Component
 from mlrun.support.errors import MlrunError
-from mlrun.support.stored import stored as tagged
 from mlrun.support.stored import stored_fields
 from mlrun.validation.learner import learners
-
-tagged("task")(Task)
 
 _REGISTRIES: dict[str, Any] = {"learner": learners, "filter": filters}
 

@@ -1,6 +1,6 @@
 """Dividing a task's rows into training and test rows, as Weka does wherever Weka can."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -10,7 +10,10 @@ from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError
 from mlrun.support.java_random import JavaRandom
 from mlrun.support.text import counted
-from mlrun.validation.resampling import Split
+from mlrun.validation.forward import Timeline
+from mlrun.validation.learner import Learner
+from mlrun.validation.predictions import Predictions
+from mlrun.validation.resampling import Split, resample_variants
 from mlrun.validation.stratify_kernel import group_by_class
 
 
@@ -35,7 +38,10 @@ def fold_splits(task: Task, folds: int, seed: int) -> Iterator[Split]:
 
 
 def inner_splits(train: Task, folds: int, seed: int) -> list[Split]:
-    """Folds within a training set, for a learner that validates others: as many as it can fill."""
+    """Folds within a training set, for a learner that validates others: as many as it can fill.
+    They go forward where there are times, and otherwise keep groups whole."""
+    if timeline := _timeline(train):
+        return list(timeline.folds(min(folds, timeline.moment_count - 1), seed))
     if unit_count(train) < 2:
         raise MlrunError(
             f"{_counted_units(train)} cannot be split again inside a training set.",
@@ -44,7 +50,24 @@ def inner_splits(train: Task, folds: int, seed: int) -> list[Split]:
     return list(fold_splits(train, min(folds, unit_count(train)), seed))
 
 
-def holdout_split(task: Task, percent: float, seed: int, order: str = "shuffled") -> Split:
+def out_of_fold(
+    variants: Sequence[Learner], train: Task, folds: int, seed: int
+) -> list[Predictions]:
+    """Each learner's predictions on the inner splits. `rows` says which rows of `train` they are
+    for, alike for all learners: going forward, the earliest rows get none."""
+    return resample_variants(variants, inner_splits(train, folds, seed))
+
+
+def _timeline(task: Task) -> Timeline | None:
+    """None also where all rows are of one moment, since then no split can train on the future."""
+    timeline = None if task.times is None else Timeline(task)
+    return timeline if timeline and timeline.moment_count > 1 else None
+
+
+def holdout_split(task: Task, percent: float, seed: int, order: str | None = None) -> Split:
+    """Unless an order is given, the latest rows are held out if there are times, else any."""
+    if timeline := (Timeline(task) if order == "time" else None if order else _timeline(task)):
+        return timeline.holdout(percent, seed)
     random = JavaRandom(seed)
     rows = np.arange(len(task))
     if task.groups is not None:
@@ -145,7 +168,7 @@ def _stratified_holdout(
 
 
 def _group_holdout(
-    task: Task, percent: float, random: JavaRandom, order: str
+    task: Task, percent: float, random: JavaRandom, order: str | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Whole groups train, until their rows come closest to the percentage."""
     if order == "stratified":

@@ -14,8 +14,7 @@ from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, fit_model, learners
-from mlrun.validation.resampling import resample_variants
-from mlrun.validation.splits import inner_splits
+from mlrun.validation.splits import out_of_fold
 
 
 @stored("stacked-model")
@@ -63,14 +62,14 @@ class Stacking(Learner):
 
     def fit(self, train: Task, seed: int) -> StackedModel:
         linear = "logistic" if train.kind == "classification" else "linear"
-        out_of_fold = resample_variants(self.members, inner_splits(train, self.inner_folds, seed))
+        held_out = out_of_fold(self.members, train, self.inner_folds, seed)
         answers = tuple(
             Attribute(f"{member.name}-{at + 1}{suffix}")
             for at, member in enumerate(self.members)
             for suffix in [f":{label}" for label in train.target.labels] or [""]
         )
-        table = _table(answers, [each.predicted for each in out_of_fold])
-        rows = train.take(out_of_fold[0].rows).with_features(table)
+        table = _table(answers, [each.predicted for each in held_out])
+        rows = train.take(held_out[0].rows).with_features(table)
         combiner = fit_model(self.combiner or learners.build(linear), rows, seed)
         return StackedModel(fit_members(self.members, train, seed), answers, combiner)
 

@@ -1,0 +1,70 @@
+"""The column that says when each row happened."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.columns import name_words
+from mlrun.data.dataset import Dataset
+from mlrun.data.retyping import distinct
+from mlrun.support.errors import MlrunError
+from mlrun.support.text import counted
+
+_FEWEST_ROWS = 10
+_FEWEST_MOMENTS = 3
+_LEAST_KNOWN_SHARE = 0.9
+_MOST_DISPLACEMENT = 0.01
+"""How far sorting may move the average row, as a share of the table: logs have late entries."""
+_BIRTH = re.compile("birth|born|dob$|bday")
+
+
+def evident_time(dataset: Dataset, candidates: Iterable[int]) -> int | None:
+    """The date column that the rows are in order of, rising or falling; of several, the finest.
+    A date of birth describes a person, and does not say when the row was recorded."""
+    moment_counts = {}
+    for at in candidates if dataset.types_guessed else ():
+        attribute = dataset.attributes[at]
+        if attribute.type == "date" and not any(map(_BIRTH.match, name_words(attribute.name))):
+            dates = dataset.table.column(at)
+            known = dates[~np.isnan(dates)]
+            is_filled = len(known) >= max(_FEWEST_ROWS, _LEAST_KNOWN_SHARE * len(dates))
+            if is_filled and (_is_rising(known) or _is_rising(-known)):
+                moment_counts[at] = len(distinct(known))
+    finest = max(moment_counts, key=moment_counts.__getitem__, default=None)
+    return finest if finest is not None and moment_counts[finest] >= _FEWEST_MOMENTS else None
+
+
+def _is_rising(values: np.ndarray) -> bool:
+    moved = np.abs(np.argsort(values, kind="stable") - np.arange(len(values)))
+    return bool(moved.mean() <= _MOST_DISPLACEMENT * len(values))
+
+
+def row_times(
+    attribute: Attribute, values: np.ndarray, is_guess: bool
+) -> tuple[np.ndarray, list[str]]:
+    """The column as `Task.times`, with notes for the report."""
+    name = attribute.name
+    if not attribute.is_numeric:
+        raise MlrunError(
+            f"--time needs dates or numbers, and '{name}' holds labels or text.",
+            "If they are dates, say how they are written with --date-format.",
+        )
+    if len(distinct(values)) < 2:
+        raise MlrunError(
+            f"the time '{name}' has fewer than two values, so it puts no row before another.",
+            "Name another column with --time.",
+        )
+    notes = []
+    if is_guess:
+        notes.append(
+            f"'{name}' is taken as the time, since the rows are in its order; "
+            "--time none undoes that."
+        )
+    if unknown := np.count_nonzero(np.isnan(values)):
+        notes.append(
+            f"The time '{name}' is missing in {counted(unknown, 'row')}, "
+            "which a split by time leaves out."
+        )
+    return values, notes
