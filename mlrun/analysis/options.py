@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
+from mlrun.validation.schemes import Scheme
 
 CURVE_KINDS = {
     "roc": ("positive",),
@@ -21,8 +22,6 @@ CURVE_KINDS = {
 PLAIN_SCHEMES = ("cv", "holdout", "loo", "test")
 """The schemes whose figure is simply that of the held-out rows."""
 
-VARY_FAULT = "--vary takes one option and its values."
-VARY_ADVICE = "Write it like --vary k=1,3,5 or --vary 'k={from: 1, to: 25, step: 2}'."
 REPEAT_ADVICE = "Use --validation bootstrap, or cv or holdout with --repeats 20."
 _METRIC_HELP = "What to judge by; by default accuracy, or rmse."
 
@@ -70,3 +69,11 @@ class ExplainOptions:
     @property
     def of_one_row(self) -> bool:
         return self.row is not None or self.row_id is not None
+
+
+def require_plain(scheme: Scheme, purpose: str) -> None:
+    if scheme.name not in PLAIN_SCHEMES:
+        raise MlrunError(
+            f"{purpose} cannot use {scheme.name} validation.",
+            "Use --validation cv, holdout or loo, or --test FILE.",
+        )

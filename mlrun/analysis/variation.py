@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlrun.analysis.options import VARY_ADVICE, VARY_FAULT
 from mlrun.spec.component import with_options
 from mlrun.spec.grid import grid_values
 from mlrun.spec.words import as_word
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import Learner
+
+VARY_ADVICE = "Write it like --vary k=1,3,5 or --vary 'k={from: 1, to: 25, step: 2}'."
 
 
 class Variation(NamedTuple):
@@ -41,7 +42,7 @@ def read_variation(given: str | Mapping[str, Any]) -> Variation:
         elif name.startswith("{"):
             given = parse_yaml(name)
     if not isinstance(given, Mapping) or len(given) != 1:
-        raise MlrunError(VARY_FAULT, VARY_ADVICE)
+        raise MlrunError("--vary takes one option and its values.", VARY_ADVICE)
     ((option, listed),) = grid_values(given).items()
     return Variation(option, sorted(set(listed)) if _are_numbers(listed) else listed)
 

@@ -6,8 +6,8 @@ from mlrun.api.settings import Settings
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.filters.filter import filters
-from mlrun.mining.associations.apriori import associators
-from mlrun.mining.associations.options import AprioriOptions, ShapeOptions
+from mlrun.mining.associations.apriori import Apriori, associators
+from mlrun.mining.associations.options import ShapeOptions
 from mlrun.mining.associations.reading import Reading, read_baskets
 from mlrun.reports.associate import AssociationsReport
 from mlrun.spec.component import configure, with_options
@@ -34,7 +34,7 @@ def associate(
     options, shape, run = given.take(ReadOptions), given.take(ShapeOptions), given.take(RunOptions)
     roles = configure(Roles, given.take_named("ignore", "id"))
     steps = tuple(map(filters.build, given.take_list("filters")))
-    own = given.take_named(*options_of(AprioriOptions))
+    own = given.take_named(*options_of(Apriori))
     given.refuse_rest()
     apriori = with_options(associators.build(learner or "apriori"), own)
     with using_jobs(run.jobs):

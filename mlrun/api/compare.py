@@ -20,10 +20,11 @@ from mlrun.experiments.runner import run_missing
 from mlrun.experiments.sources import as_list, data_entries, normalised, source_of
 from mlrun.experiments.store import open_store
 from mlrun.reports.comparison import ComparisonReport
-from mlrun.spec.component import configure, place_of, settings_of
+from mlrun.spec.component import configure, settings_of
 from mlrun.spec.options import options_of
+from mlrun.spec.placed import place_of
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.files import PathLike, as_path
+from mlrun.support.files import PathLike, as_path, check_data_exists
 from mlrun.support.outputs import check_outputs
 from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
@@ -72,6 +73,9 @@ def run_comparison(
     built = [each.learner for each in named]
     shared = normalised(given.take_rest()) | {"seed": run.seed}
     entries = data_entries(data)
+    for entry in entries:
+        with located(place_of(entry, "file")):
+            check_data_exists(entry["file"])
     inputs = [value for each in (shared, *entries) for value in each.values()]
     inputs += [*as_list(learners), *filters]
     # A store that exists is checked as it opens, and may be read-only.

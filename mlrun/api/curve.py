@@ -11,9 +11,8 @@ from mlrun.analysis import class_curves
 from mlrun.analysis.bias_variance import decompose
 from mlrun.analysis.curve import Curve
 from mlrun.analysis.fit_curves import learning_curve, validation_curve
-from mlrun.analysis.options import CURVE_KINDS, CurveOptions
-from mlrun.analysis.variation import Variation, read_variation
-from mlrun.api.conflicts import check_curve, default_curve_scheme
+from mlrun.analysis.options import CURVE_KINDS, REPEAT_ADVICE, CurveOptions, require_plain
+from mlrun.analysis.variation import VARY_ADVICE, Variation, read_variation
 from mlrun.api.plan import Plan
 from mlrun.api.settings import Settings, learner_or_model_error
 from mlrun.data.columns import pick_column
@@ -23,15 +22,19 @@ from mlrun.experiments.entrants import named_learners
 from mlrun.learners.meta.candidates import behind_filters
 from mlrun.reports.charts.figures import check_plot, save_charts
 from mlrun.reports.curve import CurveReport
-from mlrun.support.errors import MlrunError
+from mlrun.spec.component import configure
+from mlrun.spec.options import options_of
+from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_outputs
+from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import class_code, with_costs
 from mlrun.validation.evaluation import Evaluation, Setup
 from mlrun.validation.learner import Learner
-from mlrun.validation.metrics import Metric, judging_metric
+from mlrun.validation.metrics import Metric, check_judges, judging_metric
 from mlrun.validation.predictions import Predictions
+from mlrun.validation.schemes import Scheme
 
 if TYPE_CHECKING:
     from mlrun.api.saved_models import ModelSource
@@ -54,12 +57,12 @@ def curve(
     are the command's options, such as `vary={"k": [1, 3, 5]}` or `folds=5`, and the learners' own.
     With `model` in place of a learner, the first four kinds are of a trained model.
     """
-    check_curve(kind, {**settings, "model": model})
     given = Settings(settings)
-    options = given.take(CurveOptions)
+    options = _take_options(kind, given)
     check_plot(plot, [data, model, settings.get("costs")])
     if learner is not None and model is None:
-        plan = Plan(given, default_curve_scheme(kind))
+        plan = Plan(given, "bootstrap" if kind == "bias-variance" else "cv")
+        _check_scheme(kind, plan.scheme)
         check_outputs([plot], plan.inputs)
         report = _of_learners(kind, data, learner, plan, given, options)
     elif model is not None and learner is None:
@@ -71,10 +74,39 @@ def curve(
     return report
 
 
+def _take_options(kind: str, given: Settings) -> CurveOptions:
+    if not isinstance(kind, str):
+        raise MlrunError("the kind of curve comes first.", "For example: curve('roc', data, 'J48')")
+    if kind not in CURVE_KINDS:
+        raise MlrunError(
+            f"there is no curve '{kind}'.{did_you_mean(kind, CURVE_KINDS)}",
+            f"Choose from: {listed(CURVE_KINDS)}.",
+        )
+    named = given.take_named(*options_of(CurveOptions))
+    for name in named:
+        if name not in CURVE_KINDS[kind]:
+            owners = listed(other for other, own in CURVE_KINDS.items() if name in own)
+            raise MlrunError(
+                f"--{name} does not apply to a {kind} curve.", f"It belongs to: {owners}."
+            )
+    options = configure(CurveOptions, named)
+    check_judges(options.metric)
+    return options
+
+
+def _check_scheme(kind: str, scheme: Scheme) -> None:
+    if kind == "bias-variance" and getattr(scheme, "repeats", getattr(scheme, "samples", 1)) < 2:
+        raise MlrunError("bias and variance need several predictions for each row.", REPEAT_ADVICE)
+    if kind in ("learning", "validation"):
+        require_plain(scheme, f"a {kind} curve")
+
+
 def _of_learners(
     kind: str, data: Any, specs: Any, plan: Plan, given: Settings, options: CurveOptions
 ) -> CurveReport:
     learners = {k: with_costs(v, plan.costs) for k, v in _take_learners(specs, given).items()}
+    if kind == "validation" and options.vary is None:
+        raise MlrunError("a validation curve needs an option to vary.", VARY_ADVICE)
     varied = None if options.vary is None else read_variation(options.vary)
     if varied:
         for each in learners.values():
@@ -99,6 +131,10 @@ def _of_trained(
 ) -> CurveReport:
     from mlrun.api.saved_models import evaluate_trained
 
+    if "positive" not in CURVE_KINDS[kind]:
+        raise MlrunError(
+            f"a {kind} curve trains many models, so it cannot use a saved one.", "Give --learner."
+        )
     evaluation = evaluate_trained(model, data, given)
     name = behind_filters(evaluation.learner).name
     codes = _class_codes(kind, evaluation.setup.tested.task, options)

@@ -4,9 +4,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from mlrun.analysis.importance import check_width, permutation_importance
-from mlrun.analysis.options import ExplainOptions
+from mlrun.analysis.options import ExplainOptions, require_plain
 from mlrun.analysis.rows import Judge, find_row, tree_within, unseen_judge, worst_mistakes
-from mlrun.api.conflicts import check_explain
 from mlrun.api.plan import Plan
 from mlrun.api.settings import ALREADY_TRAINED, Settings, learner_or_model_error
 from mlrun.data.load import load
@@ -16,7 +15,10 @@ from mlrun.data.row_hashes import checksum
 from mlrun.data.task import Task
 from mlrun.reports.charts.figures import check_plot, save_charts
 from mlrun.reports.explanation import Explanation, RowExplanation, saved_model_remark
+from mlrun.spec.component import configure
+from mlrun.spec.options import options_of
 from mlrun.spec.registry import Spec
+from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_not_a_table, check_outputs, write_text
 from mlrun.support.progress import tracked
@@ -24,12 +26,14 @@ from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import with_costs
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.learner import Learner, Model, fit_model
-from mlrun.validation.metrics import judging_metric
+from mlrun.validation.metrics import check_judges, judging_metric
 from mlrun.validation.resampling import resample
 from mlrun.validation.run_options import RunOptions
 
 if TYPE_CHECKING:
     from mlrun.api.saved_models import ModelSource
+
+_OF_IMPORTANCE = ("metric", "shuffles", "sample", "plot")
 
 
 def explain(
@@ -51,11 +55,11 @@ def explain(
     check_plot(plot)
     check_not_a_table(dot)
     check_outputs([plot, dot], inputs)
-    check_explain({**settings, "plot": plot})
     given = Settings(settings)
-    options = given.take(ExplainOptions)
+    options = _take_options(given, plot)
     if learner is not None and model is None:
         plan = Plan(given)
+        require_plain(plan.scheme, "an explanation")
         check_outputs([plot, dot], plan.inputs)
         report, tree = _of_learner(data, learner, plan, given, options, dot is not None)
     elif model is not None and learner is None:
@@ -67,6 +71,21 @@ def explain(
     if dot is not None:
         write_text(dot, [tree.rstrip("\n"), "\n"])
     return report
+
+
+def _take_options(given: Settings, plot: PathLike | None) -> ExplainOptions:
+    named = given.take_named(*options_of(ExplainOptions))
+    options = configure(ExplainOptions, named)
+    names = [*named] if plot is None else [*named, "plot"]
+    if chosen := next((name for name in names if name in ("row", "row-id")), None):
+        idle = [name for name in names if name != chosen]
+    else:
+        chosen = "only mistakes"
+        idle = [name for name in names if name in _OF_IMPORTANCE and options.only == "mistakes"]
+    if idle:
+        raise MlrunError(f"--{idle[0]} does not apply with --{chosen}.", "Leave one of them out.")
+    check_judges(options.metric)
+    return options
 
 
 def _of_learner(

@@ -10,6 +10,7 @@ from mlrun.data.problem import Problem, pose, pose_like
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.spec.registry import Spec
+from mlrun.support.files import check_data_exists
 from mlrun.validation.costs import cost_matrix, own_costs, read_costs
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
@@ -27,6 +28,7 @@ class Plan:
         self.costs = None if self._costs_source is None else read_costs(self._costs_source)
         self.test = settings.take_value("test")
         self.scheme = settings.take_scheme(default_scheme, self.test)
+        check_data_exists(self.test)
 
     @property
     def inputs(self) -> list[object]:

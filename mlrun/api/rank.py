@@ -1,23 +1,24 @@
 """`mlrun.rank`."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from mlrun.api.conflicts import check_rank
 from mlrun.api.settings import Settings
 from mlrun.data.load import load
 from mlrun.data.problem import pose
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.filters.filter import filters, fit_filters
-from mlrun.filters.select import Select
-from mlrun.filters.select_options import SEARCHES
+from mlrun.filters.select import SEARCHES, Select
 from mlrun.reports.rank import RankingReport, SearchReport
 from mlrun.spec.component import configure
 from mlrun.spec.options import options_of
 from mlrun.support.errors import MlrunError
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions
+
+_SEARCH_OPTIONS = ("learner", "metric", "folds", "patience", "population", "generations")
 
 
 def rank(data: Any, method: str | None = None, **settings: Any) -> RankingReport | SearchReport:
@@ -34,10 +35,11 @@ def rank(data: Any, method: str | None = None, **settings: Any) -> RankingReport
         own["learner"] = given.take_learner(own["learner"])
     given.refuse_rest()
     select = configure(Select, own)
+    _refuse_search_options(own, select.method)
     with using_jobs(run.jobs):
         problem = pose(load(data, reading), roles)
         select = replace(select, method=select.method_for(problem.task))
-        check_rank(own, select.method)
+        _refuse_search_options(own, select.method)
         _, task = fit_filters(steps, problem.task, run.seed)
         if not task.features.attributes:
             raise MlrunError("there are no attributes to rank besides the class.")
@@ -45,3 +47,13 @@ def rank(data: Any, method: str | None = None, **settings: Any) -> RankingReport
         if select.method in SEARCHES:
             return SearchReport(*ranked, select.search(task, run.seed), run.seed)
         return RankingReport(*ranked, select.ranking(task))
+
+
+def _refuse_search_options(given: Iterable[str], method: str | None) -> None:
+    """`method` is None until the data has decided it."""
+    for name in given:
+        if name in _SEARCH_OPTIONS and method not in (None, *SEARCHES):
+            raise MlrunError(
+                f"--{name} does not apply to {method}, which scores single attributes.",
+                "It belongs to --method forward, backward or genetic.",
+            )

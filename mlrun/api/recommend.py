@@ -1,27 +1,32 @@
 """`mlrun.recommend`."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from mlrun.api.conflicts import check_recommend
 from mlrun.api.settings import Settings
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.second_file import read_second
-from mlrun.mining.ratings.options import ListOptions, PearsonOptions, RatingColumns
-from mlrun.mining.ratings.pearson import PearsonModel, recommenders
+from mlrun.mining.ratings.options import ListOptions, RatingColumns
+from mlrun.mining.ratings.pearson import Pearson, PearsonModel, recommenders
 from mlrun.mining.ratings.reading import read_ratings, read_test
 from mlrun.mining.ratings.suggestions import suggest
 from mlrun.reports.recommend import RatingsReport, TopItemsReport
 from mlrun.spec.component import with_options
 from mlrun.spec.options import options_of
 from mlrun.spec.registry import Spec
-from mlrun.support.errors import located
-from mlrun.support.files import PathLike
+from mlrun.support.errors import MlrunError, located
+from mlrun.support.files import PathLike, check_data_exists
 from mlrun.support.outputs import check_csv_name, check_outputs
+from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import fit_model
 from mlrun.validation.run_options import RunOptions
+from mlrun.validation.schemes import SCHEME_OPTIONS
+
+SCHEME_NAMES = ("cv", "holdout", "loo", "training", "test")
+_OF_VALIDATION = ("validation", *SCHEME_OPTIONS, "predictions", "plot")
 
 
 def recommend(
@@ -37,7 +42,7 @@ def recommend(
 
     The settings are the command's options, such as `by="item"`, `k=40` or `test="later.csv"`.
     """
-    check_recommend({**settings, "predictions": predictions, "plot": plot})
+    _check_one_purpose({**settings, "predictions": predictions, "plot": plot})
     if plot is not None:
         from mlrun.reports.charts.figures import check_plot, save_charts
         from mlrun.reports.curve_charts import residual_charts
@@ -47,7 +52,7 @@ def recommend(
     check_csv_name(predictions)
     reading, columns = given.take(ReadOptions), given.take(RatingColumns)
     run = given.take(RunOptions)
-    own = given.take_named(*options_of(PearsonOptions))
+    own = given.take_named(*options_of(Pearson))
     pearson = with_options(recommenders.build(learner or "pearson"), own)
     listing = given.take(ListOptions)
     if listing.user:
@@ -60,7 +65,12 @@ def recommend(
                 users = [suggest(model, problem.task, user, listing) for user in listing.user]
         return TopItemsReport(problem, pearson, users)
     test = given.take_value("test")
+    check_data_exists(test)
     scheme = given.take_scheme(test=test)
+    if scheme.name not in SCHEME_NAMES:
+        raise MlrunError(
+            f"{scheme.name} validation cannot be used here.", f"Use one of {listed(SCHEME_NAMES)}."
+        )
     given.refuse_rest()
     check_outputs([predictions, plot], [data, learner, test, getattr(scheme, "test", None)])
     with using_jobs(run.jobs):
@@ -80,3 +90,18 @@ def recommend(
     if plot is not None:
         save_charts(plot, residual_charts(evaluation.predictions.scored()))
     return RatingsReport(evaluation)
+
+
+def _check_one_purpose(settings: Mapping[str, Any]) -> None:
+    """A call either lists a user's top items or validates."""
+    given = Settings(settings)
+    listing = given.take_named(*options_of(ListOptions))
+    if "user" in listing:
+        for name in given.take_named(*_OF_VALIDATION):
+            raise MlrunError(
+                f"--{name} does not apply with --user, "
+                "which learns from all ratings and validates nothing."
+            )
+        return
+    for name in listing:
+        raise MlrunError(f"--{name} applies to a user's top items.", "Name the user with --user.")

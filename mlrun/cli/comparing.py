@@ -1,35 +1,22 @@
 """What the commands that print a comparison share."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import click
 
 from mlrun.cli import options
-from mlrun.cli.early_checks import checking
 from mlrun.cli.terminal import RUNS_FAILED, show
-from mlrun.experiments.measures import find_measure
-from mlrun.experiments.options import REPEATS, Analysis, Execution, check_fold_file
-from mlrun.spec.options import options_of
+from mlrun.experiments.options import REPEATS, Analysis, Execution
+from mlrun.reports.comparison import ComparisonReport
 from mlrun.spec.requirements import Requirement
 from mlrun.support.errors import MlrunError
 
-if TYPE_CHECKING:
-    from mlrun.reports.comparison import ComparisonReport
-
-
-def _check_measures(text: str) -> None:
-    for name in options_of(Analysis)["metric"].checked(text):
-        find_measure(name)
-
-
 analysis_options = options.together(
-    options.declared(Analysis, metric=checking(_check_measures)),
+    options.declared(Analysis),
     options.format_option("markdown", "latex"),
     options.output_option(
         "--per-fold",
         help="Write each fold's figures to this CSV or ARFF file.",
-        check_name=check_fold_file,
     ),
     options.html_option,
     options.require_option,
@@ -47,9 +34,7 @@ def with_experimenter_defaults(command: click.Command) -> click.Command:
     return command
 
 
-def show_comparison(
-    report: "ComparisonReport", format: str, require: Sequence[Requirement]
-) -> None:
+def show_comparison(report: ComparisonReport, format: str, require: Sequence[Requirement]) -> None:
     """A failed run outranks a requirement that is not met, which it may well have caused."""
     try:
         figures = report.figures() if require else {}

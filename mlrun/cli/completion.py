@@ -1,12 +1,11 @@
 """What the shell offers for a half-typed value."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from mlrun.spec.registry import Registry
+from mlrun.spec.registry import Registry
 
 Completer = Callable[[click.Context, click.Parameter, str], list[Any]]
 
@@ -21,7 +20,7 @@ def files(context: click.Context, parameter: click.Parameter, typed: str) -> lis
     return click.Path().shell_complete(context, parameter, typed)
 
 
-def specs(registry: "Registry[Any]") -> Completer:
+def specs(registry: Registry[Any]) -> Completer:
     """Our names and Weka's, or else a file."""
     names = words(lambda: [*registry.names(), *(each.short_name for each in registry.presets)])
     return lambda *asked: names(*asked) or files(*asked)

@@ -1,23 +1,20 @@
 """The options that `cluster`, `outliers` and `project` share."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import click
 
-import mlrun
 from mlrun.cli import completion, options
-from mlrun.cli.early_checks import known_to
 from mlrun.cli.learner_arguments import LEARNER_HELP, build_with_words, data_and_words
-from mlrun.cli.plot_option import plot_option
 from mlrun.cli.terminal import show
 from mlrun.data.roles import Roles
+from mlrun.reports.catalogue import Catalogue, explained
+from mlrun.reports.report import Report
 from mlrun.spec.options import options_of
+from mlrun.spec.registry import Registry
 from mlrun.spec.requirements import Requirement
 from mlrun.support.outputs import check_outputs
-
-if TYPE_CHECKING:
-    from mlrun.spec.registry import Registry
 
 
 def exploring_options(class_use: str) -> options.Decorator:
@@ -28,7 +25,7 @@ def exploring_options(class_use: str) -> options.Decorator:
     return options.together(
         options.filter_option,
         options.format_option(),
-        plot_option,
+        options.plot_option,
         options.require_option,
         options.run_options,
         options.declared(offered, "Columns"),
@@ -36,13 +33,12 @@ def exploring_options(class_use: str) -> options.Decorator:
     )
 
 
-def method_options(registry: "Registry[Any]", default: str) -> options.Decorator:
+def method_options(registry: Registry[Any], default: str) -> options.Decorator:
     return options.together(
         click.option(
             "--learner",
             metavar="LEARNER",
             default=default,
-            callback=known_to(registry),
             shell_complete=completion.specs(registry),
             help=f"{LEARNER_HELP} [default: {default}]",
         ),
@@ -57,8 +53,8 @@ def method_options(registry: "Registry[Any]", default: str) -> options.Decorator
 
 
 def run_method(
-    function: str,
-    registry: "Registry[Any]",
+    function: Callable[..., Report],
+    registry: Registry[Any],
     table: str | None,
     arguments: Sequence[str],
     learner: str,
@@ -67,13 +63,11 @@ def run_method(
     require: Sequence[Requirement],
     **settings: Any,
 ) -> None:
-    """Run the named API function, which may write the file `table`, or list its learners."""
+    """Run the API function, which may write the file `table`, or list its learners."""
     if learners is not None:
-        from mlrun.reports.catalogue import Catalogue, explained
-
         show(explained(registry, learners) if learners else Catalogue(registry), format)
         return
     data, words = data_and_words(arguments)
     check_outputs([table, settings["plot"]], [learner])
     built = build_with_words(registry, learner, words)
-    show(getattr(mlrun, function)(data, built, **settings), format, require)
+    show(function(data, built, **settings), format, require)

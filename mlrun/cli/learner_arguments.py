@@ -3,20 +3,18 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from mlrun.cli import completion
-from mlrun.cli.early_checks import check_data, known_to
 from mlrun.cli.options import Command, Decorator, flags_of, together
 from mlrun.spec.component import UnknownOptionError
 from mlrun.spec.options import options_of
+from mlrun.spec.registry import Registry
 from mlrun.support.errors import did_you_mean
-from mlrun.validation.learner_registry import learners
-
-if TYPE_CHECKING:
-    from mlrun.spec.registry import Registry
+from mlrun.support.files import check_data_exists
+from mlrun.validation.learner import learners
 
 LEARNER_HELP = "A name, a name with its options in one string, or a YAML file."
 
@@ -65,14 +63,11 @@ def learner_command(name: str, *leading: Decorator) -> Decorator:
     )
 
 
-def learner_option(
-    help: str = LEARNER_HELP, is_whole: bool = False, **attributes: Any
-) -> Decorator:
+def learner_option(help: str = LEARNER_HELP, **attributes: Any) -> Decorator:
     return click.option(
         "--learner",
         metavar="LEARNER",
         help=help,
-        callback=known_to(learners, is_whole),
         shell_complete=completion.specs(learners),
         **attributes,
     )
@@ -86,15 +81,14 @@ def data_and_words(arguments: Sequence[str]) -> tuple[str, list[str]]:
         is_option = word.startswith("-") and word != "-"
         is_value = position == -1 and word.replace(".", "").isdigit()
         if not is_option and not is_value:
-            check_data(word)
+            check_data_exists(word)
             return words.pop(position), words
     raise click.UsageError("Missing argument 'DATA'.")
 
 
-def build_with_words(registry: "Registry[Any]", spec: str, words: Sequence[str]) -> Any:
+def build_with_words(registry: Registry[Any], spec: str, words: Sequence[str]) -> Any:
     """An unknown option may be a slip for one of the command's own."""
     try:
-        registry.check(spec, words)
         return registry.build(spec, words)
     except UnknownOptionError as error:
         if f"--{error.key}" in (word.partition("=")[0] for word in words):

@@ -5,19 +5,17 @@ from typing import Any, Literal, get_args, get_origin
 
 import click
 
-from mlrun.api.settings import Settings
 from mlrun.cli import completion
-from mlrun.cli.early_checks import Callback, check_costs, check_data, checking, known_to
-from mlrun.data.read_options import ReadOptions, given_separator
+from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
-from mlrun.filters.filter_registry import filters
+from mlrun.filters.filter import filters
 from mlrun.spec.options import REQUIRED, Option, options_of
 from mlrun.spec.requirements import parse_requirement
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import STANDARD_STREAM
-from mlrun.support.outputs import check_csv_name, check_not_a_table, check_outputs
+from mlrun.validation.metrics import METRICS
 from mlrun.validation.run_options import RunOptions
-from mlrun.validation.schemes import SCHEMES, schemes
+from mlrun.validation.schemes import SCHEMES
 
 Decorator = Callable[[Any], Any]
 
@@ -36,8 +34,6 @@ class Command(click.Command):
     """Lists its options in sections, and refuses those that no command takes together."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        if "validation" in ctx.params:
-            Settings(ctx.params).take_scheme()
         outputs = [each for each in self.params if isinstance(each, OutputOption)]
         piped = [each for each in outputs if ctx.params[str(each.name)] == STANDARD_STREAM]
         if piped and ctx.params.get("format", "text") != "text":
@@ -67,15 +63,10 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-def declared(
-    options: type | Iterable[Option], section: str = "Options", **callbacks: Callback
-) -> Decorator:
-    """A click option for each declared one. Its value is checked, and None where not given.
-    `callbacks` are further checks, by field."""
+def declared(options: type | Iterable[Option], section: str = "Options") -> Decorator:
+    """A click option for each declared one. Its value is checked, and None where not given."""
     listed = options_of(options).values() if isinstance(options, type) else options
-    return together(
-        *(_click_option(option, section, callbacks.get(option.field)) for option in listed)
-    )
+    return together(*(_click_option(option, section) for option in listed))
 
 
 def format_option(*more: str) -> Decorator:
@@ -83,33 +74,20 @@ def format_option(*more: str) -> Decorator:
     return click.option("--format", type=choice, default="text", help="The form of the output.")
 
 
-def output_option(
-    *names: str,
-    help: str,
-    check_name: Callable[[str], object] = check_csv_name,
-    required: bool = False,
-) -> Decorator:
-    def check(path: str) -> None:
-        check_name(path)
-        check_outputs([path], [])
+def data_argument(metavar: str = "DATA") -> Decorator:
+    return click.argument("data", metavar=metavar, type=click.Path())
 
+
+def output_option(*names: str, help: str, required: bool = False) -> Decorator:
     return click.option(
-        *names,
-        cls=OutputOption,
-        type=click.Path(),
-        metavar="FILE",
-        help=help,
-        required=required,
-        callback=checking(check),
+        *names, cls=OutputOption, type=click.Path(), metavar="FILE", help=help, required=required
     )
 
 
-def _click_option(option: Option, section: str, further: Callback | None) -> Decorator:
-    def checked(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
+def _click_option(option: Option, section: str) -> Decorator:
+    def checked(_context: click.Context, _parameter: click.Parameter, value: Any) -> Any:
         if value is None or value == ():
             return None
-        if further:
-            further(context, parameter, value)
         try:
             if option.is_list:
                 return tuple(item for text in value for item in option.checked(text))
@@ -140,18 +118,12 @@ def _choices(kind: Any) -> Sequence[str]:
     return inner[0] if len(inner) == 1 else ()
 
 
-def _metric_names() -> Iterable[str]:
-    from mlrun.validation.metrics import METRICS
-
-    return METRICS
-
-
 _COMPLETERS: dict[str, completion.Completer] = {
     "test": completion.files,
     "store": completion.files,
-    "metric": completion.words(_metric_names),
+    "metric": completion.words(lambda: METRICS),
 }
-reading_options = declared(ReadOptions, "Reading a table", separator=checking(given_separator))
+reading_options = declared(ReadOptions, "Reading a table")
 role_options = declared(Roles, "Columns")
 run_options = declared(RunOptions)
 
@@ -166,13 +138,10 @@ def validation_options(*only: str) -> Decorator:
         cls=SectionedOption,
         section="Validation",
         metavar="SCHEME",
-        callback=known_to(schemes),
         shell_complete=completion.words(lambda: names),
         help=f"One of {', '.join(names)}. By default cv, or the scheme of the options given.",
     )
-    return together(
-        scheme_option, declared(options.values(), "Validation", test=checking(check_data))
-    )
+    return together(scheme_option, declared(options.values(), "Validation"))
 
 
 require_option = click.option(
@@ -187,22 +156,20 @@ filter_option = click.option(
     "filters",
     multiple=True,
     metavar="FILTER",
-    callback=known_to(filters, is_whole=True),
     shell_complete=completion.specs(filters),
     help="A filter to apply first, with its options in one string. Repeatable.",
 )
 costs_option = click.option(
     "--costs",
     metavar="FILE",
-    callback=checking(check_costs),
     shell_complete=completion.files,
     help="A cost matrix by label, as a YAML file or inline.",
 )
 html_option = output_option(
     "--html",
     help="Also write the report as one self-contained web page.",
-    check_name=check_not_a_table,
 )
+plot_option = output_option("--plot", help="Also draw the chart into this .png, .svg or .pdf file.")
 show_model_option = click.option(
     "--show-model/--hide-model", default=True, help="Whether to print the model of all rows."
 )

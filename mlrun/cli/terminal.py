@@ -6,17 +6,15 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from mlrun.reports.report import Report
+from mlrun.spec.requirements import Requirement
 from mlrun.support.files import file_errors
 from mlrun.support.progress import reporting_to
 from mlrun.support.text import decimals, printable
-
-if TYPE_CHECKING:
-    from mlrun.reports.report import Report
-    from mlrun.spec.requirements import Requirement
 
 NOT_MET, BAD_INPUT, RUNS_FAILED, INTERRUPTED, BROKEN_PIPE = 1, 2, 3, 130, 141
 OUT_OF_MEMORY = "this job needs more memory than there is.\n  Use less data or fewer --jobs."
@@ -52,7 +50,7 @@ def write(text: str, format: str = "text") -> None:
         sys.stdout.flush()
 
 
-def show(report: "Report", format: str = "text", require: Sequence["Requirement"] = ()) -> None:
+def show(report: Report, format: str = "text", require: Sequence[Requirement] = ()) -> None:
     """Print a report and its warnings, and exit with NOT_MET unless it meets the requirements."""
     write(report.render(format), format)
     for warning in report.warnings:

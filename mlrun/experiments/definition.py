@@ -13,8 +13,8 @@ from mlrun.experiments.entrants import named_learners
 from mlrun.experiments.measures import find_measure
 from mlrun.experiments.options import SHIPPED, Analysis, Execution
 from mlrun.experiments.sources import as_entry, as_list, data_entries, normalised
-from mlrun.spec.component import Placed, place_of
 from mlrun.spec.options import option_name, options_of
+from mlrun.spec.placed import Placed, place_of
 from mlrun.spec.yaml_text import read_yaml
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.files import shipped_folder

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 
 from mlrun.experiments.layout import Entrant, digest
 from mlrun.experiments.sources import as_list
-from mlrun.spec.component import Component, Placed, place_of, with_options
+from mlrun.spec.component import Component, with_options
 from mlrun.spec.grid import MOST_COMBINATIONS, combinations
+from mlrun.spec.placed import Placed, place_of
 from mlrun.spec.words import as_word
 from mlrun.support.errors import MlrunError, located
 from mlrun.validation.learner import Learner, learners

@@ -1,13 +1,13 @@
 """What an experiment can compare: the metrics, and what a fit cost."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, Self
 
+from mlrun.experiments.layout import Source
 from mlrun.spec.requirements import figure_name
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
+from mlrun.validation.costs import class_code
 from mlrun.validation.learner import BOTH_TASKS
 from mlrun.validation.metrics import (
     COSTS,
@@ -19,9 +19,6 @@ from mlrun.validation.metrics import (
     main_metric,
 )
 
-if TYPE_CHECKING:
-    from mlrun.experiments.layout import Source
-
 
 class Measure(NamedTuple):
     name: str
@@ -32,7 +29,7 @@ class Measure(NamedTuple):
     label: str | None = None
 
     @classmethod
-    def of(cls, metric: Metric) -> Measure:
+    def of(cls, metric: Metric) -> Self:
         return cls(*(getattr(metric, name) for name in cls._fields))
 
     @property
@@ -88,8 +85,6 @@ def chosen_measures(names: Sequence[str], sources: Sequence[Source]) -> dict[Mea
 
 def _refuse(measure: Measure, sources: Sequence[Source]) -> NoReturn:
     """The lookups fail, and name what would fit."""
-    from mlrun.validation.costs import class_code
-
     nearest = next((each for each in sources if each.kind in measure.tasks), sources[0])
     find_metric(measure.name, nearest.kind)
     if measure.label is not None:

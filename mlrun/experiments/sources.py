@@ -11,8 +11,8 @@ import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.experiments.layout import Source
-from mlrun.spec.component import Placed, place_of
 from mlrun.spec.options import option_name
+from mlrun.spec.placed import Placed, place_of
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import as_path
 from mlrun.support.memory import require_memory

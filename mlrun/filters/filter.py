@@ -6,11 +6,13 @@ from typing import Self, TypeVar
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.filters.filter_registry import filters
 from mlrun.spec.component import Component
+from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
 from mlrun.validation.learner import Learner
+
+filters: Registry["Filter"] = Registry("filter", "mlrun.filters", "filters")
 
 Fitted = TypeVar("Fitted", bound="Transform")
 

@@ -1,7 +1,7 @@
 """Keeping the columns that say most about the class."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self, cast
+from typing import Literal, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -10,11 +10,13 @@ from mlrun.filters.filter import Filter, filters, fitted, require_class
 from mlrun.filters.remove import KeptColumns
 from mlrun.filters.scores import Ranker, best_first, column_scores
 from mlrun.filters.search import Judge, Trial, genetic, stepwise
-from mlrun.filters.select_options import SEARCHES, Method, SelectOptions
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import Learner
 from mlrun.validation.metrics import Metric, check_judges, judging_metric
+
+Method = Literal["info-gain", "gain-ratio", "correlation", "forward", "backward", "genetic"]
+SEARCHES = ("forward", "backward", "genetic")
 
 _USUAL_TOP = 10
 
@@ -35,13 +37,29 @@ class SearchResult(NamedTuple):
 
 @filters.register("select")
 @dataclass(frozen=True, kw_only=True)
-class Select(SelectOptions, Filter):
+class Select(Filter):
     """Keep the best columns, by a score for each or by a search with a learner.
 
     Without top or threshold, a ranking keeps 10 and a search its best set. Weka calls this
     AttributeSelection.
     """
 
+    method: Method | None = option(
+        None, "By default info-gain; correlation for a numeric class; forward if given a learner."
+    )
+    top: int | None = option(
+        None, "How many columns to keep; for the genetic search, how many at most.", at_least=1
+    )
+    threshold: float | None = option(
+        None, "Keep the columns of a ranking whose score is above this in size.", at_least=0
+    )
+    metric: str | None = option(None, "What a search judges by; accuracy or rmse by default.")
+    folds: int = option(5, "The folds with which a search validates each set.", at_least=2)
+    patience: int = option(
+        1, "Forward and backward stop after this many steps without gain.", at_least=1
+    )
+    population: int = option(20, "Sets in each genetic generation.", at_least=2, at_most=10_000)
+    generations: int = option(20, "Generations of the genetic search.", at_least=1)
     learner: Learner | None = option(
         None, "What a search tries the columns with. By default the learner that will get them."
     )

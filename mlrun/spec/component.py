@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar, Self, TypeVar
 
 from mlrun.spec.options import REQUIRED, Option, option_name, options_of
+from mlrun.spec.placed import Placed, place_of
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.text import listed
 
@@ -19,23 +20,6 @@ OPEN = "parameters"
 
 class UnknownOptionError(MlrunError):
     key = ""
-
-
-class Placed(dict[str, Any]):
-    """Settings that remember the file and line of each key."""
-
-    def __init__(self, settings: Mapping[str, Any] | None = None) -> None:
-        super().__init__(settings or {})
-        self.places: dict[str, str] = dict(getattr(settings, "places", {}))
-
-    def overridden(self, others: Mapping[str, Any]) -> "Placed":
-        merged = Placed({**self, **others})
-        merged.places = self.places | {key: place_of(others, key) for key in others}
-        return merged
-
-
-def place_of(settings: Mapping[str, Any], key: str) -> str:
-    return getattr(settings, "places", {}).get(key, "")
 
 
 class Component:
@@ -54,9 +38,7 @@ class Component:
 
     def __str__(self) -> str:
         """The name and the settings that are not defaults, as typed on a command line."""
-        from mlrun.spec.words import words_for
-
-        return words_for(self)
+        return self.registry.as_words(self)
 
 
 def settings_of(declared: Any) -> dict[str, Any]:

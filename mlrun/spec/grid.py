@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from mlrun.spec.component import Placed, place_of
+from mlrun.spec.placed import Placed, place_of
 from mlrun.support.errors import MlrunError
 
 MOST_COMBINATIONS = 10_000

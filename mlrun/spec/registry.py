@@ -1,29 +1,25 @@
 """Registries: the components of one kind, found by name and imported on first use."""
 
 import os
-import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, Generic, TypeVar
 
 from mlrun.spec.component import (
     Component,
-    Placed,
     configure,
     configure_nested,
     option_at,
     own_or_inner_option,
-    place_of,
     with_options,
 )
 from mlrun.spec.limits import one_level_deeper
 from mlrun.spec.options import option_name
+from mlrun.spec.placed import Placed, place_of
 from mlrun.spec.presets import Preset
-from mlrun.spec.words import settings_from_words, split_words
+from mlrun.spec.words import settings_from_words, split_words, words_for
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.files import find_file, module_location
 from mlrun.support.text import listed
@@ -35,10 +31,6 @@ Spec = str | os.PathLike[str] | Mapping[str, Any] | Component
 """A name, a name with its options in one string, a YAML file, a mapping or a component."""
 
 _SPEC_SUFFIXES = (".yaml", ".yml", ".json")
-
-
-class _NoOutlineError(Exception):
-    """Only building the spec can tell whether it is right."""
 
 
 class Registry(Generic[Kind]):
@@ -68,45 +60,6 @@ class Registry(Generic[Kind]):
 
     def everything(self) -> list[type[Kind]]:
         return list(map(self.get, self.names()))
-
-    def check_name(self, spec: str) -> None:
-        """Refuse a spec that starts with an unknown name, without importing any component."""
-        name = spec.partition(" ")[0]
-        is_name = re.fullmatch(r"[\w,-]+", name) and not _is_spec_file(spec)
-        if is_name and not (self._has(name) or self.preset(name)):
-            self.get(name)
-
-    def check(self, spec: str, words: Sequence[str] = ()) -> None:
-        """Refuse a wrong option or value as well, where the spec is a name of ours and words."""
-        self.check_name(spec)
-        if words or " " in spec:
-            with suppress(_NoOutlineError):
-                self._built_of_outlines(spec, words)
-
-    @cached_property
-    def of_outlines(self) -> SimpleNamespace:
-        """What an outline has for a registry."""
-        return SimpleNamespace(kind=self.kind, command=self.command, build=self._built_of_outlines)
-
-    def outline(self, name: str) -> type[Kind]:
-        from mlrun.spec.outlines import registered_outline
-
-        name = self._own_name(name)
-        if not self._registers(name):
-            raise _NoOutlineError
-        outline = registered_outline(self._modules[name])
-        outline.name, outline.registry = name, self.of_outlines
-        return outline
-
-    def _built_of_outlines(self, spec: Any, words: Sequence[str] = ()) -> Any:
-        if isinstance(spec, Component):
-            return spec
-        if not isinstance(spec, str) or _is_spec_file(spec) or not spec[:1].isalpha():
-            raise _NoOutlineError
-        self.check_name(spec)
-        name, *own_words = split_words(spec)
-        with one_level_deeper():
-            return self._configured(self.outline, name, [*own_words, *words])
 
     def find(self, name: str) -> type[Kind] | None:
         name = self._own_name(name)
@@ -171,18 +124,16 @@ class Registry(Generic[Kind]):
         return with_options(component, settings_from_words(words, partial(option_at, component)))
 
     def from_words(self, name: str, words: Sequence[str]) -> Kind:
-        return self._configured(self.get, name, words)
-
-    def _configured(
-        self, get: Callable[[str], type[Kind]], name: str, words: Sequence[str]
-    ) -> Kind:
         if preset := self.preset(name):
             settings, words = preset.translate(words)
-            return self.overridden(configure(get(preset.name), settings), words)
-        declared = get(name)
+            return self.overridden(configure(self.get(preset.name), settings), words)
+        declared = self.get(name)
         return configure_nested(
             declared, settings_from_words(words, partial(own_or_inner_option, declared))
         )
+
+    def as_words(self, component: Kind) -> str:
+        return words_for(component, self.presets)
 
     def from_mapping(self, settings: Placed) -> Kind:
         key = next((key for key in settings if option_name(key) == self.kind), None)
@@ -208,7 +159,8 @@ class Registry(Generic[Kind]):
         return name in self._declared or self._registers(name)
 
     def _registers(self, name: str) -> bool:
-        """Whether the module of this name declares a component. Importing it would load numpy."""
+        """Whether the module of this name declares a component. It is read and not imported,
+        because a list of names should load no learner's library."""
         if name not in self._modules:
             return False
         return b".register(" in Path(f"{module_location(self._modules[name])}.py").read_bytes()

@@ -7,6 +7,7 @@ from typing import Any
 
 from mlrun.spec.component import Component, plain
 from mlrun.spec.options import Option, options_of
+from mlrun.spec.presets import Preset
 from mlrun.support.errors import MlrunError
 
 _MOST_QUOTES = 100
@@ -48,11 +49,11 @@ def settings_from_words(words: Sequence[str], find: Callable[[str], Option]) -> 
     return settings
 
 
-def words_for(component: Component) -> str:
+def words_for(component: Component, presets: Sequence[Preset]) -> str:
     """The shortest way to type it, which may begin with one of Weka's names."""
     options = options_of(type(component)).values()
     starts = {component.name: {option.name: option.default for option in options}}
-    for preset in component.registry.presets:
+    for preset in presets:
         if preset.name == component.name and preset.fixed:
             starts[preset.short_name] = starts[component.name] | dict(preset.fixed)
     values = {option.name: getattr(component, option.field) for option in options}

@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from mlrun.spec.component import Placed
 from mlrun.spec.limits import size_so_far
+from mlrun.spec.placed import Placed
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PIPE_ADVICE, decode, file_errors
 

@@ -52,6 +52,12 @@ def find_file(path: PathLike, shipped: str) -> Path:
     raise MlrunError(f"no such file.{suggestion}", where=str(path))
 
 
+def check_data_exists(source: object) -> None:
+    """Refuse a misspelt data file now, where other work would come before reading it."""
+    if isinstance(source, str | os.PathLike) and source not in ("", STANDARD_STREAM):
+        find_file(source, "datasets")
+
+
 @contextmanager
 def file_errors(path: PathLike, action: str) -> Iterator[None]:
     """Turn the system's refusal into an error that names the file."""

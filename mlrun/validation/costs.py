@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.spec.component import HELD, Component, layers, place_of, with_options
+from mlrun.spec.component import HELD, Component, layers, with_options
+from mlrun.spec.placed import place_of
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.files import PathLike, find_file
 from mlrun.support.memory import require_memory

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from statistics import NormalDist
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,32 +11,31 @@ from mlrun.validation.metrics import find_metric
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import Split
 
-if TYPE_CHECKING:
-    from mlrun.validation.schemes import Episodes
-
 _USUAL_WAYS = 5
 
 
-def episode_splits(scheme: "Episodes", task: Task, seed: int) -> Iterator[Split]:
+def episode_splits(
+    task: Task, ways: int | None, shots: int, queries: int, episodes: int, seed: int
+) -> Iterator[Split]:
     if task.kind != "classification" or task.groups is not None:
         raise MlrunError("episodes need a nominal class and no groups.", "Use --validation cv.")
     usable = np.where(task.weights > 0, task.classes, -1)
     members = [np.flatnonzero(usable == code) for code in range(task.class_count)]
-    members = [rows for rows in members if len(rows) > scheme.shots]
-    ways = scheme.ways or max(2, min(_USUAL_WAYS, len(members)))
+    members = [rows for rows in members if len(rows) > shots]
+    ways = ways or max(2, min(_USUAL_WAYS, len(members)))
     if len(members) < ways:
         raise MlrunError(
-            f"{ways}-way, {scheme.shots}-shot episodes need {ways} classes with more than "
-            f"{scheme.shots} rows, and there are {len(members)}.",
+            f"{ways}-way, {shots}-shot episodes need {ways} classes with more than "
+            f"{shots} rows, and there are {len(members)}.",
             "Lower --ways or --shots.",
         )
     rng = np.random.default_rng(seed)
-    for _ in range(scheme.episodes):
+    for _ in range(episodes):
         chosen = [members[at] for at in rng.choice(len(members), ways, replace=False)]
         # Equal numbers from every class, so that chance is 1 in `ways`.
-        size = min(scheme.shots + scheme.queries, *map(len, chosen))
+        size = min(shots + queries, *map(len, chosen))
         drawn = np.array([rng.choice(rows, size, replace=False) for rows in chosen])
-        train, test = drawn[:, : scheme.shots].ravel(), drawn[:, scheme.shots :].ravel()
+        train, test = drawn[:, :shots].ravel(), drawn[:, shots:].ravel()
         yield Split(task, rng.permutation(train), test, seed, trained_classes_only=True)
 
 

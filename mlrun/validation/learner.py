@@ -1,21 +1,22 @@
 """What a learner and a model are, and the one way to get from the first to the second."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from enum import Flag, auto
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
+import numpy as np
+
+from mlrun.data.table import Table
+from mlrun.data.task import Task
 from mlrun.spec.component import Component
+from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import listed
-from mlrun.validation.learner_registry import learners
+from mlrun.validation.learner_registry import LearnerRegistry
 
-if TYPE_CHECKING:
-    import numpy as np
-
-    from mlrun.data.table import Table
-    from mlrun.data.task import Task
+learners: Registry["Learner"] = LearnerRegistry(
+    "learner", "mlrun.learners", "learners", {"c4.5": "c45", "decision-tree": "c45"}
+)
 
 CLASSIFICATION = ("classification",)
 REGRESSION = ("regression",)

@@ -1,17 +1,15 @@
-"""The learners by name, and their specs' shorthands: `filters`, `tune`, `auto`, an import path."""
+"""The shorthands in a learner's spec: `filters`, `tune`, `auto`, an import path."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from mlrun.spec.component import HELD, Placed, configure, place_of
+from mlrun.spec.component import HELD, configure
 from mlrun.spec.options import option_name
+from mlrun.spec.placed import Placed, place_of
 from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import shipped_folder
-
-if TYPE_CHECKING:
-    from mlrun.validation.learner import Learner
 
 # Innermost first, so that tuning can reach the filters' options.
 _WRAPPER_FOR = {"filters": "filtered", "tune": "tuned"}
@@ -24,10 +22,6 @@ def shipped_spec(name: str) -> Path | None:
 
 
 class LearnerRegistry(Registry[Any]):
-    def check_name(self, spec: str) -> None:
-        if not shipped_spec(spec.partition(" ")[0]):
-            super().check_name(spec)
-
     def from_words(self, name: str, words: Sequence[str]) -> Any:
         if spec := shipped_spec(name):
             return self.build(spec, words)
@@ -62,11 +56,6 @@ class LearnerRegistry(Registry[Any]):
             with located(next(iter(own.places.values()), "")):
                 learner = configure(self.get(wrapper), own.overridden({HELD: learner}))
         return learner
-
-
-learners: "Registry[Learner]" = LearnerRegistry(
-    "learner", "mlrun.learners", "learners", {"c4.5": "c45", "decision-tree": "c45"}
-)
 
 
 def _moved(settings: Placed, key: str) -> Placed:

@@ -1,23 +1,16 @@
-"""Every metric, once: its name, its formula, its direction and its task.
-
-Array work is the tally's, so that a wrong name is refused without numpy.
-"""
-
-from __future__ import annotations
+"""Every metric, once: its name, its formula, its direction and its task."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from mlrun.spec.requirements import figure_name
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
 from mlrun.validation.learner import BOTH_TASKS, CLASSIFICATION, REGRESSION
-
-if TYPE_CHECKING:
-    import numpy as np
-
-    from mlrun.validation.predictions import Predictions
-    from mlrun.validation.tally import Tally
+from mlrun.validation.predictions import Predictions
+from mlrun.validation.tally import Tally
 
 HIGHER, LOWER, NEITHER = 1, -1, 0
 CLASS_TITLES = {
@@ -47,19 +40,13 @@ class Metric(NamedTuple):
 
     def of(self, predictions: Predictions) -> float:
         """The figure for all predictions pooled; NaN where it is undefined."""
-        return float(self.from_tally(_tally(predictions, per_split=False))[0])
+        return float(self.from_tally(Tally(predictions, per_split=False))[0])
 
     def per_split(self, predictions: Predictions) -> np.ndarray:
-        return self.from_tally(_tally(predictions, per_split=True))
+        return self.from_tally(Tally(predictions, per_split=True))
 
     def from_tally(self, tally: Tally) -> np.ndarray:
         return tally.figures(self.formula)
-
-
-def _tally(predictions: Predictions, per_split: bool) -> Tally:
-    from mlrun.validation.tally import Tally
-
-    return Tally(predictions, per_split)
 
 
 def _correct(tally: Tally) -> np.ndarray:

@@ -1,19 +1,27 @@
-"""The validation schemes. Their work is imported when they run, so that `--help` needs no numpy."""
+"""The validation schemes."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import ClassVar, Literal
 
+from mlrun.data.task import Task
 from mlrun.spec.component import Component
 from mlrun.spec.options import REQUIRED, option, options_of
 from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
 from mlrun.support.record import Record
-
-if TYPE_CHECKING:
-    from mlrun.data.task import Task
-    from mlrun.validation.learner import Learner
-    from mlrun.validation.predictions import Predictions
-    from mlrun.validation.resampling import Run, Split
+from mlrun.validation.bootstrap import blend_632_plus
+from mlrun.validation.episodes import accuracy_interval, episode_splits
+from mlrun.validation.learner import Learner
+from mlrun.validation.passes import leave_one_out, prequential
+from mlrun.validation.predictions import Predictions
+from mlrun.validation.resampling import Run, Split, resample
+from mlrun.validation.splits import (
+    bootstrap_splits,
+    fold_splits,
+    holdout_split,
+    unit_count,
+    whole_split,
+)
 
 schemes: Registry["Scheme"] = Registry(
     "scheme",
@@ -46,10 +54,10 @@ class Scheme(Component, Record):
         """Whether keeping the copies of a row together leaves the scheme what was asked for."""
         return True
 
-    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
+    def splits(self, task: Task, seed: int) -> Iterator[Split]:
         raise MlrunError(f"{self.name} validation cannot be used here.", "Use --validation cv.")
 
-    def split_count(self, task: "Task") -> int:
+    def split_count(self, task: Task) -> int:
         return 1
 
     def copies_held(self) -> float:
@@ -64,14 +72,12 @@ class Scheme(Component, Record):
         """What the report gives as the test mode."""
         raise NotImplementedError
 
-    def run(self, learner: "Learner", task: "Task", seed: int) -> Iterator["Run"]:
-        from mlrun.validation.resampling import resample
-
+    def run(self, learner: Learner, task: Task, seed: int) -> Iterator[Run]:
         return resample(learner, self.splits(task, seed), self.trains_on_everything)
 
     def estimate(
-        self, held_out: "Predictions", learner: "Learner", task: "Task", seed: int
-    ) -> tuple["Predictions", dict[str, float]]:
+        self, held_out: Predictions, learner: Learner, task: Task, seed: int
+    ) -> tuple[Predictions, dict[str, float]]:
         """The predictions that the report scores, and figures that only this scheme has."""
         return held_out, {}
 
@@ -83,13 +89,11 @@ class CrossValidation(Scheme):
     folds: int = option(10, "How many folds cv has.", at_least=2)
     repeats: int = _repeats_option()
 
-    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
-        from mlrun.validation.splits import fold_splits
-
+    def splits(self, task: Task, seed: int) -> Iterator[Split]:
         for repeat in range(self.repeats):
             yield from fold_splits(task, self.folds, seed + repeat)
 
-    def split_count(self, task: "Task") -> int:
+    def split_count(self, task: Task) -> int:
         return self.folds * self.repeats
 
     def title(self, task_kind: str) -> str:
@@ -119,13 +123,11 @@ class Holdout(Scheme):
     def may_group_copies(self) -> bool:
         return self.order == "shuffled"
 
-    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
-        from mlrun.validation.splits import holdout_split
-
+    def splits(self, task: Task, seed: int) -> Iterator[Split]:
         for repeat in range(self.repeats):
             yield holdout_split(task, self.train_percent, seed + repeat, self.order)
 
-    def split_count(self, task: "Task") -> int:
+    def split_count(self, task: Task) -> int:
         return self.repeats
 
     def title(self, task_kind: str) -> str:
@@ -142,14 +144,10 @@ class Holdout(Scheme):
 class LeaveOneOut(Scheme):
     """Test on each row, or each group, after training on all others."""
 
-    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
-        from mlrun.validation.splits import fold_splits
-
+    def splits(self, task: Task, seed: int) -> Iterator[Split]:
         return fold_splits(task, self.split_count(task), seed)
 
-    def split_count(self, task: "Task") -> int:
-        from mlrun.validation.splits import unit_count
-
+    def split_count(self, task: Task) -> int:
         return unit_count(task)
 
     def copies_held(self) -> float:
@@ -161,9 +159,7 @@ class LeaveOneOut(Scheme):
     def description(self) -> str:
         return "leave-one-out cross-validation"
 
-    def run(self, learner: "Learner", task: "Task", seed: int) -> Iterator["Run"]:
-        from mlrun.validation.passes import leave_one_out
-
+    def run(self, learner: Learner, task: Task, seed: int) -> Iterator[Run]:
         one_pass = leave_one_out(learner, task, seed)
         return iter([one_pass]) if one_pass else super().run(learner, task, seed)
 
@@ -176,12 +172,10 @@ class Bootstrap(Scheme):
 
     samples: int = option(50, "How many samples bootstrap draws.", at_least=1, at_most=MOST_REPEATS)
 
-    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
-        from mlrun.validation.splits import bootstrap_splits
-
+    def splits(self, task: Task, seed: int) -> Iterator[Split]:
         return bootstrap_splits(task, self.samples, seed)
 
-    def split_count(self, task: "Task") -> int:
+    def split_count(self, task: Task) -> int:
         return self.samples
 
     def copies_held(self) -> float:
@@ -194,10 +188,8 @@ class Bootstrap(Scheme):
         return f"bootstrap .632+ from {self.samples} samples"
 
     def estimate(
-        self, held_out: "Predictions", learner: "Learner", task: "Task", seed: int
-    ) -> tuple["Predictions", dict[str, float]]:
-        from mlrun.validation.bootstrap import blend_632_plus
-
+        self, held_out: Predictions, learner: Learner, task: Task, seed: int
+    ) -> tuple[Predictions, dict[str, float]]:
         (training,) = Training().run(learner, task, seed)
         return blend_632_plus(held_out, training.predictions)
 
@@ -208,9 +200,7 @@ class Training(Scheme):
 
     trains_on_everything: ClassVar[bool] = True
 
-    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
-        from mlrun.validation.splits import whole_split
-
+    def splits(self, task: Task, seed: int) -> Iterator[Split]:
         yield whole_split(task, seed)
 
     def title(self, task_kind: str) -> str:
@@ -252,12 +242,10 @@ class Episodes(Scheme):
     def may_group_copies(self) -> bool:
         return False
 
-    def splits(self, task: "Task", seed: int) -> Iterator["Split"]:
-        from mlrun.validation.episodes import episode_splits
+    def splits(self, task: Task, seed: int) -> Iterator[Split]:
+        return episode_splits(task, self.ways, self.shots, self.queries, self.episodes, seed)
 
-        return episode_splits(self, task, seed)
-
-    def split_count(self, task: "Task") -> int:
+    def split_count(self, task: Task) -> int:
         return self.episodes
 
     def title(self, task_kind: str) -> str:
@@ -267,10 +255,8 @@ class Episodes(Scheme):
         return f"{self.episodes} episodes, {self.ways or 'up to 5'}-way, {self.shots}-shot"
 
     def estimate(
-        self, held_out: "Predictions", learner: "Learner", task: "Task", seed: int
-    ) -> tuple["Predictions", dict[str, float]]:
-        from mlrun.validation.episodes import accuracy_interval
-
+        self, held_out: Predictions, learner: Learner, task: Task, seed: int
+    ) -> tuple[Predictions, dict[str, float]]:
         return held_out, accuracy_interval(held_out)
 
 
@@ -292,9 +278,7 @@ class Prequential(Scheme):
     def description(self) -> str:
         return "prequential: test on each row, then learn it, in file order"
 
-    def run(self, learner: "Learner", task: "Task", seed: int) -> Iterator["Run"]:
-        from mlrun.validation.passes import prequential
-
+    def run(self, learner: Learner, task: Task, seed: int) -> Iterator[Run]:
         yield prequential(learner, task, self.windows, seed)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mlrun import MlrunError
-from mlrun.validation.learner_registry import learners
+from mlrun.validation.learner import learners
 
 
 def test_files_that_name_each_other_count_together(tmp_path, monkeypatch):
@@ -22,10 +22,9 @@ def test_a_mapping_that_names_itself_has_a_depth():
         learners.build(spec)
 
 
-@pytest.mark.parametrize("judge", [learners.check, learners.build])
-def test_a_weka_string_has_a_depth(judge):
+def test_a_weka_string_has_a_depth():
     with pytest.raises(MlrunError, match="at most 40 levels"):
-        judge("Bagging -W " + "Bagging -- -W " * 300 + "ZeroR")
+        learners.build("Bagging -W " + "Bagging -- -W " * 300 + "ZeroR")
 
 
 @pytest.mark.parametrize("wrapper", ["filtered", "bagging"])

@@ -4,29 +4,27 @@ from typing import Any
 
 import click
 
+from mlrun.api.associate import associate
 from mlrun.cli import options
-from mlrun.cli.early_checks import known_to
 from mlrun.cli.learner_arguments import build_with_words, data_and_words, learner_command
-from mlrun.cli.plot_option import plot_option
 from mlrun.cli.terminal import show
 from mlrun.data.roles import Roles
-from mlrun.mining.associations.options import AprioriOptions, ShapeOptions
-from mlrun.mining.registries import associators
+from mlrun.mining.associations.apriori import Apriori, associators
+from mlrun.mining.associations.options import ShapeOptions
 from mlrun.spec.options import options_of
 from mlrun.spec.requirements import Requirement
 
 
 @learner_command("associate")
-@options.declared(AprioriOptions)
+@options.declared(Apriori)
 @click.option(
     "--learner",
     metavar="LEARNER",
-    callback=known_to(associators),
     help="Weka's Apriori with its flags, or a YAML file of options.",
 )
 @options.filter_option
 @options.format_option()
-@plot_option
+@options.plot_option
 @options.require_option
 @options.run_options
 @options.declared(ShapeOptions, "Columns")
@@ -52,7 +50,5 @@ def command(
     """
     data, words = data_and_words(arguments)
     built = build_with_words(associators, learner or ("Apriori" if words else "apriori"), words)
-
-    from mlrun.api.associate import associate
 
     show(associate(data, built, **settings), format, require)

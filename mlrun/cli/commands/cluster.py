@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from mlrun.api.cluster import cluster
 from mlrun.cli import exploring, options
 from mlrun.cli.learner_arguments import learner_command
-from mlrun.mining.points.options import ClusterOptions, swept_counts
-from mlrun.mining.registries import clusterers
+from mlrun.mining.clusters.clusterer import clusterers
+from mlrun.mining.points.options import ClusterOptions
 
 
 @learner_command("cluster")
@@ -24,5 +25,4 @@ def command(**given: Any) -> None:
       mlrun cluster iris.arff --ignore last --sweep 2-8 --assignments clusters.csv
       mlrun cluster glass.arff --learner agglomerative --linkage average --plot tree.png
     """
-    swept_counts(given["sweep"] or ())
-    exploring.run_method("cluster", clusterers, given["assignments"], **given)
+    exploring.run_method(cluster, clusterers, given["assignments"], **given)

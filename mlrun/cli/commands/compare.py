@@ -1,10 +1,10 @@
 """`mlrun compare`."""
 
-import glob
 from typing import Any
 
 import click
 
+from mlrun.api.compare import compare
 from mlrun.cli import options
 from mlrun.cli.comparing import (
     analysis_options,
@@ -12,7 +12,6 @@ from mlrun.cli.comparing import (
     show_comparison,
     with_experimenter_defaults,
 )
-from mlrun.cli.early_checks import check_data, checking
 from mlrun.cli.learner_arguments import LEARNER_HELP, learner_option
 from mlrun.spec.requirements import Requirement
 from mlrun.support.errors import did_you_mean
@@ -31,17 +30,10 @@ class _CompareCommand(options.Command):
             ) from None
 
 
-def _check_unless_pattern(path: str) -> None:
-    if not glob.has_magic(path):
-        check_data(path)
-
-
 @with_experimenter_defaults
 @click.command("compare", cls=_CompareCommand)
-@click.argument(
-    "data", nargs=-1, required=True, type=click.Path(), callback=checking(_check_unless_pattern)
-)
-@learner_option(f"{LEARNER_HELP} Repeatable.", is_whole=True, required=True, multiple=True)
+@click.argument("data", nargs=-1, required=True, type=click.Path())
+@learner_option(f"{LEARNER_HELP} Repeatable.", required=True, multiple=True)
 @options.filter_option
 @analysis_options
 @options.costs_option
@@ -67,6 +59,4 @@ def command(
       mlrun compare iris.arff vote.arff --learner c45 --learner 'knn -k 3' --metric kappa
       mlrun compare iris.arff --learner '{learner: knn, sweep: {k: [1, 3, 5]}}' --store runs.sqlite
     """
-    from mlrun.api.compare import compare
-
     show_comparison(compare(data, learner, **settings), format, require)

@@ -4,10 +4,11 @@ from typing import Any
 
 import click
 
+from mlrun.api.convert import convert
 from mlrun.cli import options
-from mlrun.cli.early_checks import data_argument
 from mlrun.cli.terminal import say, write
 from mlrun.data.roles import Roles
+from mlrun.data.writers.save import written_text
 from mlrun.data.writers.write_options import ConvertOptions, WriteOptions
 from mlrun.spec.options import options_of
 from mlrun.support.outputs import check_outputs
@@ -15,7 +16,7 @@ from mlrun.support.text import counted
 
 
 @click.command("convert", cls=options.Command)
-@data_argument("IN")
+@options.data_argument("IN")
 @click.argument("output", metavar="OUT", type=click.Path(), required=False)
 @click.option(
     "-o", "--output", "named", metavar="FILE", type=click.Path(), help="OUT, as an option."
@@ -48,9 +49,6 @@ def command(data: str, output: str | None, named: str | None, **settings: Any) -
         raise click.UsageError("standard output needs --to arff or --to csv.")
     writing = WriteOptions(to=settings["to"], sparse=settings["sparse"]).for_file(output)
     check_outputs([output], [data])
-
-    from mlrun.api.convert import convert
-    from mlrun.data.writers.save import written_text
 
     dataset = convert(data, None if is_piped else output, **settings)
     if is_piped:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from mlrun.analysis.options import CURVE_KINDS, CurveOptions
-from mlrun.api.conflicts import check_curve
+from mlrun.api.curve import curve
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import (
     LEARNER_HELP,
@@ -16,9 +16,9 @@ from mlrun.cli.learner_arguments import (
     learner_option,
 )
 from mlrun.cli.learner_or_model import data_and_learner, model_option
-from mlrun.cli.plot_option import plot_option
 from mlrun.cli.terminal import show
-from mlrun.validation.learner_registry import learners
+from mlrun.experiments.entrants import Named
+from mlrun.validation.learner import learners
 
 
 @learner_command(
@@ -32,7 +32,7 @@ from mlrun.validation.learner_registry import learners
 @options.filter_option
 @options.declared(CurveOptions)
 @options.format_option()
-@plot_option
+@options.plot_option
 @options.costs_option
 @options.run_options
 @options.role_options
@@ -66,13 +66,7 @@ def command(
             f"there is no option {words[0]}.\n  With several learners, the options of each go in "
             "one string with its name: --learner 'knn -k 3'."
         )
-    check_curve(kind, settings)
-    for spec in () if words else learner:
-        learners.check(spec)
     built = build_with_words(learners, learner[0], words) if words else None
-
-    from mlrun.api.curve import curve
-    from mlrun.experiments.entrants import Named
 
     chosen = [Named(f"{learner[0]} {shlex.join(words)}", built)] if built else learner or None
     show(curve(kind, data, chosen, **settings), format)

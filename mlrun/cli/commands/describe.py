@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from mlrun.api.describe import describe
 from mlrun.cli import options
-from mlrun.cli.early_checks import data_argument
 from mlrun.cli.terminal import show
 from mlrun.spec.options import options_of
 from mlrun.spec.requirements import Requirement
@@ -13,7 +13,7 @@ from mlrun.validation.run_options import RunOptions
 
 
 @click.command("describe", cls=options.Command)
-@data_argument()
+@options.data_argument()
 @options.format_option()
 @options.html_option
 @options.require_option
@@ -31,6 +31,4 @@ def command(data: str, format: str, require: list[Requirement], **settings: Any)
       mlrun describe iris.csv --format csv
       mlrun describe diabetes.arff --require 'duplicate_rows<=0'
     """
-    from mlrun.api.describe import describe
-
     show(describe(data, **settings), format, require)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mlrun.api.evaluate import evaluate
 from mlrun.api.settings import Settings
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import learner_command, learner_option
@@ -46,8 +47,6 @@ def command(
     """
     _check_figures(require, settings)
     data, built = data_and_learner(arguments, learner, settings, "predictions", "html")
-
-    from mlrun.api.evaluate import evaluate
 
     with using_jobs(settings["jobs"]):
         show(evaluate(data, built, **settings), format, require)

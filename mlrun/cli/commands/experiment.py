@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from mlrun.api.experiment import experiment
 from mlrun.cli import options
 from mlrun.cli.comparing import (
     analysis_options,
@@ -11,9 +12,7 @@ from mlrun.cli.comparing import (
     show_comparison,
     with_experimenter_defaults,
 )
-from mlrun.experiments.options import SHIPPED
 from mlrun.spec.requirements import Requirement
-from mlrun.support.files import find_file
 
 
 @with_experimenter_defaults
@@ -33,8 +32,5 @@ def command(file: str, format: str, require: list[Requirement], **settings: Any)
       mlrun experiment classifiers.yaml
       mlrun experiment neighbours.yaml --repeats 2 --format markdown
     """
-    find_file(file, SHIPPED)
-
-    from mlrun.api.experiment import experiment
 
     show_comparison(experiment(file, **settings), format, require)

@@ -3,13 +3,11 @@
 from typing import Any
 
 from mlrun.analysis.options import PLAIN_SCHEMES, ExplainOptions
-from mlrun.api.conflicts import check_explain
+from mlrun.api.explain import explain
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import learner_command, learner_option
 from mlrun.cli.learner_or_model import data_and_learner, model_option
-from mlrun.cli.plot_option import plot_option
 from mlrun.cli.terminal import show
-from mlrun.support.outputs import check_not_a_table
 
 
 @learner_command("explain")
@@ -18,10 +16,8 @@ from mlrun.support.outputs import check_not_a_table
 @options.filter_option
 @options.declared(ExplainOptions)
 @options.format_option()
-@plot_option
-@options.output_option(
-    "--dot", help="Write the tree of all rows to this Graphviz file.", check_name=check_not_a_table
-)
+@options.plot_option
+@options.output_option("--dot", help="Write the tree of all rows to this Graphviz file.")
 @options.costs_option
 @options.run_options
 @options.role_options
@@ -38,9 +34,6 @@ def command(arguments: tuple[str, ...], learner: str | None, format: str, **sett
       mlrun explain iris.arff --learner knn -k 3 --row 71
       mlrun explain vote.arff --learner J48 --only mistakes --dot tree.dot
     """
-    check_explain(settings)
     data, built = data_and_learner(arguments, learner, settings, "plot", "dot")
-
-    from mlrun.api.explain import explain
 
     show(explain(data, built, **settings), format)

@@ -3,15 +3,13 @@
 import click
 
 from mlrun.cli import completion, options
-from mlrun.cli.early_checks import known_to
 from mlrun.cli.terminal import show
-from mlrun.filters.filter_registry import filters
+from mlrun.filters.filter import filters
+from mlrun.reports.catalogue import Catalogue, explained
 
 
 @click.command("filters")
-@click.argument(
-    "name", required=False, callback=known_to(filters), shell_complete=completion.specs(filters)
-)
+@click.argument("name", required=False, shell_complete=completion.specs(filters))
 @options.format_option()
 def command(name: str | None, format: str) -> None:
     """List the filters, or explain one and its options.
@@ -21,6 +19,4 @@ def command(name: str | None, format: str) -> None:
       mlrun filters
       mlrun filters discretise
     """
-    from mlrun.reports.catalogue import Catalogue, explained
-
     show(explained(filters, name) if name else Catalogue(filters), format)

@@ -3,9 +3,10 @@
 import click
 
 from mlrun.cli import completion, options
-from mlrun.cli.early_checks import known_to
 from mlrun.cli.terminal import show, write
-from mlrun.validation.learner_registry import learners, shipped_spec
+from mlrun.reports.catalogue import Catalogue, explained
+from mlrun.validation.learner import learners
+from mlrun.validation.learner_registry import shipped_spec
 
 _BEYOND_THE_REGISTRY = """\
 Also: auto, which picks among several learners by inner validation, and any scikit-learn
@@ -13,9 +14,7 @@ estimator by its import path, such as sklearn.ensemble.ExtraTreesClassifier."""
 
 
 @click.command("learners")
-@click.argument(
-    "name", required=False, callback=known_to(learners), shell_complete=completion.specs(learners)
-)
+@click.argument("name", required=False, shell_complete=completion.specs(learners))
 @options.format_option()
 def command(name: str | None, format: str) -> None:
     """List the learners, or explain one and its options.
@@ -26,8 +25,6 @@ def command(name: str | None, format: str) -> None:
       mlrun learners knn
       mlrun learners J48
     """
-    from mlrun.reports.catalogue import Catalogue, explained
-
     if name and (spec := shipped_spec(name)):
         write(spec.read_text(encoding="utf-8"))
     else:

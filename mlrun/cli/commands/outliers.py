@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from mlrun.api.outliers import outliers
 from mlrun.cli import exploring, options
 from mlrun.cli.learner_arguments import learner_command
+from mlrun.mining.outliers.detector import detectors
 from mlrun.mining.points.options import OutlierOptions
-from mlrun.mining.registries import detectors
 
 
 @learner_command("outliers")
@@ -24,4 +25,4 @@ def command(**given: Any) -> None:
       mlrun outliers cpu.arff --top 5
       mlrun outliers diabetes.arff --learner lof -k 30 --class last --scores scores.csv
     """
-    exploring.run_method("outliers", detectors, given["scores"], **given)
+    exploring.run_method(outliers, detectors, given["scores"], **given)

@@ -4,17 +4,17 @@ from typing import Any
 
 import click
 
+from mlrun.api.predict import Predictor
 from mlrun.cli import options
-from mlrun.cli.early_checks import check_exists, checking, data_argument
 from mlrun.cli.terminal import say, write
 from mlrun.spec.options import options_of
-from mlrun.support.outputs import check_outputs, write_text
+from mlrun.support.outputs import check_csv_name, check_outputs, write_text
 from mlrun.validation.run_options import RunOptions
 
 
 @click.command("predict", cls=options.Command)
-@click.argument("model", type=click.Path(), callback=checking(check_exists))
-@data_argument()
+@click.argument("model", type=click.Path())
+@options.data_argument()
 @options.output_option("-o", "--output", help="Write to this file, not to standard output.")
 @click.option(
     "--id", metavar="TEXT", help="The column that names the rows; by default as in training."
@@ -32,8 +32,7 @@ def command(model: str, data: str, output: str | None, **settings: Any) -> None:
       cat new.csv | mlrun predict iris.model - -o predictions.csv
     """
     check_outputs([output], [model, data])
-
-    from mlrun.api.predict import Predictor
+    check_csv_name(output)
 
     predictor = Predictor(model, data, **settings)
     if output is None:

@@ -4,16 +4,15 @@ from typing import Any
 
 import click
 
-from mlrun.api.settings import Settings
+from mlrun.api.project import project
 from mlrun.cli import exploring, options
-from mlrun.cli.early_checks import data_argument
 from mlrun.cli.terminal import show
 from mlrun.mining.points.options import ProjectOptions
 from mlrun.spec.requirements import Requirement
 
 
 @click.command("project", cls=options.Command)
-@data_argument()
+@options.data_argument()
 @options.declared(ProjectOptions)
 @options.output_option("--coordinates", help="Write each row's components to this CSV file.")
 @exploring.exploring_options("and to mark the scatter by")
@@ -27,8 +26,5 @@ def command(data: str, format: str, require: list[Requirement], **settings: Any)
       mlrun project iris.arff --class last --plot iris.png
       mlrun project glass.arff --class last --variance 0.9 --coordinates glass.csv
     """
-    Settings(settings).take(ProjectOptions)
-
-    from mlrun.api.project import project
 
     show(project(data, **settings), format, require)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from mlrun.api.conflicts import check_rank
+from mlrun.api.rank import rank
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import (
     LEARNER_HELP,
@@ -14,13 +14,14 @@ from mlrun.cli.learner_arguments import (
     learner_option,
 )
 from mlrun.cli.terminal import show
-from mlrun.filters.select_options import SelectOptions
+from mlrun.filters.select import Select
+from mlrun.spec.options import options_of
 from mlrun.support.errors import did_you_mean
-from mlrun.validation.learner_registry import learners
+from mlrun.validation.learner import learners
 
 
 @learner_command("rank")
-@options.declared(SelectOptions)
+@options.declared(each for each in options_of(Select).values() if each.name != "learner")
 @learner_option(f"What a search tries the columns with. {LEARNER_HELP}")
 @options.filter_option
 @options.format_option()
@@ -43,9 +44,6 @@ def command(arguments: tuple[str, ...], learner: str | None, format: str, **sett
         flags = options.flags_of(click.get_current_context().command)
         suggestion = did_you_mean(words[0], flags)
         raise click.UsageError(f"'{words[0]}' is no option of rank.{suggestion}")
-    check_rank({**settings, "learner": learner}, settings["method"])
     built = build_with_words(learners, learner, words) if learner else None
-
-    from mlrun.api.rank import rank
 
     show(rank(data, learner=built, **settings), format)

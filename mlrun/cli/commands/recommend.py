@@ -4,28 +4,25 @@ from typing import Any
 
 import click
 
-from mlrun.api.conflicts import check_recommend
+from mlrun.api.recommend import SCHEME_NAMES, recommend
 from mlrun.cli import options
-from mlrun.cli.early_checks import data_argument, known_to
-from mlrun.cli.plot_option import plot_option
 from mlrun.cli.terminal import show
-from mlrun.mining.ratings.options import SCHEME_NAMES, ListOptions, PearsonOptions, RatingColumns
-from mlrun.mining.registries import recommenders
+from mlrun.mining.ratings.options import ListOptions, RatingColumns
+from mlrun.mining.ratings.pearson import Pearson
 from mlrun.spec.requirements import Requirement
 
 
 @click.command("recommend", cls=options.Command)
-@data_argument()
-@options.declared(PearsonOptions)
+@options.data_argument()
+@options.declared(Pearson)
 @click.option(
     "--learner",
     metavar="LEARNER",
-    callback=known_to(recommenders, is_whole=True),
     help="'pearson' and its options, or a YAML file.",
 )
 @options.format_option()
 @options.output_option("--predictions", help="Write each test row's prediction to this CSV file.")
-@plot_option
+@options.plot_option
 @options.require_option
 @options.run_options
 @options.declared(ListOptions, "Top items")
@@ -44,8 +41,5 @@ def command(data: str, format: str, require: list[Requirement], **settings: Any)
       mlrun recommend ratings.csv --by item -k 40 --test later.csv
       mlrun recommend ratings.csv --user 17 --top 5
     """
-    check_recommend(settings)
-
-    from mlrun.api.recommend import recommend
 
     show(recommend(data, **settings), format, require)

@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
+from mlrun.api.results import results
 from mlrun.cli import options
 from mlrun.cli.comparing import analysis_options, show_comparison
-from mlrun.cli.early_checks import check_exists, checking
 from mlrun.spec.requirements import Requirement
 
 
 @click.command("results", cls=options.Command)
-@click.argument("store", type=click.Path(), callback=checking(check_exists))
+@click.argument("store", type=click.Path())
 @analysis_options
 @click.option(
     "--learner",
@@ -36,6 +36,4 @@ def command(store: str, format: str, require: list[Requirement], **settings: Any
       mlrun results runs.sqlite --metric roc_area --baseline c45
       mlrun results runs.sqlite --format latex --per-fold folds.arff
     """
-    from mlrun.api.results import results
-
     show_comparison(results(store, **settings), format, require)

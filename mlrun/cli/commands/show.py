@@ -2,12 +2,12 @@
 
 import click
 
+from mlrun.api.show import show
 from mlrun.cli import options, terminal
-from mlrun.cli.early_checks import check_exists, checking
 
 
 @click.command("show")
-@click.argument("model", type=click.Path(), callback=checking(check_exists))
+@click.argument("model", type=click.Path())
 @options.format_option()
 @options.show_model_option
 def command(model: str, format: str, show_model: bool) -> None:
@@ -17,6 +17,4 @@ def command(model: str, format: str, show_model: bool) -> None:
     Example:
       mlrun show iris.model
     """
-    from mlrun.api.show import show
-
     terminal.show(show(model, show_model=show_model), format)

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from mlrun.api.train import train
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import (
     build_with_words,
@@ -12,16 +13,14 @@ from mlrun.cli.learner_arguments import (
     learner_option,
 )
 from mlrun.cli.terminal import show
-from mlrun.support.outputs import check_not_a_table, check_outputs
-from mlrun.validation.learner_registry import learners
+from mlrun.support.outputs import check_outputs
+from mlrun.validation.learner import learners
 
 
 @learner_command("train")
 @learner_option(required=True)
 @options.filter_option
-@options.output_option(
-    "-o", "--output", required=True, help="Where to save it.", check_name=check_not_a_table
-)
+@options.output_option("-o", "--output", required=True, help="Where to save it.")
 @options.format_option()
 @options.show_model_option
 @options.run_options
@@ -40,7 +39,5 @@ def command(arguments: tuple[str, ...], learner: str, format: str, **settings: A
         raise click.UsageError("standard output takes the report, so give -o a file for the model.")
     check_outputs([settings["output"]], [learner, *settings["filters"]])
     built = build_with_words(learners, learner, words)
-
-    from mlrun.api.train import train
 
     show(train(data, built, **settings), format)

@@ -9,6 +9,7 @@ from mlrun.learners.bayes import counts_kernel
 from mlrun.learners.bayes.normal import NormalModel
 from mlrun.learners.bayes.normal_fit import fit_normal, predict_from_earlier_rows
 from mlrun.learners.bayes.normal_left_out import predict_from_other_rows
+from mlrun.learners.bayes.printing import multinomial_text
 from mlrun.learners.bayes.scores import from_logs, largest_terms
 from mlrun.learners.columns import check_table, label_counts
 from mlrun.support.errors import MlrunError
@@ -46,9 +47,9 @@ class MultinomialModel(Model, Record):
         return from_logs(scores)
 
     def describe(self) -> str:
-        from mlrun.learners.bayes.printing import multinomial_text
-
-        return multinomial_text(self)
+        words = [each.name for each in self.attributes if each.is_numeric]
+        text = multinomial_text(self.nominal.target, self.nominal.prior, words, self.log_shares)
+        return f"{text}\n\n{self.nominal.describe()}" if self.nominal.attributes else text
 
     def explain(self, row: Table) -> str:
         self.predict(row)  # refuses what is no count

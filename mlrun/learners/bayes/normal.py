@@ -1,5 +1,6 @@
 """Naive Bayes with a table for each nominal attribute and normal curves for each numeric one."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.learners.bayes import estimates_kernel, factors_kernel
+from mlrun.learners.bayes.printing import Line, nominal_lines, normal_text, numeric_lines
 from mlrun.learners.bayes.scores import from_logs, largest_terms, normalised
 from mlrun.learners.columns import check_table, label_counts
 from mlrun.learners.ranked_rows import stable_order
@@ -79,9 +81,13 @@ class NormalModel(Model, Record):
         return self.counts[self._firsts[column] :][: self._sizes[column]]
 
     def describe(self) -> str:
-        from mlrun.learners.bayes.printing import normal_text
+        return normal_text(self.target, self.prior, self.attributes, self._lines)
 
-        return normal_text(self)
+    def _lines(self, column: int) -> Iterator[Line]:
+        attribute = self.attributes[column]
+        if attribute.is_numeric:
+            return numeric_lines(attribute, float(self.precisions[column]), self.moments[column])
+        return nominal_lines(attribute.labels, self.label_weights(column))
 
     def explain(self, row: Table) -> str:
         check_table(row, self.attributes)

@@ -1,16 +1,12 @@
 """Naive Bayes models as text, laid out as Weka lays them out."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from mlrun.data.attribute import Attribute
 from mlrun.learners.columns import cell_text
 from mlrun.support.text import aligned, counted, decimals, one_line, readable
-
-if TYPE_CHECKING:
-    from mlrun.learners.bayes.multinomial import MultinomialModel
-    from mlrun.learners.bayes.normal import NormalModel
 
 ATTRIBUTES_SHOWN = 1000
 LABELS_SHOWN = 1000
@@ -19,36 +15,45 @@ _DAY = 86_400_000
 Line = tuple[str, Sequence[str]]
 
 
-def normal_text(model: "NormalModel") -> str:
+def normal_text(
+    target: Attribute,
+    prior: np.ndarray,
+    attributes: Sequence[Attribute],
+    lines_of: Callable[[int], Iterable[Line]],
+) -> str:
+    """`lines_of` gives the estimates of the attribute at a position."""
     heading: list[Line] = [
         ("", ["Class"]),
-        ("Attribute", [one_line(label) for label in model.target.labels]),
-        ("", [f"({decimals(share, 2)})" for share in model.prior]),
+        ("Attribute", [one_line(label) for label in target.labels]),
+        ("", [f"({decimals(share, 2)})" for share in prior]),
     ]
-    body = list(_attribute_lines(model))
+    body: list[Line] = []
+    for column, attribute in enumerate(attributes[:ATTRIBUTES_SHOWN]):
+        body += [(one_line(attribute.name), []), *lines_of(column), ("", [])]
     left = max(len(name) for name, _ in heading + body) + 1
     width = max(len(cell) for _, cells in heading + body for cell in cells) + 1
     lines = [
         (name.ljust(left) + "".join(cell.rjust(width) for cell in cells)).rstrip()
         for name, cells in heading + body
     ]
-    lines.insert(len(heading), "=" * (left + width * len(model.prior)))
+    lines.insert(len(heading), "=" * (left + width * len(prior)))
     text = "\n".join(["Naive Bayes Classifier", "", *lines]).rstrip()
-    return text + _left_out(len(model.attributes))
+    return text + _left_out(len(attributes))
 
 
-def multinomial_text(model: "MultinomialModel") -> str:
-    labels = model.nominal.target.labels
-    priors = zip(labels, (decimals(share, 2) for share in model.nominal.prior), strict=True)
-    words = [each.name for each in model.attributes if each.is_numeric]
-    shares = np.exp(model.log_shares[:ATTRIBUTES_SHOWN]).tolist()
+def multinomial_text(
+    target: Attribute, prior: np.ndarray, words: Sequence[str], log_shares: np.ndarray
+) -> str:
+    labels = target.labels
+    priors = zip(labels, (decimals(share, 2) for share in prior), strict=True)
+    shares = np.exp(log_shares[:ATTRIBUTES_SHOWN]).tolist()
     rows = [(word, *(f"{s:.4g}" for s in row)) for word, row in zip(words, shares, strict=False)]
     parts = [
         _titled("The independent probability of a class", aligned(priors)),
         _titled("The probability of a word given the class", aligned([("", *labels), *rows]))
         + _left_out(len(words)),
     ]
-    return "\n\n".join(parts + [normal_text(model.nominal)] * bool(model.nominal.attributes))
+    return "\n\n".join(parts)
 
 
 def _titled(title: str, text: str) -> str:
@@ -60,15 +65,7 @@ def _left_out(attributes: int) -> str:
     return f"\n\nand {counted(more, 'more attribute')}" if more > 0 else ""
 
 
-def _attribute_lines(model: "NormalModel") -> Iterator[Line]:
-    for column, attribute in enumerate(model.attributes[:ATTRIBUTES_SHOWN]):
-        yield one_line(attribute.name), []
-        yield from (_numeric_lines if attribute.is_numeric else _nominal_lines)(model, column)
-        yield "", []
-
-
-def _nominal_lines(model: "NormalModel", column: int) -> Iterator[Line]:
-    labels, counts = model.attributes[column].labels, model.label_weights(column)
+def nominal_lines(labels: Sequence[str], counts: np.ndarray) -> Iterator[Line]:
     for label, row in zip(labels[:LABELS_SHOWN], counts, strict=False):
         yield f"  {one_line(label)}", [_weight(count) for count in row]
     if len(labels) > LABELS_SHOWN:
@@ -76,9 +73,8 @@ def _nominal_lines(model: "NormalModel", column: int) -> Iterator[Line]:
     yield "  [total]", [_weight(total) for total in counts.sum(axis=0)]
 
 
-def _numeric_lines(model: "NormalModel", column: int) -> Iterator[Line]:
-    attribute, precision = model.attributes[column], float(model.precisions[column])
-    weights, means, deviations = model.moments[column].tolist()
+def numeric_lines(attribute: Attribute, precision: float, moments: np.ndarray) -> Iterator[Line]:
+    weights, means, deviations = moments.tolist()
     if attribute.type == "date":
         unit, precision_shown = " (days)", precision / _DAY
         yield "  mean", [cell_text(attribute, round(mean * precision, -3)) for mean in means]

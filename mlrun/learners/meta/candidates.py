@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from mlrun.learners.meta.filtered import Filtered
-from mlrun.spec.component import Placed, option_at, place_of, plain, with_options
+from mlrun.spec.component import option_at, plain, with_options
 from mlrun.spec.grid import combinations, grid_values, point
+from mlrun.spec.placed import Placed, place_of
 from mlrun.spec.words import as_word
 from mlrun.support.errors import MlrunError, located
 from mlrun.validation.learner import Learner, learners

@@ -9,7 +9,7 @@ from mlrun.data.task import Task
 from mlrun.learners.columns import label_counts
 from mlrun.learners.ranked_rows import RankedRows
 from mlrun.learners.rules.rule_list import RuleList
-from mlrun.learners.rules.rule_search import Columns, RuleSearch
+from mlrun.learners.rules.rule_search import Columns, RuleSearch, SearchSettings
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
 from mlrun.validation.baseline import class_weights
@@ -37,11 +37,12 @@ class Ripper(Learner):
         totals = class_weights(train)
         *rarer, commonest = (label for label in totals.argsort(kind="stable") if totals[label])
         rules, decided, groups = [], [], train.groups
+        settings = SearchSettings(self.parts, self.min_cover, self.optimisations, self.prune)
         for label in rarer:
             is_positive, waiting = classes == label, np.ones(len(classes), bool)
             if not is_positive.any():
                 continue
-            search = RuleSearch(self, columns, codes, is_positive, weights, groups, random)
+            search = RuleSearch(settings, columns, codes, is_positive, weights, groups, random)
             for rule in search.run():
                 fired = rule.rows[waiting[rule.rows]]
                 if len(fired):

@@ -1,6 +1,6 @@
 """RIPPER's search for the rules that tell one class from the rest (Cohen, 1995)."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,13 +8,19 @@ from mlrun.learners.rules import growing_kernel
 from mlrun.learners.rules.description_length import exception_bits, rule_bits
 from mlrun.support.java_random import JavaRandom
 
-if TYPE_CHECKING:
-    from mlrun.learners.rules.ripper import Ripper
-
 _SPARE_BITS = 64
 """Rules are added until the description is this much longer than the shortest so far."""
 
 _NO_CONDITIONS = np.empty((0, 3), np.int32)
+
+
+class SearchSettings(NamedTuple):
+    """The options of the learner `ripper`, which describes them."""
+
+    parts: int
+    min_cover: float
+    optimisations: int
+    prune: bool
 
 
 class Columns(NamedTuple):
@@ -35,7 +41,7 @@ class Rule(NamedTuple):
 class RuleSearch:
     def __init__(
         self,
-        settings: "Ripper",
+        settings: SearchSettings,
         columns: Columns,
         codes: np.ndarray,
         is_positive: np.ndarray,

@@ -3,18 +3,22 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from mlrun.mining.associations.baskets import Baskets
 from mlrun.mining.associations.itemsets import ExplosionError, Itemsets, frequent_itemsets
-from mlrun.mining.associations.options import AprioriOptions, Measure
 from mlrun.mining.associations.rules import Rules, Wanted, best_rules
-from mlrun.mining.registries import associators
 from mlrun.spec.component import Component
+from mlrun.spec.options import option
+from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted
+
+associators: Registry["Apriori"] = Registry("learner", "mlrun.mining.associations")
+
+Measure = Literal["confidence", "lift", "leverage", "conviction"]
 
 USUAL_RULES = 10
 _USUAL_BOUNDS = {"confidence": 0.9, "lift": 1.1, "leverage": 0.1, "conviction": 1.1}
@@ -32,8 +36,36 @@ class Associations(NamedTuple):
 
 @associators.register("apriori")
 @dataclass(frozen=True, kw_only=True)
-class Apriori(AprioriOptions, Component):
+class Apriori(Component):
     """Find frequent itemsets, and the rules between their items."""
+
+    rules: int | Literal["all"] | None = option(
+        None, "How many rules to list, or 'all'. By default 10, or all with --support.", at_least=0
+    )
+    support: float | None = option(
+        None,
+        "The least share of the baskets that hold a rule's items. By default it is lowered step "
+        "by step until there are enough rules.",
+        above=0,
+        at_most=1,
+    )
+    confidence: float | None = option(
+        None, "The least confidence; 0.9 unless another bound is given.", at_least=0, at_most=1
+    )
+    lift: float | None = option(None, "The least lift.", at_least=0)
+    leverage: float | None = option(None, "The least leverage.", at_least=-1, at_most=1)
+    conviction: float | None = option(None, "The least conviction.", at_least=0)
+    rank_by: Measure | None = option(
+        None, "What orders the rules; by default the first of these that has a bound."
+    )
+    bound: float | None = option(None, "The least value of what orders the rules.", at_least=-1)
+    consequent: tuple[str, ...] = option((), "The only items or columns that rules may conclude.")
+    max_size: int | None = option(None, "The most items in an itemset or a rule.", at_least=1)
+    itemsets: bool = option(False, "List the frequent itemsets too; in CSV, in place of the rules.")
+    lowest_support: float = option(0.1, "Where the search for rules ends.", at_least=0, at_most=1)
+    highest_support: float = option(1.0, "Leave out rules of more support.", above=0, at_most=1)
+    step: float = option(0.05, "By how much the search lowers support.", at_least=0.001, below=1)
+    skip_first_label: bool = option(False, "Take each column's first label as no item.")
 
     def __post_init__(self) -> None:
         if self.bounds.get("confidence", 0) > 1:

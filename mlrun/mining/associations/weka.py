@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from mlrun.mining.associations.options import Measure
+from mlrun.mining.associations.apriori import Measure
 from mlrun.spec.presets import Preset, one_of
 
 PRESETS = (

@@ -9,8 +9,12 @@ import numpy as np
 from mlrun.mining.points.method import Method
 from mlrun.mining.points.options import MOST_CLUSTERS
 from mlrun.mining.points.space import Points
-from mlrun.mining.registries import clusterers
 from mlrun.spec.options import option
+from mlrun.spec.registry import Registry
+
+clusterers: Registry["Clusterer"] = Registry(
+    "learner", "mlrun.mining.clusters", "cluster --learners"
+)
 
 
 class Partition(NamedTuple):

@@ -6,8 +6,12 @@ import numpy as np
 
 from mlrun.mining.points.method import Method
 from mlrun.mining.points.space import Points
-from mlrun.mining.registries import detectors
+from mlrun.spec.registry import Registry
 from mlrun.support.memory import require_memory
+
+detectors: Registry["Detector"] = Registry(
+    "learner", "mlrun.mining.outliers", "outliers --learners"
+)
 
 
 @dataclass(frozen=True, kw_only=True)

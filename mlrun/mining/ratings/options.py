@@ -1,26 +1,9 @@
-"""The options of `recommend`, apart from the work so that `--help` needs no numpy."""
+"""The options for reading ratings and for listing a user's top items."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from mlrun.spec.options import option
-
-SCHEME_NAMES = ("cv", "holdout", "loo", "training", "test")
-
-
-@dataclass(frozen=True, kw_only=True)
-class PearsonOptions:
-    by: Literal["user", "item"] = option("user", "Whether neighbours are users or items.")
-    k: int | None = option(
-        None, "How many of the strongest neighbours predict a rating; by default all.", at_least=1
-    )
-    negative: bool = option(
-        False, "Also use neighbours of opposite taste, whose weight is negative."
-    )
-    min_common: int = option(1, "How many ratings neighbours must have in common.", at_least=1)
-    significance: int = option(
-        1, "Scale a weight down if it rests on fewer common ratings than this.", at_least=1
-    )
 
 
 @dataclass(frozen=True, kw_only=True)

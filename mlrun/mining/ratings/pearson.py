@@ -1,7 +1,7 @@
 """Ratings predicted by Pearson-weighted neighbours (Breese, Heckerman and Kadie, 1998)."""
 
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -9,13 +9,15 @@ from mlrun.data.retyping import looked_up
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.mining.grouping import grouped, run_starts
-from mlrun.mining.ratings.options import PearsonOptions
 from mlrun.mining.ratings.pearson_kernel import Neighbourhood
-from mlrun.mining.registries import recommenders
+from mlrun.spec.options import option
+from mlrun.spec.registry import Registry
 from mlrun.support.progress import tracked
 from mlrun.support.text import counted
 from mlrun.support.threads import available_jobs, thread_map
 from mlrun.validation.learner import REGRESSION, Data, Learner, Model
+
+recommenders: Registry["Pearson"] = Registry("learner", "mlrun.mining.ratings")
 
 _PARTS_FOR_A_JOB = 16
 _ROUNDING = 1e-12
@@ -86,12 +88,24 @@ class PearsonModel(Model):
 
 @recommenders.register("pearson")
 @dataclass(frozen=True, kw_only=True)
-class Pearson(PearsonOptions, Learner):
+class Pearson(Learner):
     """A user's mean, moved by how far like-minded users rate the item from theirs. It takes two
     nominal columns, user and item, in which no pair repeats."""
 
     accepts: ClassVar[Data] = Data.NOMINAL
     tasks: ClassVar[tuple[str, ...]] = REGRESSION
+
+    by: Literal["user", "item"] = option("user", "Whether neighbours are users or items.")
+    k: int | None = option(
+        None, "How many of the strongest neighbours predict a rating; by default all.", at_least=1
+    )
+    negative: bool = option(
+        False, "Also use neighbours of opposite taste, whose weight is negative."
+    )
+    min_common: int = option(1, "How many ratings neighbours must have in common.", at_least=1)
+    significance: int = option(
+        1, "Scale a weight down if it rests on fewer common ratings than this.", at_least=1
+    )
 
     @property
     def columns(self) -> tuple[int, int]:

@@ -4,12 +4,12 @@ import math
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mlrun.reports.charts.chart import Axis, Bars, Chart, Drawable, Series
-from mlrun.reports.charts.formats import picture_format
 from mlrun.reports.charts.labels import breadth, wrapped
 from mlrun.reports.charts.looks import COLOURS, GUIDE_COLOUR, INK, look
 from mlrun.reports.charts.thinning import drawn_series, finite
@@ -52,6 +52,15 @@ _LINE_INCHES = 0.2
 _LETTERS_PER_INCH = 11
 _MOST_IN_LEGEND = 30
 _MOST_VECTOR_POINTS = 1000
+
+
+def picture_format(path: PathLike) -> str:
+    format = Path(path).suffix.lower().removeprefix(".")
+    if format not in ("png", "svg", "pdf"):
+        raise MlrunError(
+            "the extension does not name a picture format.", "Use .png, .svg or .pdf.", str(path)
+        )
+    return format
 
 
 def check_plot(path: PathLike | None, inputs: Iterable[object] = ()) -> None:
