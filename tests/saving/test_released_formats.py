@@ -30,10 +30,13 @@ def test_a_model_of_format_1_reads_dates_units_and_marks_as_it_did(name):
     file = ORDERS / f"{name}.model"
     predicted = mlrun.predict(file, ORDERS / "new.csv")
     for column, kept in KEPT_ORDERS[name].items():
-        assert predicted[column].tolist() == pytest.approx(kept, rel=1e-6, abs=1e-9)
+        is_label = isinstance(kept[0], str)
+        assert predicted[column].tolist() == (kept if is_label else pytest.approx(kept, abs=1e-7))
     assert "=== Model ===" in str(mlrun.show(file))
 
 
-def test_a_model_of_format_1_still_knows_its_groups():
+def test_a_model_of_format_1_still_knows_its_groups(tmp_path):
+    lines = (ORDERS / "train.csv").read_text().splitlines(keepends=True)
+    (tmp_path / "seen.csv").write_text("".join(lines[:20]))
     with pytest.raises(mlrun.MlrunError, match="customer"):
-        mlrun.evaluate(ORDERS / "train.csv", model=ORDERS / "logistic.model")
+        mlrun.evaluate(tmp_path / "seen.csv", model=ORDERS / "logistic.model")
