@@ -57,6 +57,8 @@ class Attribute:
     spelling: Spelling | None = field(default=None, compare=False, repr=False)
     span: tuple[float, ...] = field(default=(), compare=False, repr=False)
     """The earliest and latest of its dates in the training data."""
+    is_word: bool = field(default=False, compare=False, repr=False)
+    """Whether it measures a word of a text. Learners keep all such columns on one scale."""
 
     @property
     def is_nominal(self) -> bool:

@@ -1,4 +1,4 @@
-"""Splitting texts into words and counting them."""
+"""Splitting texts into words, and counting the words and the pairs of neighbouring words."""
 
 import unicodedata
 from array import array
@@ -13,11 +13,40 @@ from mlrun.data.table import Table
 _SCRIPTS_WITHOUT_SPACES = ("CJK", "HIRAGANA", "KATAKANA")
 
 
-class WordCounts(NamedTuple):
-    words: list[str]
-    """Sorted, so that the order of any of them says nothing of the others."""
+class Terms(dict[str, int]):
+    """Gives the column of a word or of a pair, as in `not good`; -1 if no text has it.
+    Words come before pairs, and each kind is sorted, so that the order of any of them says
+    nothing of the others."""
+
+    def __init__(self, words: list[str], pairs: np.ndarray) -> None:
+        """A pair is its first word's column × the number of words + its second's. Most pairs are
+        too rare to be kept, so they are spelled out only on request."""
+        super().__init__(zip(words, count()))
+        self.words, self.pairs = words, pairs
+
+    def __missing__(self, term: str) -> int:
+        first, _, second = term.partition(" ")
+        column = -1
+        if first in self and second in self and min(self[first], self[second]) >= 0:
+            pair = self[first] * len(self.words) + self[second]
+            place = int(self.pairs.searchsorted(pair))
+            if place < len(self.pairs) and self.pairs[place] == pair:
+                column = len(self.words) + place
+        self[term] = column
+        return column
+
+    def spelled(self, columns: np.ndarray) -> list[str]:
+        """The terms in these ascending columns."""
+        words, size = self.words, len(self.words)
+        pairs = self.pairs[columns[columns >= size] - size].tolist()
+        singles = [words[at] for at in columns[columns < size].tolist()]
+        return singles + [f"{words[pair // size]} {words[pair % size]}" for pair in pairs]
+
+
+class TermCounts(NamedTuple):
+    terms: Terms
     counts: Any
-    """A CSR array with a row for each text and a column for each word."""
+    """A CSR array with a row for each text and a column for each term."""
 
 
 class _Separators(dict[int, str]):
@@ -45,26 +74,35 @@ def words_in(text: str, lower_case: bool) -> list[str]:
     return (text.lower() if lower_case else text).translate(_SEPARATORS).split()
 
 
-def word_counts(features: Table, column: int, lower_case: bool) -> WordCounts:
-    """The counts of these rows. The words include those of every fold: learn from the counts."""
-    words, counts = features.source.derived(_word_counts, column, lower_case)
-    return WordCounts(words, counts if features.source is features else counts[features.rows])
+def term_counts(features: Table, column: int, lower_case: bool, pairs: bool) -> TermCounts:
+    """The counts of these rows. The terms include those of every fold: learn from the counts."""
+    whole = features.source.derived(_term_counts, column, lower_case, pairs)
+    if features.source is features:
+        return whole
+    return whole._replace(counts=whole.counts[features.rows])
 
 
-def _word_counts(table: Table, column: int, lower_case: bool) -> WordCounts:
+def _term_counts(table: Table, column: int, lower_case: bool, with_pairs: bool) -> TermCounts:
     from scipy.sparse import csr_array
 
     texts = (*table.attributes[column].labels, "")
     numbers: dict[str, int] = defaultdict(count().__next__)
-    found, ends = array("i"), [0]
+    found, lengths = array("i"), []
     for code in np.nan_to_num(table.column(column), nan=-1).astype(np.int64).tolist():
-        found.fromlist(list(map(numbers.__getitem__, words_in(texts[code], lower_case))))
-        ends.append(len(found))
+        text = words_in(texts[code], lower_case)
+        found.fromlist(list(map(numbers.__getitem__, text)))
+        lengths.append(len(text))
     words = sorted(numbers)
     places = np.empty(len(words), np.int32)
     places[list(map(numbers.__getitem__, words))] = np.arange(len(words))
-    entries = np.ones(len(found), np.int32), places[np.asarray(found)], ends
-    # Going by way of columns orders each row's words without a sort.
-    counts = csr_array(entries, shape=(len(table), len(words))).tocsc()
-    counts.sum_duplicates()
-    return WordCounts(words, counts.tocsr())
+    rows = np.repeat(np.arange(len(table), dtype=np.int32), lengths)
+    terms, pairs = places[np.asarray(found)], np.zeros(0, np.int64)
+    if with_pairs:
+        firsts = np.flatnonzero(rows[:-1] == rows[1:])
+        keys = terms[firsts].astype(np.int64) * len(words) + terms[firsts + 1]
+        pairs, codes = np.unique(keys, return_inverse=True)
+        rows = np.append(rows, rows[firsts])
+        terms = np.append(terms, (len(words) + codes).astype(np.int32))
+    shape = len(table), len(words) + len(pairs)
+    counts = csr_array((np.ones(len(terms), np.int32), (rows, terms)), shape=shape)
+    return TermCounts(Terms(words, pairs), counts)

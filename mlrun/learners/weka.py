@@ -102,7 +102,7 @@ PRESETS = (
     Preset(
         "weka.classifiers.functions.Logistic",
         "logistic",
-        {"ridge": 1e-8},
+        {"ridge": 1e-8, "standardise-words": True},
         {
             "-R": "ridge",
             "-M": lambda count: {} if count == "-1" else {"iterations": count},

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from mlrun.filters.filter import filters
 from mlrun.support.errors import MlrunError
+from mlrun.validation.learner import learners
 from tests.filters.tasks import filtered, fit, names, task_of
 
 TEXTS = ["the corn and the wheat", "Corn rose", None, "oil oil oil oil rose zinc"]
@@ -59,3 +61,34 @@ def test_labels_are_read_as_text_only_when_asked():
     assert names(filtered("bag-of-words --columns review", task)) == ["bad", "good", "very"]
     with pytest.raises(MlrunError, match="bag-of-words found no text column"):
         fit("bag-of-words", task)
+
+
+def test_common_pairs_follow_the_words_and_never_span_two_texts():
+    task = task_of({"text": ["not good", "the end"] * 10 + ["good not"]})
+    transform, _ = fit("bag-of-words --pairs --stop-words the", task)
+    table = transform.apply(task_of({"text": ["Not good, not good", "good", "not bad"]}).features)
+    assert names(table) == ["end", "good", "not", "not good"]
+    assert table.values.tolist() == [[0, 2, 2, 2], [0, 1, 0, 0], [0, 0, 1, 0]]
+
+
+def test_log_tf_idf_damps_repeats_and_halves_pairs():
+    table = filtered("bag-of-words --weighting log-tf-idf --pairs", task_of({"text": ["a a"] * 10}))
+    row = np.array([1 + np.log(2), 0.5])
+    assert_allclose(table.values[0], row / np.linalg.norm(row))
+
+
+@pytest.mark.parametrize(
+    ("given", "learner", "used"),
+    [
+        ("", "logistic", "--weighting log-tf-idf --pairs"),
+        ("", "bagging --base svm", "--weighting log-tf-idf --pairs"),
+        ("--no-pairs", "mlp", "--weighting log-tf-idf --no-pairs"),
+        ("--weighting binary", "logistic", "--weighting binary"),
+        ("", "naive-bayes", ""),
+        ("", "Logistic", ""),
+        ("", "SMO", ""),
+    ],
+)
+def test_the_learner_decides_a_weighting_that_was_not_named(given, learner, used):
+    chosen = filters.build(f"bag-of-words {given}").ahead_of(learners.build(learner))
+    assert chosen == filters.build(f"bag-of-words {used}")

@@ -33,6 +33,10 @@ class Estimator(Learner):
         typed = {str(key).replace("-", "_"): _typed(v) for key, v in self.parameters.items()}
         object.__setattr__(self, "parameters", typed)
 
+    @property
+    def prefers_tf_idf(self) -> bool:
+        return not self.path.startswith("sklearn.naive_bayes.")
+
     def fit(self, train: Task, seed: int) -> Model:
         declared = estimator_class(self.path)
         from sklearn.base import ClassifierMixin

@@ -49,6 +49,10 @@ class SupportVectorMachine(Learner):
         "margins", "From each class's worst margin, or as its share of the pairs' votes."
     )
 
+    @property
+    def prefers_tf_idf(self) -> bool:
+        return self.scale != "normalise"
+
     def fit(self, train: Task, seed: int) -> Model:
         encoding, outcome = fit_encoding(train, self.scale), CodedClass.of(train)
         if trivial := trivial_model(train, encoding.width, outcome):

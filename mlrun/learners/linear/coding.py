@@ -19,18 +19,58 @@ _WIDEST_DENSE = 128
 _INDICATORS_PER_ATTRIBUTE = 20
 
 
-def fit_encoding(train: Task, scale: Scale = "standardise", impute: bool = True) -> Encoding:
-    """An encoding whose matrices are sparse only where they are wide and mostly zero."""
+def fit_encoding(
+    train: Task,
+    scale: Scale = "standardise",
+    impute: bool = True,
+    *,
+    word_weight: float | None = 1.0,
+    standardise_rare: bool = False,
+) -> Encoding:
+    """An encoding whose matrices are sparse only where they are wide and mostly zero.
+    Together, word columns weigh as much as `word_weight` standardised numbers; with None, every
+    column is standardised."""
     table = train.features
     if table.is_sparse and len(table.attributes) <= _WIDEST_DENSE:
         table = Table(table.attributes, table.values)
     statistics = ColumnStatistics.of(table, train.weights)
     encoding = Encoding.fit(table, train.weights, scale, impute=impute, statistics=statistics)
+    if scale == "standardise" and word_weight:
+        if encoding.is_sparse and not standardise_rare:
+            encoding = _without_magnified_rare_columns(encoding, statistics)
+        encoding = _with_one_scale_for_words(encoding, statistics, word_weight)
     if not impute:  # a column with no value at all still becomes a constant
         encoding = replace(encoding, fills=np.where(statistics.known > 0, np.nan, 0.0))
     mostly_zero = encoding.width > _INDICATORS_PER_ATTRIBUTE * len(table.attributes)
     widely = mostly_zero and encoding.width > 4 * _WIDEST_DENSE
     return replace(encoding, is_sparse=True) if widely else encoding
+
+
+def penalised_word_weight(train: Task) -> float:
+    """The `word_weight` at which a penalty that suits standardised numbers suits words too.
+    With more classes each has fewer texts to outweigh the penalty."""
+    return 4 * max(train.class_count, 2) ** 0.5
+
+
+def _with_one_scale_for_words(
+    encoding: Encoding, statistics: ColumnStatistics, word_weight: float
+) -> Encoding:
+    """Dividing by its own small deviation would make the rarest word the strongest column."""
+    is_word = np.array([attribute.is_word for attribute in encoding.attributes], bool)
+    length = np.hypot.reduce(np.hypot(statistics.means, statistics.deviations)[is_word], initial=0)
+    spreads = np.where(is_word, length / word_weight**0.5 or 1.0, encoding.spreads)
+    return replace(encoding, offsets=np.where(is_word, 0.0, encoding.offsets), spreads=spreads)
+
+
+def _without_magnified_rare_columns(encoding: Encoding, statistics: ColumnStatistics) -> Encoding:
+    """Words and indicators in a sparse file are not marked, but they are mostly zero. Such a
+    column is divided by its typical value where it is not zero, if that is above 1."""
+    means, deviations = statistics.means, statistics.deviations
+    is_rare = (statistics.lows == 0) & (means > 0) & (means < deviations / 2)
+    with np.errstate(over="ignore"):
+        typical = means + deviations * (deviations / np.where(is_rare, means, 1))
+    spreads = np.maximum(np.minimum(typical, statistics.highs), 1)
+    return replace(encoding, spreads=np.where(is_rare, spreads, encoding.spreads))
 
 
 def column_means(matrix: Any, weights: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.linear.coding import CodedClass, fit_encoding
+from mlrun.learners.linear.coding import CodedClass, fit_encoding, penalised_word_weight
 from mlrun.learners.linear.least_squares import LeastSquares
 from mlrun.learners.linear.linear_model import LinearModel
 from mlrun.learners.linear.shrinking import shrunk_slopes
@@ -23,8 +23,15 @@ class Shrinking(Learner):
     )
     iterations: int = option(10_000, "The most passes that the solver makes.", at_least=1)
 
+    @property
+    def prefers_tf_idf(self) -> bool:
+        return True
+
     def shrunk(self, train: Task, l1_share: float, title: str) -> LinearModel:
-        encoding, outcome = fit_encoding(train), CodedClass.of(train)
+        # The penalty is in standard units, and would remove every rare column left in its own.
+        word_weight = penalised_word_weight(train)
+        encoding = fit_encoding(train, word_weight=word_weight, standardise_rare=True)
+        outcome = CodedClass.of(train)
         weights = train.weights / train.weights.sum()
         problem = LeastSquares(encoding.matrix(train.features), outcome.encoded(train), weights)
         l1, l2 = self.penalty * l1_share, self.penalty * (1 - l1_share)

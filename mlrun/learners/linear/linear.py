@@ -39,6 +39,10 @@ class Linear(Learner):
         "one-hot", "A term for each label, or Weka's terms for sets of labels and Weka's layout."
     )
 
+    @property
+    def prefers_tf_idf(self) -> bool:
+        return self.indicators == "one-hot"
+
     def fit(self, train: Task, seed: int) -> LinearModel:
         if self.indicators == "one-hot":
             return self._fitted(train, fit_encoding(train))

@@ -31,6 +31,7 @@ class LogLoss:
         # The penalty is on the slopes' distances from their mean over the classes, so that it
         # does not depend on which class is last. With two classes it is ridge × Σ slope².
         self.penalty = 4 * ridge * (np.eye(self.count - 1) - 1 / self.count)
+        self.ridge = ridge
         size = max(_CELLS_PER_BLOCK // (self.width + 2 * self.count), 8 * _STRIP)
         size = size if self.is_dense else self.rows
         self.blocks = []
@@ -50,7 +51,8 @@ class LogLoss:
     def evaluate(self, parameters: np.ndarray) -> tuple[float, np.ndarray]:
         """The loss and its gradient."""
         gradient = np.zeros_like(parameters)
-        gradient[:, :-1] = self.penalty @ parameters[:, :-1]
+        slopes = parameters[:, :-1]
+        gradient[:, :-1] = 4 * self.ridge * (slopes - slopes.sum(axis=0) / self.count)
         loss = np.vdot(gradient, parameters) / 2
         rounded = parameters.astype(self.matrix.dtype)
         for matrix, weights, own in self.blocks:

@@ -5,7 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
+from mlrun.learners.linear.coding import (
+    CodedClass,
+    column_means,
+    fit_encoding,
+    penalised_word_weight,
+)
 from mlrun.learners.linear.linear_model import LinearModel
 from mlrun.learners.linear.log_loss import LogLoss, best_layout
 from mlrun.learners.linear.quasi_newton import minimise
@@ -34,11 +39,19 @@ class Logistic(Learner):
 
     ridge: float = option(0.5, "The penalty on the squared standardised slopes.", at_least=0)
     iterations: int = option(1000, "The most steps that the solver takes.", at_least=1)
+    standardise_words: bool = option(
+        False, "Standardise word columns one by one, as Weka does, though rare words then overfit."
+    )
+
+    @property
+    def prefers_tf_idf(self) -> bool:
+        return not self.standardise_words
 
     def fit(self, train: Task, seed: int) -> LinearModel:
         # Order does not matter here, and rows in their stored order are read much faster.
         train = train.take(np.argsort(train.features.rows))
-        encoding, outcome = fit_encoding(train), CodedClass.of(train)
+        word_weight = None if self.standardise_words else penalised_word_weight(train)
+        encoding, outcome = fit_encoding(train, word_weight=word_weight), CodedClass.of(train)
         count = len(outcome.classes)
         require_memory_per_job(
             300 * count * (encoding.width + count),

@@ -48,6 +48,10 @@ class MultilayerPerceptron(Learner):
     )
     patience: int = option(20, "Stop after so many epochs without a gain on them.", at_least=1)
 
+    @property
+    def prefers_tf_idf(self) -> bool:
+        return self.scale != "normalise"
+
     def fit(self, train: Task, seed: int) -> NetworkModel:
         encoding, outcome = self._encoding(train), CodedClass.of(train)
         usual = (max((encoding.width + len(outcome.classes)) // 2, 1),)

@@ -26,6 +26,10 @@ class Perceptron(Learner):
 
     epochs: int = option(10, "The most passes over the training rows.", at_least=1)
 
+    @property
+    def prefers_tf_idf(self) -> bool:
+        return True
+
     def fit(self, train: Task, seed: int) -> LinearModel:
         encoding, outcome = fit_encoding(train), CodedClass.of(train)
         state = _Learning(train, len(train), encoding, outcome.encoded(train), len(outcome.classes))

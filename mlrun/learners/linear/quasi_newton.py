@@ -62,10 +62,12 @@ class _Curvature:
         self.stride = max(loss.rows // max(_SAMPLED_ROWS_PER_PARAMETER * size, _LEAST_SAMPLE), 1)
         self.effort = 0.0 if size <= _MOST_HESSIAN_SIDE else -np.inf
         self.promise = 0.0
+        # Without a Hessian there are so many parameters that reading past steps takes most time.
+        self.dtype = np.float64 if size <= _MOST_HESSIAN_SIDE else loss.matrix.dtype
 
     def remember(self, step: np.ndarray, change: np.ndarray) -> None:
         if (bend := np.vdot(step, change)) > 0:
-            self.steps.append((step, change, bend))
+            self.steps.append((step.astype(self.dtype), change.astype(self.dtype), float(bend)))
 
     def descent(self, parameters: np.ndarray, gradient: np.ndarray) -> tuple[np.ndarray, float]:
         """The next step, and the fall in the loss that the gradient promises for it."""
@@ -88,7 +90,7 @@ class _Curvature:
 
     def _solve(self, gradient: np.ndarray) -> np.ndarray:
         """The gradient divided by the curvature, as far as that is known."""
-        result, amounts = gradient.copy(), []
+        result, amounts = gradient.astype(self.dtype), []
         for step, change, bend in reversed(self.steps):
             amounts.append(np.vdot(step, result) / bend)
             result -= amounts[-1] * change
