@@ -33,7 +33,7 @@ def learning_curve(
     rising = sorted(set(percentages))
 
     def run(split: Split) -> tuple[list[int], list[Fit]]:
-        parts = _nested_samples(split, rising)
+        parts = _nested_samples(split, rising, setup.scheme.goes_forward())
         fits = [_fits([learner], part, setup, metric)[0] for part in parts]
         return [len(part.train_rows) for part in parts], fits
 
@@ -90,10 +90,13 @@ def _scores(by_split: Iterable[Sequence[Fit]], metric: Metric) -> dict[str, np.n
     return dict(zip(_SCORES, np.array(rows).T, strict=True))
 
 
-def _nested_samples(split: Split, percentages: Sequence[float]) -> list[Split]:
-    """Whole groups, or else rows in the classes' proportions. The rows keep their order."""
+def _nested_samples(split: Split, percentages: Sequence[float], by_time: bool) -> list[Split]:
+    """The latest moments, whole groups, or else rows in the classes' proportions. The rows keep
+    their order."""
     task, rows, random = split.task, split.train_rows, np.random.default_rng(split.seed)
-    if task.groups is not None:
+    if by_time and task.times is not None:
+        places = np.unique(-task.times[rows], return_inverse=True)[1]
+    elif task.groups is not None:
         groups, units = np.unique(task.groups[rows], return_inverse=True)
         places = random.permutation(len(groups))[units]
     else:

@@ -19,7 +19,7 @@ CURVE_KINDS = {
 }
 """Each kind of curve, and the options that apply to it."""
 
-PLAIN_SCHEMES = ("cv", "holdout", "loo", "test")
+PLAIN_SCHEMES = ("cv", "forward", "holdout", "loo", "test")
 """The schemes whose figure is simply that of the held-out rows."""
 
 REPEAT_ADVICE = "Use --validation bootstrap, or cv or holdout with --repeats 20."
@@ -75,5 +75,5 @@ def require_plain(scheme: Scheme, purpose: str) -> None:
     if scheme.name not in PLAIN_SCHEMES:
         raise MlrunError(
             f"{purpose} cannot use {scheme.name} validation.",
-            "Use --validation cv, holdout or loo, or --test FILE.",
+            "Use --validation cv, forward, holdout or loo, or --test FILE.",
         )

@@ -60,8 +60,14 @@ def unseen_judge(learner: Learner, setup: Setup, row: int) -> Judge:
             break
     else:
         others = np.arange(len(task)) != row
-        train = task.take(others if task.groups is None else task.groups != task.groups[row])
+        others = others if task.groups is None else task.groups != task.groups[row]
         seed, which = setup.seed, "No split tests this row. A model of the rest"
+        if (
+            task.times is not None
+            and (earlier := task.is_counted & (task.times < task.times[row])).any()
+        ):
+            others, which = others & earlier, "No split tests this row. A model of earlier ones"
+        train = task.take(others)
     apart = "of another file" if setup.test else "without this one"
     description = f"{which}, trained on {counted(len(train), 'row')} {apart}."
     return Judge(fit_model(learner, train, seed), description)

@@ -155,7 +155,7 @@ def _as_in_the_experimenter(setup: Setup, settings: Mapping[str, Any]) -> Scheme
         return option not in settings and option not in str(spec)
 
     if isinstance(scheme, Holdout):
-        if scheme.order == "file":
+        if not scheme.shuffles():
             return scheme
         if is_open("order") and setup.problem.task.groups is None:
             scheme = replace(scheme, order="stratified")

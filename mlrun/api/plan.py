@@ -11,10 +11,12 @@ from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.spec.registry import Spec
 from mlrun.support.files import check_data_exists
+from mlrun.validation.chronology import follows, latest_time
 from mlrun.validation.costs import cost_matrix, own_costs, read_costs
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.run_options import RunOptions
+from mlrun.validation.schemes import Scheme
 
 
 class Plan:
@@ -27,7 +29,10 @@ class Plan:
         self._costs_source = settings.take_value("costs")
         self.costs = None if self._costs_source is None else read_costs(self._costs_source)
         self.test = settings.take_value("test")
+        with_time = "forward" if default_scheme == "cv" else default_scheme
+        unread = settings.copy()
         self.scheme = settings.take_scheme(default_scheme, self.test)
+        self._scheme_with_time = unread.take_scheme(with_time, self.test)
         check_data_exists(self.test)
 
     @property
@@ -41,14 +46,22 @@ class Plan:
 
     def setup(self, data: Any, judged: Sequence[Learner] = ()) -> Setup:
         """Load the data."""
-        problem = self.problem(data)
+        problem, scheme = self._with_scheme(self.problem(data))
         source = getattr(self.scheme, "test", None) if self.test is None else self.test
         own_words = getattr(self.scheme, "test_options", None)
         test = None if source is None else pose_like(source, problem, self.reading, own_words)
-        if test is not None and problem.group is not None:
+        if test and problem.group and not follows(test.task, latest_time(problem.task)):
             self._check_groups_apart(problem, test, problem.group)
         costs = costs_for(self.costs, judged, test or problem)
-        return Setup(problem, self.scheme, self.run.seed, test, costs)
+        return Setup(problem, scheme, self.run.seed, test, costs)
+
+    def _with_scheme(self, problem: Problem) -> tuple[Problem, Scheme]:
+        usual = as_trained(problem, self.roles)
+        scheme = self.scheme if usual.task.times is None else self._scheme_with_time
+        if scheme.trains_on_everything:
+            return usual, scheme
+        by_time = scheme.goes_forward() or scheme.for_task(usual.task).goes_forward()
+        return _keeping_apart(problem, by_time), scheme
 
     def _check_groups_apart(self, train: Problem, test: Problem, name: str) -> None:
         from mlrun.data.groups import check_groups_apart, stored_hashes
@@ -60,6 +73,19 @@ class Plan:
             else "use --ignore in place of --group"
         )
         check_groups_apart(stored_hashes(train.dataset, name), test.dataset, name, way_out)
+
+
+def as_trained(problem: Problem, roles: Roles) -> Problem:
+    """With both a group and a time, splits go by the time, unless the user named only the group."""
+    return _keeping_apart(problem, by_time=roles.time is not None or roles.group is None)
+
+
+def _keeping_apart(problem: Problem, by_time: bool) -> Problem:
+    """No split can keep both apart where groups last through time. Inner splits do as the outer."""
+    if problem.group is None or problem.time is None:
+        return problem
+    task = replace(problem.task, groups=None) if by_time else replace(problem.task, times=None)
+    return problem._replace(task=task)
 
 
 def costs_for(given: Any, judged: Sequence[Learner], problem: Problem) -> Any:

@@ -17,6 +17,7 @@ from mlrun.spec.component import configure
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 from mlrun.support.threads import using_jobs
+from mlrun.validation.chronology import follows
 from mlrun.validation.evaluation import Evaluation, Setup
 from mlrun.validation.resampling import score_model
 from mlrun.validation.run_options import RunOptions
@@ -46,11 +47,12 @@ def evaluate_trained(source: ModelSource, data: Any, given: Settings) -> Evaluat
         folded(columns[at].name) != folded(trained.group) for at in pick_columns(columns, ignored)
     ):
         raise MlrunError(f"with this model, --ignore takes only its groups, '{trained.group}'.")
-    if trained.group and not (seen or ignored):
+    if trained.group and not (seen or ignored or follows(problem.task, trained.latest_time)):
         way_out = f"add --ignore '{trained.group}'"
         check_groups_apart(trained.group_hashes, problem.dataset, trained.group, way_out)
     scheme = Training() if seen else SuppliedTest(test=problem.dataset.origin)
-    setup = Setup(problem, scheme, trained.seed, costs=costs_for(costs, [trained.learner], problem))
+    costs = costs_for(costs, [trained.learner], problem)
+    setup = Setup(problem, scheme, trained.seed, costs=costs, trained_until=trained.latest_time)
     return setup.scored(
         trained.learner, [result._replace(training_seconds=trained.training_seconds)]
     )

@@ -22,6 +22,9 @@ class Settings:
     def __init__(self, given: Mapping[str, Any]) -> None:
         self._left = {key: value for key, value in given.items() if not _is_absent(value)}
 
+    def copy(self) -> "Settings":
+        return Settings(self._left)
+
     def take(self, declared: type[Declared]) -> Declared:
         return configure(declared, self.take_named(*options_of(declared)))
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
+from mlrun.api.plan import as_trained
 from mlrun.api.settings import Settings
 from mlrun.data.load import load
 from mlrun.data.problem import pose
@@ -18,6 +19,7 @@ from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_not_a_table, check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.validation.baseline import baseline
+from mlrun.validation.chronology import latest_time
 from mlrun.validation.learner import fit_model
 from mlrun.validation.run_options import RunOptions
 
@@ -40,7 +42,7 @@ def train(
     reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
     built = given.take_learner(learner)
     with using_jobs(run.jobs):
-        problem = pose(load(data, reading), roles)
+        problem = as_trained(pose(load(data, reading), roles), roles)
         started = perf_counter()
         model = fit_model(built, problem.task, run.seed)
     trained = TrainedModel(
@@ -53,6 +55,7 @@ def train(
         checksum=checksum(problem.task),
         seed=run.seed,
         training_seconds=perf_counter() - started,
+        latest_time=latest_time(problem.task),
     )
     if problem.group is not None:
         from mlrun.data.groups import stored_hashes

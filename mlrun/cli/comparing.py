@@ -26,10 +26,10 @@ execution_options = options.together(options.declared(Execution), options.run_op
 
 def with_experimenter_defaults(command: click.Command) -> click.Command:
     """Put the validation's defaults right in the help, where they are not those of `evaluate`."""
-    defaults = {"repeats": REPEATS, "order": "stratified"}
+    defaults = {"repeats": REPEATS, "order": "stratified; with a time, time"}
     for option in command.params:
         if isinstance(option, click.Option) and option.name in defaults:
-            text = str(option.help).partition(" [default")[0]
+            text = str(option.help).partition(" [default")[0].partition(" By default")[0]
             option.help = f"{text} [default: {defaults[option.name]}]"
     return command
 

@@ -139,7 +139,8 @@ def validation_options(*only: str) -> Decorator:
         section="Validation",
         metavar="SCHEME",
         shell_complete=completion.words(lambda: names),
-        help=f"One of {', '.join(names)}. By default cv, or the scheme of the options given.",
+        help=f"One of {', '.join(names)}. By default the scheme of the options given, or else cv"
+        + ("; with a time, forward." if "forward" in names else "."),
     )
     return together(scheme_option, declared(options.values(), "Validation"))
 

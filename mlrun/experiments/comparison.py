@@ -157,6 +157,8 @@ def _fitting_test(measure: Measure, source: Source, truth: Truth) -> tuple[str |
         return None, f"one split gives one {measure.name}, which is no sum over test rows"
     if source.grouped:
         return None, "a test on one split needs independent rows, and these are grouped"
+    if source.scheme.goes_forward():
+        return None, "a test on one split needs independent rows, and these follow one another"
     if len(np.unique(truth.weights[truth.weights > 0])) > 1:
         return None, "a test on one split needs rows of equal weight"
     return MCNEMAR if ROW_LOSSES[measure.name][0] == "incorrect" else ROW_T, ""

@@ -103,6 +103,9 @@ def _content_key(*tasks: Task) -> str:
         sparse = task.features.is_sparse
         arrays = [cells.indptr, cells.indices, cells.data] if sparse else list(cells.T)
         arrays += [task.outcomes, task.weights, *([] if task.groups is None else [task.groups])]
+        if task.times is not None:
+            content.update(b"times")  # or they could pass for groups
+            arrays.append(task.times)
         schema = task.features.attributes, task.target, len(task), sparse, len(arrays)
         content.update(ascii(schema).encode())
         for array in arrays:

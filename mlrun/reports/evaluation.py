@@ -67,12 +67,14 @@ class EvaluationReport(Report, Record):
         columns = (list(figures) for figures in per_split.values())
         folds = [dict(zip(per_split, row, strict=True)) for row in zip(*columns, strict=True)]
         by_class = dict.fromkeys(("classes", "weighted", "macro", "confusion"))
+        last_known = evaluation.of_last_known_value(metrics)
         return {
             **setup_content(evaluation.setup),
             "learner": evaluation.learner.spec(),
             "summary": self.summary,
             **(self._class_content() if self._is_classification else by_class),
             "baseline": _with_whole_counts(evaluation.of_baseline(metrics)),
+            "last_known_value": last_known and _with_whole_counts(last_known),
             "estimate": evaluation.estimate,
             "folds": folds,
             "fits": evaluation.facts,
@@ -129,7 +131,7 @@ def setup_content(setup: Setup) -> dict[str, Any]:
             **setup.scheme.spec(),
             "seed": setup.seed,
             "grouped": problem.task.groups is not None,
-            "optimistic": setup.scheme.name == "training",
+            "optimistic": setup.is_optimistic,
             "notes": setup.test.dataset.notes if setup.test else (),
         },
     }

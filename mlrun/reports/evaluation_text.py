@@ -46,6 +46,8 @@ def setup_fields(setup: Setup) -> dict[str, object]:
     mode = one_line(setup.scheme.description())
     if task.groups is not None and not setup.scheme.trains_on_everything:
         mode += f", keeping {counted(len(np.unique(task.groups)), 'group')} whole"
+    if setup.is_optimistic and setup.scheme.name != "training":
+        mode += " (optimistic: it trains on the future)"
     notes = setup.test.dataset.notes if setup.test and setup.test is not setup.problem else ()
     classes = f", {counted(task.class_count, 'class', 'classes')}" if task.class_count else ""
     return {
@@ -75,6 +77,12 @@ def shown(metric: Metric, value: float) -> str:
 def headline_metrics(evaluation: Evaluation) -> list[Metric]:
     names = _HEADLINES[evaluation.predictions.kind]
     return [METRICS[name] for name in names if name in evaluation.summary]
+
+
+def baselines(evaluation: Evaluation, metrics: list[Metric]) -> dict[str, dict[str, float]]:
+    """The figures to hold the learner's against, by their heading."""
+    last = evaluation.of_last_known_value(metrics)
+    return {"ZeroR": evaluation.of_baseline(metrics)} | ({"last known value": last} if last else {})
 
 
 def _model(evaluation: Evaluation) -> str:
@@ -114,11 +122,10 @@ def _estimate(evaluation: Evaluation) -> str:
 
 def _baseline(evaluation: Evaluation) -> str:
     metrics = headline_metrics(evaluation)
-    baseline = evaluation.of_baseline(metrics)
-    rows = [
-        (m.name, shown(m, evaluation.summary[m.name]), shown(m, baseline[m.name])) for m in metrics
-    ]
-    return section("ZeroR baseline", aligned([("", evaluation.learner.name, "ZeroR"), *rows]))
+    others = baselines(evaluation, metrics)
+    columns = [evaluation.summary, *others.values()]
+    rows = [(m.name, *(shown(m, each[m.name]) for each in columns)) for m in metrics]
+    return section("ZeroR baseline", aligned([("", evaluation.learner.name, *others), *rows]))
 
 
 def _spread(evaluation: Evaluation) -> str:

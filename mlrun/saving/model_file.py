@@ -38,6 +38,7 @@ _TYPES = {
     "training_seconds": float,
     "version": str,
     "group": str,
+    "latest_time": float | None,
     "group_hashes": np.ndarray,
 }
 

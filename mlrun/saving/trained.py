@@ -31,6 +31,8 @@ class TrainedModel(Model):
     group: str = ""
     """The name of the training data's column of groups, if any."""
     group_hashes: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
+    latest_time: float | None = None
+    """Of the training rows, if they were split by time."""
     origin: str = ""
     """The file that it was read from, if any."""
 

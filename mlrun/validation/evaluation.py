@@ -8,11 +8,13 @@ from time import perf_counter
 import numpy as np
 
 from mlrun.data.problem import Problem
-from mlrun.data.repeats import copied_share
+from mlrun.data.repeats import by_first_appearance, copied_share
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 from mlrun.support.progress import tracked
 from mlrun.support.record import Record
+from mlrun.validation.chronology import follows, future_warning, latest_time, two_roles_warning
+from mlrun.validation.last_value import last_known_values
 from mlrun.validation.learner import Learner, Model, fit_model
 from mlrun.validation.metrics import CLASS_FIGURES, MACRO, WEIGHTED, Metric, summary_metrics
 from mlrun.validation.predictions import Predictions
@@ -30,16 +32,28 @@ class Setup(Record):
     seed: int = 1
     test: Problem | None = None
     costs: np.ndarray | None = None
+    trained_until: float | None = None
+    """The latest time that a saved model has learnt from, where `problem` is its test data."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "scheme", self.scheme.for_task(self.problem.task))
 
     @property
     def tested(self) -> Problem:
         """The problem whose rows the predictions refer to."""
         return self.test or self.problem
 
+    @property
+    def is_optimistic(self) -> bool:
+        """Whether models have seen the rows that they are tested on, or later ones."""
+        return self.scheme.name == "training" or future_warning(self) is not None
+
     @cached_property
     def warnings(self) -> list[str]:
         train, test = self.problem, self.tested
         warnings = list(dict.fromkeys([*train.dataset.warnings, *test.dataset.warnings]))
+        if about_time := future_warning(self) or two_roles_warning(self):
+            warnings.append(about_time)
         if getattr(self.scheme, "order", "") == "file" and train.task.kind == "classification":
             runs = 1 + np.count_nonzero(np.diff(train.task.classes))
             if 1 < runs <= train.task.class_count:
@@ -172,6 +186,19 @@ class Evaluation(Record):
 
     def of_baseline(self, metrics: list[Metric]) -> dict[str, float]:
         tally = Tally(self.predictions.of_baseline())
+        return {metric.name: float(metric.from_tally(tally)[0]) for metric in metrics}
+
+    def of_last_known_value(self, metrics: list[Metric]) -> dict[str, float] | None:
+        """The figures of the forecast that nothing changes; None unless the test rows are later."""
+        setup, series = self.setup, None
+        problem = setup.problem
+        if setup.scheme.goes_forward() and problem.group is not None:
+            names = [attribute.name for attribute in problem.dataset.attributes]
+            series = by_first_appearance(problem.dataset.table.column(names.index(problem.group)))
+        is_later = setup.test and follows(setup.test.task, latest_time(problem.task))
+        if not (setup.scheme.goes_forward() or is_later):
+            return None
+        tally = Tally(last_known_values(self.predictions, setup.splits(), series))
         return {metric.name: float(metric.from_tally(tally)[0]) for metric in metrics}
 
     def per_split(self, metrics: list[Metric]) -> dict[str, np.ndarray]:

@@ -1,6 +1,7 @@
 """The validation schemes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import ClassVar, Literal
 
 from mlrun.data.task import Task
@@ -9,8 +10,10 @@ from mlrun.spec.options import REQUIRED, option, options_of
 from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
 from mlrun.support.record import Record
+from mlrun.support.text import counted
 from mlrun.validation.bootstrap import blend_632_plus
 from mlrun.validation.episodes import accuracy_interval, episode_splits
+from mlrun.validation.forward import Timeline
 from mlrun.validation.learner import Learner
 from mlrun.validation.passes import leave_one_out, prequential
 from mlrun.validation.predictions import Predictions
@@ -30,6 +33,7 @@ schemes: Registry["Scheme"] = Registry(
 )
 
 MOST_REPEATS = 100_000
+_FORWARD_FOLDS = 5
 _COPIES_IN_ONE_PASS = 7
 """Each row has a baseline of its own, and running totals behind it."""
 
@@ -53,6 +57,18 @@ class Scheme(Component, Record):
     def may_group_copies(self) -> bool:
         """Whether keeping the copies of a row together leaves the scheme what was asked for."""
         return True
+
+    def goes_forward(self) -> bool:
+        """Whether it tests only on rows that are later than those it trains on."""
+        return False
+
+    def shuffles(self) -> bool:
+        """Whether chance decides which rows train and which test."""
+        return not (self.trains_on_everything or self.goes_forward())
+
+    def for_task(self, task: Task) -> "Scheme":
+        """With the options filled in whose defaults depend on the data."""
+        return self
 
     def splits(self, task: Task, seed: int) -> Iterator[Split]:
         raise MlrunError(f"{self.name} validation cannot be used here.", "Use --validation cv.")
@@ -104,6 +120,39 @@ class CrossValidation(Scheme):
         return f"{self.folds}-fold cross-validation{_repeated(self.repeats)}"
 
 
+@schemes.register("forward")
+class Forward(Scheme):
+    """Train on the past and test on the next stretch of time, several times over."""
+
+    folds: int | None = option(
+        None, f"How many folds: by default 10 for cv, {_FORWARD_FOLDS} for forward.", at_least=2
+    )
+    gap: int = option(
+        0,
+        "How many moments (values of the time) forward skips between training and testing.",
+        at_least=0,
+    )
+
+    def goes_forward(self) -> bool:
+        return True
+
+    def for_task(self, task: Task) -> "Forward":
+        return replace(self, folds=self.split_count(task))
+
+    def splits(self, task: Task, seed: int) -> Iterator[Split]:
+        return Timeline(task).folds(self.split_count(task), seed, self.gap)
+
+    def split_count(self, task: Task) -> int:
+        return self.folds or min(_FORWARD_FOLDS, max(Timeline(task).moment_count - 1, 1))
+
+    def title(self, task_kind: str) -> str:
+        return "Forward validation"
+
+    def description(self) -> str:
+        gap = f", after a gap of {counted(self.gap, 'moment')}" if self.gap else ""
+        return f"{self.folds}-fold forward validation: train on the past, test on what follows{gap}"
+
+
 @schemes.register("holdout")
 class Holdout(Scheme):
     """Train on a percentage of the rows and test on the rest."""
@@ -111,17 +160,31 @@ class Holdout(Scheme):
     train_percent: float = option(
         66, "How much of the data holdout trains on.", at_least=1, below=100
     )
-    order: Literal["shuffled", "stratified", "file"] = option(
-        "shuffled", "How holdout picks its training rows; 'file' takes the first ones."
+    order: Literal["shuffled", "stratified", "file", "time"] | None = option(
+        None,
+        "How holdout picks its training rows: 'file' takes the first, 'time' the earliest. "
+        "By default time if there is one, or else shuffled.",
     )
     repeats: int = _repeats_option()
 
     def __post_init__(self) -> None:
-        if self.order == "file" and self.repeats > 1:
-            raise MlrunError("a holdout in file order is the same each time.", "Use --repeats 1.")
+        if not self.shuffles() and self.repeats > 1:
+            raise MlrunError(
+                f"a holdout in {self.order} order is the same each time.", "Use --repeats 1."
+            )
 
     def may_group_copies(self) -> bool:
-        return self.order == "shuffled"
+        return self.order not in ("stratified", "file")
+
+    def goes_forward(self) -> bool:
+        return self.order == "time"
+
+    def shuffles(self) -> bool:
+        return self.order not in ("file", "time")
+
+    def for_task(self, task: Task) -> "Holdout":
+        is_timed = task.times is not None and self.repeats == 1
+        return replace(self, order=self.order or ("time" if is_timed else "shuffled"))
 
     def splits(self, task: Task, seed: int) -> Iterator[Split]:
         for repeat in range(self.repeats):
@@ -267,6 +330,9 @@ class Prequential(Scheme):
     windows: int = option(10, "How many stretches of a prequential run to score.", at_least=1)
 
     def may_group_copies(self) -> bool:
+        return False
+
+    def shuffles(self) -> bool:
         return False
 
     def copies_held(self) -> float:

@@ -10,7 +10,7 @@ from mlrun.reports.charts.chart import Drawable
 from mlrun.reports.curve import MOST_CLASSES_DRAWN
 from mlrun.reports.curve_charts import class_charts, residual_charts
 from mlrun.reports.evaluation import EvaluationReport
-from mlrun.reports.evaluation_text import run_fields, shown
+from mlrun.reports.evaluation_text import baselines, run_fields, shown
 from mlrun.reports.html.page import Grid, drawing, write_page
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.files import PathLike
@@ -39,10 +39,9 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
     evaluation = report.evaluation
     scored, setup = evaluation.predictions.scored(), evaluation.setup
     metrics = summary_metrics(scored)
-    baseline = evaluation.of_baseline(metrics)
-    summary = [
-        (m.title, shown(m, evaluation.summary[m.name]), shown(m, baseline[m.name])) for m in metrics
-    ]
+    others = baselines(evaluation, metrics)
+    columns = [evaluation.summary, *others.values()]
+    summary = [(m.title, *(shown(m, each[m.name]) for each in columns)) for m in metrics]
     headlines = [METRICS[name] for name in _HEADLINES[scored.kind]]
     by_class = scored.kind == "classification"
     charts = _class_charts(evaluation, scored) if by_class else residual_charts(scored)
@@ -56,7 +55,7 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
         warnings=report.warnings,
         command=command,
         headlines={metric.title: shown(metric, evaluation.figure(metric)) for metric in headlines},
-        summary=Grid(["", name, "ZeroR baseline"], summary),
+        summary=Grid(["", name, *(f"{other} baseline" for other in others)], summary),
         undefined=undefined_reasons(evaluation),
         classes=_classes(evaluation) if by_class else None,
         drawings=list(map(drawing, charts)),
