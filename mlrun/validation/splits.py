@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from mlrun.data.retyping import distinct
 from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError
 from mlrun.support.java_random import JavaRandom
@@ -40,7 +41,8 @@ def fold_splits(task: Task, folds: int, seed: int) -> Iterator[Split]:
 def inner_splits(train: Task, folds: int, seed: int) -> list[Split]:
     """Folds within a training set, for a learner that validates others: as many as it can fill.
     They go forward where there are times, and otherwise keep groups whole."""
-    if timeline := _timeline(train):
+    if splits_forward(train):
+        timeline = Timeline(train)
         return list(timeline.folds(min(folds, timeline.moment_count - 1), seed))
     if unit_count(train) < 2:
         raise MlrunError(
@@ -58,16 +60,16 @@ def out_of_fold(
     return resample_variants(variants, inner_splits(train, folds, seed))
 
 
-def _timeline(task: Task) -> Timeline | None:
-    """None also where all rows are of one moment, since then no split can train on the future."""
-    timeline = None if task.times is None else Timeline(task)
-    return timeline if timeline and timeline.moment_count > 1 else None
+def splits_forward(train: Task) -> bool:
+    """Whether a learner's own splits go by time. Rows that are all of one moment have no future
+    to train on, and are split like any others."""
+    return train.times is not None and len(distinct(train.times[train.is_counted])) > 1
 
 
 def holdout_split(task: Task, percent: float, seed: int, order: str | None = None) -> Split:
     """Unless an order is given, the latest rows are held out if there are times, else any."""
-    if timeline := (Timeline(task) if order == "time" else None if order else _timeline(task)):
-        return timeline.holdout(percent, seed)
+    if order == "time" or (order is None and splits_forward(task)):
+        return Timeline(task).holdout(percent, seed)
     random = JavaRandom(seed)
     rows = np.arange(len(task))
     if task.groups is not None:

@@ -18,7 +18,7 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
 from mlrun.support.text import counted
 from mlrun.validation.learner import BOTH_TASKS, learners
-from mlrun.validation.splits import unit_count
+from mlrun.validation.splits import splits_forward, unit_count
 
 
 @learners.register("knn")
@@ -99,8 +99,7 @@ class KNearest(VotingLearner):
             )
         if unit_count(train) == 1:
             return 1
-        if train.groups is not None:
-            train = train.take(train.groups.argsort(kind="stable"))
+        train, barred = _with_barred_rows(train)
         space, polls = (
             Space(self, train),
             [Poll(k + 1, self.votes) for k in range(self.k_for(train))],
@@ -116,12 +115,11 @@ class KNearest(VotingLearner):
                 return predicted.argmax(axis=2) != actual
             return np.abs(predicted * unit - actual * unit) ** (1 + (self.choose_by == "squared"))
 
-        queries = space.own_rows()
-        if (groups := train.groups) is not None:
-            own_group = [groups.searchsorted(groups, side) for side in ("left", "right")]
-            queries = Queries(space.search.rows, None, np.column_stack(own_group))
-        summed = space.search.summarise(queries, len(polls), errors, (len(polls),)).sum(axis=0)
-        return int(summed.argmin()) + 1
+        queries = space.own_rows() if barred is None else Queries(space.search.rows, None, barred)
+        by_row = space.search.summarise(queries, len(polls), errors, (len(polls),))
+        if barred is not None:
+            by_row = by_row[barred[:, 1] - barred[:, 0] < len(train)]  # the earliest have no past
+        return int(by_row.sum(axis=0).argmin()) + 1
 
     def _predict_run(self, task: Task, start: int, stop: int) -> np.ndarray:
         before, run = task.take(np.arange(start)), task.features.take(np.arange(start, stop))
@@ -148,3 +146,19 @@ class KNearestModel(VotingModel):
 
     def facts(self) -> dict[str, float | str]:
         return super().facts() | ({"k": self.k} if self.learner.choose_k else {})
+
+
+def _with_barred_rows(train: Task) -> tuple[Task, np.ndarray | None]:
+    """The rows reordered, and for each the run of rows that must not predict it: those that are no
+    earlier, or else its group."""
+    if train.times is not None and splits_forward(train):
+        order = train.times.argsort(kind="stable")[: np.count_nonzero(~np.isnan(train.times))]
+        times = train.times[order]
+        ends = np.full(len(order), len(order))
+        return train.take(order), np.column_stack([times.searchsorted(times), ends])
+    if train.groups is None:
+        return train, None
+    order = train.groups.argsort(kind="stable")
+    groups = train.groups[order]
+    own_group = [groups.searchsorted(groups, side) for side in ("left", "right")]
+    return train.take(order), np.column_stack(own_group)

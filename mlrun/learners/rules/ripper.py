@@ -14,6 +14,7 @@ from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
 from mlrun.validation.baseline import class_weights
 from mlrun.validation.learner import Learner, learners
+from mlrun.validation.splits import splits_forward
 
 
 @learners.register("ripper")
@@ -38,11 +39,14 @@ class Ripper(Learner):
         *rarer, commonest = (label for label in totals.argsort(kind="stable") if totals[label])
         rules, decided, groups = [], [], train.groups
         settings = SearchSettings(self.parts, self.min_cover, self.optimisations, self.prune)
+        times = train.times if splits_forward(train) else None
         for label in rarer:
             is_positive, waiting = classes == label, np.ones(len(classes), bool)
             if not is_positive.any():
                 continue
-            search = RuleSearch(settings, columns, codes, is_positive, weights, groups, random)
+            search = RuleSearch(
+                settings, columns, codes, is_positive, weights, groups, times, random
+            )
             for rule in search.run():
                 fired = rule.rows[waiting[rule.rows]]
                 if len(fired):
@@ -52,6 +56,7 @@ class Ripper(Learner):
             codes = codes.compress(waiting, axis=1)
             classes, weights = classes[waiting], weights[waiting]
             groups = None if groups is None else groups[waiting]
+            times = None if times is None else times[waiting]
         rest = np.bincount(classes, weights, len(totals))
         decided.append(rest if rest.any() else np.arange(len(totals)) == commonest)
 

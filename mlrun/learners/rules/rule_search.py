@@ -47,9 +47,11 @@ class RuleSearch:
         is_positive: np.ndarray,
         weights: np.ndarray,
         groups: np.ndarray | None,
+        times: np.ndarray | None,
         random: JavaRandom,
     ) -> None:
         self.settings, self.columns, self.groups, self.random = settings, columns, groups, random
+        self.times = times
         self.grower = growing_kernel.Grower(
             codes, columns.sizes, columns.is_numeric, is_positive, weights, settings.min_cover
         )
@@ -119,7 +121,13 @@ class RuleSearch:
 
     def _split(self, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Of every `parts` positive rows in turn one is drawn for pruning; negatives likewise.
-        A group goes where its first row does."""
+        A group goes where its first row does. With times, the latest positive rows prune, and so
+        do the other rows of their period."""
+        if self.times is not None:
+            positives = self.sides[0][among[self.sides[0]]]
+            times = np.sort(self.times[positives][~np.isnan(self.times[positives])])
+            last = times[-1 - len(times) // self.settings.parts] if len(times) else np.inf
+            return among & (self.times <= last), among & (self.times > last)
         pruning = np.zeros_like(among)
         drawable = among if self.groups is None else _first_of_each(self.groups, among)
         for side in self.sides:

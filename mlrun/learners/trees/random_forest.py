@@ -135,8 +135,8 @@ class RandomForest(Learner):
         random, step = JavaRandom(seed), max(1, _ROWS_PER_BATCH // len(train))
         sizes = [min(step, self.trees - at) for at in range(0, self.trees, step)]
         parts = [(size, random.below(2**30)) for size in sizes]
-        # A row's relatives, or its copies, would be in the bag and flatter the figure.
-        out_of_bag = self.out_of_bag and train.groups is None
+        # A row's relatives, its copies or its future would be in the bag and flatter the figure.
+        out_of_bag = self.out_of_bag and train.groups is None and train.times is None
         batches, left_out = [], np.zeros(len(train))
         answers = np.zeros((len(train), train.class_count or 1))
         for batch, draws in thread_map(lambda part: training.grow_bagged(rules, *part), parts):
