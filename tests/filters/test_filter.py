@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from mlrun.data.attribute import Attribute
 from mlrun.data.matching import Schema
 from mlrun.data.table import Table
 from mlrun.filters.filter import filters
@@ -32,7 +33,7 @@ VARIANTS = [
     "select --method backward --learner naive-bayes --folds 2",
     "select --method genetic --learner naive-bayes --folds 2 --population 3 --generations 2",
 ]
-SUPERVISED = ("select", "balance", "downsample", "upsample")
+SUPERVISED = ("select", "balance", "downsample", "upsample", "target-encode")
 ROWS = 40
 
 
@@ -54,7 +55,11 @@ def mixed(spec, rows=ROWS, **changed):
     if not spec.startswith("select"):
         words = ["the", "corn", "wheat", "oil", "price", "rose", "fell"]
         columns["text"] = [" ".join(rng.choice(words, 4)) + f" only{at}" for at in range(rows)]
-    return task_of(columns | changed, ["ab"[code] for code in classes], 1 + rng.random(rows))
+    task = task_of(columns | changed, ["ab"[code] for code in classes], 1 + rng.random(rows))
+    if spec == "calendar":
+        dated = [Attribute("x", "date"), *task.features.attributes[1:]]
+        return task.with_features(Table(dated, task.features.values))
+    return task
 
 
 def same(first, second):
@@ -84,7 +89,8 @@ def test_nothing_is_learned_from_the_rows_beside_the_training_rows(spec):
 def test_training_rows_are_transformed_like_any_others(spec):
     task = replace(mixed(spec), groups=np.arange(ROWS))
     transform, trained = fit(spec, task)
-    same(trained.features, transform.apply(task.features.take(trained.groups)))
+    if spec != "target-encode":  # which hides each training row's own class from it
+        same(trained.features, transform.apply(task.features.take(trained.groups)))
     assert_array_equal(trained.outcomes, task.outcomes[trained.groups])
 
 
@@ -140,6 +146,7 @@ REFUSALS = {
     ("one row", "select"): "cannot be split again",
     ("all missing", "drop-incomplete"): "leaves no training row",
     ("no predictors", "bag-of-words"): "found no text column",
+    ("no predictors", "calendar"): "found no date column",
     ("no predictors", "remove"): "there is no column 'x'",
 }
 

@@ -1,0 +1,110 @@
+"""Growing LightGBM's trees on all rows and, in step with that, on folds that say when to stop."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from mlrun.data.table import Table
+from mlrun.learners.boosting.boosted_trees import BoostedTrees
+from mlrun.learners.boosting.library import lightgbm, read_trees
+from mlrun.support.threads import thread_map
+from mlrun.validation.resampling import Split
+
+_STEP = 10
+"""Rounds between two looks at the folds' loss."""
+_PATIENCE = 30
+_EXTRA_ROUNDS = 0.1
+"""The share of rounds that all rows can bear beyond what is best for a fold."""
+_LEAST_GAIN = 2e-4
+"""As a share of the first loss. Without it, classes that part cleanly would never stop."""
+_WIDEST_DENSE = 128
+
+_FIXED_PARAMETERS = {
+    # Fits run side by side instead, so that no sum depends on the number of threads.
+    "num_threads": 1,
+    "verbosity": -1,
+    "boost_from_average": False,
+    "min_data_in_bin": 1,
+    "histogram_pool_size": 64,
+}
+
+
+class Training:
+    """A booster for each split and a last one for all rows, which share one binning of the rows."""
+
+    def __init__(
+        self,
+        features: Table,
+        outcomes: np.ndarray,
+        weights: np.ndarray,
+        start: np.ndarray,
+        parameters: Mapping[str, Any],
+        splits: Sequence[Split],
+        alternate_splitters: bool,
+    ) -> None:
+        self.is_nominal = np.array([each.is_nominal for each in features.attributes])
+        self.scores, self.alternate_splitters = len(start), alternate_splitters
+        is_sparse = features.is_sparse and len(features.attributes) > _WIDEST_DENSE
+        # Left to choose a layout, LightGBM would time both.
+        layout = "force_row_wise" if is_sparse else "force_col_wise"
+        parameters = {**_FIXED_PARAMETERS, layout: True, **parameters}
+        library = lightgbm()
+        rows = library.Dataset(
+            _sparse_matrix(features) if is_sparse else features.values,
+            outcomes,
+            weight=None if (weights == 1).all() else weights,
+            init_score=start.repeat(len(outcomes)),
+            categorical_feature=np.flatnonzero(self.is_nominal).tolist(),
+            params=parameters,
+        ).construct()
+        self.boosters = []
+        for number, split in enumerate(splits, 1):
+            seeded = parameters | {"seed": parameters["seed"] + number}
+            booster = library.Booster(seeded, rows.subset(split.train_rows))
+            self.boosters.append(booster.add_valid(rows.subset(split.test_rows), "fold"))
+        self.boosters.append(library.Booster(parameters, rows))
+        self.fold_weights = [weights[split.test_rows].sum() for split in splits]
+
+    def grow(self, most_rounds: int) -> tuple[int, list[BoostedTrees]]:
+        """The number of rounds that is best on the folds, and each booster's trees."""
+        losses: list[float] = []
+        best = last_gain = 0
+        for done in range(0, most_rounds, _STEP):
+            advance = partial(self._advance, done, min(_STEP, most_rounds - done))
+            *fold_losses, _ = thread_map(advance, self.boosters, may_be_quick=True)
+            losses.append(float(np.dot(fold_losses, self.fold_weights)))
+            rounds = min(done + _STEP, most_rounds)
+            if not done or not fold_losses or losses[-1] < min(losses[:-1]):
+                best = rounds
+            if best == rounds and not (fold_losses and done and _is_stalled(losses, last_gain)):
+                last_gain = rounds
+            if rounds - last_gain >= _PATIENCE + _EXTRA_ROUNDS * last_gain:
+                break
+        kept = [best] * len(self.fold_weights) + [round(best * (1 + _EXTRA_ROUNDS))]
+        return best, list(thread_map(self._trees, zip(self.boosters, kept, strict=True)))
+
+    def _advance(self, done: int, rounds: int, booster: Any) -> float:
+        # LightGBM keeps its verbosity for each thread, and a reset restarts its random thresholds.
+        changes = {"verbosity": -1, "extra_seed": booster.params["seed"] + 1009 * done}
+        if self.alternate_splitters:
+            changes["extra_trees"] = done // _STEP % 2 == 1
+        booster.reset_parameter(changes)
+        for _ in range(rounds):
+            booster.update()
+        return sum(result[2] for result in booster.eval_valid())
+
+    def _trees(self, booster_and_rounds: tuple[Any, int]) -> BoostedTrees:
+        booster, rounds = booster_and_rounds
+        return read_trees(booster.model_to_string(rounds), self.scores, self.is_nominal)
+
+
+def _is_stalled(losses: Sequence[float], last_gain: int) -> bool:
+    return losses[last_gain // _STEP - 1] - losses[-1] < _LEAST_GAIN * abs(losses[0])
+
+
+def _sparse_matrix(features: Table) -> Any:
+    from scipy.sparse import csr_matrix
+
+    return csr_matrix(features.cells)
