@@ -9,7 +9,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from mlrun.saving.format_1 import TAGS
+from mlrun.saving.format_1_tags import TAGS
 from mlrun.saving.nodes import Node
 
 NodeStep = Callable[[Node], None]
@@ -20,7 +20,7 @@ _SPEC_STEPS: dict[tuple[str, str], list[SpecStep]] = defaultdict(list)
 
 
 def migrates(*tags: str) -> Callable[[NodeStep], NodeStep]:
-    """Declare a step for each object with one of these tags in `format_1.TAGS`, or for the whole
+    """Declare a step for each object with one of these tags in `format_1_tags`, or for the whole
     file, `trained-model`. It runs after the steps of the objects inside, and may change the tag."""
 
     def declare(step: NodeStep) -> NodeStep:
