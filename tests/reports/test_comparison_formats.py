@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import mlrun
@@ -40,6 +41,13 @@ def test_the_text(report):
 )
 def test_a_name_stays_text(report, format, spelt):
     assert spelt in report.render(format)
+
+
+def test_a_label_stays_text_in_a_markdown_heading():
+    label = "*a*\x1b[31m"
+    frame = pd.DataFrame({"x": range(20), "y": [label, "b"] * 10})
+    compared = mlrun.compare(frame, "zeror", metric=[f"recall[{label}]"], repeats=1, jobs=1)
+    assert compared.render("markdown").startswith(r"### Recall of \*a\*\\x1b\[31m")
 
 
 def test_many_learners_are_shown_in_panels_with_a_key():
