@@ -8,10 +8,9 @@ from typing import Any
 from mlrun.api.pages import check_page, save_page
 from mlrun.api.plan import Plan, costs_for
 from mlrun.api.settings import Settings
-from mlrun.data.columns import folded
 from mlrun.data.roles import Roles
 from mlrun.experiments.comparison import baseline_of, compare_stored
-from mlrun.experiments.entrants import entrant_of, named_learners
+from mlrun.experiments.entrants import entrants_of, named_learners
 from mlrun.experiments.jobs import Material
 from mlrun.experiments.layout import Layout, Source
 from mlrun.experiments.measures import chosen_measures, find_measure
@@ -26,7 +25,6 @@ from mlrun.spec.placed import place_of
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import PathLike, as_path, check_data_exists
 from mlrun.support.outputs import check_outputs
-from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.support.version import VERSION
 from mlrun.validation.evaluation import Setup
@@ -85,7 +83,7 @@ def run_comparison(
 
     with using_jobs(run.jobs):
         sources, materials = zip(*(_prepared(e, shared, built) for e in entries), strict=True)
-        layout = Layout(sources, list(map(entrant_of, named)), VERSION).with_distinct_names()
+        layout = Layout(sources, entrants_of(named), VERSION).with_distinct_names()
         chosen_measures(analysis.metric, sources)
         if analysis.baseline is not None:
             baseline = layout.entrants[baseline_of(layout, analysis)]
@@ -116,6 +114,9 @@ def _prepared(
     settings = {**shared, **entry}
     file, name = settings.pop("file"), settings.pop("name", None)
     with located(place_of(entry, "file")):
+        if "ignore" in entry and "ignore" in shared:
+            columns = options_of(Roles)["ignore"].checked
+            settings["ignore"] = (*columns(shared["ignore"]), *columns(entry["ignore"]))
         own = Settings(settings)
         plan = Plan(own)
         for key in own.take_rest():
@@ -131,18 +132,9 @@ def _prepared(
     posing = settings_of(plan.roles) | settings_of(plan.reading)
     posing = {key: value for key, value in posing.items() if value not in (None, [])}
     source = source_of(setup, None if name is None else str(name), posing)
-    if "ignore" in entry and (lifted := _ignored_elsewhere(setup, shared.get("ignore"))):
-        warning = f"its own 'ignore' replaces the shared one, so it predicts from {listed(lifted)}."
-        source = replace(source, warnings=[*source.warnings, warning])
     once = replace(setup.scheme, repeats=1) if source.repeats > 1 else setup.scheme  # type: ignore[call-arg]
     test = setup.test.task if setup.test else None
     return source, Material(setup.problem.task, test, once, setup.seed)
-
-
-def _ignored_elsewhere(setup: Setup, ignore: Any) -> list[str]:
-    ignored = set(map(folded, options_of(Roles)["ignore"].checked(ignore)))
-    names = (attribute.name for attribute in setup.problem.task.features.attributes)
-    return [f"'{name}'" for name in names if folded(name) in ignored]
 
 
 def _as_in_the_experimenter(setup: Setup, settings: Mapping[str, Any]) -> Scheme:

@@ -3,57 +3,68 @@
 import logging
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any
 
 from mlrun.experiments.jobs import Job, Material, Outcome
+from mlrun.experiments.libraries import SCRIPT, installed_versions
 from mlrun.experiments.pools import parcel_of, portable
 from mlrun.experiments.worker import Parcel, Worker
 from mlrun.support.errors import MlrunError
 from mlrun.support.extras import require_extra
 from mlrun.support.version import VERSION
 
-SECONDS_TO_CONNECT = 10
+SECONDS_TO_ANSWER = 10
+SECONDS_WITHOUT_HEARTBEAT = 15
 SECONDS_WITHOUT_WORKERS = 60
 
+_SECONDS_BETWEEN_POLLS = 0.25
+_SECONDS_TO_CLOSE = 1
 _SAME_VERSION = "Install the same mlrun for the scheduler and every worker."
 _own = threading.local()
 
 
 class ClusterPool:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, libraries: Mapping[str, str]) -> None:
+        """`libraries` are the versions that every worker has to have."""
         require_extra("cluster", "distributed", "--cluster")
         from distributed import Client
 
         self._address = address
         self._parcels: dict[str, Any] = {}
-        self._last_had_workers = monotonic()
+        self._libraries = {name: libraries[name] for name in libraries if name != SCRIPT}
+        self._threads, self._next_poll, self._last_had_workers = 0, 0.0, monotonic()
         # Dask logs tracebacks for what is reported here as an error.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         with self._errors("cannot reach a Dask scheduler here"):
-            self._client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+            self._client = Client(address, timeout=SECONDS_TO_ANSWER, set_as_default=False)
         try:
             self._check_versions()
         except BaseException:
-            self._client.close()
+            self.close()
             raise
         self._executor = self._client.get_executor(pure=False)
 
     def slots(self) -> int:
+        if monotonic() < self._next_poll:
+            return self._threads
         with self._errors("the scheduler is lost"):
-            threads = sum(self._client.nthreads().values())
-        if threads:
-            self._last_had_workers = monotonic()
+            self._threads, silence = self._client.run_on_scheduler(
+                live_threads, SECONDS_WITHOUT_HEARTBEAT, callback_timeout=SECONDS_TO_ANSWER
+            )
+        self._next_poll = monotonic() + _SECONDS_BETWEEN_POLLS
+        if self._threads:
+            self._last_had_workers = monotonic() - silence
         elif monotonic() - self._last_had_workers > SECONDS_WITHOUT_WORKERS:
             raise MlrunError(
                 f"the cluster has had no worker for {SECONDS_WITHOUT_WORKERS} seconds.",
                 f"Start one with: dask worker {self._address}",
                 self._address,
             )
-        return threads
+        return self._threads
 
     def submit(
         self, job: Job, key: str, material: Material, seconds: float | None
@@ -70,13 +81,14 @@ class ClusterPool:
                 content = parcel_of(key, material).content
                 self._parcels[key] = self._client.submit(bytes, content, key=f"data-{key}")
             remote = self._executor.submit(
-                run_on_worker, VERSION, pickled, key, self._parcels[key], seconds
+                run_on_worker, VERSION, self._libraries, pickled, key, self._parcels[key], seconds
             )
         remote.add_done_callback(lambda done: self._settle(done, outcome))
         return outcome
 
     def close(self) -> None:
-        self._client.close()
+        with suppress(TimeoutError):
+            self._client.close(_SECONDS_TO_CLOSE)
 
     def _settle(self, remote: Future[Outcome], outcome: Future[Outcome]) -> None:
         from distributed import KilledWorker
@@ -93,14 +105,28 @@ class ClusterPool:
             outcome.set_exception(error)
 
     def _check_versions(self) -> None:
+        client, limit = self._client, {"callback_timeout": SECONDS_TO_ANSWER}
+        with self._errors("the scheduler is lost"), self._loading_errors():
+            version = client.run_on_scheduler(installed_version, **limit)
+            _require_versions({"mlrun": VERSION}, {"mlrun": version}, "the scheduler")
+        # A frozen worker does not answer. Every job checks its worker again, so none slips by.
+        with suppress(TimeoutError), self._loading_errors():
+            for address, version in client.run(installed_version, **limit).items():
+                _require_versions({"mlrun": VERSION}, {"mlrun": version}, f"the worker {address}")
+            for address, versions in client.run(
+                installed_versions, [*self._libraries], **limit
+            ).items():
+                _require_versions(self._libraries, versions, f"the worker {address}")
+
+    @contextmanager
+    def _loading_errors(self) -> Iterator[None]:
         try:
-            versions = {"the scheduler": self._client.run_on_scheduler(installed_version)}
-            versions |= self._client.run(installed_version)
+            yield
+        except (MlrunError, TimeoutError):
+            raise
         except Exception as error:
             message = f"mlrun cannot be loaded on this cluster: {error}"
             raise MlrunError(message, _SAME_VERSION, self._address) from None
-        for machine, version in versions.items():
-            _require_version(VERSION, version, machine)
 
     @contextmanager
     def _errors(self, problem: str) -> Iterator[None]:
@@ -108,6 +134,8 @@ class ClusterPool:
             yield
         except MlrunError:
             raise
+        except TimeoutError:
+            raise self._error(f"{problem}: no answer in {SECONDS_TO_ANSWER} seconds.") from None
         except (Exception, CancelledError) as error:
             detail = str(error).rstrip(".") or type(error).__name__
             raise self._error(f"{problem}: {detail}.") from None
@@ -121,15 +149,38 @@ def installed_version() -> str:
     return VERSION
 
 
+async def live_threads(seconds: float, dask_scheduler: Any) -> tuple[int, float]:
+    """The workers' threads, and the seconds since the latest heartbeat. A worker that is silent
+    for longer than `seconds` is removed, so that the scheduler gives its jobs to others."""
+    from distributed.metrics import time
+
+    for address, worker in list(dask_scheduler.workers.items()):
+        if time() - worker.last_seen > seconds:
+            await dask_scheduler.remove_worker(address, stimulus_id=f"mlrun-silent-{time()}")
+    workers = dask_scheduler.workers.values()
+    silence = min((time() - worker.last_seen for worker in workers), default=0)
+    return sum(worker.nthreads for worker in workers), silence
+
+
 def run_on_worker(
-    version: str, job: bytes, key: str, material: bytes, seconds: float | None
+    version: str,
+    libraries: Mapping[str, str],
+    job: bytes,
+    key: str,
+    material: bytes,
+    seconds: float | None,
 ) -> Outcome:
-    _require_version(version, VERSION, "a worker that joined later")
+    installed = {"mlrun": VERSION, **installed_versions(libraries)}
+    _require_versions({"mlrun": version, **libraries}, installed, "a worker")
     if not hasattr(_own, "worker"):
         _own.worker = Worker()
     return _own.worker.run(job, Parcel(key, material), seconds)
 
 
-def _require_version(ours: str, theirs: str, machine: str) -> None:
-    if theirs != ours:
-        raise MlrunError(f"{machine} has mlrun {theirs}, and this is {ours}.", _SAME_VERSION)
+def _require_versions(ours: Mapping[str, str], theirs: Mapping[str, str], machine: str) -> None:
+    for name, version in ours.items():
+        if theirs[name] != version:
+            raise MlrunError(
+                f"{machine} has another version of {name}: {theirs[name]} there, {version} here.",
+                "Results could differ, so install the same version on every machine.",
+            )

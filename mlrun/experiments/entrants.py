@@ -1,15 +1,11 @@
 """An experiment's learners: their names, their sweeps and their keys."""
 
-import hashlib
 import os
-import sys
 from collections.abc import Iterator, Mapping, Sequence
-from importlib.machinery import PathFinder
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from mlrun.experiments.layout import Entrant, digest
+from mlrun.experiments.libraries import installed_versions, libraries_of
 from mlrun.experiments.sources import as_list
 from mlrun.spec.component import Component, with_options
 from mlrun.spec.grid import MOST_COMBINATIONS, combinations
@@ -85,37 +81,12 @@ def _words(settings: Mapping[str, Any]) -> Iterator[str]:
         yield as_word(tuple(value) if isinstance(value, list) else value)
 
 
-def entrant_of(named: Named) -> Entrant:
-    spec = named.learner.spec()
-    code = [_code_digest(module) for module in _outside_modules(named.learner)]
-    one_pass = type(named.learner).leave_one_out is not Learner.leave_one_out
-    return Entrant(named.name, digest([spec, code]), spec, one_pass)
-
-
-def _outside_modules(value: Any) -> Iterator[str]:
-    """The modules of plug-ins and outside estimators, whose code mlrun's version does not cover."""
-    if isinstance(value, tuple):
-        for item in value:
-            yield from _outside_modules(item)
-    elif isinstance(value, Component):
-        if not type(value).__module__.startswith("mlrun."):
-            yield type(value).__module__
-        if value.name == "estimator":
-            path = value.spec()["path"]
-            yield from filter(None, (path.partition(".")[0], path.rpartition(".")[0]))
-        yield from _outside_modules(tuple(vars(value).values()))
-
-
-def _code_digest(module: str) -> str:
-    """A package's top file usually states its version, and a user's module is the code itself.
-    Nothing is imported for this, and the digest is the same whether or not something has been."""
-    package, *inner = module.split(".")
-    loaded = sys.modules.get(package)
-    found = getattr(loaded, "__spec__", None) if loaded else find_spec(package)
-    for name in inner:
-        found = found and PathFinder.find_spec(name, found.submodule_search_locations or [])
-    file = getattr(loaded, "__file__", None) if module == "__main__" else found and found.origin
-    if file and Path(file).is_file():
-        return hashlib.sha256(Path(file).read_bytes()).hexdigest()
-    # Code that was typed into a notebook may have changed since.
-    return os.urandom(16).hex() if module == "__main__" else ""
+def entrants_of(named: Sequence[Named]) -> list[Entrant]:
+    used = [libraries_of(each.learner) for each in named]
+    versions = installed_versions(set().union(*used))
+    entrants = []
+    for (name, learner), names in zip(named, used, strict=True):
+        spec, libraries = learner.spec(), {library: versions[library] for library in names}
+        one_pass = type(learner).leave_one_out is not Learner.leave_one_out
+        entrants.append(Entrant(name, digest([spec, libraries]), spec, one_pass, libraries))
+    return entrants

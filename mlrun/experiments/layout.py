@@ -12,12 +12,14 @@ from typing import Any, get_origin
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.support.stored import stored, stored_fields
 from mlrun.validation.schemes import Scheme, schemes
 
 
+@stored("experiment-data")
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A data set as it was posed, and how it is split. The fields are part of a store's format."""
+    """A data set as it was posed, and how it is split."""
 
     name: str
     file: str
@@ -26,6 +28,7 @@ class Source:
     class_name: str
     labels: list[str]
     validation: dict[str, Any]
+    """The scheme's spec. The keys of folds are made from it, so no migration may change it."""
     seed: int
     folds: int
     """The fits in one repeat."""
@@ -56,14 +59,17 @@ class Source:
         return Attribute(self.class_name, kind, tuple(self.labels))
 
 
+@stored("experiment-learner")
 @dataclass(frozen=True, eq=False)
 class Entrant:
-    """A learner under its name in the table. The fields are part of a store's format."""
+    """A learner under its name in the table."""
 
     name: str
     key: str
     spec: dict[str, Any]
     leaves_out_in_one_pass: bool
+    libraries: dict[str, str]
+    """The version of each library that it uses."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,9 +132,36 @@ class Layout:
         )
 
 
-def layout_from(sources: list[Any], entrants: list[Any], version: str) -> Layout:
+def layout_text(layout: Layout) -> str:
+    """As a store keeps it."""
+
+    def fields_of(item: Any) -> dict[str, Any]:
+        return {name: getattr(item, own) for name, own in stored_fields(type(item)).items()}
+
+    content = {
+        "sources": list(map(fields_of, layout.sources)),
+        "entrants": list(map(fields_of, layout.entrants)),
+        "version": layout.version,
+    }
+    content = json.loads(json.dumps(content, default=repr))
+    return json.dumps(content | {"checksum": digest(content)})
+
+
+def layout_from(text: str) -> Layout:
     """From what a store has, which may be damaged."""
-    layout = Layout([Source(**s) for s in sources], [Entrant(**e) for e in entrants], version)
+
+    def built(declared: Any, item: dict[str, Any]) -> Any:
+        own_names = stored_fields(declared)
+        return declared(**{own_names[name]: value for name, value in item.items()})
+
+    content = json.loads(text)
+    if content.keys() == {"sources", "entrants", "version"}:
+        _migrate_format_1(content)
+    elif content.pop("checksum") != digest(content):
+        raise ValueError("an experiment's description does not match its checksum")
+    sources = [built(Source, each) for each in content["sources"]]
+    entrants = [built(Entrant, each) for each in content["entrants"]]
+    layout = Layout(sources, entrants, content["version"])
     items: list[Any] = [*layout.sources, *layout.entrants]
     for item in items:
         for each in fields(item):
@@ -138,6 +171,11 @@ def layout_from(sources: list[Any], entrants: list[Any], version: str) -> Layout
     if not (sources and entrants and all(map(_is_coherent, layout.sources))):
         raise ValueError("an experiment's description does not add up")
     return layout
+
+
+def _migrate_format_1(content: dict[str, Any]) -> None:
+    for entrant in content["entrants"]:
+        entrant["libraries"] = {}
 
 
 def _is_coherent(source: Source) -> bool:

@@ -56,21 +56,27 @@ def run_missing(
         return 0
     store.enter([backlog.cell for backlog in backlogs.values()])
     total = sum(len(backlog.folds) for backlog in backlogs.values())
-    with interrupt_as_exception(), closing(_pool(execution, total)) as pool:
+    libraries: dict[str, str] = {}
+    for backlog in backlogs.values():
+        libraries |= backlog.cell.entrant.libraries
+    with interrupt_as_exception(), closing(_pool(execution, total, libraries)) as pool:
         threads = 1 if execution.cluster else max(1, available_jobs() // total)
         runner = _Runner(list(backlogs.values()), pool, store, execution.timeout, threads)
         try:
-            return sum(tracked(runner.settled_folds(), total, "folds"))
-        finally:
-            store.commit()
+            ran = sum(tracked(runner.settled_folds(), total, "folds"))
+        except BaseException:
+            store.commit_if_free()
+            raise
+        store.commit()
+    return ran
 
 
-def _pool(execution: Execution, folds: int) -> Pool:
+def _pool(execution: Execution, folds: int, libraries: dict[str, str]) -> Pool:
     if execution.cluster is None:
         return LocalPool(min(available_jobs(), folds))
     from mlrun.experiments.cluster import ClusterPool
 
-    return ClusterPool(execution.cluster)
+    return ClusterPool(execution.cluster, libraries)
 
 
 class _Runner:

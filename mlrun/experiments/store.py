@@ -6,27 +6,28 @@ import sqlite3
 import struct
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import asdict
-from pathlib import Path
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.experiments.layout import Cell, Layout, Source, layout_from, split_settings
+from mlrun.experiments.database import (
+    APPLICATION_ID,
+    FORMAT,
+    Database,
+    damaged,
+    has_code,
+    open_database,
+)
+from mlrun.experiments.layout import Cell, Layout, Source, layout_from, layout_text, split_settings
 from mlrun.experiments.options import Analysis
 from mlrun.experiments.records import Record, Truth, pooled_predictions
 from mlrun.spec.component import configure, settings_of
-from mlrun.support.errors import MlrunError
-from mlrun.support.files import PathLike, file_errors
+from mlrun.support.files import PathLike
 from mlrun.validation.predictions import Predictions
 
-FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"MLRN")
-SECONDS_FOR_A_LOCK = 120
-
-_HEADER = struct.Struct(">16s44xi4xi")
+_SECONDS_FOR_A_LAST_COMMIT = 1
 _CHECKED_NUMBERS = struct.Struct("<2q4d")
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS experiments (
@@ -57,65 +58,9 @@ class Stored(NamedTuple):
 
 @contextmanager
 def open_store(path: PathLike | None, create: bool = True) -> Iterator["Store"]:
-    """Without a path, a temporary store that SQLite removes however the process ends."""
-    if path is not None:
-        _check_header(Path(path), create)
-    # An absolute path cannot be one of SQLite's special names.
-    name = "" if path is None else str(Path(path).absolute())
-    try:
-        with closing(
-            sqlite3.connect(name, timeout=SECONDS_FOR_A_LOCK, isolation_level=None)
-        ) as database:
-            database.execute("PRAGMA trusted_schema = OFF")
-            store = Store(database, None if path is None else str(path))
-            if create and database.execute("PRAGMA user_version").fetchone() == (0,):
-                store.create_tables()
-            yield store
-    except sqlite3.OperationalError as error:
-        raise _unusable(path, error) from None
-    except sqlite3.DatabaseError as error:
-        raise _damaged(path, error) from None
-
-
-def _check_header(path: Path, create: bool) -> None:
-    """SQLite may write to any database that it opens, so the header is checked without it."""
-    if create and not path.exists():
-        return
-    header = b"not a regular file"
-    with file_errors(path, "read"):
-        if path.is_file() or not path.exists():
-            with path.open("rb") as stream:
-                header = stream.read(_HEADER.size)
-    if create and not header:
-        return
-    magic, version, application = _HEADER.unpack(header.ljust(_HEADER.size))
-    if (magic, application) != (b"SQLite format 3\0", APPLICATION_ID):
-        advice = "Choose another name for the store." if create else "Name the file of --store."
-        raise MlrunError("this is not a store of mlrun's results.", advice, str(path))
-    if version > FORMAT:
-        message = f"this store has format {version}, and this mlrun reads up to {FORMAT}."
-        raise MlrunError(message, "Upgrade mlrun, or use another store.", str(path))
-
-
-def _unusable(path: PathLike | None, error: sqlite3.Error) -> MlrunError:
-    if _is(error, sqlite3.SQLITE_ERROR):  # a table or column is missing
-        return _damaged(path, error)
-    if _is(error, sqlite3.SQLITE_BUSY):
-        advice = "Close the program that holds it, and run this again."
-    else:
-        advice = "Check that it and its folder can be written, and that the disk has room."
-    where = str(path or "the temporary folder")
-    return MlrunError(f"cannot use this store: {error}.", advice, where)
-
-
-def _is(error: sqlite3.Error, code: int) -> bool:
-    """An extended result code has the primary one in its lowest byte."""
-    return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF == code
-
-
-def _damaged(path: PathLike | None, error: Exception) -> MlrunError:
-    advice = "Restore a copy, or run the experiment again with a new store."
-    return MlrunError(f"this store is damaged: {error}.", advice, str(path))
+    """Without a path, a temporary store."""
+    with open_database(path, create) as database:
+        yield Store(database, None if path is None else str(path))
 
 
 def _checksum(series: str, fold: int, record: Record) -> int:
@@ -130,35 +75,42 @@ def _checksum(series: str, fold: int, record: Record) -> int:
 class Store:
     """Writes are gathered and made in short transactions, so that other processes get a turn."""
 
-    def __init__(self, database: sqlite3.Connection, path: str | None) -> None:
+    def __init__(self, database: Database, path: str | None) -> None:
         self._database = database
         self.path = path
         self._folds: list[tuple[Any, ...]] = []
         self._failures: list[tuple[str, str]] = []
+        self._is_checked = False
 
     @property
     def is_kept(self) -> bool:
         return self.path is not None
 
-    def create_tables(self) -> None:
-        with self._transaction() as database:
-            for statement in _SCHEMA.split(";"):
-                database.execute(statement)
-
     def begin(self, layout: Layout, tested: Sequence[Task], analysis: Analysis) -> None:
         """Note an experiment as the latest. A read-only store still serves the folds it has."""
         try:
+            self._prepare()
             self._note(layout, tested, analysis)
         except sqlite3.OperationalError as error:
-            if not _is(error, sqlite3.SQLITE_READONLY):
+            if not has_code(error, sqlite3.SQLITE_READONLY):
                 raise
 
+    def _prepare(self) -> None:
+        """Format 1 has the same tables. Its experiments are migrated as they are read."""
+        if self._database.execute("PRAGMA user_version").fetchone() != (FORMAT,):
+            with self._database.transaction() as database:
+                for statement in _SCHEMA.split(";"):
+                    database.execute(statement)
+        # With a write-ahead log, readers never block a writer. It is switched on last, so that the
+        # format is in the header of the file itself.
+        self._database.execute("PRAGMA journal_mode = WAL")
+
     def _note(self, layout: Layout, tested: Sequence[Task], analysis: Analysis) -> None:
-        texts = json.dumps(asdict(layout), default=repr), json.dumps(settings_of(analysis))
+        texts = layout_text(layout), json.dumps(settings_of(analysis))
         latest = "SELECT layout, analysis FROM experiments ORDER BY number DESC LIMIT 1"
         if self._database.execute(latest).fetchone() == texts:
             return
-        with self._transaction() as database:
+        with self._database.transaction() as database:
             database.execute("REPLACE INTO experiments (layout, analysis) VALUES (?, ?)", texts)
             for source, task in zip(layout.sources, tested, strict=True):
                 arrays = (each.astype("<f8").data for each in (task.outcomes, task.weights))
@@ -175,7 +127,7 @@ class Store:
                 (key, source.key, spec, validation, source.seed + repeat, cell.version)
                 for repeat, key in enumerate(cell.series)
             ]
-        with self._transaction() as database:
+        with self._database.transaction() as database:
             database.executemany(
                 "INSERT INTO series (key, data, learner, validation, seed, version) "
                 "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET failure = NULL",
@@ -193,7 +145,7 @@ class Store:
     def commit(self) -> None:
         if not (self._folds or self._failures):
             return
-        with self._transaction() as database:
+        with self._database.transaction() as database:
             database.executemany(
                 "INSERT OR IGNORE INTO folds SELECT id, ?, ?, ?, ?, ?, ?, ?, ?, ? "
                 "FROM series WHERE key = ?",
@@ -201,6 +153,12 @@ class Store:
             )
             database.executemany("UPDATE series SET failure = ? WHERE key = ?", self._failures)
         self._folds, self._failures = [], []
+
+    def commit_if_free(self) -> None:
+        """Save what is finished of a run that is stopping, without holding up its end."""
+        self._database.seconds_for_a_lock = _SECONDS_FOR_A_LAST_COMMIT
+        with suppress(sqlite3.Error):
+            self.commit()
 
     def missing(self, cell: Cell) -> list[tuple[int, int]]:
         """The repeat and fold of each fit that is still to do."""
@@ -220,7 +178,28 @@ class Store:
                     records.append(Record(*fields))
                     if checksum != _checksum(key, fold, records[-1]):
                         raise ValueError("a fold does not match its checksum")
+            if len(records) < cell.fit_count and not self._is_checked:
+                self._check_nothing_is_lost()
         return records
+
+    def _check_nothing_is_lost(self) -> None:
+        """Damage can make finished folds look as if they had never run."""
+        self._check_pages()
+        orphans = "SELECT 1 FROM folds WHERE series NOT IN (SELECT id FROM series)"
+        if self._database.execute(orphans).fetchone():
+            raise ValueError("some folds belong to no learner")
+        keys = {key for (key,) in self._database.execute("SELECT key FROM series")}
+        for _, layout, _ in self.experiments():
+            for source in layout.sources:
+                keys.difference_update(*(cell.series for cell in layout.cells_of(source)))
+        if keys:
+            raise ValueError("some folds belong to no experiment")
+        self._is_checked = True
+
+    def _check_pages(self, table: str = "") -> None:
+        check = f"PRAGMA integrity_check({table or 1})"
+        if self._database.execute(check).fetchall() != [("ok",)]:
+            raise ValueError("it fails SQLite's integrity check")
 
     def failure(self, cell: Cell) -> str:
         query = "SELECT failure FROM series WHERE key = ? AND failure IS NOT NULL"
@@ -243,10 +222,11 @@ class Store:
         """From the earliest to the latest."""
         query = "SELECT number, layout, analysis FROM experiments ORDER BY number"
         with self.expecting_damage():
+            self._check_pages("experiments")
             return [
                 Stored(
                     number,
-                    layout_from(**json.loads(layout)),
+                    layout_from(layout),
                     configure(Analysis, json.loads(analysis)),
                 )
                 for number, layout, analysis in self._database.execute(query).fetchall()
@@ -265,10 +245,4 @@ class Store:
             AttributeError,
             OverflowError,
         ) as error:
-            raise _damaged(self.path, error) from None
-
-    @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._database:
-            self._database.execute("BEGIN IMMEDIATE")
-            yield self._database
+            raise damaged(self.path, error) from None

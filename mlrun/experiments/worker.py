@@ -22,6 +22,7 @@ TIMED_OUT = "timed out"
 
 _START = "import gc; gc.set_threshold(100_000); from mlrun.experiments.worker import serve; serve()"
 _PR_SET_PDEATHSIG = 1
+_SECONDS_BETWEEN_LOOKS = 3
 _IDLE_SECONDS = 10
 """After these, the process ends rather than keep old data and code on a cluster."""
 
@@ -72,13 +73,14 @@ class Worker:
             if self._closed:
                 return 0
             process = self._process = self._process or _started()
-        expired = threading.Event()
+        expired, answered = threading.Event(), threading.Event()
 
         def expire() -> None:
             expired.set()
             _kill(process)
 
         timer = threading.Timer(seconds or 0, expire)
+        threading.Thread(target=_kill_if_frozen, args=(process, answered), daemon=True).start()
         try:
             _send(process.stdin, (job, None if parcel.key == self._holding else parcel.content))
             self._holding = parcel.key
@@ -96,6 +98,7 @@ class Worker:
             return Outcome([], seconds or 0, TIMED_OUT) if expired.is_set() else status
         finally:
             timer.cancel()
+            answered.set()
 
 
 def _started() -> Any:
@@ -116,6 +119,20 @@ def _kill(process: Any) -> None:
     """With the processes that a learner has started, which may hold the pipes open."""
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)
+
+
+def _kill_if_frozen(process: Any, answered: threading.Event) -> None:
+    """A process that is stopped and uses no CPU time between two looks counts as dead."""
+    earlier = None
+    while not answered.wait(_SECONDS_BETWEEN_LOOKS):
+        import psutil
+
+        with suppress(psutil.Error):
+            watched = psutil.Process(process.pid)
+            now = watched.status(), watched.cpu_times()
+            if now == earlier and now[0] == psutil.STATUS_STOPPED:
+                _kill(process)
+            earlier = now
 
 
 def _death(status: int) -> str:

@@ -27,6 +27,8 @@ class Component:
 
     registry: ClassVar[Any]
     name: ClassVar[str]
+    libraries: ClassVar[tuple[str, ...]] = ()
+    """The distributions, besides numpy and scipy, whose versions can change its results."""
 
     def spec(self) -> dict[str, Any]:
         """Every setting as plain data, from which the registry builds an equal component."""

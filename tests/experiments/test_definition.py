@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+import mlrun
 from mlrun.support.files import find_file, shipped_folder
 
 EXAMPLES = shipped_folder("configs/experiments")
@@ -94,8 +95,11 @@ def test_a_slip_that_yaml_takes_for_a_key_is_refused(cli, typed):
     assert "petalwidth'.\n  A colon needs" in cli("experiment", "e.yaml", status=2).stderr
 
 
-def test_a_column_that_a_data_sets_own_ignore_lets_back_in_is_named(cli):
+@pytest.mark.parametrize("own", ["sepalwidth", "[2, petalwidth]"])
+def test_a_data_sets_own_ignore_adds_to_the_shared_one(cli, own):
     Path("e.yaml").write_text(
-        "data: [{file: iris.arff, ignore: sepalwidth}]\nlearners: [zeror]\nignore: petalwidth\n"
+        f"data: [{{file: iris.arff, ignore: {own}}}]\nlearners: [oner]\n"
+        "ignore: [petalwidth, petallength]\nrepeats: 1\n"
     )
-    assert "so it predicts from 'petalwidth'" in cli("experiment", "e.yaml").stderr
+    alone = mlrun.compare("iris.arff", "oner", ignore="2-4", repeats=1, jobs=1)
+    assert mlrun.experiment("e.yaml").results[0]["mean"] == alone.results[0]["mean"] < 0.8

@@ -51,6 +51,13 @@ def test_a_learners_own_processes_neither_hold_up_the_run_nor_outlive_it(tmp_pat
     assert eventually(lambda: all(map(has_ended, children)), 20)
 
 
+def test_a_frozen_worker_is_replaced(tmp_path, monkeypatch):
+    monkeypatch.setattr("mlrun.experiments.worker._SECONDS_BETWEEN_LOOKS", 0.05)
+    learner = Unruly(act="freeze once", file=f"{tmp_path}/frozen")
+    assert mlrun.compare("iris.arff", learner, repeats=1, jobs=1).results[0]["status"] == "done"
+    assert (tmp_path / "frozen").exists()
+
+
 def test_a_failure_is_kept_and_tried_again(tmp_path):
     learner, store = Unruly(act="raise", file=f"{tmp_path}/luck"), tmp_path / "runs.sqlite"
     mlrun.compare("iris.arff", learner, store=store, jobs=1)

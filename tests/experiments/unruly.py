@@ -15,6 +15,7 @@ from mlrun.validation.learner import Learner
 @dataclass(frozen=True, kw_only=True)
 class Unruly(Learner):
     name = "unruly"
+    libraries = ("scikit-learn",)
 
     act: str = option("", "What it does before it fits ZeroR.")
     file: str = option("", "The file that the act needs.")
@@ -26,6 +27,9 @@ class Unruly(Learner):
             if self.file:
                 Path(self.file).touch()
             os.kill(os.getpid(), signal.SIGKILL)
+        if self.act == "freeze once" and not Path(self.file).exists():
+            Path(self.file).touch()
+            os.kill(os.getpid(), signal.SIGSTOP)
         if self.act == "hold the GIL":
             if self.file:
                 Path(self.file, str(os.getpid())).touch()
@@ -47,6 +51,14 @@ class Unruly(Learner):
             Path(f"{self.file}.{os.getppid()}").touch()
             time.sleep(0.01)
         return ZeroR().fit(train, seed)
+
+
+def pretend_installed(folder, distribution, version):
+    """A folder that, at the front of Python's path, gives a distribution another version."""
+    record = folder / f"{distribution}-{version}.dist-info"
+    record.mkdir(parents=True)
+    (record / "METADATA").write_text(f"Name: {distribution}\nVersion: {version}\n")
+    return folder
 
 
 def eventually(condition, seconds=60):

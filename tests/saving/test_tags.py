@@ -5,6 +5,7 @@ After a deliberate change, add a migration and run: python -m tests.saving.test_
 
 from pathlib import Path
 
+from mlrun.experiments import layout  # noqa: F401
 from mlrun.filters.filter import Transform, filters
 from mlrun.saving import model_file  # noqa: F401
 from mlrun.saving.tags import is_packed, subclasses

@@ -22,6 +22,7 @@ class Estimator(Learner):
     """Use any scikit-learn-compatible classifier or regressor."""
 
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
+    libraries: ClassVar[tuple[str, ...]] = ("scikit-learn",)
 
     path: str = option(REQUIRED, "The import path of the estimator's class.")
     parameters: Mapping[str, Any] = option({}, "Its parameters; each may be given as an option.")

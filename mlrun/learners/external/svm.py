@@ -35,6 +35,7 @@ class SupportVectorMachine(Learner):
     """Separate each pair of classes by the widest margin, or fit numbers within a tube."""
 
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
+    libraries: ClassVar[tuple[str, ...]] = ("scikit-learn",)
 
     kernel: Literal["linear", "polynomial", "rbf"] = option("rbf", "How rows are compared.")
     c: float = option(1.0, "The cost of a row inside the margin or outside the tube.", above=0)
