@@ -27,7 +27,7 @@ def decompose(
         f"bias and variance at {len(variants):,} values",
         "Try fewer values.",
     )
-    tallies = [_Answers(task) for _ in variants]
+    tallies = [_RowSums(task) for _ in variants]
     runs = thread_map(lambda split: resample_variants(variants, [split]), setup.splits())
     for run in tracked(runs, setup.scheme.split_count(task), "training sets"):
         for tally, predictions in zip(tallies, run, strict=True):
@@ -36,7 +36,7 @@ def decompose(
     return {name: np.array([each[name] for each in parts]) for name in parts[0]}
 
 
-class _Answers:
+class _RowSums:
     """Running sums over the models that tested each row."""
 
     def __init__(self, task: Task) -> None:

@@ -12,6 +12,7 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 from mlrun.support.progress import tracked
 from mlrun.support.threads import thread_map
+from mlrun.validation.answers import Answers
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.learner import Model
 from mlrun.validation.metrics import Metric
@@ -70,7 +71,7 @@ def permutation_importance(
     score, figures = metric.of(scored), []
     for column in tracked(range(len(features.attributes)), len(features.attributes), "attributes"):
         answers = _shuffled_answers(scored, models, features, column, donors)
-        scores = np.array([metric.of(replace(scored, predicted=each)) for each in answers])
+        scores = np.array([metric.of(replace(scored, answers=each)) for each in answers])
         figures.append(mean_and_spread(metric.better * (score - scores) + 0.0))
     losses, spreads = np.reshape(figures, (-1, 2)).T
     order = np.argsort(-losses, kind="stable")
@@ -87,25 +88,26 @@ def _affordable_rows(features: Table) -> int:
 
 def _shuffled_answers(
     scored: Predictions, models: Sequence[Model], features: Table, column: int, donors: np.ndarray
-) -> np.ndarray:
+) -> list[Answers]:
     """The predictions after each shuffle. Only a row whose value changes is predicted again."""
     own = features.column(column)
     given = own[donors]
     entries, shuffles = np.nonzero(((given != own) & ~(np.isnan(given) & np.isnan(own))).T)
-    answers = np.repeat(scored.predicted[None], len(donors), axis=0)
+    predicted = np.repeat(scored.predicted[None], len(donors), axis=0)
+    decisions = np.repeat(scored.decisions[None], len(donors), axis=0)
 
     def predict(part: np.ndarray) -> None:
         rows, rounds = entries[part], shuffles[part]
         changed = _with_column(features, rows, column, given[rounds, rows])
-        predicted = models[scored.splits[rows[0]]].predict(changed)
-        # A test file may have classes that the model never saw; their probability stays 0.
-        answers[(rounds, rows, *map(slice, predicted.shape[1:]))] = predicted
+        answers = models[scored.splits[rows[0]]].answer(changed)
+        predicted[rounds, rows] = answers.for_classes(len(scored.target.labels)).predicted
+        decisions[rounds, rows] = answers.decisions
 
     starts = np.flatnonzero(np.diff(scored.splits[entries])) + 1
     parts = np.split(np.arange(len(entries)), starts) if len(entries) else []
     spread = thread_map if len(entries) * len(features.attributes) > _CELLS_WORTH_THREADS else map
     list(spread(predict, parts))
-    return answers
+    return list(map(Answers, predicted, decisions))
 
 
 def _with_column(features: Table, rows: np.ndarray, column: int, values: np.ndarray) -> Table:

@@ -24,7 +24,7 @@ def worst_mistakes(predictions: Predictions, most: int) -> Predictions:
     wrong = scored.take(scored.decisions != scored.outcomes)
     if wrong.kind == "classification":
         right = wrong.predicted[np.arange(len(wrong)), wrong.outcomes.astype(np.intp)]
-        order = np.lexsort((wrong.rows, right, -wrong.predicted.max(axis=1)))
+        order = np.lexsort((wrong.rows, right, -wrong.answers.confidence))
     else:
         order = np.lexsort((wrong.rows, -np.abs(wrong.predicted / 2 - wrong.outcomes / 2)))
     first = np.unique(wrong.rows[order], return_index=True)[1]

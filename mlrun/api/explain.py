@@ -155,5 +155,5 @@ def _of_whole(
 
 def _of_row(learner: Learner, judge: Judge, rows: MatchedRows, position: int) -> RowExplanation:
     row = rows.features.take([position])
-    predicted, reason = judge.model.predict(row), judge.model.explain(row)
-    return RowExplanation(learner, judge, rows, position, predicted, reason)
+    answers, reason = judge.model.answer(row), judge.model.explain(row)
+    return RowExplanation(learner, judge, rows, position, answers, reason)

@@ -17,6 +17,7 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_csv_name, check_outputs, write_text
 from mlrun.support.threads import using_jobs
+from mlrun.validation.answers import Answers
 from mlrun.validation.run_options import RunOptions
 
 if TYPE_CHECKING:
@@ -60,11 +61,11 @@ class Predictor:
         step = _MOST_PROBABILITIES // baseline.size + 1
         for start in range(0, max(count, 1), step):
             part = np.arange(start, min(start + step, count))
-            predicted = np.empty((0, *baseline.shape))
+            answers = Answers(np.empty((0, *baseline.shape)))
             if count:
                 features = rows.features if count <= step else rows.features.take(part)
-                predicted = self.trained.predict(features)
-            columns = answer_columns(self.trained.schema.target, predicted)
+                answers = self.trained.answer(features)
+            columns = answer_columns(self.trained.schema.target, answers)
             if rows.outcomes is not None:
                 columns = {"actual": as_typed(rows.target, rows.outcomes[part]), **columns}
             ids = {name: texts[part] for name, texts in rows.ids.items()}

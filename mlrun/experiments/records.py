@@ -9,6 +9,7 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.support.errors import MlrunError
+from mlrun.validation.answers import Answers
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import Run
 
@@ -29,7 +30,8 @@ class Record(NamedTuple):
     facts: str
     tested: int
     arrays: bytes
-    """Packed with zlib: the test rows' positions, their predictions, and ZeroR's."""
+    """Packed with zlib: the test rows' positions, their predictions, ZeroR's, and the
+    classes that a decision rule chose, if there is one."""
 
 
 def record_of(run: Run, compression: int) -> Record:
@@ -41,6 +43,7 @@ def record_of(run: Run, compression: int) -> Record:
         held_out.rows.astype("<u4").tobytes(),
         np.asarray(held_out.predicted, "<f8").tobytes(),
         np.asarray(held_out.baselines, "<f8").tobytes(),
+        b"" if held_out.answers.chosen is None else held_out.decisions.astype("<u4").tobytes(),
     )
     return Record(
         float(run.training_size),
@@ -57,11 +60,19 @@ def pooled_predictions(records: Sequence[Record], truth: Truth) -> Predictions:
     """The inverse of recording: the predictions, each record being one split."""
     width = len(truth.target.labels) or 1
     parts: tuple[list[bytes], ...] = [], [], []
+    choices, entries = [], 0
     for record in records:
         rows_end, predicted_end = 4 * record.tested, (4 + 8 * width) * record.tested
         most = predicted_end + 8 * width * max(record.tested, 1)
-        raw = zlib.decompressobj().decompress(record.arrays, most + 1)
-        if len(raw) not in (predicted_end + 8 * width, most):
+        raw = zlib.decompressobj().decompress(record.arrays, most + rows_end + 1)
+        baseline_end = predicted_end + 8 * width
+        if width > 1 and len(raw) == baseline_end + rows_end:
+            raw, chosen = raw[:baseline_end], np.frombuffer(raw[baseline_end:], "<u4")
+            if (chosen >= width).any():
+                raise ValueError("a fold's decision is not a class")
+            choices.append((slice(entries, entries + record.tested), chosen))
+        entries += record.tested
+        if len(raw) not in (baseline_end, most):
             raise ValueError("a fold's predictions have the wrong length")
         parts[0].append(raw[:rows_end])
         parts[1].append(raw[rows_end:predicted_end])
@@ -72,6 +83,7 @@ def pooled_predictions(records: Sequence[Record], truth: Truth) -> Predictions:
     splits = np.repeat(np.arange(len(records)), [record.tested for record in records])
     baseline_rows = splits if len(baselines) == len(records) else np.arange(len(rows))
     outcomes, weights = truth.outcomes[rows], truth.weights[rows]
+    answers = Answers(predicted).with_choices(choices)
     return Predictions(
-        truth.target, rows, outcomes, weights, predicted, splits, baselines, baseline_rows
+        truth.target, rows, outcomes, weights, answers, splits, baselines, baseline_rows
     )

@@ -27,9 +27,9 @@ class Guess:
     model: Model
 
     def completed(self, features: Table, rows: np.ndarray) -> Table:
-        predicted = self.model.predict(_others(features.take(rows), self.column))
+        answers = self.model.answer(_others(features.take(rows), self.column))
         values = features.column(self.column).copy()
-        values[rows] = predicted.argmax(axis=1) if predicted.ndim == 2 else predicted
+        values[rows] = answers.decisions
         return Table([features.attributes[self.column]], values[:, None])
 
 

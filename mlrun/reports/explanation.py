@@ -16,6 +16,7 @@ from mlrun.reports.evaluation_text import run_fields
 from mlrun.reports.prediction_table import answer_columns, as_typed, identified
 from mlrun.reports.report import Report, fields, figure_text, joined, line_each, records, section
 from mlrun.support.text import aligned, counted, one_line
+from mlrun.validation.answers import Answers
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.learner import Learner
 from mlrun.validation.predictions import Predictions
@@ -88,7 +89,7 @@ class Explanation(Report):
             "predicted": as_typed(wrong.target, wrong.decisions),
         }
         if wrong.kind == "classification":
-            columns["probability"] = wrong.predicted.max(axis=1)
+            columns["probability"] = wrong.answers.confidence
         else:
             columns["error"] = wrong.predicted - wrong.outcomes
         return identified(wrong.rows, ids, columns)
@@ -132,7 +133,7 @@ class RowExplanation(Report):
     judge: Judge
     rows: MatchedRows
     position: int
-    predicted: np.ndarray
+    answers: Answers
     """The model's answer, for a table of this one row."""
     reason: str | None
 
@@ -172,8 +173,8 @@ class RowExplanation(Report):
 
     def _answer(self) -> dict[str, np.ndarray]:
         target, outcomes = self.rows.target, self.rows.outcomes
-        known = replace(target, labels=target.labels[: self.predicted.shape[-1]])
-        answer = answer_columns(known, self.predicted)
+        known = replace(target, labels=target.labels[: self.answers.predicted.shape[-1]])
+        answer = answer_columns(known, self.answers)
         if outcomes is None:
             return answer
         return {"actual": as_typed(target, outcomes[[self.position]]), **answer}
@@ -181,7 +182,7 @@ class RowExplanation(Report):
     def _probabilities(self) -> str:
         if not self.rows.target.is_nominal:
             return ""
-        (shares,), labels = self.predicted, self.rows.target.labels
+        (shares,), labels = self.answers.predicted, self.rows.target.labels
         likeliest = np.argsort(-shares, kind="stable")[:_MOST_PROBABILITIES]
         return aligned([(labels[at], f"{shares[at]:.3f}") for at in likeliest])
 

@@ -10,8 +10,8 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.retyping import as_texts
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import write_text
+from mlrun.validation.answers import Answers
 from mlrun.validation.evaluation import Evaluation
-from mlrun.validation.predictions import decisions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,12 +32,13 @@ def held_out_columns(evaluation: Evaluation) -> dict[str, Any]:
     ids = {name: cells[ordered.rows] for name, cells in evaluation.setup.tested.ids.items()}
     splits = {"repeat": repeat + 1, "fold": fold + 1} if repeats > 1 else {"fold": fold + 1}
     actual = {"actual": as_typed(ordered.target, ordered.outcomes)}
-    answers = answer_columns(ordered.target, ordered.predicted)
+    answers = answer_columns(ordered.target, ordered.answers)
     return identified(ordered.rows, ids, splits | actual | answers)
 
 
-def answer_columns(target: Attribute, predicted: np.ndarray) -> dict[str, Any]:
-    columns = {"predicted": as_typed(target, decisions(predicted))}
+def answer_columns(target: Attribute, answers: Answers) -> dict[str, Any]:
+    predicted = answers.predicted
+    columns = {"predicted": as_typed(target, answers.decisions)}
     return columns | {f"p_{label}": predicted[:, at] for at, label in enumerate(target.labels)}
 
 

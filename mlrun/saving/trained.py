@@ -11,12 +11,13 @@ from mlrun.data.table import Table
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
 from mlrun.support.version import VERSION
-from mlrun.validation.learner import Learner, Model
+from mlrun.validation.answers import Answers
+from mlrun.validation.learner import Learner, MetaModel, Model
 
 
 @stored("trained-model")
 @dataclass(frozen=True, eq=False)
-class TrainedModel(Model):
+class TrainedModel(MetaModel):
     learner: Learner
     model: Model
     schema: Schema
@@ -36,12 +37,12 @@ class TrainedModel(Model):
     origin: str = ""
     """The file that it was read from, if any."""
 
-    def predict(self, features: Table) -> np.ndarray:
+    def answer(self, features: Table) -> Answers:
         with damage_reported(self.origin):
-            predicted = self.model.predict(features)
-            if predicted.shape != (len(features), *self.baseline.shape):
+            answers = self.model.answer(features)
+            if answers.predicted.shape != (len(features), *self.baseline.shape):
                 raise ValueError("its predictions do not fit its class")
-            return predicted
+            return answers
 
     def describe(self) -> str:
         with damage_reported(self.origin):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mlrun.data.task import Task
+from mlrun.validation.answers import Answers
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import Split
 
@@ -24,7 +25,7 @@ def last_known_values(
             own = _last_values(train, series[rows], series.max() + 1, width)
             guesses = np.where(np.isnan(own), guesses, own)[series[split.test_rows]]
         predicted[held_out.splits == number] = guesses if width else guesses[:, 0]
-    return replace(held_out, predicted=predicted)
+    return replace(held_out, answers=Answers(predicted))
 
 
 def _last_values(train: Task, series: np.ndarray, count: int, class_count: int) -> np.ndarray:

@@ -12,6 +12,7 @@ from mlrun.spec.component import Component
 from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import listed
+from mlrun.validation.answers import Answers
 from mlrun.validation.learner_registry import LearnerRegistry
 
 learners: Registry["Learner"] = LearnerRegistry(
@@ -55,6 +56,11 @@ class Model:
         """For each row a probability for every declared class, or in regression one number."""
         raise NotImplementedError
 
+    def answer(self, features: Table) -> Answers:
+        """What `predict` gives, with the decision for each row. Whatever scores, writes or passes
+        on a model's decisions asks this, since they need not be the most probable classes."""
+        return Answers(self.predict(features))
+
     def describe(self) -> str:
         """The model as a person would read it."""
         raise NotImplementedError
@@ -67,6 +73,16 @@ class Model:
         """Cheap figures that are reported for each fold: `size` (nodes, rules, terms or rows
         kept), and whatever the fit chose."""
         return {}
+
+
+class MetaModel(Model):
+    """A model that holds others. It defines `answer`, so that their decisions pass through it."""
+
+    def answer(self, features: Table) -> Answers:
+        raise NotImplementedError
+
+    def predict(self, features: Table) -> np.ndarray:
+        return self.answer(features).predicted
 
 
 class Learner(Component):
@@ -102,10 +118,10 @@ class Learner(Component):
     @classmethod
     def predict_variants(
         cls, variants: Sequence[Self], train: Task, features: Table, seed: int
-    ) -> Iterator[np.ndarray]:
+    ) -> Iterator[Answers]:
         """Each variant's predictions. A learner overrides this where variants can share work."""
         for variant in variants:
-            yield variant.for_scoring().fit(train, seed).predict(features)
+            yield variant.for_scoring().fit(train, seed).answer(features)
 
 
 def fit_model(learner: Learner, task: Task, seed: int) -> Model:
@@ -114,9 +130,9 @@ def fit_model(learner: Learner, task: Task, seed: int) -> Model:
 
 def predict_variants(
     variants: Sequence[Learner], task: Task, features: Table, seed: int
-) -> list[np.ndarray]:
+) -> list[Answers]:
     """What each learner, fitted on `task`, predicts; those of one type may share their work."""
-    predicted: dict[int, np.ndarray] = {}
+    predicted: dict[int, Answers] = {}
     for declared in dict.fromkeys(type(variant) for variant in variants):
         alike = {at: variant for at, variant in enumerate(variants) if type(variant) is declared}
         group = list(alike.values())

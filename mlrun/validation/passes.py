@@ -7,6 +7,7 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError
 from mlrun.support.java_random import JavaRandom
+from mlrun.validation.answers import Answers
 from mlrun.validation.baseline import (
     baseline,
     baselines_before_each_row,
@@ -68,5 +69,5 @@ def _predictions(
 ) -> Predictions:
     own = np.arange(len(task))
     return Predictions(
-        task.target, rows, task.outcomes, task.weights, predicted, splits, baselines, own
+        task.target, rows, task.outcomes, task.weights, Answers(predicted), splits, baselines, own
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -10,8 +9,9 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.support.record import Record
+from mlrun.validation.answers import Answers
 
-_PER_ROW = ("rows", "outcomes", "weights", "predicted", "splits", "baseline_rows")
+_PER_ROW = ("rows", "outcomes", "weights", "splits", "baseline_rows")
 
 
 class Predictions(Record):
@@ -22,8 +22,7 @@ class Predictions(Record):
     """Positions in the data set that was tested."""
     outcomes: np.ndarray
     weights: np.ndarray
-    predicted: np.ndarray
-    """A row of class probabilities, or one number."""
+    answers: Answers
     splits: np.ndarray
     """The split that tested the row, from 0."""
     baselines: np.ndarray
@@ -43,12 +42,17 @@ class Predictions(Record):
     def split_count(self) -> int:
         return int(self.splits.max(initial=0)) + 1
 
-    @cached_property
+    @property
+    def predicted(self) -> np.ndarray:
+        return self.answers.predicted
+
+    @property
     def decisions(self) -> np.ndarray:
-        return decisions(self.predicted)
+        return self.answers.decisions
 
     def take(self, entries: np.ndarray | slice) -> "Predictions":
-        return replace(self, **{name: getattr(self, name)[entries] for name in _PER_ROW})
+        taken = {name: getattr(self, name)[entries] for name in _PER_ROW}
+        return replace(self, answers=self.answers.take(entries), **taken)
 
     def scored(self) -> "Predictions":
         """The entries that count: those with a class and a weight."""
@@ -57,7 +61,7 @@ class Predictions(Record):
 
     def of_baseline(self) -> "Predictions":
         """ZeroR's predictions, for pooled figures: entries of one training set and class, which
-        it treats alike, are merged."""
+        it treats alike, are merged. With costs, it decides for the cheapest constant answer."""
         merged = self.scored()
         if classes := len(self.target.labels):
             kinds = merged.baseline_rows * np.intp(classes) + merged.outcomes.astype(np.intp)
@@ -65,32 +69,39 @@ class Predictions(Record):
             example = np.zeros(len(weights), np.intp)
             example[kinds] = np.arange(len(kinds))
             merged = replace(merged.take(example[weights > 0]), weights=weights[weights > 0])
-        return replace(merged, predicted=self.baselines[merged.baseline_rows])
+        chosen = None if self.costs is None else np.full(len(merged), merged.cheapest_class())
+        return replace(merged, answers=Answers(self.baselines[merged.baseline_rows], chosen))
+
+    def cheapest_class(self) -> int:
+        """The class that would cost least as the answer for every row, by `costs`."""
+        scored, count = self.scored(), len(self.target.labels)
+        totals = np.bincount(scored.outcomes.astype(np.intp), scored.weights, count)
+        return int((totals @ np.asarray(self.costs)).argmin())
 
     @staticmethod
     def pooled(parts: Iterable["Predictions"]) -> "Predictions":
         """The parts joined, with their splits numbered on. Each can be freed once it is added."""
         parts = iter(parts)
         first = next(parts)
-        buffers = {name: bytearray() for name in (*_PER_ROW, "baselines")}
-        splits = baselines = 0
+        buffers = {name: bytearray() for name in (*_PER_ROW, "predicted", "baselines")}
+        choices = []
+        entries = splits = baselines = 0
         for part in chain([first], parts):
             rows = part.baseline_rows + baselines
             numbered = replace(part, splits=part.splits + splits, baseline_rows=rows)
             for name, buffer in buffers.items():
                 buffer += np.asarray(getattr(numbered, name), getattr(first, name).dtype).tobytes()
+            if part.answers.chosen is not None:
+                choices.append((slice(entries, entries + len(part)), part.answers.chosen))
+            entries += len(part)
             splits += part.split_count
             baselines += len(part.baselines)
         joined: dict[str, Any] = {}
         for name, buffer in buffers.items():
             like = getattr(first, name)
             joined[name] = np.frombuffer(buffer, like.dtype).reshape(-1, *like.shape[1:])
-        return replace(first, **joined)
-
-
-def decisions(predicted: np.ndarray) -> np.ndarray:
-    """The most probable class of each row, the first on a tie; in regression the number itself."""
-    return predicted.argmax(axis=1) if predicted.ndim == 2 else predicted
+        answers = Answers(joined.pop("predicted")).with_choices(choices)
+        return replace(first, answers=answers, **joined)
 
 
 def certain(classes: np.ndarray, class_count: int) -> np.ndarray:

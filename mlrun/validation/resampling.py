@@ -9,6 +9,7 @@ import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.support.threads import thread_map
+from mlrun.validation.answers import Answers
 from mlrun.validation.baseline import baseline, class_weights
 from mlrun.validation.learner import Learner, Model, fit_model, predict_variants
 from mlrun.validation.predictions import Predictions
@@ -59,9 +60,9 @@ def run_split(learner: Learner, split: Split, keep_model: bool = False) -> Run:
     started = perf_counter()
     model = fit_model(learner if keep_model else learner.for_scoring(), train, split.seed)
     fitted = perf_counter()
-    predicted = model.predict(test.features)
+    answers = model.answer(test.features)
     seconds = fitted - started, perf_counter() - fitted
-    predictions = _predictions(split, train, test, predicted)
+    predictions = _predictions(split, train, test, answers)
     return Run(predictions, len(train), *seconds, model.facts(), model if keep_model else None)
 
 
@@ -71,7 +72,7 @@ def resample_variants(variants: Sequence[Learner], splits: Iterable[Split]) -> l
     def run(split: Split) -> list[Predictions]:
         train, test = split.train, split.test
         each = predict_variants(variants, train, test.features, split.seed)
-        return [_predictions(split, train, test, predicted) for predicted in each]
+        return [_predictions(split, train, test, answers) for answers in each]
 
     return [Predictions.pooled(parts) for parts in zip(*_for_each(splits, run), strict=True)]
 
@@ -79,9 +80,9 @@ def resample_variants(variants: Sequence[Learner], splits: Iterable[Split]) -> l
 def score_model(model: Model, test: Task, training_baseline: np.ndarray) -> Run:
     """The run of a model that was fitted earlier."""
     started = perf_counter()
-    predicted = model.predict(test.features)
+    answers = model.answer(test.features)
     seconds = perf_counter() - started
-    predictions = _of_one_split(test, np.arange(len(test)), predicted, training_baseline)
+    predictions = _of_one_split(test, np.arange(len(test)), answers, training_baseline)
     return Run(predictions, np.nan, np.nan, seconds, model.facts(), model)
 
 
@@ -92,24 +93,24 @@ def _for_each(splits: Iterable[Split], work: Callable[[Split], Result]) -> Itera
     return thread_map(work, chain(first, splits), may_be_quick=cells < _FEW_CELLS)
 
 
-def _predictions(split: Split, train: Task, test: Task, predicted: np.ndarray) -> Predictions:
+def _predictions(split: Split, train: Task, test: Task, answers: Answers) -> Predictions:
     guess = baseline(train)
     if split.trained_classes_only:
         trained = class_weights(train) > 0
-        predicted, guess = _within(predicted, trained), _within(guess, trained)
-    return _of_one_split(test, split.test_rows, predicted, guess)
+        within, guess = Answers(_within(answers.predicted, trained)), _within(guess, trained)
+        if answers.chosen is not None:
+            allowed = trained[answers.chosen]
+            within = within.with_choices([(allowed, answers.chosen[allowed])])
+        answers = within
+    return _of_one_split(test, split.test_rows, answers, guess)
 
 
-def _of_one_split(
-    test: Task, rows: np.ndarray, predicted: np.ndarray, guess: np.ndarray
-) -> Predictions:
-    guesses = guess[None]
-    if test.kind == "classification" and (unseen := test.class_count - len(guess)):
-        # A test file may have classes that training lacked; they are never predicted.
-        predicted, guesses = (np.pad(each, ((0, 0), (0, unseen))) for each in (predicted, guesses))
+def _of_one_split(test: Task, rows: np.ndarray, answers: Answers, guess: np.ndarray) -> Predictions:
+    answers = answers.for_classes(test.class_count)
+    guesses = Answers(guess[None]).for_classes(test.class_count).predicted
     first = np.zeros(len(rows), dtype=np.int32)
     return Predictions(
-        test.target, rows, test.outcomes, test.weights, predicted, first, guesses, first
+        test.target, rows, test.outcomes, test.weights, answers, first, guesses, first
     )
 
 

@@ -156,7 +156,9 @@ def test_the_model_survives_a_model_file(case, tmp_path):
 
 def test_shortcuts_equal_the_fits_that_they_stand_for(case):
     learner, task, test, _, predicted = case
-    assert_allclose(predict_variants([learner], task, test.features, 1)[0], predicted, 1e-9)
+    assert_allclose(
+        predict_variants([learner], task, test.features, 1)[0].predicted, predicted, 1e-9
+    )
     if (one_pass := learner.leave_one_out(task, 1)) is not None:
         for row in range(len(task)):
             model = fit_model(learner, task.take(np.arange(len(task)) != row), 1)

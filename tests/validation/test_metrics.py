@@ -7,6 +7,7 @@ from sklearn import metrics as sk
 
 from mlrun import MlrunError
 from mlrun.data.attribute import Attribute
+from mlrun.validation.answers import Answers
 from mlrun.validation.metrics import METRICS, find_metric
 from mlrun.validation.predictions import Predictions
 
@@ -28,7 +29,9 @@ def predictions(classes, weighted=True):
         target = Attribute("y", "nominal", tuple("abc"[:classes]))
         baselines = np.full((4, classes), 1 / classes)
     rows = np.arange(ROWS)
-    return Predictions(target, rows, outcomes, weights, predicted, splits, baselines, splits)
+    return Predictions(
+        target, rows, outcomes, weights, Answers(predicted), splits, baselines, splits
+    )
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -88,7 +91,7 @@ def test_rows_without_a_class_count_nowhere():
 
 def test_a_large_offset_does_not_cancel_the_correlation():
     p = predictions(0)
-    shifted = replace(p, outcomes=p.outcomes + 1e10, predicted=p.predicted + 1e10)
+    shifted = replace(p, outcomes=p.outcomes + 1e10, answers=Answers(p.predicted + 1e10))
     assert METRICS["correlation"].of(shifted) == pytest.approx(METRICS["correlation"].of(p))
 
 

@@ -18,17 +18,18 @@ from mlrun.validation.baseline import (
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, learners
 
 
-@stored("constant-model")
+@stored("constant-model", constant="answer")
 @dataclass(frozen=True, eq=False)
 class ZeroRModel(Model):
     target: Attribute
-    answer: np.ndarray
+    constant: np.ndarray
 
     def predict(self, features: Table) -> np.ndarray:
-        return np.repeat(self.answer[None], len(features), axis=0)
+        return np.repeat(self.constant[None], len(features), axis=0)
 
     def describe(self) -> str:
-        value = self.target.labels[self.answer.argmax()] if self.answer.ndim else float(self.answer)
+        constant = self.constant
+        value = self.target.labels[constant.argmax()] if constant.ndim else float(constant)
         return f"ZeroR predicts class value: {one_line(str(value))}"
 
     def explain(self, row: Table) -> str:

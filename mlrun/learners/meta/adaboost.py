@@ -40,7 +40,7 @@ class AdaBoost(Learner):
             weights = everything.weights.copy()  # rows without a class keep theirs
             weights[has_class] = train.weights
             model = fit_model(base, everything.with_weights(weights), seed + number)
-            wrong = model.predict(train.features).argmax(axis=1) != train.classes
+            wrong = model.answer(train.features).decisions != train.classes
             total = _in_order(train.weights)
             error = _in_order(train.weights * wrong) / total
             if error < _EPSILON or error > rivals / (rivals + 1) - _EPSILON:

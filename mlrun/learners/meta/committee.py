@@ -1,8 +1,8 @@
 """Several models whose answers are combined: what bagging, boosting, voting and blending fit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from mlrun.data.task import Task
 from mlrun.support.stored import stored
 from mlrun.support.text import decimals
 from mlrun.support.threads import thread_map
-from mlrun.validation.learner import Learner, Model, fit_model
+from mlrun.validation.answers import Answers
+from mlrun.validation.learner import Learner, MetaModel, Model, fit_model
 from mlrun.validation.predictions import certain, softmax
 
 Combining = Literal["average", "majority", "softmax"]
@@ -21,23 +22,20 @@ _MEMBERS_DESCRIBED = 10
 
 @stored("committee-model")
 @dataclass(frozen=True, eq=False)
-class Committee(Model):
+class Committee(MetaModel):
     title: str
     members: tuple[Model, ...]
     weights: tuple[float, ...]
     combining: Combining = "average"
 
-    def predict(self, features: Table) -> np.ndarray:
-        answers = thread_map(lambda member: self._answer(member, features), self.members)
-        total = sum(weight * each for weight, each in zip(self.weights, answers, strict=True))
-        total = np.asarray(total)
-        return softmax(total) if self.combining == "softmax" else total / sum(self.weights)
-
-    def _answer(self, member: Model, features: Table) -> np.ndarray:
-        answer = member.predict(features)
-        if self.combining == "average":
-            return answer
-        return certain(answer.argmax(axis=1), answer.shape[1])
+    def answer(self, features: Table) -> Answers:
+        answers = thread_map(lambda member: member.answer(features), self.members)
+        if self.combining == "softmax":
+            weighted = zip(self.weights, map(_ballots, answers), strict=True)
+            return Answers(softmax(np.asarray(sum(weight * each for weight, each in weighted))))
+        if self.combining == "majority":
+            answers = (Answers(_ballots(Answers(each.predicted)), each.chosen) for each in answers)
+        return averaged(answers, self.weights)
 
     def describe(self) -> str:
         shown = [
@@ -49,6 +47,24 @@ class Committee(Model):
 
     def facts(self) -> dict[str, float | str]:
         return {"size": total_size(self.members), "members": len(self.members)}
+
+
+def averaged(answers: Iterable[Answers], weights: Sequence[float]) -> Answers:
+    """The weighted mean of the probabilities or numbers. In deciding, a member with a decision
+    rule gives all its weight to the class that it chose."""
+    total: Any = 0
+    votes = None
+    for weight, each in zip(weights, answers, strict=True):
+        if votes is None and each.chosen is not None:
+            votes = total
+        if votes is not None:
+            votes = votes + weight * (each.predicted if each.chosen is None else _ballots(each))
+        total = total + weight * each.predicted
+    return Answers(total / sum(weights), None if votes is None else votes.argmax(axis=1))
+
+
+def _ballots(answers: Answers) -> np.ndarray:
+    return certain(answers.decisions, answers.predicted.shape[1])
 
 
 def fit_members(members: Sequence[Learner], train: Task, seed: int) -> tuple[Model, ...]:

@@ -13,6 +13,7 @@ from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
 from mlrun.support.text import aligned, decimals
+from mlrun.validation.answers import Answers
 from mlrun.validation.costs import cost_matrix, read_costs
 from mlrun.validation.learner import Data, Learner, fit_model, learners
 from mlrun.validation.predictions import certain
@@ -22,10 +23,14 @@ from mlrun.validation.predictions import certain
 @dataclass(frozen=True, eq=False)
 class LeastCostModel(WrappingModel):
     costs: np.ndarray
+    adjusts: bool = False
 
-    def predict(self, features: Table) -> np.ndarray:
-        expected = self.model.predict(features) @ self.costs
-        return certain(expected.argmin(axis=1), len(self.costs))
+    def answer(self, features: Table) -> Answers:
+        probabilities = self.model.predict(features)
+        cheapest = (probabilities @ self.costs).argmin(axis=1)
+        if self.adjusts:
+            return Answers(certain(cheapest, len(self.costs)))
+        return Answers(probabilities, cheapest)
 
 
 @learners.register("cost-sensitive")
@@ -33,7 +38,7 @@ class LeastCostModel(WrappingModel):
 class CostSensitive(Learner):
     """Predict the class with the least expected cost under another learner's probabilities.
 
-    The answer is a decision, so its probabilities are 0 and 1.
+    The probabilities stay those of the base.
     """
 
     accepts: ClassVar[Data] = Data.ANY
@@ -41,6 +46,9 @@ class CostSensitive(Learner):
     base: Learner = option(REQUIRED, "The learner that gives the probabilities.")
     costs: Mapping[str, Any] | str | None = option(
         None, "{ACTUAL: {PREDICTED: COST}}, or a YAML file of that; other mistakes cost 1."
+    )
+    adjust_probabilities: bool = option(
+        False, "Give the decision probability 1, as Weka's CostSensitiveClassifier -M does."
     )
 
     def __post_init__(self) -> None:
@@ -56,4 +64,5 @@ class CostSensitive(Learner):
         rows = [(label, *map(decimals, row)) for label, row in zip(labels, costs, strict=True)]
         table = aligned([("actual \\ predicted", *labels), *rows])
         preface = f"Least expected cost, with these costs:\n\n{table}"
-        return LeastCostModel(fit_model(self.base, train, seed), preface, costs)
+        model = fit_model(self.base, train, seed)
+        return LeastCostModel(model, preface, costs, self.adjust_probabilities)

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
-import numpy as np
-
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.filter import Chain, Filter, fit_filters
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.stored import stored
+from mlrun.validation.answers import Answers
 from mlrun.validation.learner import (
     BOTH_TASKS,
     Data,
     Learner,
+    MetaModel,
     Model,
     fit_model,
     learners,
@@ -24,12 +24,12 @@ from mlrun.validation.learner import (
 
 @stored("filtered-model")
 @dataclass(frozen=True, eq=False)
-class FilteredModel(Model):
+class FilteredModel(MetaModel):
     chain: Chain
     model: Model
 
-    def predict(self, features: Table) -> np.ndarray:
-        return self.model.predict(self.chain.apply(features))
+    def answer(self, features: Table) -> Answers:
+        return self.model.answer(self.chain.apply(features))
 
     def describe(self) -> str:
         return f"{self.chain.describe()}\n\n{self.model.describe()}".lstrip("\n")
@@ -65,8 +65,8 @@ class Filtered(Learner):
     @classmethod
     def predict_variants(
         cls, variants: Sequence[Self], train: Task, features: Table, seed: int
-    ) -> Iterator[np.ndarray]:
-        predicted: dict[int, np.ndarray] = {}
+    ) -> Iterator[Answers]:
+        predicted: dict[int, Answers] = {}
         chains = [variant._steps() for variant in variants]
         for steps in dict.fromkeys(chains):
             bases = {at: each.base for at, each in enumerate(variants) if chains[at] == steps}

@@ -13,19 +13,28 @@ from mlrun.learners.meta.committee import fit_members, total_size
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
-from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, fit_model, learners
+from mlrun.validation.answers import Answers
+from mlrun.validation.learner import (
+    BOTH_TASKS,
+    Data,
+    Learner,
+    MetaModel,
+    Model,
+    fit_model,
+    learners,
+)
 from mlrun.validation.splits import out_of_fold
 
 
 @stored("stacked-model")
 @dataclass(frozen=True, eq=False)
-class StackedModel(Model):
+class StackedModel(MetaModel):
     members: tuple[Model, ...]
     answers: tuple[Attribute, ...]
     combiner: Model
 
-    def predict(self, features: Table) -> np.ndarray:
-        return self.combiner.predict(self._answers_for(features))
+    def answer(self, features: Table) -> Answers:
+        return self.combiner.answer(self._answers_for(features))
 
     def describe(self) -> str:
         members = (
@@ -47,7 +56,10 @@ class StackedModel(Model):
 @learners.register("stacking")
 @dataclass(frozen=True, kw_only=True)
 class Stacking(Learner):
-    """Learn how to combine several learners from their out-of-fold predictions."""
+    """Learn how to combine several learners from their out-of-fold predictions.
+
+    The combiner gets the members' probabilities, and it alone decides.
+    """
 
     accepts: ClassVar[Data] = Data.ANY
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS

@@ -10,6 +10,7 @@ from mlrun.data.task import Task
 from mlrun.learners.meta.wrapping import WrappingModel
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.stored import stored
+from mlrun.validation.answers import Answers
 from mlrun.validation.costs import class_code
 from mlrun.validation.learner import Data, Learner, fit_model, learners
 
@@ -21,10 +22,18 @@ _MARGIN = 1e-9
 class ThresholdModel(WrappingModel):
     positive: int
     threshold: float
+    adjusts: bool = False
 
-    def predict(self, features: Table) -> np.ndarray:
-        others = np.array(self.model.predict(features))
-        own, others[:, self.positive] = others[:, self.positive].copy(), 0
+    def answer(self, features: Table) -> Answers:
+        base = self.model.answer(features)
+        others = np.array(base.predicted)
+        own, others[:, self.positive] = others[:, self.positive].copy(), -1
+        if self.adjusts:
+            return Answers(self._stretched(own, others.clip(min=0)))
+        otherwise = np.where(base.decisions == self.positive, others.argmax(axis=1), base.decisions)
+        return Answers(base.predicted, np.where(own >= self.threshold, self.positive, otherwise))
+
+    def _stretched(self, own: np.ndarray, others: np.ndarray) -> np.ndarray:
         # Over a half always wins, and under an even share always loses.
         winning = np.interp(own, [self.threshold, 1], [0.5 + _MARGIN, 1])
         losing = np.interp(own, [0, self.threshold], [0, 1 / others.shape[1] - _MARGIN])
@@ -40,7 +49,7 @@ class ThresholdModel(WrappingModel):
 class Threshold(Learner):
     """Predict one class whenever its probability reaches a threshold, and never otherwise.
 
-    Its probability is stretched to make it so, in a way that keeps the order of the rows.
+    The probabilities stay those of the base.
     """
 
     accepts: ClassVar[Data] = Data.ANY
@@ -48,8 +57,12 @@ class Threshold(Learner):
     base: Learner = option(REQUIRED, "The learner that gives the probabilities.")
     positive: str = option(REQUIRED, "The label of the class.")
     at: float = option(0.5, "The threshold.", above=0, below=1)
+    adjust_probabilities: bool = option(
+        False, "Stretch the probabilities so that the decision is the most probable class."
+    )
 
     def fit(self, train: Task, seed: int) -> ThresholdModel:
         positive = class_code(train.target, self.positive)
         preface = f"Predicts '{self.positive}' where this gives it at least {self.at:g}:"
-        return ThresholdModel(fit_model(self.base, train, seed), preface, positive, self.at)
+        model = fit_model(self.base, train, seed)
+        return ThresholdModel(model, preface, positive, self.at, self.adjust_probabilities)

@@ -17,7 +17,7 @@ from mlrun.learners.meta.candidates import (
     resolved_grid,
     with_learner,
 )
-from mlrun.learners.meta.committee import Committee, fit_members
+from mlrun.learners.meta.committee import Committee, averaged, fit_members
 from mlrun.learners.meta.wrapping import WrappingModel
 from mlrun.spec.component import Component, full_path, layers
 from mlrun.spec.grid import MOST_COMBINATIONS, check_grid_size
@@ -173,14 +173,16 @@ class _Packed(NamedTuple):
         places = np.flatnonzero(whole.predicted != least)
         if 3 * len(places) > whole.predicted.size:
             return cls(whole)
-        return cls(replace(whole, predicted=least), places, whole.predicted.take(places))
+        packed = replace(whole, answers=replace(whole.answers, predicted=least))
+        return cls(packed, places, whole.predicted.take(places))
 
     def unpacked(self) -> Predictions:
         if self.places is None:
             return self.predictions
         predicted = self.predictions.predicted.repeat(len(self.predictions.target.labels), axis=1)
         predicted.ravel()[self.places] = self.values
-        return replace(self.predictions, predicted=predicted)
+        answers = replace(self.predictions.answers, predicted=predicted)
+        return replace(self.predictions, answers=answers)
 
 
 class _HeldOut(NamedTuple):
@@ -199,9 +201,12 @@ def _greedy_blend(
     """Ensemble selection with replacement (Caruana et al., 2004); its first pick is the best."""
     picks = [int(_ranking(scores, metric)[0])]
     while len(picks) < size:
-        total = sum(held_out[at].unpacked().predicted for at in picks)
+        so_far = [held_out[at].unpacked().answers for at in picks]
+        if all(each.chosen is None for each in so_far):  # then their mean stands for them
+            so_far = [averaged(so_far, [1] * len(picks))]
+        weights = [len(picks) / len(so_far)] * len(so_far) + [1]
         blends = (
-            replace(each, predicted=(total + each.predicted) / (len(picks) + 1))
+            replace(each, answers=averaged([*so_far, each.answers], weights))
             for each in map(_HeldOut.unpacked, held_out)
         )
         picks.append(int(_ranking([metric.of(blend) for blend in blends], metric)[0]))
@@ -213,7 +218,7 @@ def _ranking(scores: Sequence[float], metric: Metric) -> np.ndarray:
     if np.isnan(scores).all():
         raise MlrunError(
             f"{metric.name} is undefined for every candidate on these training rows.",
-            "Tune by another metric; macro_f_measure copes with classes that are never predicted.",
+            "Tune by another metric.",
         )
     return np.argsort(-metric.better * np.array(scores), kind="stable")
 

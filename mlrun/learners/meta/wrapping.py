@@ -2,22 +2,21 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from mlrun.data.table import Table
 from mlrun.support.stored import stored
-from mlrun.validation.learner import Model
+from mlrun.validation.answers import Answers
+from mlrun.validation.learner import MetaModel, Model
 
 
 @stored("wrapping-model")
 @dataclass(frozen=True, eq=False)
-class WrappingModel(Model):
+class WrappingModel(MetaModel):
     model: Model
     preface: str
     """What the wrapper did, shown above the model."""
 
-    def predict(self, features: Table) -> np.ndarray:
-        return self.model.predict(features)
+    def answer(self, features: Table) -> Answers:
+        return self.model.answer(features)
 
     def describe(self) -> str:
         return f"{self.preface}\n\n{self.model.describe().strip()}"

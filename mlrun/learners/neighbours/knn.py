@@ -17,6 +17,7 @@ from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
 from mlrun.support.text import counted
+from mlrun.validation.answers import Answers
 from mlrun.validation.learner import BOTH_TASKS, learners
 from mlrun.validation.splits import splits_forward, unit_count
 
@@ -80,7 +81,7 @@ class KNearest(VotingLearner):
     @classmethod
     def predict_variants(
         cls, variants: Sequence[Self], train: Task, features: Table, seed: int
-    ) -> Iterator[np.ndarray]:
+    ) -> Iterator[Answers]:
         sharing: dict[KNearest, dict[int, Poll]] = {}
         for at, variant in enumerate(variants):
             common = replace(variant, k=1, votes="equal", choose_k=False, choose_by="absolute")
@@ -90,7 +91,7 @@ class KNearest(VotingLearner):
             space = Space(learner, train)
             each = polled(space, space.queries(features), list(polls.values())).swapaxes(0, 1)
             predicted.update(zip(polls, each, strict=True))
-        return (predicted[at] for at in range(len(variants)))
+        return (Answers(predicted[at]) for at in range(len(variants)))
 
     def _best_k(self, train: Task) -> int:
         if self.k == "all":

@@ -20,6 +20,7 @@ from mlrun.spec.options import option
 from mlrun.support.stored import stored
 from mlrun.support.text import counted
 from mlrun.support.threads import using_jobs
+from mlrun.validation.answers import Answers
 from mlrun.validation.learner import (
     BOTH_TASKS,
     Learner,
@@ -67,9 +68,16 @@ class LocalModel(NeighboursModel):
     seed: int
 
     def predict(self, features: Table) -> np.ndarray:
+        return self.answer(features).predicted
+
+    def answer(self, features: Table) -> Answers:
+        """The search gathers one array, so each row's chosen class, or -1, is its last column."""
+
         def predictions(found: Neighbours) -> Iterator[np.ndarray]:
             for at, model in enumerate(self._models(found)):
-                yield model.predict(features.take(found.queries[at : at + 1]))
+                answer = model.answer(features.take(found.queries[at : at + 1]))
+                chosen = [-1] if answer.chosen is None else answer.chosen
+                yield np.column_stack([answer.predicted, chosen])
 
         def predict_each(found: Neighbours) -> np.ndarray:
             each = predictions(found)
@@ -81,7 +89,11 @@ class LocalModel(NeighboursModel):
                 return np.concatenate([*first, *each])
 
         queries, shape = self.space.queries(features), prediction_shape(self.train)
-        return self.space.search.summarise(queries, self.k, predict_each, shape)
+        width = (self.train.class_count or 1) + 1
+        gathered = self.space.search.summarise(queries, self.k, predict_each, (width,))
+        predicted, chosen = gathered[:, :-1].reshape(-1, *shape), gathered[:, -1]
+        ruled = chosen >= 0
+        return Answers(predicted).with_choices([(ruled, chosen[ruled])] if ruled.any() else [])
 
     def describe(self) -> str:
         return (

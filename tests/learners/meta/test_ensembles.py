@@ -43,28 +43,10 @@ def test_stacking_does_not_trust_a_member_that_memorises():
     assert stacked.predict(task.features).std() < 0.25 * task.outcomes.std()
 
 
-def test_the_least_expected_cost_decides():
-    task = numeric_task(range(8), [0] * 6 + [1] * 2, ["no", "yes"])  # ZeroR: 0.7 and 0.3
-    for cost, answer in ((2, [1, 0]), (3, [0, 1])):
-        spec = f"{{learner: cost-sensitive, base: zeror, costs: {{yes: {{no: {cost}}}}}}}"
-        assert fitted(spec, task).predict(task.features)[0].tolist() == answer
-
-
 def test_the_report_takes_the_learners_costs():
     spec = {"learner": "cost-sensitive", "base": "naive-bayes", "costs": {"bad": {"good": 9}}}
     report = mlrun.evaluate("labor.arff", spec)
     assert report.summary["total_cost"] == 9 * report.confusion[0][1] + report.confusion[1][0]
-
-
-@pytest.mark.parametrize("at", [0.02, 0.5, 0.95])
-def test_a_threshold_decides_its_class_and_keeps_the_order_of_rows(at):
-    task = mixed_task("classification")
-    before = fitted("naive-bayes", task).predict(task.features)[:, 2]
-    after = fitted(f"threshold --base naive-bayes --positive b --at {at}", task).predict(
-        task.features
-    )
-    assert ((after.argmax(axis=1) == 2) == (before >= at)).all()
-    assert (np.diff(after[before.argsort(), 2]) >= 0).all()
 
 
 def test_self_training_moves_the_boundary_to_the_gap_in_the_unlabelled_rows():

@@ -30,7 +30,9 @@ def test_variants_with_equal_filters_fit_them_once(monkeypatch):
     alone = [fit_model(variant, train, 1).predict(test) for variant in variants]
     fits, fit = [], Normalise.fit
     monkeypatch.setattr(Normalise, "fit", lambda *given: fits.append(1) or fit(*given))
-    np.testing.assert_allclose(predict_variants(variants, train, test, 1), alone)
+    np.testing.assert_allclose(
+        [each.predicted for each in predict_variants(variants, train, test, 1)], alone
+    )
     assert len(fits) == 1
 
 

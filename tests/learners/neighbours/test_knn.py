@@ -107,7 +107,7 @@ def test_variants_equal_their_own_fits(classes):
     train, features = task.take(np.arange(300)), task.features.take(np.arange(300, 400))
     variants = [KNearest(k=k, votes=votes) for k in (1, 4, 25) for votes in ("equal", "inverse")]
     variants += [KNearest(k="all"), KNearest(distance="manhattan"), KNearest(k=5, choose_k=True)]
-    together = predict_variants(variants, train, features, 1)
+    together = [each.predicted for each in predict_variants(variants, train, features, 1)]
     for variant, predicted in zip(variants, together, strict=True):
         assert_allclose(predicted, fit_model(variant, train, 1).predict(features), rtol=1e-12)
 

@@ -1,0 +1,51 @@
+"""What a model says about some rows: probabilities or numbers, and the decision for each."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from mlrun.support.record import Record
+
+
+class Answers(Record):
+    """Every field has one entry for each row."""
+
+    predicted: np.ndarray
+    """A row of class probabilities, or one number."""
+    chosen: np.ndarray | None = None
+    """The classes that a decision rule chose, such as a threshold. None if there is no rule."""
+
+    def __len__(self) -> int:
+        return len(self.predicted)
+
+    @cached_property
+    def decisions(self) -> np.ndarray:
+        """Without a rule, the most probable class, the first on a tie; or the number itself."""
+        if self.chosen is not None:
+            return self.chosen
+        return self.predicted.argmax(axis=1) if self.predicted.ndim == 2 else self.predicted
+
+    @property
+    def confidence(self) -> np.ndarray:
+        """The probability of each row's decision."""
+        return self.predicted[np.arange(len(self)), self.decisions]
+
+    def take(self, rows: np.ndarray | slice) -> "Answers":
+        return Answers(self.predicted[rows], None if self.chosen is None else self.chosen[rows])
+
+    def for_classes(self, count: int) -> "Answers":
+        """A test file may have classes that training lacked. Their probability is 0."""
+        if self.predicted.ndim == 1 or self.predicted.shape[1] >= count:
+            return self
+        unseen = count - self.predicted.shape[1]
+        return Answers(np.pad(self.predicted, ((0, 0), (0, unseen))), self.chosen)
+
+    def with_choices(self, choices: Sequence[tuple[np.ndarray | slice, np.ndarray]]) -> "Answers":
+        """With other decisions for some rows, given as pairs of positions and classes."""
+        if not choices:
+            return self
+        chosen = self.decisions.copy()
+        for rows, classes in choices:
+            chosen[rows] = classes
+        return Answers(self.predicted, chosen)
