@@ -11,6 +11,7 @@ from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_csv_name, check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import with_costs
+from mlrun.validation.unseen_values import measure_unseen_values
 
 if TYPE_CHECKING:
     from mlrun.api.saved_models import ModelSource
@@ -44,10 +45,11 @@ def evaluate(
         typed = {"learner": built} | {k: v for k, v in settings.items() if k not in own}
         with using_jobs(plan.run.jobs):
             evaluation = plan.setup(data, [built]).evaluate(built)
+            unseen = measure_unseen_values(evaluation)
     elif model is not None and learner is None:
         from mlrun.api.saved_models import evaluate_trained
 
-        evaluation = evaluate_trained(model, data, given)
+        evaluation, unseen = evaluate_trained(model, data, given), None
         typed = {"model": model, **settings}
     else:
         raise learner_or_model_error()
@@ -55,7 +57,7 @@ def evaluate(
         from mlrun.reports.prediction_table import save_held_out
 
         save_held_out(predictions, evaluation)
-    report = EvaluationReport(evaluation, show_model)
+    report = EvaluationReport(evaluation, show_model, unseen)
     typed |= {"predictions": predictions, "show_model": show_model}
     save_page(html, report, "evaluate", [data], typed)
     return report

@@ -2,14 +2,15 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mlrun.reports.evaluation_text import column_roles, evaluation_text
+from mlrun.reports.evaluation_text import column_roles, evaluation_text, unseen_warning
 from mlrun.reports.report import Report, data_content, whole_where_possible
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.memory import require_memory
 from mlrun.support.record import Record
-from mlrun.validation.evaluation import Evaluation, Setup
+from mlrun.validation.evaluation import Evaluation, Setup, figures_of
 from mlrun.validation.learner import Model
-from mlrun.validation.metrics import summary_metrics
+from mlrun.validation.metrics import Metric, summary_metrics
+from mlrun.validation.unseen_values import UnseenValues
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,6 +23,7 @@ class EvaluationReport(Report, Record):
 
     evaluation: Evaluation
     show_model: bool = True
+    unseen: UnseenValues | None = None
 
     @property
     def summary(self) -> dict[str, float]:
@@ -51,14 +53,15 @@ class EvaluationReport(Report, Record):
 
     @property
     def warnings(self) -> list[str]:
-        return self.evaluation.setup.warnings
+        about_unseen = [unseen_warning(self.evaluation, self.unseen)] if self.unseen else []
+        return [*self.evaluation.setup.warnings, *about_unseen]
 
     @property
     def _is_classification(self) -> bool:
         return self.evaluation.predictions.kind == "classification"
 
     def text(self) -> str:
-        return evaluation_text(self.evaluation, self.show_model)
+        return evaluation_text(self.evaluation, self.show_model, self.unseen)
 
     def content(self) -> dict[str, Any]:
         evaluation = self.evaluation
@@ -75,6 +78,7 @@ class EvaluationReport(Report, Record):
             **(self._class_content() if self._is_classification else by_class),
             "baseline": _with_whole_counts(evaluation.of_baseline(metrics)),
             "last_known_value": last_known and _with_whole_counts(last_known),
+            "unseen_values": self._unseen_content(metrics),
             "estimate": evaluation.estimate,
             "folds": folds,
             "fits": evaluation.facts,
@@ -114,6 +118,12 @@ class EvaluationReport(Report, Record):
             "macro": self.evaluation.macro,
             "confusion": self.confusion,
         }
+
+    def _unseen_content(self, metrics: list[Metric]) -> dict[str, Any] | None:
+        if (unseen := self.unseen) is None:
+            return None
+        summary = _with_whole_counts(figures_of(unseen.predictions, metrics))
+        return {"column": unseen.column, "values": unseen.value_count, "summary": summary}
 
     def _seconds(self) -> dict[str, float]:
         evaluation = self.evaluation

@@ -7,8 +7,9 @@ from mlrun.reports import weka_layout
 from mlrun.reports.report import data_fields, fields, joined, section
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.text import aligned, counted, decimals, one_line
-from mlrun.validation.evaluation import Evaluation, Setup
+from mlrun.validation.evaluation import Evaluation, Setup, figures_of
 from mlrun.validation.metrics import METRICS, Metric
+from mlrun.validation.unseen_values import UnseenValues
 
 MOST_CLASSES_IN_MATRIX = 200
 _MOST_FOLDS_LISTED = 30
@@ -20,7 +21,7 @@ _TESTED_ON = {"training": "training data", "test": "test data", "holdout": "test
 _BEYOND_WEKA = ("spearman", "mse", "median_absolute_error", "r2", "rmsle")
 
 
-def evaluation_text(evaluation: Evaluation, show_model: bool) -> str:
+def evaluation_text(evaluation: Evaluation, show_model: bool, unseen: UnseenValues | None) -> str:
     kind = evaluation.predictions.kind
     return joined(
         section("Run information", fields(run_fields(evaluation))),
@@ -29,6 +30,7 @@ def evaluation_text(evaluation: Evaluation, show_model: bool) -> str:
         *(_classes(evaluation) if kind == "classification" else ()),
         _estimate(evaluation),
         _baseline(evaluation),
+        _unseen(evaluation, unseen) if unseen else "",
         _spread(evaluation),
         _choices(evaluation),
         _times(evaluation),
@@ -126,6 +128,36 @@ def _baseline(evaluation: Evaluation) -> str:
     columns = [evaluation.summary, *others.values()]
     rows = [(m.name, *(shown(m, each[m.name]) for each in columns)) for m in metrics]
     return section("ZeroR baseline", aligned([("", evaluation.learner.name, *others), *rows]))
+
+
+def unseen_warning(evaluation: Evaluation, unseen: UnseenValues) -> str:
+    metric, name = _unseen_metrics(evaluation)[-1], unseen.column
+    known, new = evaluation.figure(metric), metric.of(unseen.predictions)
+    return (
+        f"The score rests on '{name}', whose {unseen.value_count:,} values repeat. {metric.name} "
+        f"is {shown(metric, known)} for more rows of the same values, but about "
+        f"{shown(metric, new)} for a value that the model has not seen. If it is meant for new "
+        f"ones, add --group '{name}'."
+    )
+
+
+def _unseen_metrics(evaluation: Evaluation) -> list[Metric]:
+    """The last is the most telling: accuracy hardly moves where one class is rare."""
+    is_nominal = evaluation.predictions.kind == "classification"
+    return headline_metrics(evaluation) + [METRICS["roc_area"]] * is_nominal
+
+
+def _unseen(evaluation: Evaluation, unseen: UnseenValues) -> str:
+    metrics, name = _unseen_metrics(evaluation), one_line(unseen.column)
+    new = figures_of(unseen.predictions, metrics)
+    rows = [(m.name, shown(m, evaluation.figure(m)), shown(m, new[m.name])) for m in metrics]
+    questions = {
+        "known": f"How well are more rows of a '{name}' in the training data predicted?",
+        "unseen": f"How well is a new '{name}' predicted? This is a quick estimate from "
+        f"{counted(len(unseen.predictions), 'row')};\n--group '{name}' validates it in full.",
+    }
+    table = aligned([("", *questions), *rows])
+    return section(f"Known and unseen values of '{name}'", table, fields(questions))
 
 
 def _spread(evaluation: Evaluation) -> str:

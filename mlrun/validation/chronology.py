@@ -1,14 +1,11 @@
 """Whether a validation respects the time of the rows, and what to tell the user if it does not."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from mlrun.data.problem import Problem
 from mlrun.data.task import Task
 from mlrun.support.text import counted
-
-if TYPE_CHECKING:
-    from mlrun.validation.evaluation import Setup
+from mlrun.validation.schemes import Scheme
 
 
 def latest_time(train: Task) -> float | None:
@@ -28,9 +25,12 @@ def _earlier_count(test: Task, latest: float | None) -> int:
     return int(np.count_nonzero(test.times[test.is_counted] < latest))
 
 
-def future_warning(setup: "Setup") -> str | None:
-    """None unless a model is trained on rows that are later than some which it is tested on."""
-    problem, scheme, time = setup.problem, setup.scheme, setup.problem.time
+def future_warning(
+    problem: Problem, scheme: Scheme, test: Task, trained_until: float | None
+) -> str | None:
+    """None unless a model is trained on rows that are later than some which it is tested on.
+    `test` and `trained_until` count where the test rows are another file."""
+    time = problem.time
     if time is None or scheme.goes_forward() or scheme.name == "training":
         return None
     if scheme.shuffles():
@@ -46,10 +46,9 @@ def future_warning(setup: "Setup") -> str | None:
             "on later rows only; --time none says that time does not matter."
         )
     if scheme.name == "test":
-        latest = latest_time(problem.task) if setup.test else setup.trained_until
-        earlier, advice = _earlier_count(setup.tested.task, latest), "Test on later rows."
+        earlier, advice = _earlier_count(test, trained_until), "Test on later rows."
     else:
-        earlier, advice = _earlier_in_file_order(setup), "Use --validation forward."
+        earlier, advice = _earlier_in_file_order(problem.task, scheme), "Use --validation forward."
     if not earlier:
         return None
     return (
@@ -59,18 +58,16 @@ def future_warning(setup: "Setup") -> str | None:
     )
 
 
-def _earlier_in_file_order(setup: "Setup") -> int:
-    task = setup.problem.task
-    if setup.scheme.name == "prequential":
+def _earlier_in_file_order(task: Task, scheme: Scheme) -> int:
+    if scheme.name == "prequential":
         times = np.empty(0) if task.times is None else task.times[task.is_counted]
         return int(np.count_nonzero(times < np.fmax.accumulate(times)))
-    split = next(setup.splits())
+    split = next(scheme.splits(task, seed=0))
     return _earlier_count(split.test, latest_time(split.train))
 
 
-def two_roles_warning(setup: "Setup") -> str | None:
+def two_roles_warning(problem: Problem, scheme: Scheme) -> str | None:
     """With both a group and a time, which of them a split that does not shuffle keeps apart."""
-    problem, scheme = setup.problem, setup.scheme
     if problem.group is None or problem.time is None or scheme.name == "training":
         return None
     if problem.task.times is None:

@@ -46,13 +46,18 @@ class Setup(Record):
     @property
     def is_optimistic(self) -> bool:
         """Whether models have seen the rows that they are tested on, or later ones."""
-        return self.scheme.name == "training" or future_warning(self) is not None
+        return self.scheme.name == "training" or self._future_warning is not None
+
+    @cached_property
+    def _future_warning(self) -> str | None:
+        until = latest_time(self.problem.task) if self.test else self.trained_until
+        return future_warning(self.problem, self.scheme, self.tested.task, until)
 
     @cached_property
     def warnings(self) -> list[str]:
         train, test = self.problem, self.tested
         warnings = list(dict.fromkeys([*train.dataset.warnings, *test.dataset.warnings]))
-        if about_time := future_warning(self) or two_roles_warning(self):
+        if about_time := self._future_warning or two_roles_warning(train, self.scheme):
             warnings.append(about_time)
         if getattr(self.scheme, "order", "") == "file" and train.task.kind == "classification":
             runs = 1 + np.count_nonzero(np.diff(train.task.classes))
@@ -185,8 +190,7 @@ class Evaluation(Record):
         return float(metric.from_tally(self.tally)[0])
 
     def of_baseline(self, metrics: list[Metric]) -> dict[str, float]:
-        tally = Tally(self.predictions.of_baseline())
-        return {metric.name: float(metric.from_tally(tally)[0]) for metric in metrics}
+        return figures_of(self.predictions.of_baseline(), metrics)
 
     def of_last_known_value(self, metrics: list[Metric]) -> dict[str, float] | None:
         """The figures of the forecast that nothing changes; None unless the test rows are later."""
@@ -198,9 +202,13 @@ class Evaluation(Record):
         is_later = setup.test and follows(setup.test.task, latest_time(problem.task))
         if not (setup.scheme.goes_forward() or is_later):
             return None
-        tally = Tally(last_known_values(self.predictions, setup.splits(), series))
-        return {metric.name: float(metric.from_tally(tally)[0]) for metric in metrics}
+        return figures_of(last_known_values(self.predictions, setup.splits(), series), metrics)
 
     def per_split(self, metrics: list[Metric]) -> dict[str, np.ndarray]:
         tally = Tally(self.held_out, per_split=True)
         return {metric.name: metric.from_tally(tally) for metric in metrics}
+
+
+def figures_of(predictions: Predictions, metrics: list[Metric]) -> dict[str, float]:
+    tally = Tally(predictions)
+    return {metric.name: float(metric.from_tally(tally)[0]) for metric in metrics}

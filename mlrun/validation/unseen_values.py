@@ -1,0 +1,97 @@
+"""Measuring whether a score rests on having seen each test row's subject, whatever its name."""
+
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from mlrun.data.repeats import by_first_appearance
+from mlrun.data.task import Task
+from mlrun.support.errors import MlrunError
+from mlrun.validation.evaluation import Evaluation
+from mlrun.validation.memorable import is_serial, memorable_column
+from mlrun.validation.predictions import Predictions, certain
+from mlrun.validation.resampling import resample
+from mlrun.validation.splits import fold_splits
+
+_SPLITS_FOR_EACH_FIT = 5
+"""The measuring may take a fifth of the run."""
+_MOST_FITS = 4
+_TESTED_ROWS = 2000
+"""So many rows are quick to predict for any learner; past them a sixth is tested."""
+_FEWEST_ROWS_FOR_EACH_VALUE = 1.5
+_LEAST_LOSS_OF_SKILL = 0.05
+"""As a share of ZeroR's squared error, so in the units of R squared."""
+_LEAST_ERROR_RATIO = 1.2
+"""Smaller training sets alone raise the squared error by less."""
+_LEAST_Z = 2
+
+
+class UnseenValues(NamedTuple):
+    column: str
+    value_count: int
+    predictions: Predictions
+    """For rows whose value of the column no training row had."""
+
+
+def measure_unseen_values(evaluation: Evaluation) -> UnseenValues | None:
+    """None unless the learner does clearly worse on new values of a column than it was scored."""
+    setup, task = evaluation.setup, evaluation.setup.problem.task
+    if setup.scheme.name not in ("cv", "holdout") or setup.problem.group or setup.problem.time:
+        return None
+    fits = min(setup.scheme.split_count(task) // _SPLITS_FOR_EACH_FIT, _MOST_FITS)
+    if not fits or (column := memorable_column(task)) is None:
+        return None
+    values = task.features.column(column)
+    groups = by_first_appearance(values)
+    if len(task) < _FEWEST_ROWS_FOR_EACH_VALUE * (groups.max() + 1):
+        return None
+    grouped = replace(task, groups=groups)
+    if is_serial(values):
+        others = np.delete(np.arange(len(task.features.attributes)), column)
+        grouped = grouped.with_features(task.features.select(others.tolist()))
+    try:
+        unseen = _held_out(evaluation, grouped, fits)
+    except MlrunError:  # what the user asked for has run, and a learner may need all those rows
+        return None
+    if not _is_clearly_worse(unseen.scored(), evaluation.held_out.scored(), len(task)):
+        return None
+    value_count = int(groups.max()) + 1 - int(np.isnan(values).any())
+    return UnseenValues(task.features.attributes[column].name, value_count, unseen)
+
+
+def _held_out(evaluation: Evaluation, grouped: Task, fits: int) -> Predictions:
+    """All but one fold of a grouped cross-validation."""
+    setup = evaluation.setup
+    most = max(_TESTED_ROWS, len(grouped) // 6) // fits
+    random = np.random.default_rng(setup.seed)
+    splits = [
+        split._replace(test_rows=random.permutation(split.test_rows)[:most])
+        for split in islice(fold_splits(grouped, fits + 1, setup.seed), fits)
+    ]
+    runs = resample(evaluation.learner, splits)
+    return replace(Predictions.pooled(run.predictions for run in runs), costs=setup.costs)
+
+
+def _is_clearly_worse(unseen: Predictions, seen: Predictions, row_count: int) -> bool:
+    """By the squared errors of the same rows, which show a loss even where one class is rare."""
+    tests = np.bincount(seen.rows, minlength=row_count)
+    unseen = unseen.take(tests[unseen.rows] > 0)
+    if not len(unseen):
+        return False
+    summed = np.bincount(seen.rows, _squared_errors(seen, seen.predicted), row_count)
+    before = summed[unseen.rows] / tests[unseen.rows]
+    losses = _squared_errors(unseen, unseen.predicted) - before
+    baseline = _squared_errors(unseen, unseen.baselines[unseen.baseline_rows]).mean()
+    with np.errstate(over="ignore", invalid="ignore"):
+        chance = _LEAST_Z * losses.std() / len(losses) ** 0.5
+    least = max(_LEAST_LOSS_OF_SKILL * baseline, (_LEAST_ERROR_RATIO - 1) * before.mean(), chance)
+    return bool(before.mean() < baseline and losses.mean() > least)
+
+
+def _squared_errors(tested: Predictions, predicted: np.ndarray) -> np.ndarray:
+    if tested.kind == "regression":
+        return tested.weights * (predicted - tested.outcomes) ** 2
+    actual = certain(tested.outcomes, predicted.shape[1])
+    return tested.weights * ((predicted - actual) ** 2).sum(axis=1)
