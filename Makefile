@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-KERNELS := $(shell find mlrun -name '*_kernel.py')
+KERNELS := $(shell find mlrun -name '*_kernel.py' -o -name '*_kernel.pxd')
 
 .PHONY: demo test lint docs bench clean
 

@@ -122,3 +122,14 @@ def degenerate_tasks(kind):
         "huge weights": task.with_weights(task.weights * 1e9),
         "few labels": replace(task, outcomes=np.where(first_row_only, task.outcomes, np.nan)),
     }
+
+
+def word_task(kind, rows, words):
+    """Sparse counts of ten random words a row, and of one that tells the class."""
+    rng = np.random.default_rng(0)
+    classes = rng.integers(2, size=rows)
+    columns = np.column_stack([classes, rng.integers(2, words, size=(rows, 10))])
+    places = np.arange(rows).repeat(11), columns.ravel()
+    cells = csr_array((np.ones(columns.size), places), (rows, words))
+    task = numeric_task(np.zeros(rows), classes, "ab" if kind == "classification" else ())
+    return task.with_features(Table([Attribute(f"w{at}") for at in range(words)], cells))

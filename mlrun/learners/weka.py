@@ -76,7 +76,7 @@ PRESETS = (
     Preset(
         "weka.classifiers.trees.RandomForest",
         "random-forest",
-        {},
+        {"binary": False, "smoothing": 0},
         {
             "-I": "trees",
             "-K": lambda count: {"attributes": None if count == "0" else count},

@@ -2,15 +2,19 @@
 """Growing and matching RIPPER's rules. A rule is an array of conditions, each a column and the
 lowest and highest rank that it lets through; a missing cell has rank -1 and passes none."""
 
+from typing import Any
+
 import cython
 import numpy as np
 from cython.cimports.libc.math import log
+
+from mlrun.data.codes_kernel import CodeReader
 
 
 @cython.final
 @cython.cclass
 class Grower:
-    codes: cython.const[cython.int][:, ::1]
+    reader: CodeReader
     sizes: cython.const[cython.longlong][::1]
     is_numeric: cython.const[cython.uchar][::1]
     is_positive: cython.const[cython.uchar][::1]
@@ -21,6 +25,9 @@ class Grower:
     row_weights: cython.double[::1]
     row_signs: cython.uchar[::1]
     count: cython.Py_ssize_t
+    positive_count: cython.Py_ssize_t
+    is_covered: cython.uchar[::1]
+    """For sparse codes: whether each row is among `rows`."""
     tally: cython.double[:, ::1]
     """[rank + 1, 0:2]: negative and positive weight. All 0 between scans."""
     marks: cython.uchar[::1]
@@ -36,19 +43,20 @@ class Grower:
 
     def __init__(
         self,
-        codes: np.ndarray,
+        codes: Any,
         sizes: np.ndarray,
         is_numeric: np.ndarray,
         is_positive: np.ndarray,
         weights: np.ndarray,
         min_cover: float,
     ) -> None:
-        self.codes, self.sizes, self.weights, self.min_cover = codes, sizes, weights, min_cover
+        self.reader, self.sizes = CodeReader(codes), sizes
+        self.weights, self.min_cover = weights, min_cover
         self.is_numeric, self.is_positive = is_numeric.view(np.uint8), is_positive.view(np.uint8)
-        blocks = int(sizes.max(initial=0)) // 8 + 1
+        blocks = int(sizes.max(initial=0) + 1) // 8 + 1
         self.tally, self.marks = np.zeros((blocks * 8, 2)), np.zeros(blocks, np.uint8)
-        self.rows, self.row_weights = np.empty(len(weights), np.int32), np.empty(len(weights))
-        self.row_signs = np.empty(len(weights), np.uint8)
+        self.rows, self.row_weights = self.reader.rows, np.empty(len(weights))
+        self.row_signs, self.is_covered = np.zeros((2, len(weights)), np.uint8)
         self.grown = np.empty((len(weights) + 1, 3), np.int32)
 
     def covered(
@@ -88,8 +96,14 @@ class Grower:
                 if self.base >= 1 or self.positive < self.min_cover:
                     break
                 self.best_gain = 0
-                for column in range(self.codes.shape[0]):
+                self.mark_covered(1)
+                for column in range(self.sizes.shape[0]):
+                    if not self.reader.is_sparse:
+                        self.tally_rows(column)
+                    elif not self.tally_cells(column):
+                        continue
                     self.scan(column)
+                self.mark_covered(0)
                 if self.best_gain == 0 or self.best_cover < self.min_cover:
                     break
                 at = self.length
@@ -119,8 +133,9 @@ class Grower:
         at: cython.Py_ssize_t
         code: cython.int
         count: cython.Py_ssize_t = 0
+        self.reader.read(column, self.count)
         for at in range(self.count):
-            code = self.codes[column, self.rows[at]]
+            code = self.reader.found[at]
             self.rows[count] = self.rows[at]
             count += (code >= low) & (code <= high)
         self.count = count
@@ -142,18 +157,22 @@ class Grower:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def scan(self, column: cython.Py_ssize_t) -> cython.void:
+    def mark_covered(self, mark: cython.uchar) -> cython.void:
+        at: cython.Py_ssize_t
+        self.positive_count = 0
+        for at in range(self.count if self.reader.is_sparse else 0):
+            self.is_covered[self.rows[at]] = mark
+            self.positive_count += self.row_signs[at]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def tally_rows(self, column: cython.Py_ssize_t) -> cython.void:
         at: cython.Py_ssize_t
         slot: cython.size_t
-        block: cython.Py_ssize_t
-        positive: cython.double
-        total: cython.double
-        positive_below: cython.double = 0
-        total_below: cython.double = 0
-        size: cython.Py_ssize_t = self.sizes[column]
         count: cython.Py_ssize_t = self.count
         # Local names, or the compiler must assume that marking a byte moves the arrays.
-        codes: cython.const[cython.int][::1] = self.codes[column]
+        codes: cython.const[cython.int][::1] = self.reader.dense[column]
         rows: cython.int[::1] = self.rows
         signs: cython.uchar[::1] = self.row_signs
         weights: cython.double[::1] = self.row_weights
@@ -163,16 +182,57 @@ class Grower:
             slot = codes[rows[at]] + 1
             tally[slot, signs[at]] += weights[at]
             marks[slot // 8] = 1
-        known_positive: cython.double = self.positive - tally[0, 1]
-        known_total: cython.double = self.total - tally[0, 0] - tally[0, 1]
-        tally[0, 0] = tally[0, 1] = 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def tally_cells(self, column: cython.Py_ssize_t) -> cython.bint:
+        """Reads only the stored cells; zero gets the rest. False if no covered row has one."""
+        cell: cython.Py_ssize_t
+        zero_slot: cython.Py_ssize_t = self.reader.zero_codes[column] + 1
+        zeros: cython.Py_ssize_t = self.count
+        positive_zeros: cython.Py_ssize_t = self.positive_count
+        positive: cython.double = self.positive
+        total: cython.double = self.total
+        for cell in range(self.reader.starts[column], self.reader.starts[column + 1]):
+            row: cython.int = self.reader.cell_rows[cell]
+            if self.is_covered[row]:
+                slot: cython.Py_ssize_t = zero_slot + self.reader.offsets[cell]
+                sign: cython.int = self.is_positive[row]
+                self.tally[slot, sign] += self.weights[row]
+                self.marks[slot // 8] = 1
+                zeros, positive_zeros = zeros - 1, positive_zeros - sign
+                total, positive = total - self.weights[row], positive - sign * self.weights[row]
+        if zeros == self.count:
+            return False
+        # The counts tell an empty remainder from what rounding leaves of one.
+        self.tally[zero_slot, 1] = positive if positive_zeros else 0
+        self.tally[zero_slot, 0] = total - positive if zeros > positive_zeros else 0
+        self.marks[zero_slot // 8] = 1
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def scan(self, column: cython.Py_ssize_t) -> cython.void:
+        """Offer every condition on the column that was tallied, and clear the tally."""
+        at: cython.Py_ssize_t
+        block: cython.Py_ssize_t
+        positive: cython.double
+        total: cython.double
+        positive_below: cython.double = 0
+        total_below: cython.double = 0
+        size: cython.Py_ssize_t = self.sizes[column]
+        known_positive: cython.double = self.positive - self.tally[0, 1]
+        known_total: cython.double = self.total - self.tally[0, 0] - self.tally[0, 1]
+        self.tally[0, 0] = self.tally[0, 1] = 0
         for block in range(size // 8 + 1):
-            if not marks[block]:
+            if not self.marks[block]:
                 continue
-            marks[block] = 0
+            self.marks[block] = 0
             for at in range(block * 8, (block + 1) * 8):
-                positive, total = tally[at, 1], tally[at, 0] + tally[at, 1]
-                tally[at, 0] = tally[at, 1] = 0
+                positive, total = self.tally[at, 1], self.tally[at, 0] + self.tally[at, 1]
+                self.tally[at, 0] = self.tally[at, 1] = 0
                 # The best range ends at a value that a positive row has.
                 if positive > 0 and self.is_numeric[column]:
                     self.offer(positive_below + positive, total_below + total, column, 0, at - 1)

@@ -105,11 +105,11 @@ class OneR(Learner):
 
     def fit(self, train: Task, seed: int) -> Model:
         ranked = RankedRows.of(train).in_memory_order()
-        columns = range(len(train.features.attributes))
-        best = max(columns, key=lambda at: self._score(train, ranked, at), default=None)
-        if best is None or not self._score(train, ranked, best):
-            return ZeroR().fit(train, seed)
-        return self._rule(train, ranked, best)
+        best, best_score = None, 0.0
+        for column, bound in enumerate(_score_bounds(train).tolist()):
+            if bound > best_score and (score := self._score(train, ranked, column)) > best_score:
+                best, best_score = column, score
+        return ZeroR().fit(train, seed) if best is None else self._rule(train, ranked, best)
 
     def _buckets(self, train: Task, ranked: RankedRows, column: int) -> tuple[np.ndarray, ...]:
         (codes, _, starts), rows, classes, weights = ranked
@@ -144,3 +144,14 @@ class OneR(Learner):
         answers = np.append(answers, buckets[0, 2] if saw_missing else unseen)
         score = float(right.sum()), float(train.weights.sum())
         return OneRModel(train.target, attributes, column, cuts, answers, saw_missing, *score)
+
+
+def _score_bounds(train: Task) -> np.ndarray:
+    """The most weight that a rule on each column can get right. All zeros of a sparse column get
+    one class, so most such columns need no closer look."""
+    features = train.features
+    if not features.is_sparse:
+        return np.full(len(features.attributes), np.inf)
+    cells = features.cells
+    stored = np.bincount(cells.indices, train.weights.repeat(np.diff(cells.indptr)), cells.shape[1])
+    return (class_weights(train).max() + stored) * (1 + 1e-9)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlrun.data.ranks import Ranks, codes_of_rows
+from mlrun.data.ranks import Codes, Ranks, codes_of_rows, distinct_counts
 from mlrun.data.task import Task
 from mlrun.learners.columns import label_counts
 from mlrun.learners.ranked_rows import RankedRows
@@ -53,7 +53,7 @@ class Ripper(Learner):
                     waiting[fired] = False
                     rules.append(rule.conditions)
                     decided.append(np.bincount(classes[fired], weights[fired], len(totals)))
-            codes = codes.compress(waiting, axis=1)
+            codes = codes_of_rows(codes, np.flatnonzero(waiting))
             classes, weights = classes[waiting], weights[waiting]
             groups = None if groups is None else groups[waiting]
             times = None if times is None else times[waiting]
@@ -71,11 +71,11 @@ class Ripper(Learner):
         )
 
 
-def _columns(train: Task, ranks: Ranks, codes: np.ndarray) -> Columns:
+def _columns(train: Task, ranks: Ranks, codes: Codes) -> Columns:
     labels = label_counts(train.features.attributes)
     is_numeric = labels < 0
-    # The ranks' own number of levels would tell of the test rows.
-    values = sum(np.count_nonzero(np.bincount(row + 1)[1:]) for row in codes[is_numeric])
+    # The ranks' own number of levels counts the test rows' values too, so it would leak.
+    values = distinct_counts(codes)[is_numeric].sum()
     return Columns(np.diff(ranks.starts), is_numeric, int(labels.clip(0).sum() + 2 * values))
 
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.learners.trees.growth import Rules, Training
+from mlrun.learners.trees.growth import grow_tree
+from mlrun.learners.trees.parameters import C45Parameters, TreeParameters
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.learners.trees.wording import Wording
 from mlrun.spec.options import option
@@ -43,10 +44,7 @@ class C45(Learner):
         if self.weights == "relative" and (mean := train.weights.mean()) < 1 - 1e-9:
             train = train.with_weights(train.weights / mean)
         confidence = float(np.float32(self.confidence))  # Weka holds it in single precision
-        rules = Rules(
-            c45=True,
-            min_leaf=self.min_leaf,
-            binary=self.binary,
+        c45 = C45Parameters(
             mdl=self.mdl,
             min_gap=self.min_gap,
             count_rows=self.weights == "weka",
@@ -56,7 +54,8 @@ class C45(Learner):
             confidence=confidence,
             z=_normal_quantile_above(confidence),
         )
-        tree, _ = Training(train).grow(rules)
+        settings = TreeParameters("c45", self.min_leaf, binary=self.binary, c45=c45)
+        tree, _ = grow_tree(train, settings)
         title = f"{'J48' if self.min_gap else 'C4.5'} {'' if self.prune else 'un'}pruned tree"
         return C45Model(title, train.features.attributes, train.target, tree, self)
 
@@ -66,7 +65,7 @@ class C45Model(TreeModel):
     learner: C45
 
     def predict(self, features: Table) -> np.ndarray:
-        return self.tree.predict(features.values, self.learner.laplace)
+        return self.tree.predict(features.cells, self.learner.laplace)
 
     def _wording(self) -> Wording:
         as_weka = self.learner.min_gap > 0

@@ -31,7 +31,14 @@ class Descent:
     amount: cython.const[cython.double][::1]
     least_share: cython.double
     regress: cython.bint
+
+    # The rows: dense `values`, or compressed rows with their columns in rising order.
+    row_count: cython.Py_ssize_t
+    is_sparse: cython.bint
     values: cython.const[cython.double][:, :]
+    row_starts: cython.const[cython.longlong][::1]
+    cell_columns: cython.const[cython.int][::1]
+    cell_values: cython.const[cython.double][::1]
 
     # The nodes that one row has reached and its share in each: those to visit, and where it ends.
     pending: cython.int[::1]
@@ -58,23 +65,30 @@ class Descent:
             trees.label.data,
             trees.amount.data,
         )
-        self.regress, self.values = not trees.class_count, values.data
-        self.least_share = trees.least_share
+        self.regress, self.least_share = not trees.class_count, trees.least_share
+        self.row_count, self.is_sparse = values.shape[0], not isinstance(values, np.ndarray)
+        if self.is_sparse:
+            rows = values if values.has_sorted_indices else values.sorted_indices()
+            self.row_starts = np.asarray(rows.indptr, np.int64).data
+            self.cell_columns = np.asarray(rows.indices, np.int32).data
+            self.cell_values = np.asarray(rows.data, np.float64).data
+        else:
+            self.values = values.data
         nodes = len(trees.kind)
         self.pending, self.ends = np.empty(nodes, np.int32).data, np.empty(nodes, np.int32).data
         self.pending_share, self.end_share = np.empty(nodes).data, np.empty(nodes).data
         self.block, self.next = np.empty(BLOCK, np.int64).data, np.empty(BLOCK, np.int32).data
         self.reached, self.moving = np.empty(BLOCK, np.int32).data, np.empty(BLOCK, np.int32).data
 
-    def add_answers(
+    def add_predictions(
         self,
         skipped: cython.const[cython.int][:, :],
         part: cython.double,
         laplace: cython.bint,
-        answers: cython.double[:, ::1],
+        predictions: cython.double[:, ::1],
     ) -> None:
-        """Add `part` of each tree's answer for each row, except where `skipped[tree, row]`."""
-        rows, labels = answers.shape[0], answers.shape[1]
+        """Add `part` of each tree's prediction for each row, except where `skipped[tree, row]`."""
+        rows, labels = predictions.shape[0], predictions.shape[1]
         with cython.nogil:
             for tree in range(len(self.roots)):
                 at: cython.Py_ssize_t = 0
@@ -84,7 +98,7 @@ class Descent:
                         self.block[count] = at
                         count += skipped[tree, at] == 0
                         at += 1
-                    self._pass_thresholds(self.roots[tree], count)
+                    self._pass_two_way_tests(self.roots[tree], count)
                     for each in range(count):
                         place = self.block[each]
                         for end in range(self._follow(self.reached[each], place)):
@@ -92,15 +106,15 @@ class Descent:
                             total = 1.0 if self.regress else self.weight[node] + laplace * labels
                             for entry in range(self.starts[node], self.starts[node + 1]):
                                 amount = self.amount[entry] / total
-                                answers[place, self.label[entry]] += share * amount
+                                predictions[place, self.label[entry]] += share * amount
                             for label in range(labels if laplace else 0):
-                                answers[place, label] += share / total
+                                predictions[place, label] += share / total
 
-    def ends_of(self, root: cython.int, row: cython.longlong) -> list[tuple[int, float]]:
-        """The nodes that answer for a row, each with its share."""
+    def leaves_of(self, root: cython.int, row: cython.longlong) -> list[tuple[int, float]]:
+        """The nodes where a row ends, each with its share of the row."""
         return [(self.ends[end], self.end_share[end]) for end in range(self._follow(root, row))]
 
-    def list_ends(
+    def list_leaves(
         self,
         row: cython.longlong,
         rows: cython.longlong[::1],
@@ -111,7 +125,7 @@ class Descent:
         number of ends."""
         count: cython.Py_ssize_t = 0
         with cython.nogil:
-            while row < self.values.shape[0]:
+            while row < self.row_count:
                 ends = self._follow(self.roots[0], row)
                 if count + ends > len(rows):
                     break
@@ -128,27 +142,30 @@ class Descent:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _pass_thresholds(self, root: cython.int, count: cython.int) -> cython.void:
-        """Move the block down a level at a time while the tests are plain thresholds. No step
+    def _pass_two_way_tests(self, root: cython.int, count: cython.int) -> cython.void:
+        """Move the block down a level at a time while the tests have two branches. No step
         waits for another or branches, which is several times as fast as one row after another."""
         for each in range(count):
             self.reached[each], self.moving[each] = root, each
-        if self.kind[root] != AT_MOST:
+        if self.kind[root] != AT_MOST and self.kind[root] != EQUALS:
+            return
+        if self.branch[self.first_child[root]] < 0:  # a stump's branch for missing values
             return
         while count:
             for at in range(count):
                 each = self.moving[at]
                 node: cython.int = self.reached[each]
-                value = self.values[self.block[each], self.column[node]]
+                value = self._value(self.block[each], self.column[node])
                 self.next[at] = -1
                 if value == value and self.child_count[node] == 2:
-                    self.next[at] = self.first_child[node] + (value > self.value[node])
+                    is_other: cython.bint = (self.kind[node] == EQUALS) & (value < self.value[node])
+                    self.next[at] = self.first_child[node] + ((value > self.value[node]) | is_other)
             still: cython.int = 0
             for at in range(count):
                 each, node = self.moving[at], self.next[at]
                 if node >= 0:
                     self.reached[each], self.moving[still] = node, each
-                    still += self.kind[node] == AT_MOST
+                    still += (self.kind[node] == AT_MOST) | (self.kind[node] == EQUALS)
             count = still
 
     @cython.cfunc
@@ -166,7 +183,7 @@ class Descent:
             shared: cython.bint = False
             if self.kind[node] != LEAF:
                 first = self.first_child[node]
-                value = self.values[row, self.column[node]]
+                value = self._value(row, self.column[node])
                 if value == value:
                     child = self._child(node, value)
                 if child < 0 and self.branch[first] < 0 and (value != value or not self.regress):
@@ -188,6 +205,20 @@ class Descent:
                 return ended
             waiting -= 1
             node, share = self.pending[waiting], self.pending_share[waiting]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _value(self, row: cython.longlong, column: cython.int) -> cython.double:
+        if not self.is_sparse:
+            return self.values[row, column]
+        cell, count = self.row_starts[row], self.row_starts[row + 1] - self.row_starts[row]
+        while count > 1:
+            half = count // 2
+            cell += half if self.cell_columns[cell + half] <= column else 0
+            count -= half
+        return self.cell_values[cell] if count and self.cell_columns[cell] == column else 0.0
 
     @cython.cfunc
     @cython.inline

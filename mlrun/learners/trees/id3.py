@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.trees.growth import Rules, Training, least_leaf_weight
+from mlrun.learners.trees.growth import grow_tree, least_leaf_weight
+from mlrun.learners.trees.parameters import TreeParameters
 from mlrun.learners.trees.tree import require_sound
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.learners.trees.wording import Wording, ranking
@@ -38,6 +39,6 @@ class Id3(Learner):
     max_depth: int | None = option(None, "The most tests on a path.", at_least=1)
 
     def fit(self, train: Task, seed: int) -> Id3Model:
-        rules = Rules(min_leaf=least_leaf_weight(1, train), max_depth=self.max_depth)
-        tree, gains = Training(train).grow(rules)
+        settings = TreeParameters(min_leaf=least_leaf_weight(1, train), max_depth=self.max_depth)
+        tree, gains = grow_tree(train, settings)
         return Id3Model("ID3 tree", train.features.attributes, train.target, tree, gains)

@@ -10,11 +10,12 @@ import numpy as np
 from mlrun.learners.trees.tree import OF_NODES, Kind
 
 AT_MOST = cython.declare(cython.int, Kind.AT_MOST)
+EQUALS = cython.declare(cython.int, Kind.EQUALS)
 
 
-def packed(nodes: Any, entries: Any, count: cython.int, trees: int, lean: cython.bint) -> Any:
-    """Of the first `count` nodes, those under the first `trees`. A node without children is a leaf.
-    Thresholds keep no entries if `lean`: no row ends there, so only printing needs them."""
+def packed(nodes: Any, count: cython.int, roots: list[int], lean: cython.bint) -> Any:
+    """Of the first `count` nodes, those under the `roots`. A node without children is a leaf.
+    Two-way tests keep no entries if `lean`: no row ends there, so only printing needs them."""
     kind: cython.const[cython.schar][::1] = nodes.kind
     column: cython.const[cython.int][::1] = nodes.column
     value: cython.const[cython.double][::1] = nodes.value
@@ -25,26 +26,28 @@ def packed(nodes: Any, entries: Any, count: cython.int, trees: int, lean: cython
     gain: cython.const[cython.double][::1] = nodes.gain
     first_entry: cython.const[cython.int][::1] = nodes.first_entry
     entry_count: cython.const[cython.int][::1] = nodes.entry_count
-    label: cython.const[cython.int][::1] = entries.label
-    amount: cython.const[cython.double][::1] = entries.amount
+    label: cython.const[cython.int][::1] = nodes.label
+    amount: cython.const[cython.double][::1] = nodes.amount
 
-    # Each node's new place, or 0 if it is not reached; and how many entries it keeps.
-    place: cython.int[::1] = np.zeros(count, np.int32).data
+    # Each node's new place, or -1 if it is not reached; and how many entries it keeps.
+    places = np.full(count, -1, np.int32)
+    places[roots] = 0
+    place: cython.int[::1] = places.data
     keeps: cython.int[::1] = np.empty(count, np.int32).data
-    roots: cython.int = trees
     kept: cython.int = 0
     kept_entries: cython.longlong = 0
     with cython.nogil:
         for node in range(count):
-            if node < roots or place[node]:
+            if place[node] >= 0:
                 place[node], kept = kept, kept + 1
-                keeps[node] = entry_count[node] * (not (lean & (kind[node] == AT_MOST)))
+                is_two_way: cython.bint = (kind[node] == AT_MOST) | (kind[node] == EQUALS)
+                keeps[node] = entry_count[node] * (not (lean & is_two_way))
                 kept_entries += keeps[node]
                 for child in range(child_count[node]):
-                    place[first_child[node] + child] = 1
+                    place[first_child[node] + child] = 0
 
     new = {name: np.zeros(kept, dtype) for name, dtype in OF_NODES.items()}
-    new["roots"], new["starts"] = np.arange(trees, dtype=np.int32), np.zeros(kept + 1, np.int32)
+    new["roots"], new["starts"] = places[roots], np.zeros(kept + 1, np.int32)
     new["label"], new["amount"] = np.empty(kept_entries, np.int32), np.empty(kept_entries)
     new_kind: cython.schar[::1] = new["kind"].data
     new_column: cython.int[::1] = new["column"].data
@@ -60,7 +63,7 @@ def packed(nodes: Any, entries: Any, count: cython.int, trees: int, lean: cython
     with cython.nogil:
         for node in range(count):
             to = place[node]
-            if node >= roots and not to:
+            if to < 0:
                 continue
             new_branch[to], new_weight[to] = branch[node], weight[node]
             if child_count[node]:

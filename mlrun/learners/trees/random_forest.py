@@ -1,14 +1,16 @@
 """Breiman's random forest, for classes and for numbers."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.learners.trees.growth import Rules, Training
+from mlrun.learners.trees.growth import grow_bagged
+from mlrun.learners.trees.parameters import TreeParameters
+from mlrun.learners.trees.training_data import TrainingData
 from mlrun.learners.trees.tree import Trees, require_sound
 from mlrun.learners.trees.wording import number, ranking
 from mlrun.spec.options import option
@@ -35,21 +37,21 @@ class RandomForestModel(Model):
     out_of_bag_error: float | None
     """The error rate or root mean squared error; None if it is unknown."""
     out_of_bag_wanted: bool
+    smoothing: float
 
     def __post_init__(self) -> None:
         fitting = [batch.fits(self.attributes, self.target) for batch in self.batches]
-        require_sound(bool(fitting) and all(fitting))
+        require_sound(bool(fitting) and all(fitting) and self.smoothing >= 0)
 
     @property
     def tree_count(self) -> int:
         return sum(len(batch.roots) for batch in self.batches)
 
     def predict(self, features: Table) -> np.ndarray:
-        answers = np.zeros((len(features), len(self.target.labels) or 1))
-        part = 1 / self.tree_count
+        means, trees = np.zeros((len(features), len(self.target.labels) or 1)), self.tree_count
         for batch in self.batches:
-            batch.add_answers(answers, features.values, part=part)
-        return answers if self.target.is_nominal else answers[:, 0]
+            batch.add_predictions(means, features.cells, part=1 / trees)
+        return _smoothed(means, trees, self.smoothing) if self.target.is_nominal else means[:, 0]
 
     def importance(self) -> np.ndarray:
         """Each attribute's part of all that the tests gain in information or squared error."""
@@ -90,7 +92,8 @@ class RandomForestModel(Model):
         if self.target.is_nominal:
             votes, means = np.bincount(each.argmax(axis=1), minlength=each.shape[1]), each.mean(0)
             order = [at for at in np.argsort(-means, kind="stable")[:10] if means[at] > 0]
-            rows = [(self.target.labels[at], votes[at], f"{means[at]:.3f}") for at in order]
+            predicted = self.predict(row)[0]
+            rows = [(self.target.labels[at], votes[at], f"{predicted[at]:.3f}") for at in order]
             summary = aligned([("class", "trees for it", "probability"), *rows])
         else:
             low, high = np.quantile(each, [0.05, 0.95], method="nearest")
@@ -122,24 +125,41 @@ class RandomForest(Learner):
     )
     min_leaf: float = option(1, "How many drawn rows two branches of a test must have.", above=0)
     max_depth: int | None = option(None, "The most tests on a path.", at_least=1)
+    splitter: Literal["best", "random"] = option(
+        "best", "Try each attribute's best test, or a random one (extremely randomised trees)."
+    )
+    binary: bool = option(True, "Test one nominal value against the rest, not each value.")
+    smoothing: float = option(
+        1, "Add so many trees that favour no class, so that no probability is 0.", at_least=0
+    )
     out_of_bag: bool = option(True, "Work out the out-of-bag error, for the printed model.")
 
     def for_scoring(self) -> Self:
         return replace(self, out_of_bag=False)
 
     def fit(self, train: Task, seed: int) -> RandomForestModel:
-        features = train.features
+        # A row's relatives, its copies or its future would be in the bag and flatter the figure.
+        out_of_bag = self.out_of_bag and train.groups is None and train.times is None
+        return self._fit(train, seed, out_of_bag)[0]
+
+    def fit_out_of_bag(self, train: Task, seed: int) -> tuple[RandomForestModel, np.ndarray]:
+        """The model, and each training row's prediction by the trees that did not draw it; NaN if
+        all of them did. These predictions respect neither groups nor time."""
+        return self._fit(train, seed, out_of_bag=True)
+
+    def _fit(
+        self, train: Task, seed: int, out_of_bag: bool
+    ) -> tuple[RandomForestModel, np.ndarray]:
+        features, data = train.features, TrainingData(train)
         width = len(features.attributes)
         tried = min(self.attributes or width.bit_length(), width)
-        training, rules = Training(train), Rules(self.min_leaf, self.max_depth, tried, scatter=True)
+        settings = TreeParameters(self.splitter, self.min_leaf, self.max_depth, tried, self.binary)
         random, step = JavaRandom(seed), max(1, _ROWS_PER_BATCH // len(train))
         sizes = [min(step, self.trees - at) for at in range(0, self.trees, step)]
         parts = [(size, random.below(2**30)) for size in sizes]
-        # A row's relatives, its copies or its future would be in the bag and flatter the figure.
-        out_of_bag = self.out_of_bag and train.groups is None and train.times is None
-        batches, left_out = [], np.zeros(len(train))
-        answers = np.zeros((len(train), train.class_count or 1))
-        for batch, draws in thread_map(lambda part: training.grow_bagged(rules, *part), parts):
+        batches, voters = [], np.zeros(len(train))
+        sums = np.zeros((len(train), train.class_count or 1))
+        for batch, draws in thread_map(lambda part: grow_bagged(data, settings, *part), parts):
             require_memory_per_job(
                 batch.byte_count() / len(batch.roots) * self.trees,
                 f"a forest of {counted(self.trees, 'tree')} on {counted(len(train), 'row')}",
@@ -147,19 +167,39 @@ class RandomForest(Learner):
             )
             batches.append(batch)
             if out_of_bag:
-                left_out += (draws == 0).sum(axis=0)
-                batch.add_answers(answers, features.values, part=1 / self.trees, skipped=draws)
-        error = _out_of_bag_error(train, answers, left_out / self.trees)
-        return RandomForestModel(
-            features.attributes, train.target, tuple(batches), tried, error, out_of_bag
+                voters += (draws == 0).sum(axis=0)
+                batch.add_predictions(sums, features.cells, part=1 / self.trees, skipped=draws)
+        predicted, error = sums, None
+        if out_of_bag:
+            voters = np.where(voters > 0, voters, np.nan)[:, None]
+            means = sums / (voters / self.trees)
+            predicted = (
+                _smoothed(means, voters, self.smoothing) if train.class_count else means[:, 0]
+            )
+            error = _out_of_bag_error(train, predicted, ~np.isnan(voters[:, 0]))
+        model = RandomForestModel(
+            features.attributes,
+            train.target,
+            tuple(batches),
+            tried,
+            error,
+            out_of_bag,
+            self.smoothing,
         )
+        return model, predicted
+
+
+def _smoothed(means: np.ndarray, trees: np.ndarray | int, smoothing: float) -> np.ndarray:
+    """The trees' mean probabilities, with `smoothing` more trees that favour no class."""
+    share = smoothing / (trees + smoothing)
+    return means * (1 - share) + share / means.shape[1]
 
 
 def _paths(batch: Trees, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each tree's answer for one row, and how often their paths test each attribute."""
     answers, tests = np.zeros((len(batch.roots), batch.class_count or 1)), np.zeros(batch.width)
     parents = batch.parents()
-    for tree, ends in enumerate(batch.ends_of(values)):
+    for tree, ends in enumerate(batch.leaves_of(values)):
         for node, share in ends:
             entries = slice(*batch.starts[node : node + 2])
             part = share / batch.weight[node] if batch.class_count else share
@@ -169,14 +209,12 @@ def _paths(batch: Trees, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return answers, tests
 
 
-def _out_of_bag_error(train: Task, answers: np.ndarray, parts: np.ndarray) -> float | None:
-    """`parts` is the part of the trees that did not draw each row, and so answered for it."""
-    scored = parts > 0
+def _out_of_bag_error(train: Task, predicted: np.ndarray, scored: np.ndarray) -> float | None:
     if not scored.any():
         return None
-    weights = train.weights[scored]
+    weights, predicted = train.weights[scored], predicted[scored]
     if train.class_count:
-        return float(np.average((answers.argmax(axis=1) != train.classes)[scored], weights=weights))
-    halves = answers[scored, 0] / 2 / parts[scored] - train.outcomes[scored] / 2
+        return float(np.average(predicted.argmax(axis=1) != train.classes[scored], weights=weights))
+    halves = predicted / 2 - train.outcomes[scored] / 2
     scale = float(np.abs(halves).max()) or 1.0  # so that no square overflows
     return 2 * scale * float(np.average((halves / scale) ** 2, weights=weights)) ** 0.5

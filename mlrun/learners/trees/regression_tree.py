@@ -7,9 +7,10 @@ from typing import ClassVar
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.trees.complexity_kernel import add_predictions, lifetimes
-from mlrun.learners.trees.growth import Rules, Training, least_leaf_weight
+from mlrun.learners.trees.complexity_kernel import add_predictions, complexities_survived
+from mlrun.learners.trees.growth import grow_tree, least_leaf_weight
 from mlrun.learners.trees.packing_kernel import packed
+from mlrun.learners.trees.parameters import TreeParameters
 from mlrun.learners.trees.tree import OF_NODES, Trees
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.spec.options import option
@@ -20,7 +21,7 @@ from mlrun.validation.splits import inner_splits, unit_count
 
 INNER_FOLDS = 5
 COMPLEXITIES = 10 ** np.arange(-8, 0.1, 0.25)
-"""The prices that are tried for a leaf, rising, so that each tree is a part of the last."""
+"""The complexities that are tried, in rising order, so that each tree is part of the previous."""
 
 
 @stored("regression-tree-model")
@@ -61,8 +62,8 @@ class RegressionTree(Learner):
         )
 
     def _grow(self, train: Task) -> Trees:
-        rules = Rules(least_leaf_weight(self.min_leaf, train), self.max_depth)
-        return Training(train).grow(rules)[0]
+        min_leaf = least_leaf_weight(self.min_leaf, train)
+        return grow_tree(train, TreeParameters(min_leaf=min_leaf, max_depth=self.max_depth))[0]
 
     def _best_complexity(self, train: Task, seed: int) -> float:
         if unit_count(train) < 2:
@@ -76,18 +77,22 @@ class RegressionTree(Learner):
 
 def _errors(tree: Trees, test: Task, scale: float) -> np.ndarray:
     """The summed squared error of the tree as each complexity prunes it."""
-    nodes = tree.parents().data, lifetimes(tree, COMPLEXITIES.data).data, (tree.amount / scale).data
+    nodes = (
+        tree.parents().data,
+        complexities_survived(tree, COMPLEXITIES.data).data,
+        (tree.amount / scale).data,
+    )
     residuals = np.repeat(-test.outcomes[:, None] / scale, len(COMPLEXITIES), axis=1)
-    for rows, ends, shares in tree.all_ends(test.features.values):
+    for rows, ends, shares in tree.all_leaves(test.features.cells):
         add_predictions(*nodes, rows.data, ends.data, shares.data, residuals.data)
     return test.weights @ np.square(residuals, out=residuals)
 
 
 def _pruned(tree: Trees, complexity: float) -> Trees:
     """The subtree with the least sum of relative squared error and `complexity` for each leaf."""
-    kept = lifetimes(tree, np.array([complexity], float).data)
+    kept = complexities_survived(tree, np.array([complexity], float).data)
     arrays = {name: getattr(tree, name) for name in (*OF_NODES, "label", "amount")}
     arrays |= {"first_entry": tree.starts[:-1], "entry_count": np.diff(tree.starts)}
     arrays["child_count"] = tree.child_count * kept
     nodes = SimpleNamespace(**{name: array.data for name, array in arrays.items()})
-    return replace(tree, **packed(nodes, nodes, len(kept), trees=1, lean=False))
+    return replace(tree, **packed(nodes, len(kept), roots=[0], lean=False))

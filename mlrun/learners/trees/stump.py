@@ -6,12 +6,13 @@ from typing import ClassVar
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.trees.growth import Rules, Training
+from mlrun.learners.trees.growth import grow_tree
+from mlrun.learners.trees.parameters import TreeParameters
 from mlrun.learners.trees.stump_ties import TIE, rounded_cost
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.validation.learner import BOTH_TASKS, Learner, learners
 
-_RULES = Rules(max_depth=1, binary=True, missing_branch=True)
+_SETTINGS = TreeParameters(splitter="stump", max_depth=1, binary=True, missing="branch")
 
 
 @learners.register("stump")
@@ -22,13 +23,13 @@ class Stump(Learner):
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
 
     def fit(self, train: Task, seed: int) -> TreeModel:
-        tree, gains = Training(train).grow(_RULES)
+        tree, gains = grow_tree(train, _SETTINGS)
         tied = np.flatnonzero(gains > max(gains.max(initial=0) - TIE, TIE)).tolist()
         if train.kind == "classification" and len(tied) > 1:
             column = min(tied, key=lambda position: rounded_cost(train, position))
             if column != tree.column[0]:
-                alone, _ = Training(train.with_features(train.features.select([column]))).grow(
-                    _RULES
+                alone, _ = grow_tree(
+                    train.with_features(train.features.select([column])), _SETTINGS
                 )
                 tree = replace(alone, width=tree.width, column=np.full_like(alone.column, column))
         return TreeModel("Decision stump", train.features.attributes, train.target, tree)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -41,7 +42,8 @@ _OTHERS = {"roots": np.int32, "starts": np.int32, "label": np.int32, "amount": n
 @stored("trees")
 class Trees(Record):
     """One or more trees. A node's children lie together, after it, in the order of their branches.
-    A branch that no training row took has no node, so an attribute's many values cost nothing."""
+    A branch that no training row took has no node, so an attribute's many values cost nothing.
+    The rows to predict are given as a table's `cells`, dense or sparse."""
 
     width: int
     """How many attributes a row has."""
@@ -75,10 +77,10 @@ class Trees(Record):
     def byte_count(self) -> int:
         return sum(getattr(self, name).nbytes for name in OF_NODES | _OTHERS)
 
-    def add_answers(
+    def add_predictions(
         self,
-        answers: np.ndarray,
-        values: np.ndarray,
+        predictions: np.ndarray,
+        values: Any,
         *,
         part: float = 1.0,
         laplace: bool = False,
@@ -86,29 +88,29 @@ class Trees(Record):
     ) -> None:
         """Add `part` of each tree's prediction for each row, except where `skipped[tree, row]`."""
         if skipped is None:
-            shape = len(self.roots), len(values)
+            shape = len(self.roots), values.shape[0]
             skipped = np.ndarray(shape, np.int32, bytes(4), strides=(0, 0))
-        require_sound(answers.shape == (len(values), self.class_count or 1))
-        self._descent(values).add_answers(skipped.data, part, laplace, answers.data)
+        require_sound(predictions.shape == (values.shape[0], self.class_count or 1))
+        self._descent(values).add_predictions(skipped.data, part, laplace, predictions.data)
 
-    def predict(self, values: np.ndarray, laplace: bool = False) -> np.ndarray:
-        answers = np.zeros((len(values), self.class_count or 1))
-        self.add_answers(answers, values, part=1 / len(self.roots), laplace=laplace)
-        return answers if self.class_count else answers[:, 0]
+    def predict(self, values: Any, laplace: bool = False) -> np.ndarray:
+        predictions = np.zeros((values.shape[0], self.class_count or 1))
+        self.add_predictions(predictions, values, part=1 / len(self.roots), laplace=laplace)
+        return predictions if self.class_count else predictions[:, 0]
 
-    def ends_of(self, values: np.ndarray) -> list[list[tuple[int, float]]]:
-        """For each tree, the nodes that answer for the first row, each with its share."""
+    def leaves_of(self, values: Any) -> list[list[tuple[int, float]]]:
+        """For each tree, the nodes where the first row ends, each with its share of the row."""
         descent = self._descent(values[[0]])
-        return [descent.ends_of(root, 0) for root in self.roots.tolist()]
+        return [descent.leaves_of(root, 0) for root in self.roots.tolist()]
 
-    def all_ends(self, values: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        """For the first tree and some rows at a time: each node that answers for a row, as the
-        row, the node and its share."""
-        descent, room, row = self._descent(values), len(self.kind) + len(values), 0
-        while row < len(values):
-            ends = np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room)
-            row, count = descent.list_ends(row, *(array.data for array in ends))
-            yield ends[0][:count], ends[1][:count], ends[2][:count]
+    def all_leaves(self, values: Any) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Where the rows end in the first tree, some rows at a time: arrays of the row, the node
+        and its share of the row."""
+        descent, room, row = self._descent(values), len(self.kind) + values.shape[0], 0
+        while row < values.shape[0]:
+            found = np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room)
+            row, count = descent.list_leaves(row, *(array.data for array in found))
+            yield found[0][:count], found[1][:count], found[2][:count]
 
     def parents(self) -> np.ndarray:
         """Each node's parent; -1 for a root."""
@@ -120,7 +122,7 @@ class Trees(Record):
         parents[children] = inner.repeat(self.child_count[inner])
         return parents
 
-    def _descent(self, values: np.ndarray) -> Descent:
+    def _descent(self, values: Any) -> Descent:
         if values.shape[1] != self.width:
             raise MlrunError(
                 f"the tree was grown on {self.width:,} attributes, not {values.shape[1]:,}.",

@@ -29,7 +29,7 @@ class TreeModel(Model, Record):
         )
 
     def predict(self, features: Table) -> np.ndarray:
-        return self.tree.predict(features.values)
+        return self.tree.predict(features.cells)
 
     def describe(self) -> str:
         wording = self._wording()
@@ -46,7 +46,7 @@ class TreeModel(Model, Record):
 
     def explain(self, row: Table) -> str:
         wording, parents, values = self._wording(), self.tree.parents(), row.values
-        ends = sorted(self.tree.ends_of(values)[0], key=lambda end: (-end[1], end[0]))
+        ends = sorted(self.tree.leaves_of(values)[0], key=lambda end: (-end[1], end[0]))
         paths = [self._path(wording, parents, values[0], end) for end, _ in ends[:MOST_PATHS]]
         if len(ends) == 1:
             return "\n".join(paths[0])

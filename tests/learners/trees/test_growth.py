@@ -2,17 +2,18 @@
 
 import importlib.util
 import inspect
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.sparse import csr_array
 
-from mlrun.data.attribute import Attribute
+import mlrun
+from mlrun.data import ranks
 from mlrun.data.table import Table
-from mlrun.learners.trees import grower, growth, regression_tree, tree
-from mlrun.support.errors import MlrunError
+from mlrun.learners.trees import growth, regression_tree, training_data, tree
 from tests.learners.trees.tree_tasks import EVERY_TREE, branches, nominal_task
 from tests.tasks import as_sparse, fitted, mixed_task, numeric_task, rows_like
 
@@ -36,55 +37,47 @@ def mostly_zero_task(kind, rows):
 
 @pytest.mark.parametrize(("spec", "kind"), EVERY_TREE)
 def test_reading_only_the_filled_cells_gives_the_same_tree(spec, kind, monkeypatch):
-    dense = mostly_zero_task(kind, 600)
-    sparse = as_sparse(dense)
-    assert growth.Training(sparse).sparse_rows is not None
-    model = fitted(spec, sparse)
-    monkeypatch.setattr(growth, "_MOST_FILLED", 0)
-    assert_allclose(model.predict(sparse.features), fitted(spec, dense).predict(dense.features))
-
-
-def test_a_sparse_table_whose_ranks_cannot_fit_is_refused():
-    rows, width = 10**6, 10**5
-    table = Table([Attribute("x")] * width, csr_array((rows, width)))
-    task = numeric_task(np.zeros(rows), np.arange(rows) % 2, "ab").with_features(table)
-    with pytest.raises(MlrunError, match="ranking 1,000,000 rows in each of 100,000 columns needs"):
-        fitted("c45", task)
+    task = mostly_zero_task(kind, 600)
+    assert training_data.TrainingData(task).filled_cells is not None
+    predicted = fitted(spec, task).predict(task.features)
+    monkeypatch.setattr(training_data, "_MOST_FILLED", 0)
+    assert_allclose(predicted, fitted(spec, mostly_zero_task(kind, 600)).predict(task.features))
 
 
 def use_plain_kernels(monkeypatch):
-    """Wherever a module of the package has imported from a kernel."""
-    for path in Path(growth.__file__).parent.glob("*_kernel.py"):
-        name = f"{growth.__package__}.{path.stem}"
-        spec = importlib.util.spec_from_file_location(name, path)
-        spec.loader.exec_module(plain := importlib.util.module_from_spec(spec))
-        for user in (grower, growth, regression_tree, tree):
-            for key, value in list(vars(user).items()):
-                if getattr(value, "__module__", None) == name:
-                    monkeypatch.setattr(user, key, getattr(plain, key))
+    """Import the trees' kernels again from their sources, and put them wherever they are used."""
+    root = Path(mlrun.__file__).parent
+    paths = [*root.glob("learners/trees/*_kernel.py"), root / "data/codes_kernel.py"]
+    specs = {}
+    for path in paths:
+        name = ".".join(path.relative_to(root.parent).with_suffix("").parts)
+        specs[name] = importlib.util.spec_from_file_location(name, path)
+        monkeypatch.delitem(sys.modules, name)
+    finder = SimpleNamespace(find_spec=lambda name, *_: specs.get(name))
+    monkeypatch.setattr(sys, "meta_path", [finder, *sys.meta_path])
+    for user in (*map(vars, (growth, regression_tree, training_data, tree)), growth._SPLITTERS):
+        for key, value in list(user.items()):
+            if getattr(value, "__module__", None) in specs:
+                plain = importlib.import_module(value.__module__)
+                monkeypatch.setitem(user, key, getattr(plain, value.__name__))
 
 
-@pytest.mark.parametrize("make", [mixed_task, mostly_zero_task])
+def sparse_task(kind, rows):
+    return as_sparse(mixed_task(kind, rows))
+
+
+@pytest.mark.parametrize("make", [mixed_task, mostly_zero_task, sparse_task])
 @pytest.mark.parametrize(("spec", "kind"), EVERY_TREE)
 def test_the_kernels_give_the_same_model_as_plain_python(spec, kind, make, monkeypatch):
+    monkeypatch.setattr(ranks, "_MOST_CELLS_PER_STORED", 0)
     task = make(kind, 90)
     compiled = fitted(spec, task)
     predicted = compiled.predict(task.features)
     use_plain_kernels(monkeypatch)
-    assert inspect.isfunction(grower.Search.choose_tests)
+    assert inspect.isfunction(growth.DepthFirstBuilder.build)
     plain = fitted(spec, make(kind, 90))
     assert plain.describe() == compiled.describe()
     assert_array_equal(plain.predict(task.features), predicted)
-
-
-@pytest.mark.parametrize(("spec", "kind"), [each for each in EVERY_TREE if "forest" not in each[0]])
-def test_a_single_tree_does_not_depend_on_the_size_of_the_batches(spec, kind, monkeypatch):
-    task = mixed_task(kind, 1500)
-    by_level = fitted(spec, task)
-    monkeypatch.setattr(grower, "_BATCH_ROWS", 1)
-    by_node = fitted(spec, task)
-    assert by_node.describe() == by_level.describe()
-    assert_array_equal(by_node.predict(task.features), by_level.predict(task.features))
 
 
 def gappy_task(rows, unit=1.0):
@@ -96,36 +89,35 @@ def gappy_task(rows, unit=1.0):
 
 
 @pytest.mark.parametrize(
-    ("spec", "unit", "rows", "plain", "rules_out"),
+    ("spec", "unit"),
     [
-        ("c45 --no-prune --no-collapse", 1, 4000, False, True),
-        ("c45 --no-prune --no-collapse", 1, 400, True, True),
-        ("J48 -U -O -M 1", 1, 4000, False, True),
-        ("J48 -U -O", 5e-4, 4000, False, False),  # too close to cut between all neighbours
+        ("c45 --no-prune --no-collapse", 1),
+        ("J48 -U -O -M 1", 1),
+        ("J48 -U -O", 5e-4),  # too close to cut between all neighbours
     ],
 )
-def test_the_screen_rules_out_only_columns_without_a_test(
-    spec, unit, rows, plain, rules_out, monkeypatch
-):
-    task, ruled_out = gappy_task(rows, unit), []
-    if plain:
-        use_plain_kernels(monkeypatch)
-    make_screen = grower.Screen
-
-    class Watched:
-        def __init__(self, *arguments):
-            self.screen = make_screen(*arguments)
-
-        def hopeless(self, first, stop):
-            findings = self.screen.hopeless(first, stop)
-            ruled_out.append(np.any(findings))
-            return findings
-
-    monkeypatch.setattr(grower, "Screen", Watched)
+def test_the_screen_never_changes_the_tree(spec, unit, monkeypatch):
+    task = gappy_task(4000, unit)
     screened = fitted(spec, task)
-    assert any(ruled_out) == rules_out
-    monkeypatch.setattr(grower, "Screen", lambda *arguments: None)
+    no_column = np.zeros(6, np.uint8)
+    monkeypatch.setattr(training_data.TrainingData, "is_spaced_by", lambda *_: no_column)
     assert screened.describe() == fitted(spec, task).describe()
+
+
+def test_the_screen_rules_columns_out_where_values_are_missing(monkeypatch):
+    task, spec, findings = gappy_task(400), "c45 --no-prune --no-collapse", []
+    compiled = fitted(spec, task)
+    use_plain_kernels(monkeypatch)
+    screen = sys.modules[f"{growth.__package__}.screening_kernel"].Screen
+    rules_out = screen.rules_out
+
+    def watched(*arguments):
+        findings.append(rules_out(*arguments))
+        return findings[-1]
+
+    monkeypatch.setattr(screen, "rules_out", watched)
+    assert fitted(spec, task).describe() == compiled.describe()
+    assert any(findings)
 
 
 def test_a_few_of_very_many_labels_branch_in_their_declared_order():

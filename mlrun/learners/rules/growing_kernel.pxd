@@ -1,0 +1,1 @@
+from mlrun.data.codes_kernel cimport CodeReader

@@ -1,0 +1,23 @@
+cimport cython
+
+from mlrun.learners.trees.criterion_kernel cimport Criterion
+from mlrun.learners.trees.nodes_kernel cimport Nodes
+from mlrun.learners.trees.partitioner_kernel cimport Partitioner
+from mlrun.learners.trees.splitter_kernel cimport Splitter
+
+
+cdef class Pruner:
+    cdef int prune(self, int node) except -1 nogil
+
+
+@cython.final
+cdef class DepthFirstBuilder:
+    cdef Nodes nodes
+    cdef Criterion criterion
+    cdef Splitter splitter
+    cdef Partitioner partitioner
+    cdef Pruner pruner
+    cdef long long max_depth
+
+    cpdef int build(self, const double[::1] weights) except -1
+    cdef int _expand(self, int node) except -1 nogil

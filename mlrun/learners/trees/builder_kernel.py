@@ -1,0 +1,64 @@
+# cython: infer_types=True, annotation_typing=False
+"""Builds a tree from a splitter, a partitioner and a pruner."""
+
+import sys
+from typing import Any
+
+import cython
+
+from mlrun.learners.trees import parameters
+from mlrun.learners.trees.partitioner_kernel import Partitioner
+from mlrun.learners.trees.splitter_kernel import Splitter
+
+SEARCH = cython.declare(cython.int, parameters.SEARCH)
+
+
+class Pruner:
+    """This one prunes nothing."""
+
+    def prune(self, node: int) -> int:
+        """Called for each node once its children are finished, while its rows are still on the
+        stack. Gives 1 if it has set a new template for the node, to be built again from that."""
+        return 0
+
+
+class DepthFirstBuilder:
+    """Follows the links between nodes instead of recursing, so depth has no limit."""
+
+    def __init__(
+        self, splitter: Splitter, partitioner: Partitioner, pruner: Pruner, max_depth: int | None
+    ) -> None:
+        self.splitter, self.partitioner, self.pruner = splitter, partitioner, pruner
+        self.nodes, self.criterion = self.splitter.nodes, self.splitter.criterion
+        self.max_depth = min(max_depth or sys.maxsize, sys.maxsize)
+
+    def build(self, weights: Any) -> int:
+        """Add a tree for the rows with these weights, and give its root."""
+        with cython.nogil:
+            root = self.partitioner.add_root(weights)
+            node, children_to_build = root, self._expand(root)
+            while True:
+                if children_to_build:
+                    node = self.nodes.first_child[node]
+                elif self.pruner.prune(node):
+                    children_to_build = self._expand(node)
+                    continue
+                elif node == root:
+                    break
+                elif self.nodes.is_last_child(node):
+                    node = self.nodes.parent[node]
+                    continue
+                else:
+                    node += 1
+                self.partitioner.share_missing_rows(node)
+                children_to_build = self._expand(node)
+        return root
+
+    def _expand(self, node: int) -> int:
+        """Give the node its value, its test and its children, and give their number."""
+        self.criterion.node_value(node)
+        if self.nodes.template[node] != SEARCH:
+            self.nodes.copy_test(node)
+        elif self.nodes.depth[node] < self.max_depth and self.criterion.can_split(node):
+            self.splitter.node_split(node)
+        return self.partitioner.partition(node)

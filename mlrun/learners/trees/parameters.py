@@ -1,0 +1,48 @@
+"""The settings of tree growth, and the constants that its kernels share."""
+
+from typing import Literal, NamedTuple
+
+EPSILON = 1e-6
+"""C4.5's tolerance in every comparison."""
+
+NO_SPLIT = -2.0
+"""The gain of a column that has no admissible split."""
+
+# The template of a node that has no other node to copy its test from.
+SEARCH = -1
+"""The splitter searches for a test."""
+STOP = -2
+"""The node stays a leaf."""
+
+
+class C45Parameters(NamedTuple):
+    """The options of the `c45` learner that have the same names."""
+
+    mdl: bool
+    min_gap: float
+    collapse: bool
+    prune: bool
+    raise_subtrees: bool
+    confidence: float
+    z: float
+    """The normal quantile that leaves `confidence` above it."""
+    count_rows: bool
+    """A cut needs as many rows as it needs weight, as in Weka."""
+
+
+class TreeParameters(NamedTuple):
+    splitter: Literal["best", "random", "stump", "c45"] = "best"
+    min_leaf: float = 0.0
+    max_depth: int | None = None
+    max_features: int | None = None
+    """How many random columns a node tries; None for all."""
+    binary: bool = False
+    """Split a nominal column into one label and the rest, not into every label."""
+    missing: Literal["share", "draw", "branch"] = "share"
+    """A row that lacks the tested value is shared among all branches, takes one random branch, or
+    takes a branch of its own."""
+    bootstrap: bool = False
+    """The weights are counts of draws, so their sums and differences are exact."""
+    empty_weight: float = 0.0
+    """A branch that weighs less than this counts as empty."""
+    c45: C45Parameters | None = None
