@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -57,11 +57,23 @@ def show(report: Report, format: str = "text", require: Sequence[Requirement] = 
         say("Warning", warning)
     figures = report.figures() if require else {}
     unmet = [each for each in require if not each.is_met_by(each.figure_in(figures))]
+    for each in (each for each in require if each not in unmet):
+        _warn_if_a_baseline_meets(each, report.baseline_figures(each.name_in(figures)))
     for each in unmet:
         figure = decimals(each.figure_in(figures), 8).replace("?", "undefined")
         say("Not met", f"{each.text} ({each.name} is {figure})")
     if unmet:
         raise click.exceptions.Exit(NOT_MET)
+
+
+def _warn_if_a_baseline_meets(requirement: Requirement, baselines: Mapping[str, float]) -> None:
+    for baseline, figure in baselines.items():
+        if requirement.is_met_by(figure):
+            say(
+                "Warning",
+                f"the {baseline} baseline meets {requirement.text} too, with {decimals(figure)}, "
+                "so this condition does not show that anything was learned.",
+            )
 
 
 def _wants_colour(stream: Any) -> bool:

@@ -40,7 +40,7 @@ class Result(NamedTuple):
     mean: float
     std: float
     count: int  # type: ignore[assignment]
-    """The splits in which the figure is defined."""
+    """The splits that the mean is of, which are the same for all learners on the data set."""
     test: Test = UNTESTED
     verdict: str | None = None
 
@@ -50,6 +50,8 @@ class Row(NamedTuple):
     results: list[Result]
     test_name: str | None
     why_no_test: str
+    is_pooled: bool = False
+    """Whether too few splits have the figure, so that it is of all predictions together."""
 
 
 class Ranking(NamedTuple):
@@ -121,20 +123,35 @@ def compare_stored(layout: Layout, store: Store, analysis: Analysis) -> Comparis
 def _row(measure: Measure, scores: list[Scores], truth: Truth, baseline: int, alpha: float) -> Row:
     source = scores[0].cell.source
     name, why_not = _fitting_test(measure, source, truth)
-    results = [_summarised(each, measure) for each in scores]
+    usable = _defined_for_all([each.figures[measure.name] for each in scores if each.figures])
+    if len(usable) > 1 and usable.sum() < max(2, source.repeats):
+        pooled = [each.pooled.get(measure.name, np.nan) for each in scores]
+        if all(measure.name in each.pooled for each in scores if each.figures):
+            results = [
+                Result(each, figure, np.nan, 0 if np.isnan(figure) else len(usable))
+                for each, figure in zip(scores, pooled, strict=True)
+            ]
+            return Row(
+                source, results, None, f"{measure.name} is undefined in nearly every split", True
+            )
+    results = [_summarised(each, measure, usable) for each in scores]
     base = results[baseline]
     for at, result in enumerate(results):
         if name and at != baseline and result.count and base.count:
-            test = _tested(name, measure, base.scores, result.scores)
-            # Where folds are undefined, only the pairs that were tested say who is ahead.
-            paired = name == CORRECTED_T
-            lead = measure.better * (-test.t if paired else result.mean - base.mean)
+            test = _tested(name, measure, base.scores, result.scores, usable)
+            lead = measure.better * (result.mean - base.mean)
             results[at] = result._replace(test=test, verdict=_verdict(test.p, lead, alpha))
     return Row(source, results, name, why_not)
 
 
-def _summarised(scores: Scores, measure: Measure) -> Result:
-    figures = scores.figures.get(measure.name, np.empty(0))
+def _defined_for_all(figures: Sequence[np.ndarray]) -> np.ndarray:
+    """For each split, whether every learner has a figure, but for those that never have one."""
+    defined = [~np.isnan(each) for each in figures]
+    return np.logical_and.reduce([each for each in defined if each.any()] or defined or [[False]])
+
+
+def _summarised(scores: Scores, measure: Measure, usable: np.ndarray) -> Result:
+    figures = scores.figures[measure.name][usable] if scores.figures else np.empty(0)
     known = figures[~np.isnan(figures)]
     if not len(known):
         return Result(scores, np.nan, np.nan, 0)
@@ -164,10 +181,10 @@ def _fitting_test(measure: Measure, source: Source, truth: Truth) -> tuple[str |
     return MCNEMAR if ROW_LOSSES[measure.name][0] == "incorrect" else ROW_T, ""
 
 
-def _tested(name: str, measure: Measure, base: Scores, other: Scores) -> Test:
+def _tested(name: str, measure: Measure, base: Scores, other: Scores, usable: np.ndarray) -> Test:
     if name == CORRECTED_T:
         overlap = base.figures["test_rows"].sum() / base.figures["training_rows"].sum()
-        figures = base.figures[measure.name], other.figures[measure.name]
+        figures = base.figures[measure.name][usable], other.figures[measure.name][usable]
         return significance.paired_t(*figures, overlap)
     losses = base.row_losses[measure.name], other.row_losses[measure.name]
     if name == MCNEMAR:

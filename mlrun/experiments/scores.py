@@ -10,7 +10,7 @@ from mlrun.experiments.layout import Cell, Source
 from mlrun.experiments.measures import Measure
 from mlrun.experiments.records import Record, Truth
 from mlrun.experiments.store import Store
-from mlrun.validation.metrics import METRICS, find_metric
+from mlrun.validation.metrics import METRICS, Metric, find_metric
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.tally import Tally
 
@@ -40,6 +40,10 @@ class Scores:
     """By metric, where a single split leaves only its rows to test on."""
     warning: str = ""
     """The first that a fit gave."""
+    pooled: dict[str, float] = field(default_factory=dict)
+    """The figure of all predictions together, for each metric that some split leaves undefined."""
+    of_zeror: dict[str, float] = field(default_factory=dict)
+    """By metric, what ZeroR gets on the same splits."""
 
     @property
     def status(self) -> str:
@@ -74,7 +78,15 @@ def score(cell: Cell, measures: Sequence[Measure], truth: Truth, store: Store) -
     metrics = [find_metric(measure.name) for measure in measures if measure.is_of_predictions]
     figures |= {metric.name: metric.from_tally(tally) for metric in metrics}
     losses = _row_losses(predictions, measures) if has_one_test_set(source) else {}
-    return Scores(cell, len(records), "", figures, losses, warning)
+    together = {m.name: m.of(predictions) for m in metrics if np.isnan(figures[m.name]).any()}
+    zeror = Tally(predictions.of_baseline(), per_split=not pooled)
+    of_zeror = {metric.name: _mean_or_pooled(metric, zeror) for metric in metrics}
+    return Scores(cell, len(records), "", figures, losses, warning, together, of_zeror)
+
+
+def _mean_or_pooled(metric: Metric, tally: Tally) -> float:
+    figures = metric.from_tally(tally)
+    return metric.of(tally.scored) if np.isnan(figures).all() else float(np.nanmean(figures))
 
 
 def _of_the_fits(records: Sequence[Record]) -> dict[str, np.ndarray]:

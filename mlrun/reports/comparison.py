@@ -150,6 +150,24 @@ class ComparisonReport(Report):
             figures[f"{each['metric']}[{each['learner']} on {each['data']}]"] = each["mean"]
         return figures
 
+    def baseline_figures(self, name: str) -> dict[str, float]:
+        for table in self.comparison.tables:
+            measure, of_zeror = table.measure, {}
+            for row in table.rows:
+                for result in row.results:
+                    if measure.better and measure.name in result.scores.of_zeror:
+                        of_zeror[row.source.name] = result.scores.of_zeror[measure.name]
+            if not of_zeror:
+                continue
+            figures = list(of_zeror.values())
+            known = {measure.name: min(figures) if measure.better > 0 else max(figures)}
+            for each in self.comparison.layout.entrants:
+                known[f"{measure.name}[{each.name}]"] = float(np.mean(figures))
+                known |= {f"{measure.name}[{each.name} on {k}]": v for k, v in of_zeror.items()}
+            if name in known:
+                return {"ZeroR": known[name]}
+        return {}
+
     def _model_warnings(self) -> Iterator[str]:
         """One line for each learner, since a library's warning often differs in a figure only."""
         warned: dict[str, list[Scores]] = {}

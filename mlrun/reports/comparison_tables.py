@@ -123,15 +123,22 @@ def _notes(comparison: Comparison, table: Table) -> list[str]:
     for why in dict.fromkeys(row.why_no_test for row in table.rows if row.why_no_test):
         where = listed(row.source.name for row in table.rows if row.why_no_test == why)
         notes.append(f"No test on {where}: {why}." if tests else f"No test: {why}.")
-    partial = [
-        f"{result.scores.cell.entrant.name} on {row.source.name} ({undefined} of {total})"
-        for row in table.rows
-        for result in row.results
-        if (total := len(result.scores.figures.get(table.measure.name, ())))
-        and (undefined := total - result.count)
-    ]
-    left_out = [f"Splits where it is undefined are left out: {listed(partial, 6)}."]
-    return (notes if len(entrants) > 1 else []) + (left_out if partial else [])
+    return (notes if len(entrants) > 1 else []) + list(_splits_left_out(table))
+
+
+def _splits_left_out(table: Table) -> Iterator[str]:
+    partial = []
+    for row in table.rows:
+        total = max(len(each.scores.figures.get(table.measure.name, ())) for each in row.results)
+        if undefined := total - max(each.count for each in row.results):
+            partial.append(f"{row.source.name} ({undefined} of {total})")
+    if partial:
+        yield (
+            "Splits where it is undefined, as without a rare class, are left out for every "
+            f"learner: {listed(partial, 6)}."
+        )
+    if pooled := [row.source.name for row in table.rows if row.is_pooled]:
+        yield f"The figures are of all splits' predictions together on: {listed(pooled, 6)}."
 
 
 def _ranks(comparison: Comparison, table: Table) -> list[Block]:

@@ -33,6 +33,10 @@ class Report:
         """What `--require` can test."""
         return {}
 
+    def baseline_figures(self, name: str) -> Mapping[str, float]:
+        """One of `figures` for each baseline that has it, by the baseline's name."""
+        return {}
+
     @property
     def warnings(self) -> Sequence[str]:
         return ()

@@ -31,17 +31,20 @@ class Requirement(NamedTuple):
     bound: float
 
     def figure_in(self, figures: Mapping[str, float]) -> float:
+        return figures[self.name_in(figures)]
+
+    def name_in(self, figures: Mapping[str, float]) -> str:
         # A label may be typed in another letter case, where only one fits.
         alike = [name for name in figures if name.casefold() == self.name.casefold()]
         if self.name not in figures and len(alike) == 1:
-            return figures[alike[0]]
+            return alike[0]
         if self.name not in figures:
             raise MlrunError(
                 f"there is no figure '{self.name}' here.{did_you_mean(self.name, figures)}",
                 f"Choose from: {listed(figures, 40)}.",
                 f"--require '{self.text}'",
             )
-        return figures[self.name]
+        return self.name
 
     def is_met_by(self, figure: float) -> bool:
         """An undefined figure meets nothing. Rounding noise does not decide a bound's fate."""

@@ -74,11 +74,11 @@ def _total_cost(tally: Tally) -> np.ndarray:
 
 
 def _correlation(tally: Tally) -> np.ndarray:
-    return tally.correlation(tally.scored.outcomes, tally.scored.predicted)
+    return tally.correlation(tally.scored.outcomes, tally.ranked.predicted)
 
 
 def _spearman(tally: Tally) -> np.ndarray:
-    return tally.correlation(*map(tally.ranks, (tally.scored.outcomes, tally.scored.predicted)))
+    return tally.correlation(*map(tally.ranks, (tally.scored.outcomes, tally.ranked.predicted)))
 
 
 def _median_error(tally: Tally) -> np.ndarray:

@@ -1,11 +1,13 @@
 """The sums behind the metrics, for all predictions pooled or for every split at once."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from mlrun.support.threads import thread_map
+from mlrun.validation.answers import Answers
 from mlrun.validation.costs import class_code
 from mlrun.validation.curves import class_threshold_counts
 from mlrun.validation.predictions import Predictions
@@ -16,9 +18,18 @@ _ROWS_WORTH_THREADS = 50_000
 
 class Tally:
     """Every result has one entry for each part: one part when pooled, else one for each split.
-    0/0 gives NaN, which is how a figure is undefined, so callers silence numpy's warnings."""
+    0/0 gives NaN, which is how a figure is undefined, so callers silence numpy's warnings.
 
-    def __init__(self, predictions: Predictions, per_split: bool = False) -> None:
+    So that learners can be compared, a class's figure is undefined only for lack of test rows, and
+    an answer that ignores the row scores chance. With `as_weka`, the figures are those of Weka's
+    report instead: undefined also for a class that is never predicted, and ZeroR is ranked by how
+    its answer happens to shift from fold to fold.
+    """
+
+    def __init__(
+        self, predictions: Predictions, per_split: bool = False, as_weka: bool = False
+    ) -> None:
+        self.as_weka = as_weka
         self.scored = predictions.scored()
         self.part_count = predictions.split_count if per_split else 1
         self.parts = self.scored.splits if per_split else np.zeros_like(self.scored.splits)
@@ -60,6 +71,20 @@ class Tally:
         absolute, squared = 2 * (1 - right), np.maximum(other_squares, 0) + (1 - right) ** 2
         return self.mean(absolute) / self.class_count, self.mean(squared) / self.class_count
 
+    @cached_property
+    def ranked(self) -> Predictions:
+        """The predictions for figures that go by their order. ZeroR's are all tied."""
+        scored = self.scored
+        is_zeror = not self.as_weka and all(
+            np.array_equal(scored.predicted[rows], scored.baselines[scored.baseline_rows[rows]])
+            for rows in (slice(1), slice(None))  # the first row nearly always tells
+        )
+        return (
+            replace(scored, answers=Answers(np.zeros_like(scored.predicted)))
+            if is_zeror
+            else scored
+        )
+
     # Classification
 
     @property
@@ -94,7 +119,8 @@ class Tally:
     def kappa(self) -> np.ndarray:
         weight = self.actual.sum(axis=1)
         chance = (self.actual * self.called).sum(axis=1) / weight**2
-        return np.where(chance == 1, 1, (self.hits.sum(axis=1) / weight - chance) / (1 - chance))
+        kappa = (self.hits.sum(axis=1) / weight - chance) / (1 - chance)
+        return kappa if self.as_weka else np.where(self._classes_tested > 1, kappa, np.nan)
 
     def log_loss(self) -> np.ndarray:
         right = self.scored.predicted[np.arange(len(self.scored)), self.classes]
@@ -115,27 +141,47 @@ class Tally:
         if name == "fp_rate":
             return (called - hits) / np.where(others > 0, others, np.nan)
         if name == "precision":
-            return hits / called
+            return self._zero_if_never_predicted(hits / called, actual > 0)
         if name == "f_measure":
-            return np.where((actual > 0) & (called > 0), 2 * hits / (actual + called), np.nan)
+            figures = np.where((actual > 0) & (called > 0), 2 * hits / (actual + called), np.nan)
+            return self._zero_if_never_predicted(figures, actual > 0)
         if name == "mcc":
             spread = np.sqrt(actual * others * called * (called.sum(axis=1)[:, None] - called))
-            return (hits * others - (called - hits) * actual) / np.where(spread > 0, spread, np.nan)
+            figures = (hits * others - (called - hits) * actual) / np.where(
+                spread > 0, spread, np.nan
+            )
+            return self._zero_if_never_predicted(figures, (actual > 0) & (others > 0))
         return hits / actual
 
+    def _zero_if_never_predicted(self, figures: np.ndarray, is_tested: np.ndarray) -> np.ndarray:
+        return figures if self.as_weka else np.where(is_tested, np.nan_to_num(figures), np.nan)
+
     def over_classes(self, figures: np.ndarray, weighted: bool) -> np.ndarray:
-        """The average over the classes that have rows."""
+        """The average over the classes that have rows. A plain average is easier to score on with
+        fewer classes, so it is undefined in a part that has only one, or lacks one."""
         weights = self.actual if weighted else self.actual > 0
-        return (np.where(self.actual > 0, figures, 0) * weights).sum(axis=1) / weights.sum(axis=1)
+        means = (np.where(self.actual > 0, figures, 0) * weights).sum(axis=1) / weights.sum(axis=1)
+        return means if weighted else np.where(self._has_every_class, means, np.nan)
+
+    @property
+    def _classes_tested(self) -> np.ndarray:
+        return np.count_nonzero(self.actual, axis=1)
+
+    @property
+    def _has_every_class(self) -> np.ndarray:
+        """Episodes have different classes by design, but each has as many as the others."""
+        counts, in_all = self._classes_tested, np.count_nonzero(self.actual.sum(axis=0))
+        return (counts > 1) & ((counts == in_all) | (counts.min() == counts.max()))
 
     @cached_property
     def _areas(self) -> np.ndarray:
         areas = np.full((2, self.part_count, self.class_count), np.nan)
         bounds = np.searchsorted(self.parts, np.arange(self.part_count + 1))
+        ranked = self.ranked
 
         def measure(part_and_class: np.ndarray) -> tuple[float, float]:
             part, code = part_and_class
-            counts = class_threshold_counts(self.scored.take(slice(*bounds[part : part + 2])), code)
+            counts = class_threshold_counts(ranked.take(slice(*bounds[part : part + 2])), code)
             return counts.roc_area(), counts.prc_area()
 
         present = np.argwhere(self.actual > 0)
