@@ -23,34 +23,39 @@ def rarest_class(task: Task) -> int:
 
 def roc_curve(scored: Predictions, code: int) -> Curve:
     counts = class_threshold_counts(scored, code)
-    thresholds, caught, alarms = _from_nothing(counts)
+    thresholds, true_positives, false_positives = _from_zero_counts(counts)
     points = {
         "threshold": thresholds,
-        "fp_rate": _ratio(alarms, alarms[-1]),
-        "tp_rate": _ratio(caught, caught[-1]),
+        "fp_rate": _ratio(false_positives, false_positives[-1]),
+        "tp_rate": _ratio(true_positives, true_positives[-1]),
     }
     return Curve(points, {"roc_area": counts.roc_area()})
 
 
 def pr_curve(scored: Predictions, code: int) -> Curve:
     counts = class_threshold_counts(scored, code)
-    thresholds, caught, alarms = counts
+    thresholds, true_positives, false_positives = counts
     points = {
         "threshold": thresholds,
-        "recall": _ratio(caught, caught[-1]),
-        "precision": _ratio(caught, caught + alarms),
+        "recall": _ratio(true_positives, true_positives[-1]),
+        "precision": _ratio(true_positives, true_positives + false_positives),
     }
     return Curve(points, {"prc_area": counts.prc_area(), "share": points["precision"][-1]})
 
 
 def threshold_curve(scored: Predictions, code: int) -> Curve:
     """The class is predicted where its probability reaches the threshold."""
-    thresholds, caught, alarms = _from_nothing(class_threshold_counts(scored, code))
-    f_measure, cost = _ratio(2 * caught, caught + alarms + caught[-1]), _costs(scored, code)
+    thresholds, true_positives, false_positives = _from_zero_counts(
+        class_threshold_counts(scored, code)
+    )
+    f_measure, cost = (
+        _ratio(2 * true_positives, true_positives + false_positives + true_positives[-1]),
+        _costs(scored, code),
+    )
     points = {
         "threshold": thresholds,
-        "precision": _ratio(caught, caught + alarms),
-        "recall": _ratio(caught, caught[-1]),
+        "precision": _ratio(true_positives, true_positives + false_positives),
+        "recall": _ratio(true_positives, true_positives[-1]),
         "f_measure": f_measure,
         "average_cost": cost,
     }
@@ -66,14 +71,16 @@ def threshold_curve(scored: Predictions, code: int) -> Curve:
 
 def calibration_curve(scored: Predictions, code: int, bins: int) -> Curve:
     """Bins of equal width, each with its upper edge; empty ones are left out."""
-    claimed, actual = scored.predicted[:, code], scored.outcomes == code
-    cells = np.linspace(0, 1, bins + 1)[1:-1].searchsorted(claimed)
-    sums = np.array([np.bincount(cells, scored.weights * each) for each in (1, claimed, actual)])
-    weight, claims, hits = sums[:, sums[0] > 0]
-    points = {"probability": claims / weight, "observed": hits / weight, "instances": weight}
+    probabilities, actual = scored.predicted[:, code], scored.outcomes == code
+    cells = np.linspace(0, 1, bins + 1)[1:-1].searchsorted(probabilities)
+    sums = np.array(
+        [np.bincount(cells, scored.weights * each) for each in (1, probabilities, actual)]
+    )
+    weight, expected, observed = sums[:, sums[0] > 0]
+    points = {"probability": expected / weight, "observed": observed / weight, "instances": weight}
     figures = {
-        "calibration_error": np.abs(claims - hits).sum() / weight.sum(),
-        "brier": np.average((claimed - actual) ** 2, weights=scored.weights),
+        "calibration_error": np.abs(expected - observed).sum() / weight.sum(),
+        "brier": np.average((probabilities - actual) ** 2, weights=scored.weights),
     }
     return Curve(points, figures)
 
@@ -86,11 +93,11 @@ def _costs(scored: Predictions, code: int) -> np.ndarray:
     prices = (answers != actual) if scored.costs is None else scored.costs[actual, answers]
     below, above = prices * scored.weights
     changes = threshold_counts(scored.predicted[:, code], above > below, np.abs(above - below))
-    _, dearer, cheaper = _from_nothing(changes)
+    _, dearer, cheaper = _from_zero_counts(changes)
     return (below.sum() + dearer - cheaper) / scored.weights.sum()
 
 
-def _from_nothing(counts: ThresholdCounts) -> tuple[np.ndarray, ...]:
+def _from_zero_counts(counts: ThresholdCounts) -> tuple[np.ndarray, ...]:
     """The counts, after those of a threshold that no row reaches."""
     return tuple(np.append(*pair) for pair in zip((np.inf, 0, 0), counts, strict=True))
 

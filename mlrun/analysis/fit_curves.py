@@ -91,7 +91,7 @@ def _scores(by_split: Iterable[Sequence[Fit]], metric: Metric) -> dict[str, np.n
 
 
 def _nested_samples(split: Split, percentages: Sequence[float], by_time: bool) -> list[Split]:
-    """The latest moments, whole groups, or else rows in the classes' proportions. The rows keep
+    """The latest timestamps, whole groups, or else rows in the classes' proportions. The rows keep
     their order."""
     task, rows, random = split.task, split.train_rows, np.random.default_rng(split.seed)
     if by_time and task.times is not None:

@@ -12,7 +12,7 @@ from mlrun.validation.learner import Learner, Model, fit_model
 from mlrun.validation.predictions import Predictions
 
 
-class Judge(NamedTuple):
+class DescribedModel(NamedTuple):
     model: Model
     description: str
     """Which model it is, and whether it has seen the row."""
@@ -50,7 +50,7 @@ def find_row(number: int | None, id: str | None, ids: Mapping[str, np.ndarray], 
     return int(found[0])
 
 
-def unseen_judge(learner: Learner, setup: Setup, row: int) -> Judge:
+def model_without_row(learner: Learner, setup: Setup, row: int) -> DescribedModel:
     """The model that the validation tests the row with; where it has none, one of the rest."""
     task = setup.problem.task
     for number, split in enumerate(setup.splits(), start=1):
@@ -70,7 +70,7 @@ def unseen_judge(learner: Learner, setup: Setup, row: int) -> Judge:
         train = task.take(others)
     apart = "of another file" if setup.test else "without this one"
     description = f"{which}, trained on {counted(len(train), 'row')} {apart}."
-    return Judge(fit_model(learner, train, seed), description)
+    return DescribedModel(fit_model(learner, train, seed), description)
 
 
 def tree_within(model: object) -> str:

@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from mlrun.analysis.importance import check_width, permutation_importance
 from mlrun.analysis.options import ExplainOptions, require_plain
-from mlrun.analysis.rows import Judge, find_row, tree_within, unseen_judge, worst_mistakes
+from mlrun.analysis.rows import (
+    DescribedModel,
+    find_row,
+    model_without_row,
+    tree_within,
+    worst_mistakes,
+)
 from mlrun.api.plan import Plan
 from mlrun.api.settings import ALREADY_TRAINED, Settings, learner_or_model_error
 from mlrun.data.load import load
@@ -101,7 +107,7 @@ def _of_learner(
                 tested.dataset, task.features, task.target, task.outcomes, tested.ids
             )
             row = find_row(options.row, options.row_id, rows.ids, len(task))
-            return _of_row(learner, unseen_judge(learner, setup, row), rows, row), tree
+            return _of_row(learner, model_without_row(learner, setup, row), rows, row), tree
         if options.only == "mistakes":
             return _of_whole(setup.evaluate(learner), [], options), tree
         check_width(task.features)
@@ -136,7 +142,9 @@ def _of_trained(
         seen = rows.outcomes is not None and trained.checksum == checksum(
             Task(rows.features, rows.target, rows.outcomes, rows.dataset.weights)
         )
-        return _of_row(trained.learner, Judge(trained, saved_model_remark(seen)), rows, row), tree
+        return _of_row(
+            trained.learner, DescribedModel(trained, saved_model_remark(seen)), rows, row
+        ), tree
 
 
 def _of_whole(
@@ -153,7 +161,9 @@ def _of_whole(
     return Explanation(evaluation, importance, mistakes, options.top, saved)
 
 
-def _of_row(learner: Learner, judge: Judge, rows: MatchedRows, position: int) -> RowExplanation:
+def _of_row(
+    learner: Learner, explained: DescribedModel, rows: MatchedRows, position: int
+) -> RowExplanation:
     row = rows.features.take([position])
-    answers, reason = judge.model.answer(row), judge.model.explain(row)
-    return RowExplanation(learner, judge, rows, position, answers, reason)
+    answers, reason = explained.model.answer(row), explained.model.explain(row)
+    return RowExplanation(learner, explained, rows, position, answers, reason)

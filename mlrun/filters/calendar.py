@@ -101,13 +101,13 @@ def _part_of(milliseconds: np.ndarray, part: Part) -> np.ndarray:
     if part == "date":
         return milliseconds
     is_known = np.abs(milliseconds) < _FARTHEST_MILLISECONDS
-    moments = np.where(is_known, np.floor(milliseconds), 0).astype(np.int64).view("M8[ms]")
+    timestamps = np.where(is_known, np.floor(milliseconds), 0).astype(np.int64).view("M8[ms]")
     if part == "year":
-        values = moments.astype("M8[Y]").astype(np.int64) + 1970
+        values = timestamps.astype("M8[Y]").astype(np.int64) + 1970
     elif part == "weekday":
-        values = (moments.astype("M8[D]").astype(np.int64) + _THURSDAY) % 7
+        values = (timestamps.astype("M8[D]").astype(np.int64) + _THURSDAY) % 7
     else:
         unit, within, first = _COUNTS[part]
-        elapsed = moments.astype(f"M8[{unit}]") - moments.astype(f"M8[{within}]")
+        elapsed = timestamps.astype(f"M8[{unit}]") - timestamps.astype(f"M8[{within}]")
         values = elapsed.astype(np.int64) + first
     return np.where(is_known, values, np.nan)

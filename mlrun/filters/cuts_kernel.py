@@ -10,7 +10,7 @@ BY_WIDTH, BY_FREQUENCY, BY_ENTROPY, BY_ENTROPY_OF_MIDPOINTS = range(4)
 
 @cython.final
 @cython.cclass
-class Walker:
+class ColumnScanner:
     """Holds one column at a time as entries in rising order: the training rows' known cells, and
     for the zeros that a sparse table leaves out, one entry for each class."""
 

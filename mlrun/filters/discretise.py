@@ -12,7 +12,7 @@ from mlrun.filters import cuts_kernel
 from mlrun.filters.cells import map_cells
 from mlrun.filters.column_filter import NUMERIC, ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted, require_class
-from mlrun.filters.sorted_cells import walker_over
+from mlrun.filters.sorted_cells import column_scanner
 from mlrun.spec.options import option
 from mlrun.support.stored import stored
 from mlrun.support.text import aligned, decimals
@@ -75,8 +75,8 @@ class Discretise(ColumnFilter):
             require_class(train, "discretise by fayyad-irani", "Use --method width or frequency.")
         attributes = train.features.attributes
         columns = self.chosen(train, NUMERIC)
-        walker = walker_over(train, by_class=method == "fayyad-irani")
-        cuts = [walker.cuts(at, _METHODS[method], self.bins or _USUAL_BINS) for at in columns]
+        scanner = column_scanner(train, by_class=method == "fayyad-irani")
+        cuts = [scanner.cuts(at, _METHODS[method], self.bins or _USUAL_BINS) for at in columns]
         nominal = tuple(map(_as_intervals, (attributes[at] for at in columns), cuts))
         return fitted(Intervals(columns, nominal, np.concatenate([[], *cuts])), train)
 
@@ -93,7 +93,9 @@ def _as_intervals(attribute: Attribute, cuts: np.ndarray) -> Attribute:
 def _cut_names(cuts: np.ndarray, are_dates: bool) -> list[str]:
     """Six decimals, as Weka has, where those show the cut and tell it from the others."""
     if are_dates:
-        names = [str(moment) for moment in cuts.astype("datetime64[ms]").astype("datetime64[s]")]
+        names = [
+            str(timestamp) for timestamp in cuts.astype("datetime64[ms]").astype("datetime64[s]")
+        ]
     else:
         names = [decimals(c, 6) if 1e-6 < abs(c) < 1e15 else f"{c:.6g}" for c in cuts.tolist()]
     return names if len(set(names)) == len(names) else list(map(repr, cuts.tolist()))

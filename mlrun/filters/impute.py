@@ -19,7 +19,7 @@ from mlrun.validation.learner import Learner, Model, fit_model
 
 @stored("column-model")
 @dataclass(frozen=True, eq=False)
-class Guess:
+class ColumnModel:
     """A model of one column from the others."""
 
     column: int
@@ -33,32 +33,34 @@ class Guess:
         return Table([features.attributes[self.column]], values[:, None])
 
 
-@stored("imputation")
+@stored("imputation", column_models="guesses")
 @dataclass(frozen=True, eq=False)
 class Imputation(Transform):
     columns: np.ndarray
     fills: np.ndarray
-    guesses: tuple[Guess, ...]
+    column_models: tuple[ColumnModel, ...]
 
     def apply(self, features: Table) -> Table:
         rows, columns = missing_cells(features)
         if not np.isin(self.columns, columns).any():
             return features  # still a view, so the folds go on sharing their work
-        guessed = {
-            guess.column: guess.completed(features, rows[columns == guess.column])
-            for guess in self.guesses
-            if guess.column in columns
+        completed = {
+            column_model.column: column_model.completed(
+                features, rows[columns == column_model.column]
+            )
+            for column_model in self.column_models
+            if column_model.column in columns
         }
         return map_cells(
-            replace_columns(features, guessed),
+            replace_columns(features, completed),
             self.columns,
             lambda values, places: np.where(np.isnan(values), self.fills[places], values),
         )
 
     def describe(self) -> str:
-        if not self.guesses:
+        if not self.column_models:
             return f"Missing values in {counted(len(self.columns), 'column')} get the mean or mode."
-        names = listed(one_line(guess.name) for guess in self.guesses)
+        names = listed(one_line(column_model.name) for column_model in self.column_models)
         return f"Missing values are predicted in {names}; any others get the mean or mode."
 
 
@@ -80,7 +82,7 @@ class Impute(ColumnFilter):
         columns = columns[np.array(can_be_filled, bool)[columns]]
         statistics = ColumnStatistics.of(features, train.weights)
         fills = fill_values(features, train.weights, statistics)[columns]
-        guesses = []
+        column_models = []
         if self.learner:
             incomplete = np.intersect1d(columns, missing_cells(features)[1])
             for column in incomplete[statistics.known[incomplete] > 0].tolist():
@@ -94,8 +96,10 @@ class Impute(ColumnFilter):
                         f"'{target.name}'.",
                         "Use a learner that can, such as knn, or narrow impute's --columns.",
                     )
-                guesses.append(Guess(column, target.name, fit_model(self.learner, task, seed)))
-        return fitted(Imputation(columns, fills, tuple(guesses)), train)
+                column_models.append(
+                    ColumnModel(column, target.name, fit_model(self.learner, task, seed))
+                )
+        return fitted(Imputation(columns, fills, tuple(column_models)), train)
 
 
 def _others(features: Table, column: int) -> Table:

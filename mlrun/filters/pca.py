@@ -81,7 +81,7 @@ class Pca(ColumnFilter):
         chosen = train.features.select(columns.tolist())
         encoding = Encoding.fit(chosen, train.weights, "standardise" if self.standardise else "off")
         matrix = encoding.matrix(chosen, limit=_LARGEST_VALUE)
-        rows = _Spread(matrix, train.weights / (train.weights.sum() or 1))
+        rows = _CentredMatrix(matrix, train.weights / (train.weights.sum() or 1))
         variances, axes = self._analysed(rows)
         shares = variances / (rows.total or 1)
         wanted = self.components or np.searchsorted(shares.cumsum(), self.variance - 1e-12) + 1
@@ -89,7 +89,7 @@ class Pca(ColumnFilter):
         axes = rows.as_axes(axes[:, :count])
         return Components(columns, encoding, rows.centre, axes, shares[:count])
 
-    def _analysed(self, rows: "_Spread") -> tuple[np.ndarray, np.ndarray]:
+    def _analysed(self, rows: "_CentredMatrix") -> tuple[np.ndarray, np.ndarray]:
         """Eigenvalues, falling, and eigenvectors of the rows' or the columns' inner products."""
         size = min(rows.shape)
         if size > 1_000 and self.components and self.components < size / 10 and rows.total:
@@ -108,7 +108,7 @@ class Pca(ColumnFilter):
         return variances[::-1], vectors[:, ::-1]
 
 
-class _Spread:
+class _CentredMatrix:
     """Weighted, centred rows, as `tall - outer(left, right)` so that sparse ones stay sparse.
     Wide data is held transposed, since the smaller side's inner products give the same axes.
     A dense matrix is overwritten."""

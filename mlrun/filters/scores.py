@@ -8,7 +8,7 @@ from mlrun.data.encoding import Encoding, label_weights
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.filter import require_class
-from mlrun.filters.sorted_cells import walker_over
+from mlrun.filters.sorted_cells import column_scanner
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import listed
 from mlrun.validation.baseline import class_weights
@@ -32,7 +32,7 @@ def column_scores(train: Task, method: Ranker) -> np.ndarray:
         scores = _correlations(train.labelled(), is_numeric)
         return np.where(np.abs(scores) > _ROUNDING, scores.clip(-1, 1), 0)
     gains, entropies = np.empty((2, len(attributes)))
-    walker_over(train, by_class=True).information(is_numeric.view(np.uint8), gains, entropies)
+    column_scanner(train, by_class=True).information(is_numeric.view(np.uint8), gains, entropies)
     gains[gains < _ROUNDING] = 0
     return gains if method == "info-gain" else gains / np.where(gains > 0, entropies, 1)
 
@@ -46,7 +46,7 @@ def _correlations(train: Task, is_numeric: np.ndarray) -> np.ndarray:
     """Missing cells count as the mean or mode. Each label and each class counts as a 0/1 column,
     and the sizes of their correlations are averaged by how common they are."""
     train = train.with_weights(train.weights / train.weights.sum())
-    outcome = _Classes(train) if train.kind == "classification" else _Quantity(train)
+    outcome = _NominalTarget(train) if train.kind == "classification" else _NumericTarget(train)
     scores = np.zeros(len(is_numeric))
     numbers = train.features
     if not is_numeric.all():
@@ -76,7 +76,7 @@ def _per_deviation(covariances: np.ndarray, variances: np.ndarray) -> np.ndarray
     return covariances / np.sqrt(np.where(variances > _ROUNDING, variances, np.inf))
 
 
-class _Quantity:
+class _NumericTarget:
     """Covariances with a standardised numeric class."""
 
     def __init__(self, train: Task) -> None:
@@ -91,7 +91,7 @@ class _Quantity:
         return np.abs(np.bincount(codes, self.weighted))
 
 
-class _Classes:
+class _NominalTarget:
     """The mean size of the covariances with each standardised class indicator."""
 
     def __init__(self, train: Task) -> None:

@@ -24,7 +24,7 @@ class Trial(NamedTuple):
     score: float
 
 
-class Judge:
+class SubsetScorer:
     """Scores subsets on the same inner folds, each only once."""
 
     def __init__(self, train: Task, learner: Learner, metric: Metric, folds: int, seed: int):
@@ -55,42 +55,42 @@ class Judge:
         return self.metric.of(resample_variants([self.learner], splits)[0])
 
 
-def stepwise(judge: Judge, forward: bool, size: int | None, patience: int) -> list[Trial]:
+def stepwise(scorer: SubsetScorer, forward: bool, size: int | None, patience: int) -> list[Trial]:
     """Add or drop the best column, until `size` are left or `patience` steps bring no gain."""
-    everything = tuple(range(judge.width))
-    path = [] if forward else judge.steps([everything])
+    everything = tuple(range(scorer.width))
+    path = [] if forward else scorer.steps([everything])
     held = () if forward else everything
-    last_size = min(size or (judge.width if forward else 1), judge.width)
+    last_size = min(size or (scorer.width if forward else 1), scorer.width)
     while len(held) != last_size:
         if forward:
             subsets = [tuple(sorted((*held, new))) for new in everything if new not in held]
         else:
             subsets = [held[:at] + held[at + 1 :] for at in range(len(held))]
-        path.append(judge.best(judge.steps(subsets)))
+        path.append(scorer.best(scorer.steps(subsets)))
         held = path[-1].columns
-        if size is None and judge.best(path) not in path[-patience:]:
+        if size is None and scorer.best(path) not in path[-patience:]:
             break
     return path
 
 
 def genetic(
-    judge: Judge, size: int | None, population: int, generations: int, seed: int
+    scorer: SubsetScorer, size: int | None, population: int, generations: int, seed: int
 ) -> Iterator[Trial]:
     """The best of each generation, which also survives into the next. Parents win a tournament of
     two; a child mixes their columns, and has one column switched on average."""
     rng = np.random.default_rng(seed % 2**32)
-    most = size or judge.width
-    genes = rng.random((population, judge.width)) < min(0.5, most / judge.width)
+    most = size or scorer.width
+    genes = rng.random((population, scorer.width)) < min(0.5, most / scorer.width)
     for _ in range(generations):
         for row in genes:
             row[rng.permutation(np.flatnonzero(row))[most:]] = False
-            row[rng.integers(judge.width)] |= not row.any()
-        steps = judge.steps([tuple(np.flatnonzero(row).tolist()) for row in genes])
-        order = sorted(range(population), key=lambda at: judge.merit(steps[at]), reverse=True)
+            row[rng.integers(scorer.width)] |= not row.any()
+        steps = scorer.steps([tuple(np.flatnonzero(row).tolist()) for row in genes])
+        order = sorted(range(population), key=lambda at: scorer.merit(steps[at]), reverse=True)
         yield steps[order[0]]
         ranked = genes[order]
         mothers, fathers = ranked[rng.integers(population, size=(2, 2, population)).min(axis=0)]
         crossed = rng.random((population, 1)) < _CROSSOVER_RATE
         genes = np.where(crossed & (rng.random(genes.shape) < 0.5), fathers, mothers)
-        genes ^= rng.random(genes.shape) < 1 / judge.width
+        genes ^= rng.random(genes.shape) < 1 / scorer.width
         genes[0] = ranked[0]

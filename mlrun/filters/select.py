@@ -9,7 +9,7 @@ from mlrun.data.task import Task
 from mlrun.filters.filter import Filter, filters, fitted, require_class
 from mlrun.filters.remove import KeptColumns
 from mlrun.filters.scores import Ranker, best_first, column_scores
-from mlrun.filters.search import Judge, Trial, genetic, stepwise
+from mlrun.filters.search import SubsetScorer, Trial, genetic, stepwise
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import Learner
@@ -103,15 +103,15 @@ class Select(Filter):
         if self.threshold is not None:
             raise MlrunError(f"a {method} search takes no threshold.", "Limit it with --top.")
         metric = judging_metric(self.metric, train.kind)
-        judge = Judge(train, self.learner, metric, self.folds, seed)
+        scorer = SubsetScorer(train, self.learner, metric, self.folds, seed)
         if method == "genetic":
-            path = list(genetic(judge, self.top, self.population, self.generations, seed))
+            path = list(genetic(scorer, self.top, self.population, self.generations, seed))
         else:
-            path = stepwise(judge, method == "forward", self.top, self.patience)
-        chosen = path[-1] if self.top else judge.best(path)
+            path = stepwise(scorer, method == "forward", self.top, self.patience)
+        chosen = path[-1] if self.top else scorer.best(path)
         if np.isnan(chosen.score):
             raise MlrunError(
                 f"{metric.name} is undefined for the columns that the search tried.",
                 "Choose another metric.",
             )
-        return SearchResult(path, chosen, metric, len(judge.splits), len(judge.scores))
+        return SearchResult(path, chosen, metric, len(scorer.splits), len(scorer.scores))

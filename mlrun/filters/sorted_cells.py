@@ -6,7 +6,7 @@ import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.filters.cuts_kernel import Walker
+from mlrun.filters.cuts_kernel import ColumnScanner
 from mlrun.support.memory import require_memory_per_job
 
 _CELLS_PER_SORT = 2**20
@@ -19,8 +19,8 @@ class SortedCells(NamedTuple):
     values: np.ndarray
 
 
-def walker_over(train: Task, by_class: bool) -> Walker:
-    """A walker that sees the training rows alone; `by_class`, only those that have a class."""
+def column_scanner(train: Task, by_class: bool) -> ColumnScanner:
+    """A scanner that sees the training rows alone; `by_class`, only those that have a class."""
     source = train.features.source
     used = (train.weights > 0) & (train.classes >= 0 if by_class else True)
     rows = train.features.rows[used]
@@ -29,7 +29,9 @@ def walker_over(train: Task, by_class: bool) -> Walker:
         classes[rows] = train.classes[used]
     weights = np.bincount(rows, train.weights[used], len(source)).astype(np.float64)
     copies = np.bincount(rows, minlength=len(source)).astype(np.int32)
-    return Walker(tuple(source.derived(_sorted_cells)), source.is_sparse, classes, weights, copies)
+    return ColumnScanner(
+        tuple(source.derived(_sorted_cells)), source.is_sparse, classes, weights, copies
+    )
 
 
 def _sorted_cells(table: Table) -> SortedCells:

@@ -51,6 +51,6 @@ def cell_text(attribute: Attribute, value: float) -> str:
     if attribute.type == "date":
         from mlrun.data.writers.cells import as_datetimes, date_unit
 
-        moment = np.array([value])
-        return str(as_datetimes(moment).astype(f"datetime64[{date_unit(moment)}]")[0])
+        timestamp = np.array([value])
+        return str(as_datetimes(timestamp).astype(f"datetime64[{date_unit(timestamp)}]")[0])
     return f"{value:.15g}" if attribute.is_numeric else one_line(attribute.labels[int(value)])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlrun.analysis.importance import Importance
-from mlrun.analysis.rows import Judge
+from mlrun.analysis.rows import DescribedModel
 from mlrun.data.matching import MatchedRows
 from mlrun.reports.charts.chart import Axis, Bars
 from mlrun.reports.charts.terminal import as_text
@@ -130,7 +130,7 @@ class Explanation(Report):
 @dataclass(frozen=True, eq=False, repr=False)
 class RowExplanation(Report):
     learner: Learner
-    judge: Judge
+    explained: DescribedModel
     rows: MatchedRows
     position: int
     answers: Answers
@@ -151,7 +151,7 @@ class RowExplanation(Report):
             "Row": ", ".join(
                 [str(position + 1), *(one_line(f"{k} {v[position]}") for k, v in rows.ids.items())]
             ),
-            "Model": self.judge.description,
+            "Model": self.explained.description,
             "Actual": one_line(answer.get("actual", "")),
             "Predicted": one_line(answer["predicted"]),
             "Probability": self._probabilities(),
@@ -168,7 +168,7 @@ class RowExplanation(Report):
     def columns(self) -> dict[str, Any]:
         at = np.array([self.position])
         ids = {name: cells[at] for name, cells in self.rows.ids.items()}
-        why = {"model": [self.judge.description], "explanation": [self.reason]}
+        why = {"model": [self.explained.description], "explanation": [self.reason]}
         return identified(at, ids, self._answer() | why)
 
     def _answer(self) -> dict[str, np.ndarray]:

@@ -23,12 +23,15 @@ def undefined_reasons(evaluation: Evaluation) -> list[str]:
 
 
 def _class_reasons(evaluation: Evaluation) -> list[str]:
-    actual, called = evaluation.tally.actual[0] > 0, evaluation.tally.called[0] > 0
+    actual, predicted = (
+        evaluation.tally.actual[0] > 0,
+        evaluation.tally.predicted_counts[0] > 0,
+    )
     causes = {
         "No test row is of class {}: TP rate, recall, F-measure, MCC and areas": ~actual,
-        "No row was predicted as {}: precision, F-measure and MCC": ~called,
+        "No row was predicted as {}: precision, F-measure and MCC": ~predicted,
         "Every test row is of class {}: FP rate, MCC and ROC area": actual & (actual.sum() == 1),
-        "Every row was predicted as {}: MCC and its average": called & (called.sum() == 1),
+        "Every row was predicted as {}: MCC and its average": predicted & (predicted.sum() == 1),
     }
     labels = evaluation.predictions.target.labels
     reasons = [

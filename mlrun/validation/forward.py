@@ -1,6 +1,6 @@
 """Splits that train on the past and test on what follows it.
 
-Rows of one moment stay on one side. A row without a time is on neither.
+Rows of one timestamp stay on one side. A row without a time is on neither.
 """
 
 from collections.abc import Iterator
@@ -31,39 +31,39 @@ class Timeline:
         self._scored_count = len(scored)
         self._scored_before = np.flatnonzero(np.diff(scored, prepend=-np.inf))
         self._starts = np.append(times.searchsorted(scored[self._scored_before]), known)
-        self.moment_count = len(self._scored_before)
+        self.timestamp_count = len(self._scored_before)
 
     def folds(self, count: int, seed: int, gap: int = 0) -> Iterator[Split]:
         """`count` + 1 stretches of about equal size, each but the first tested after training on
-        those before it, less the last `gap` moments. With one row for each moment these are the
-        splits of scikit-learn's TimeSeriesSplit."""
-        if self.moment_count <= count:
+        those before it, less the last `gap` timestamps. With one row for each timestamp these are
+        the splits of scikit-learn's TimeSeriesSplit."""
+        if self.timestamp_count <= count:
             raise MlrunError(
-                f"{counted(self.moment_count, 'moment')} cannot fill {count} forward folds.",
-                f"Use --folds {self.moment_count - 1} or fewer, or --time none.",
+                f"{counted(self.timestamp_count, 'timestamp')} cannot fill {count} forward folds.",
+                f"Use --folds {self.timestamp_count - 1} or fewer, or --time none.",
             )
         turns = np.arange(count)
         sizes = self._scored_count - (count - turns) * (self._scored_count // (count + 1))
-        # However uneven the moments are, each stretch gets at least one.
-        spare = np.clip(self._nearest_moments(sizes) - turns, 1, self.moment_count - count)
+        # However uneven the timestamps are, each stretch gets at least one.
+        spare = np.clip(self._nearest_timestamps(sizes) - turns, 1, self.timestamp_count - count)
         firsts = np.maximum.accumulate(spare) + turns
         if gap >= firsts[0]:
             raise MlrunError(
-                f"a gap of {counted(gap, 'moment')} leaves the first fold nothing to train on.",
+                f"a gap of {counted(gap, 'timestamp')} leaves the first fold nothing to train on.",
                 f"Use --gap {firsts[0] - 1} or less, or fewer --folds.",
             )
-        for first, end in pairwise([*firsts, self.moment_count]):
+        for first, end in pairwise([*firsts, self.timestamp_count]):
             yield self._split(first, end, gap, seed)
 
     def holdout(self, percent: float, seed: int) -> Split:
-        """The earliest moments train, until their rows come closest to the percentage."""
-        if self.moment_count < 2:
-            raise MlrunError("all rows with a class are of one moment.", "Add --time none.")
-        (first,) = self._nearest_moments(np.array([self._scored_count * percent / 100]))
-        return self._split(max(first, 1), self.moment_count, 0, seed)
+        """The earliest timestamps train, until their rows come closest to the percentage."""
+        if self.timestamp_count < 2:
+            raise MlrunError("all rows with a class have the same timestamp.", "Add --time none.")
+        (first,) = self._nearest_timestamps(np.array([self._scored_count * percent / 100]))
+        return self._split(max(first, 1), self.timestamp_count, 0, seed)
 
-    def _nearest_moments(self, sizes: np.ndarray) -> np.ndarray:
-        """For each size, the moment before which there are about that many rows."""
+    def _nearest_timestamps(self, sizes: np.ndarray) -> np.ndarray:
+        """For each size, the timestamp before which there are about that many rows."""
         midpoints = (self._scored_before[:-1] + self._scored_before[1:]) / 2
         return midpoints.searchsorted(sizes, side="right")
 

@@ -14,7 +14,7 @@ from mlrun.validation.resampling import Split
 def last_known_values(
     held_out: Predictions, splits: Iterable[Split], series: np.ndarray | None
 ) -> Predictions:
-    """`held_out` with the mean, or the class shares, of each split's latest training moment.
+    """`held_out` with the mean, or the class shares, of each split's latest training timestamp.
     `series` numbers each row's group from 0; a group that training has gets its own last value."""
     predicted = np.empty_like(held_out.predicted)
     for number, split in enumerate(splits):

@@ -50,11 +50,11 @@ class Metric(NamedTuple):
 
 
 def _correct(tally: Tally) -> np.ndarray:
-    return tally.hits.sum(axis=1)
+    return tally.true_positives.sum(axis=1)
 
 
 def _incorrect(tally: Tally) -> np.ndarray:
-    return (tally.actual - tally.hits).sum(axis=1)
+    return (tally.actual - tally.true_positives).sum(axis=1)
 
 
 def _accuracy(tally: Tally) -> np.ndarray:
@@ -93,7 +93,7 @@ def _class_average(figure: str, weighted: bool) -> Metric:
     def formula(tally: Tally) -> np.ndarray:
         figures = tally.class_figure(figure)
         if figure == "f_measure" and not weighted:
-            figures[tally.called == 0] = 0  # a class that is never predicted scores 0
+            figures[tally.predicted_counts == 0] = 0  # a class that is never predicted scores 0
         return tally.over_classes(figures, weighted)
 
     name, kind = (figure, "Weighted") if weighted else (f"macro_{figure}", "Macro")

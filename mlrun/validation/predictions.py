@@ -105,7 +105,7 @@ class Predictions(Record):
 
 
 def certain(classes: np.ndarray, class_count: int) -> np.ndarray:
-    """Probabilities that give each row wholly to its class."""
+    """One-hot probabilities: 1 for each row's class, and 0 for the others."""
     return (classes[:, None] == np.arange(class_count)).astype(np.float64)
 
 

@@ -94,23 +94,25 @@ def _for_each(splits: Iterable[Split], work: Callable[[Split], Result]) -> Itera
 
 
 def _predictions(split: Split, train: Task, test: Task, answers: Answers) -> Predictions:
-    guess = baseline(train)
+    of_zeror = baseline(train)
     if split.trained_classes_only:
         trained = class_weights(train) > 0
-        within, guess = Answers(_within(answers.predicted, trained)), _within(guess, trained)
+        within, of_zeror = Answers(_within(answers.predicted, trained)), _within(of_zeror, trained)
         if answers.chosen is not None:
             allowed = trained[answers.chosen]
             within = within.with_choices([(allowed, answers.chosen[allowed])])
         answers = within
-    return _of_one_split(test, split.test_rows, answers, guess)
+    return _of_one_split(test, split.test_rows, answers, of_zeror)
 
 
-def _of_one_split(test: Task, rows: np.ndarray, answers: Answers, guess: np.ndarray) -> Predictions:
+def _of_one_split(
+    test: Task, rows: np.ndarray, answers: Answers, of_zeror: np.ndarray
+) -> Predictions:
     answers = answers.for_classes(test.class_count)
-    guesses = Answers(guess[None]).for_classes(test.class_count).predicted
+    baselines = Answers(of_zeror[None]).for_classes(test.class_count).predicted
     first = np.zeros(len(rows), dtype=np.int32)
     return Predictions(
-        test.target, rows, test.outcomes, test.weights, answers, first, guesses, first
+        test.target, rows, test.outcomes, test.weights, answers, first, baselines, first
     )
 
 

@@ -129,7 +129,7 @@ class Forward(Scheme):
     )
     gap: int = option(
         0,
-        "How many moments (values of the time) forward skips between training and testing.",
+        "How many timestamps (values of the time) forward skips between training and testing.",
         at_least=0,
     )
 
@@ -143,13 +143,13 @@ class Forward(Scheme):
         return Timeline(task).folds(self.split_count(task), seed, self.gap)
 
     def split_count(self, task: Task) -> int:
-        return self.folds or min(_FORWARD_FOLDS, max(Timeline(task).moment_count - 1, 1))
+        return self.folds or min(_FORWARD_FOLDS, max(Timeline(task).timestamp_count - 1, 1))
 
     def title(self, task_kind: str) -> str:
         return "Forward validation"
 
     def description(self) -> str:
-        gap = f", after a gap of {counted(self.gap, 'moment')}" if self.gap else ""
+        gap = f", after a gap of {counted(self.gap, 'timestamp')}" if self.gap else ""
         return f"{self.folds}-fold forward validation: train on the past, test on what follows{gap}"
 
 

@@ -43,7 +43,7 @@ def inner_splits(train: Task, folds: int, seed: int) -> list[Split]:
     They go forward where there are times, and otherwise keep groups whole."""
     if splits_forward(train):
         timeline = Timeline(train)
-        return list(timeline.folds(min(folds, timeline.moment_count - 1), seed))
+        return list(timeline.folds(min(folds, timeline.timestamp_count - 1), seed))
     if unit_count(train) < 2:
         raise MlrunError(
             f"{_counted_units(train)} cannot be split again inside a training set.",
@@ -61,7 +61,7 @@ def out_of_fold(
 
 
 def splits_forward(train: Task) -> bool:
-    """Whether a learner's own splits go by time. Rows that are all of one moment have no future
+    """Whether a learner's own splits go by time. Rows that are all of one timestamp have no future
     to train on, and are split like any others."""
     return train.times is not None and len(distinct(train.times[train.is_counted])) > 1
 

@@ -105,11 +105,11 @@ class Tally:
         return self._by_class(self.classes, self.scored.weights)
 
     @cached_property
-    def called(self) -> np.ndarray:
+    def predicted_counts(self) -> np.ndarray:
         return self._by_class(self.scored.decisions, self.scored.weights)
 
     @cached_property
-    def hits(self) -> np.ndarray:
+    def true_positives(self) -> np.ndarray:
         right = self.classes == self.scored.decisions
         return self._by_class(self.classes, self.scored.weights * right)
 
@@ -118,8 +118,8 @@ class Tally:
 
     def kappa(self) -> np.ndarray:
         weight = self.actual.sum(axis=1)
-        chance = (self.actual * self.called).sum(axis=1) / weight**2
-        kappa = (self.hits.sum(axis=1) / weight - chance) / (1 - chance)
+        chance = (self.actual * self.predicted_counts).sum(axis=1) / weight**2
+        kappa = (self.true_positives.sum(axis=1) / weight - chance) / (1 - chance)
         return kappa if self.as_weka else np.where(self._classes_tested > 1, kappa, np.nan)
 
     def log_loss(self) -> np.ndarray:
@@ -136,22 +136,35 @@ class Tally:
         """A figure for each part and class, taken against all other classes."""
         if name in ("roc_area", "prc_area"):
             return self._areas[0 if name == "roc_area" else 1]
-        hits, actual, called = self.hits, self.actual, self.called
+        true_positives, actual, predicted_counts = (
+            self.true_positives,
+            self.actual,
+            self.predicted_counts,
+        )
         others = actual.sum(axis=1, keepdims=True) - actual
         if name == "fp_rate":
-            return (called - hits) / np.where(others > 0, others, np.nan)
+            return (predicted_counts - true_positives) / np.where(others > 0, others, np.nan)
         if name == "precision":
-            return self._zero_if_never_predicted(hits / called, actual > 0)
+            return self._zero_if_never_predicted(true_positives / predicted_counts, actual > 0)
         if name == "f_measure":
-            figures = np.where((actual > 0) & (called > 0), 2 * hits / (actual + called), np.nan)
+            figures = np.where(
+                (actual > 0) & (predicted_counts > 0),
+                2 * true_positives / (actual + predicted_counts),
+                np.nan,
+            )
             return self._zero_if_never_predicted(figures, actual > 0)
         if name == "mcc":
-            spread = np.sqrt(actual * others * called * (called.sum(axis=1)[:, None] - called))
-            figures = (hits * others - (called - hits) * actual) / np.where(
-                spread > 0, spread, np.nan
+            spread = np.sqrt(
+                actual
+                * others
+                * predicted_counts
+                * (predicted_counts.sum(axis=1)[:, None] - predicted_counts)
             )
+            figures = (
+                true_positives * others - (predicted_counts - true_positives) * actual
+            ) / np.where(spread > 0, spread, np.nan)
             return self._zero_if_never_predicted(figures, (actual > 0) & (others > 0))
-        return hits / actual
+        return true_positives / actual
 
     def _zero_if_never_predicted(self, figures: np.ndarray, is_tested: np.ndarray) -> np.ndarray:
         return figures if self.as_weka else np.where(is_tested, np.nan_to_num(figures), np.nan)

@@ -50,7 +50,9 @@ class BayesNet(Learner):
             )
         by_class = discrete.take(stable_order(train.classes))
         codes, sizes = node_codes(by_class.features, columns), sizes[columns]
-        order, parents = _depth_first(_strongest_forest(_information(codes, sizes, by_class)))
+        order, parents = _depth_first(
+            _maximum_spanning_forest(_conditional_mutual_information(codes, sizes, by_class))
+        )
         tables = self._tables(codes[order], sizes[order], parents, by_class)
         attributes, prior = train.features.attributes, baseline(train)
         return NetworkModel(
@@ -79,7 +81,9 @@ def _shares(counts: np.ndarray) -> np.ndarray:
     return counts / counts.sum(axis=-1, keepdims=True)
 
 
-def _information(codes: np.ndarray, sizes: np.ndarray, by_class: Task) -> np.ndarray:
+def _conditional_mutual_information(
+    codes: np.ndarray, sizes: np.ndarray, by_class: Task
+) -> np.ndarray:
     """What each pair of nodes says of each other, given the class; 0 where they may not link."""
     linked = np.flatnonzero(sizes <= MOST_LINKED_VALUES)
     class_starts = np.flatnonzero(np.diff(by_class.classes, prepend=-1, append=-1))
@@ -93,7 +97,7 @@ def _information(codes: np.ndarray, sizes: np.ndarray, by_class: Task) -> np.nda
     return ((information + information.T) / by_class.weights.sum()).round(12)
 
 
-def _strongest_forest(information: np.ndarray) -> np.ndarray:
+def _maximum_spanning_forest(information: np.ndarray) -> np.ndarray:
     """Each node's parent in the maximum spanning forest, by Prim's method; -1 for a root."""
     parents, strengths = np.full(len(information), -1), np.zeros(len(information))
     for _ in parents:

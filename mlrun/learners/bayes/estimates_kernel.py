@@ -38,7 +38,7 @@ def round_to_steps(values: cython.double[::1], precisions: cython.const[cython.d
 
 @cython.final
 @cython.cclass
-class Estimator:
+class ColumnEstimator:
     """Fills `precisions`, and `moments[column, 0:3, class]` with weight, mean and deviation, the
     last two in steps of the precision. A nominal column adds to `counts[first label + code]`."""
 

@@ -27,7 +27,7 @@ def fit_normal(train: Task, like_weka: bool) -> NormalModel:
     )
     counts, precisions = np.ones((labels, classes)), np.empty(len(sizes))
     moments = np.zeros((len(sizes), 3, classes))
-    estimator = estimates_kernel.Estimator(
+    estimator = estimates_kernel.ColumnEstimator(
         first_labels(sizes), counts, precisions, moments, like_weka
     )
     prior = baseline(train)

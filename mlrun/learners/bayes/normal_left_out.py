@@ -88,7 +88,7 @@ def _rounds_surely(levels: np.ndarray, precision: float) -> bool:
 
 def _precision(levels: np.ndarray, like_weka: bool) -> float:
     precisions, count = np.empty(1), len(levels)
-    estimator = estimates_kernel.Estimator(
+    estimator = estimates_kernel.ColumnEstimator(
         np.array([-1]), np.empty((0, 1)), precisions, np.zeros((1, 3, 1)), like_weka
     )
     starts = np.array([0, count], np.int64)

@@ -11,7 +11,7 @@ _LEAST_RIDGE = 1e-13
 _MOST_INFLATION = 1e5
 
 
-class Elimination:
+class BackwardElimination:
     """A fit from which columns go one by one, each for the cost of updating an inverse."""
 
     def __init__(self, problem: LeastSquares, ridge: float) -> None:
@@ -26,7 +26,7 @@ class Elimination:
         self.originals = (
             (copies | np.eye(width, dtype=bool)).argmax(axis=1) if width else np.arange(0)
         )
-        self.moments = problem.outcomes @ problem.matrix
+        self.cross_products = problem.outcomes @ problem.matrix
         self._invert()
 
     def drop_collinear(self) -> list[int]:
@@ -54,8 +54,8 @@ class Elimination:
         return dropped
 
     def _slopes(self) -> np.ndarray:
-        slopes = self.inverse @ self.moments
-        return slopes + self.inverse @ (self.moments - self.gram @ slopes)
+        slopes = self.inverse @ self.cross_products
+        return slopes + self.inverse @ (self.cross_products - self.gram @ slopes)
 
     def _strengths(self) -> np.ndarray:
         """Copies of a column tie exactly, so that the first goes and rounding has no say."""

@@ -7,15 +7,15 @@ import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.learners.linear.coding import CodedClass, fit_encoding, penalised_word_weight
+from mlrun.learners.linear.coordinate_descent import elastic_net_slopes
 from mlrun.learners.linear.least_squares import LeastSquares
 from mlrun.learners.linear.linear_model import LinearModel
-from mlrun.learners.linear.shrinking import shrunk_slopes
 from mlrun.spec.options import option
 from mlrun.validation.learner import REGRESSION, Learner, learners
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shrinking(Learner):
+class PenalisedLinear(Learner):
     tasks: ClassVar[tuple[str, ...]] = REGRESSION
 
     penalty: float = option(
@@ -35,7 +35,7 @@ class Shrinking(Learner):
         weights = train.weights / train.weights.sum()
         problem = LeastSquares(encoding.matrix(train.features), outcome.encoded(train), weights)
         l1, l2 = self.penalty * l1_share, self.penalty * (1 - l1_share)
-        slopes, converged = shrunk_slopes(problem, l1, l2, self.iterations)
+        slopes, converged = elastic_net_slopes(problem, l1, l2, self.iterations)
         return LinearModel(
             title,
             encoding,
@@ -49,7 +49,7 @@ class Shrinking(Learner):
 
 @learners.register("elastic-net")
 @dataclass(frozen=True, kw_only=True)
-class ElasticNet(Shrinking):
+class ElasticNet(PenalisedLinear):
     """Least squares with the penalties of both lasso and ridge."""
 
     l1_share: float = option(0.5, "The lasso's share of the penalty.", above=0, at_most=1)

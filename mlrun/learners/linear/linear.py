@@ -8,7 +8,7 @@ import numpy as np
 from mlrun.data.encoding import Encoding
 from mlrun.data.task import Task
 from mlrun.learners.linear.coding import CodedClass, fit_encoding
-from mlrun.learners.linear.column_selection import Elimination
+from mlrun.learners.linear.column_selection import BackwardElimination
 from mlrun.learners.linear.least_squares import LeastSquares
 from mlrun.learners.linear.linear_model import LinearModel
 from mlrun.learners.linear.nested_indicators import (
@@ -76,7 +76,7 @@ class Linear(Learner):
         self, problem: LeastSquares, ridge: float
     ) -> tuple[np.ndarray, dict[str, list[int]]]:
         """The columns that stay, and those that went for each reason."""
-        search = Elimination(problem, ridge)
+        search = BackwardElimination(problem, ridge)
         dropped = {"dropped as constant": np.flatnonzero(~search.kept).tolist()}
         if self.drop_collinear:
             dropped["dropped as collinear"] = search.drop_collinear()

@@ -75,9 +75,11 @@ class _Learning:
         self.steps = task.weights / task.weights[:known].mean() / (1 + values @ values / known)
         self.slopes, self.lags = np.zeros((2, encoding.width + 1, count))
 
-    def learn(self, order: np.ndarray, foreseen: np.ndarray | None = None) -> int:
+    def learn(self, order: np.ndarray, prequential_scores: np.ndarray | None = None) -> int:
         rows = *self.entries, self.classes, self.steps, order
-        foreseen = self.slopes[:0] if foreseen is None else foreseen
-        mistakes = perceptron_kernel.learn(*rows, self.seen, self.slopes, self.lags, foreseen)
+        prequential_scores = self.slopes[:0] if prequential_scores is None else prequential_scores
+        mistakes = perceptron_kernel.learn(
+            *rows, self.seen, self.slopes, self.lags, prequential_scores
+        )
         self.seen += len(order)
         return mistakes

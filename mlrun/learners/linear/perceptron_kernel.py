@@ -14,14 +14,13 @@ def learn(
     seen: cython.longlong,
     slopes: cython.double[:, ::1],
     lags: cython.double[:, ::1],
-    foreseen: cython.double[:, ::1],
+    prequential_scores: cython.double[:, ::1],
 ) -> int:
     """Learn the rows in `order`, after `seen` others, and count the mistakes.
 
     The last row of `slopes` has the intercepts. After n rows the average of all the slopes so far
-    is `slopes - lags / n`. If `foreseen` has rows, each gets that average's scores for one row,
-    before the row is learned.
-    """
+    is `slopes - lags / n`. If `prequential_scores` has rows, each gets that average's scores for
+    one row, before the row is learned."""
     count: cython.Py_ssize_t = slopes.shape[1]
     last: cython.Py_ssize_t = slopes.shape[0] - 1
     mistakes: cython.longlong = 0
@@ -49,12 +48,12 @@ def learn(
             for entry in range(tail, starts[row + 1]):
                 for code in range(count):
                     scores[code] += values[entry] * slopes[columns[entry], code]
-            if foreseen.shape[0]:
+            if prequential_scores.shape[0]:
                 for code in range(count):
                     value = lags[last, code]
                     for entry in range(starts[row], starts[row + 1]):
                         value += values[entry] * lags[columns[entry], code]
-                    foreseen[at, code] = scores[code] - value / max(seen, 1)
+                    prequential_scores[at, code] = scores[code] - value / max(seen, 1)
             own: cython.Py_ssize_t = classes[row]
             rival: cython.Py_ssize_t = own
             for code in range(count):

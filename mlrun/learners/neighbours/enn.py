@@ -7,7 +7,7 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.learners.neighbours.reduction import MistakeReducer
 from mlrun.learners.neighbours.space import Space
-from mlrun.learners.neighbours.votes import Poll, polled
+from mlrun.learners.neighbours.votes import Voting, predict_by_votes
 from mlrun.spec.options import option
 from mlrun.validation.learner import learners
 
@@ -26,14 +26,16 @@ class EditedNeighbours(MistakeReducer):
             right = self._predicted_rightly(space, allowed)
             if right.all() or not right.any():
                 break
-            space = Space(self, space.train.take(right), space.yardstick)
+            space = Space(self, space.train.take(right), space.scaling)
         return space.train
 
     def _predicted_rightly(self, space: Space, allowed: float) -> np.ndarray:
         train = space.train
         if len(train) == 1:
             return np.ones(1, bool)
-        predicted = polled(space, space.own_rows(), [Poll(self.edit_k, self.votes)])[:, 0]
+        predicted = predict_by_votes(space, space.own_rows(), [Voting(self.edit_k, self.votes)])[
+            :, 0
+        ]
         if train.kind == "regression":
             return np.abs(predicted / 2 - train.outcomes / 2) <= allowed / 2
         # A tie is no reason to drop a row; otherwise the later classes would lose more of theirs.

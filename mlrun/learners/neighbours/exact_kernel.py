@@ -1,7 +1,8 @@
 # mypy: disable-error-code="valid-type"
 # cython: cpow=True
 """Exact distances, and the nearest rows by them. Every search ends here; the faster ones only
-skip rows, by lower bounds. A `total` is a sum of differences to a power, before its root."""
+skip rows, by lower bounds. A `total` is a sum of differences to a power, before its root: what
+scikit-learn calls the reduced distance."""
 
 import cython
 import numpy as np
@@ -14,8 +15,8 @@ LARGEST = cython.declare(cython.double, 1e308)
 
 @cython.final
 @cython.cclass
-class Ruler:
-    """Measures from queries to rows. Each side is `(values, columns, starts, positions)`: rows
+class ExactDistances:
+    """Distances from queries to rows. Each side is `(values, columns, starts, positions)`: rows
     stored end to end, and which of them are meant; `columns` is empty where they are dense."""
 
     values: cython.const[cython.double][::1]
@@ -174,11 +175,11 @@ class Ruler:
 @cython.final
 @cython.cclass
 class Collector:
-    """Keeps, for some queries, every row that is as near as the k-th nearest so far."""
+    """A heap of neighbours for each query: every row as near as the k-th nearest so far."""
 
-    ruler: Ruler
+    exact: ExactDistances
     queries: cython.const[cython.longlong][::1]
-    barred: cython.const[cython.longlong][:, ::1]
+    excluded: cython.const[cython.longlong][:, ::1]
     heaps: cython.double[:, ::1]
     slack: cython.const[cython.double][::1]
     stretch: cython.double
@@ -193,17 +194,17 @@ class Collector:
 
     def __init__(
         self,
-        ruler: Ruler,
+        exact: ExactDistances,
         queries: np.ndarray,
-        barred: object,
+        excluded: object,
         k: int,
         capacity: int,
         limits: np.ndarray | None,
     ) -> None:
-        """A query may not have the rows from `barred[q, 0]` up to `barred[q, 1]`. A `k` of 0
+        """A query may not have the rows from `excluded[q, 0]` up to `excluded[q, 1]`. A `k` of 0
         keeps every row up to the query's total in `limits`, if given. A query's `slot` is its
         place in `queries`."""
-        self.ruler, self.queries, self.barred = ruler, queries, barred
+        self.exact, self.queries, self.excluded = exact, queries, excluded
         # A spare heap for `least`, and a spare cell so that `push` may look past the end.
         self.heaps = np.full((len(queries) + 1, k + 1), LARGEST)
         if limits is not None:
@@ -254,10 +255,10 @@ class Collector:
     @cython.exceptval(check=False)
     def consider(self, slot: cython.Py_ssize_t, row: cython.Py_ssize_t) -> cython.void:
         query: cython.Py_ssize_t = self.queries[slot]
-        if self.overflowed or self.barred[query, 0] <= row < self.barred[query, 1]:
+        if self.overflowed or self.excluded[query, 0] <= row < self.excluded[query, 1]:
             return
         limit: cython.double = self.heaps[slot, 0]
-        total: cython.double = self.ruler.total(query, row, limit)
+        total: cython.double = self.exact.total(query, row, limit)
         if total > limit:
             return
         if total < limit and self.heaps.shape[1] > 1:
@@ -301,7 +302,7 @@ class Collector:
         row: cython.Py_ssize_t
         with cython.nogil:
             for slot in range(self.queries.shape[0]):
-                for row in range(self.ruler.positions.shape[0]):
+                for row in range(self.exact.positions.shape[0]):
                     self.consider(slot, row)
 
     def scan(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlrun.learners.neighbours.scanners import ruler_for
+from mlrun.learners.neighbours.scanners import exact_distances
 from mlrun.learners.neighbours.search import Neighbours, Queries
 from mlrun.learners.neighbours.space import Space
 from mlrun.support.java_random import JavaRandom
@@ -38,7 +38,7 @@ class GrowingSet:
 
     def __init__(self, space: Space, random: JavaRandom) -> None:
         self._search = search = space.search
-        self._ruler = ruler_for(search.rows, search.rows, search.metric, search.ranges)
+        self._ruler = exact_distances(search.rows, search.rows, search.metric, search.ranges)
         self.order = random.shuffled(np.arange(len(search.rows)))
         self.is_kept = np.zeros(len(search.rows), np.uint8)
         self.is_kept[self.order[0]] = 1  # nothing can predict the first row
@@ -73,9 +73,9 @@ class GrowingSet:
         """For each arrival, the `kept` rows and earlier arrivals whose totals are at most its
         limit."""
         rows = np.concatenate([kept, run])
-        barred = np.column_stack([np.arange(len(kept), len(rows)), np.full(len(run), len(rows))])
+        excluded = np.column_stack([np.arange(len(kept), len(rows)), np.full(len(run), len(rows))])
         found = self._search.among(rows).within(
-            Queries(self._search.rows.take(run), None, barred), limits
+            Queries(self._search.rows.take(run), None, excluded), limits
         )
         self._wasted += 1 + int(np.count_nonzero(found.rows >= len(kept)))
         self._listed += len(found.rows)

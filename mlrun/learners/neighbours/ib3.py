@@ -1,4 +1,4 @@
-"""IB3 (Aha, Kibler and Albert, 1991): IB2 that tells noisy rows by their record."""
+"""IB3 (Aha, Kibler and Albert, 1991): IB2 that drops rows with a poor accuracy record."""
 
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -7,7 +7,7 @@ import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.learners.neighbours.growing import Candidates, GrowingSet
-from mlrun.learners.neighbours.ib3_kernel import Records
+from mlrun.learners.neighbours.ib3_kernel import AccuracyRecords
 from mlrun.learners.neighbours.reduction import Reducer
 from mlrun.learners.neighbours.space import Space
 from mlrun.spec.options import option
@@ -36,7 +36,9 @@ class IB3(Reducer):
         train, random = space.train, JavaRandom(seed)
         growing = GrowingSet(space, random)
         zs = [NormalDist().inv_cdf((1 + level) / 2) for level in (self.accept, self.drop)]
-        records = Records(train.classes, train.weights / train.weights.mean(), growing.is_kept, *zs)
+        records = AccuracyRecords(
+            train.classes, train.weights / train.weights.mean(), growing.is_kept, *zs
+        )
         records.count_class(growing.order[0])
         with np.errstate(all="ignore"):
             for kept, run in growing.runs():
@@ -50,7 +52,11 @@ class IB3(Reducer):
 
 
 def _take_in(
-    run: np.ndarray, kept: np.ndarray, growing: GrowingSet, records: Records, random: JavaRandom
+    run: np.ndarray,
+    kept: np.ndarray,
+    growing: GrowingSet,
+    records: AccuracyRecords,
+    random: JavaRandom,
 ) -> None:
     """Only rows as near as an arrival's nearest accepted one matter to it."""
     accepted = kept[records.accepted(kept)]

@@ -19,7 +19,7 @@ def wilson(hits: cython.double, tries: cython.double, z: cython.double) -> cytho
 
 @cython.final
 @cython.cclass
-class Records:
+class AccuracyRecords:
     classes: cython.const[cython.int][::1]
     weights: cython.const[cython.double][::1]
     is_kept: cython.uchar[::1]

@@ -78,7 +78,7 @@ class Clusters(NamedTuple):
 
 
 class KMeans:
-    """Weighted points, to be clustered as often as is wanted."""
+    """Weighted points, prepared once for any number of k-means runs."""
 
     def __init__(
         self, attributes: tuple[Attribute, ...], points: np.ndarray, weights: np.ndarray
@@ -89,15 +89,15 @@ class KMeans:
         self._labels = self._nominal * np.array([max(len(a.labels), 1) for a in attributes], int)
         self._firsts = np.where(self._nominal, self._labels.cumsum() - self._labels, -1)
 
-    def spread_starts(self, count: int, random: JavaRandom) -> np.ndarray:
+    def k_means_plus_plus(self, count: int, random: JavaRandom) -> np.ndarray:
         """Starting centres by k-means++; fewer where there are fewer distinct points."""
         chosen: list[int] = []
-        squares, chances = np.full(len(self.weights), np.inf), self.weights.cumsum()
-        while len(chosen) < count and chances[-1] > 0:
-            drawn = chances.searchsorted(random.uniform() * chances[-1], "right")
-            chosen.append(int(min(drawn, chances.argmax())))
+        squares, cumulative = np.full(len(self.weights), np.inf), self.weights.cumsum()
+        while len(chosen) < count and cumulative[-1] > 0:
+            drawn = cumulative.searchsorted(random.uniform() * cumulative[-1], "right")
+            chosen.append(int(min(drawn, cumulative.argmax())))
             self._approach(self._dense(chosen[-1:])[0], squares)
-            chances = (self.weights * squares).cumsum()
+            cumulative = (self.weights * squares).cumsum()
         return self._dense(chosen)
 
     def nearest(self, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -116,7 +116,8 @@ class KMeans:
                 break
             sizes = np.bincount(members, self.weights, len(centres))
             if not sizes.all():
-                bounds[0, sizes[members] == 0] = np.inf  # points without weight, left homeless
+                # These points have no weight, and their cluster is gone.
+                bounds[0, sizes[members] == 0] = np.inf
                 members = (np.cumsum(sizes > 0) - 1).clip(min=0)[members]
             moved = self._centres(members, sizes[sizes > 0])
             shifts = np.sqrt(self._squares(moved, centres[sizes > 0]))
@@ -132,7 +133,7 @@ class KMeans:
         return self.points[rows]
 
     def _approach(self, centre: np.ndarray, squares: np.ndarray) -> None:
-        k_means_kernel.approach(self.points, centre, self._firsts, squares)
+        k_means_kernel.update_min_distances(self.points, centre, self._firsts, squares)
 
     def _error(self, centres: np.ndarray, members: np.ndarray) -> float:
         return float(self.weights @ self._squares(self.points, centres[members]))
@@ -186,7 +187,9 @@ class KMeans:
     def _centres(self, members: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         sums = np.zeros((len(sizes), len(self._firsts)))
         label_weights = np.zeros((len(sizes), self._labels.sum()))
-        k_means_kernel.add_up(self.points, self.weights, self._firsts, members, sums, label_weights)
+        k_means_kernel.sum_by_cluster(
+            self.points, self.weights, self._firsts, members, sums, label_weights
+        )
         centres = sums / sizes[:, None]
         for column in np.flatnonzero(self._nominal):
             first = self._firsts[column]

@@ -50,7 +50,7 @@ def assign(
     return moves
 
 
-def approach(
+def update_min_distances(
     points: cython.const[cython.double][:, ::1],
     centre: cython.const[cython.double][::1],
     firsts: cython.const[cython.longlong][::1],
@@ -68,7 +68,7 @@ def approach(
             squares[at] = min(squares[at], total)
 
 
-def add_up(
+def sum_by_cluster(
     points: cython.const[cython.double][:, ::1],
     weights: cython.const[cython.double][::1],
     firsts: cython.const[cython.longlong][::1],

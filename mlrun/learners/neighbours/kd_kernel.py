@@ -130,10 +130,10 @@ class Tree:
                 self.low[leaf, column] = min(self.low[leaf, column], value)
                 self.high[leaf, column] = max(self.high[leaf, column], value)
 
-    def homes(self, points: cython.const[cython.float][:, ::1]) -> np.ndarray:
+    def own_leaves(self, points: cython.const[cython.float][:, ::1]) -> np.ndarray:
         """The leaf in which each point falls."""
         found = np.empty(points.shape[0], np.int64)
-        homes: cython.longlong[::1] = found
+        own_leaves: cython.longlong[::1] = found
         at: cython.Py_ssize_t
         with cython.nogil:
             for at in range(points.shape[0]):
@@ -141,30 +141,30 @@ class Tree:
                 while self.children[node]:
                     above: cython.bint = points[at, self.columns[node]] > self.cuts[node]
                     node = self.children[node] + above
-                homes[at] = node
+                own_leaves[at] = node
         return found
 
 
 @cython.final
 @cython.cclass
-class Walk:
-    """Goes through the leaves, other than their homes, that some queries can still reach."""
+class Traversal:
+    """Visits the leaves, other than a query's own, that may still hold one of its neighbours."""
 
     tree: Tree
     by_column: cython.const[cython.float][:, ::1]
     low: cython.const[cython.float][::1]
     high: cython.const[cython.float][::1]
-    homes: cython.const[cython.longlong][::1]
+    own_leaves: cython.const[cython.longlong][::1]
     reach: cython.const[cython.float][::1]
     gaps: cython.float[::1]
     squares: cython.bint
     leaf = cython.declare(cython.Py_ssize_t, visibility="readonly")
 
     def __init__(
-        self, tree: Tree, points: np.ndarray, homes: object, reach: object, squares: bool
+        self, tree: Tree, points: np.ndarray, own_leaves: object, reach: object, squares: bool
     ) -> None:
         """`reach` is read afresh at every step."""
-        self.tree, self.homes, self.reach, self.squares = tree, homes, reach, squares
+        self.tree, self.own_leaves, self.reach, self.squares = tree, own_leaves, reach, squares
         self.by_column = np.ascontiguousarray(points.T)
         self.low, self.high = points.min(axis=0), points.max(axis=0)
         self.gaps, self.leaf = np.empty(len(points), np.float32), -1
@@ -184,7 +184,7 @@ class Walk:
                     for slot in range(self.gaps.shape[0]):
                         slots[count] = slot
                         count += (self.gaps[slot] <= self.reach[slot]) & (
-                            self.homes[slot] != self.leaf
+                            self.own_leaves[slot] != self.leaf
                         )
         return count
 

@@ -12,7 +12,13 @@ from mlrun.learners.neighbours.ranges import widened_by, without_each_row
 from mlrun.learners.neighbours.search import Neighbours, Queries
 from mlrun.learners.neighbours.space import Space
 from mlrun.learners.neighbours.stored import VotingLearner, VotingModel
-from mlrun.learners.neighbours.votes import Poll, outcome_unit, polled, prediction_shape, tally
+from mlrun.learners.neighbours.votes import (
+    Voting,
+    count_votes,
+    outcome_unit,
+    predict_by_votes,
+    prediction_shape,
+)
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
@@ -61,7 +67,7 @@ class KNearest(VotingLearner):
         if not self.widens:  # widened by the row left out, they are those of all rows
             ranges = without_each_row(ranges, space.search.rows)
         queries = space.own_rows(ranges)
-        return polled(space, queries, [Poll(self.k_for(task), self.votes)])[:, 0]
+        return predict_by_votes(space, queries, [Voting(self.k_for(task), self.votes)])[:, 0]
 
     def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:
         if self.choose_k:
@@ -72,7 +78,7 @@ class KNearest(VotingLearner):
         predicted = np.full((len(task), *prediction_shape(task)), unknown)
         start = 1
         while start < len(task):
-            # A run of rows shares one index, in which each is barred from the rows after it.
+            # A run of rows shares one index, in which each is excluded from the rows after it.
             stop = start + 1 if self.learns_from_classes(task) else min(2 * start, len(task))
             predicted[start:stop] = self._predict_run(task, start, stop)
             start = stop
@@ -82,15 +88,17 @@ class KNearest(VotingLearner):
     def predict_variants(
         cls, variants: Sequence[Self], train: Task, features: Table, seed: int
     ) -> Iterator[Answers]:
-        sharing: dict[KNearest, dict[int, Poll]] = {}
+        sharing: dict[KNearest, dict[int, Voting]] = {}
         for at, variant in enumerate(variants):
             common = replace(variant, k=1, votes="equal", choose_k=False, choose_by="absolute")
-            sharing.setdefault(common, {})[at] = Poll(variant.fit(train, seed).k, variant.votes)
+            sharing.setdefault(common, {})[at] = Voting(variant.fit(train, seed).k, variant.votes)
         predicted: dict[int, np.ndarray] = {}
-        for learner, polls in sharing.items():
+        for learner, votings in sharing.items():
             space = Space(learner, train)
-            each = polled(space, space.queries(features), list(polls.values())).swapaxes(0, 1)
-            predicted.update(zip(polls, each, strict=True))
+            each = predict_by_votes(
+                space, space.queries(features), list(votings.values())
+            ).swapaxes(0, 1)
+            predicted.update(zip(votings, each, strict=True))
         return (Answers(predicted[at]) for at in range(len(variants)))
 
     def _best_k(self, train: Task) -> int:
@@ -100,26 +108,29 @@ class KNearest(VotingLearner):
             )
         if unit_count(train) == 1:
             return 1
-        train, barred = _with_barred_rows(train)
-        space, polls = (
+        train, excluded = _with_excluded_rows(train)
+        space, votings = (
             Space(self, train),
-            [Poll(k + 1, self.votes) for k in range(self.k_for(train))],
+            [Voting(k + 1, self.votes) for k in range(self.k_for(train))],
         )
 
         unit = outcome_unit(train)
 
         def errors(found: Neighbours) -> np.ndarray:
             row_counts = np.full(len(found.queries), float(len(train)))
-            predicted = tally(space, found, polls, row_counts)
+            predicted = count_votes(space, found, votings, row_counts)
             actual = train.outcomes[found.queries, None]
             if train.kind == "classification":
                 return predicted.argmax(axis=2) != actual
             return np.abs(predicted * unit - actual * unit) ** (1 + (self.choose_by == "squared"))
 
-        queries = space.own_rows() if barred is None else Queries(space.search.rows, None, barred)
-        by_row = space.search.summarise(queries, len(polls), errors, (len(polls),))
-        if barred is not None:
-            by_row = by_row[barred[:, 1] - barred[:, 0] < len(train)]  # the earliest have no past
+        queries = (
+            space.own_rows() if excluded is None else Queries(space.search.rows, None, excluded)
+        )
+        by_row = space.search.summarise(queries, len(votings), errors, (len(votings),))
+        if excluded is not None:
+            # The earliest have no past.
+            by_row = by_row[excluded[:, 1] - excluded[:, 0] < len(train)]
         return int(by_row.sum(axis=0).argmin()) + 1
 
     def _predict_run(self, task: Task, start: int, stop: int) -> np.ndarray:
@@ -130,9 +141,9 @@ class KNearest(VotingLearner):
         space = Space(self, before)
         run = space.placed(run)
         ranges = widened_by(space.search.ranges, run, delay)
-        barred = np.column_stack([np.arange(start, stop), np.full(len(run), stop)])
-        polls = [Poll(self.k_for(seen), self.votes)]
-        return polled(Space(self, seen), Queries(run, ranges, barred), polls)[:, 0]
+        excluded = np.column_stack([np.arange(start, stop), np.full(len(run), stop)])
+        votings = [Voting(self.k_for(seen), self.votes)]
+        return predict_by_votes(Space(self, seen), Queries(run, ranges, excluded), votings)[:, 0]
 
 
 @stored("knn-model")
@@ -149,7 +160,7 @@ class KNearestModel(VotingModel):
         return super().facts() | ({"k": self.k} if self.learner.choose_k else {})
 
 
-def _with_barred_rows(train: Task) -> tuple[Task, np.ndarray | None]:
+def _with_excluded_rows(train: Task) -> tuple[Task, np.ndarray | None]:
     """The rows reordered, and for each the run of rows that must not predict it: those that are no
     earlier, or else its group."""
     if train.times is not None and splits_forward(train):

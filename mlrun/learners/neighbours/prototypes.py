@@ -49,7 +49,7 @@ class Prototypes(Reducer):
         for group in np.flatnonzero(np.bincount(groups)):
             rows = np.flatnonzero(groups == group)
             k_means = method(attributes, points[rows], train.weights[rows])
-            starts = k_means.spread_starts(self.clusters or math.ceil(len(rows) ** 0.5), random)
+            starts = k_means.k_means_plus_plus(self.clusters or math.ceil(len(rows) ** 0.5), random)
             found = k_means.run(starts, _MOST_PASSES)
             sizes = np.bincount(found.members, k_means.weights)
             shares = k_means.weights / sizes[found.members]

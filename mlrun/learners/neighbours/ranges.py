@@ -15,19 +15,19 @@ Cells = tuple[np.ndarray, np.ndarray, np.ndarray]
 _BLOCK_CELLS = 2**20
 
 
-class Changes(NamedTuple):
-    """From each of these queries on, its column has a new range. The queries never fall."""
+class RangeChanges(NamedTuple):
+    """From each of these queries on, its column has a new range. The queries are sorted."""
 
     queries: np.ndarray
     columns: np.ndarray
     low: np.ndarray
     high: np.ndarray
 
-    def take(self, which: slice | np.ndarray) -> "Changes":
-        return Changes(*(each[which] for each in self))
+    def take(self, which: slice | np.ndarray) -> "RangeChanges":
+        return RangeChanges(*(each[which] for each in self))
 
 
-_NO_CHANGES = Changes(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0))
+_NO_CHANGES = RangeChanges(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0))
 
 
 class Ranges(NamedTuple):
@@ -35,7 +35,7 @@ class Ranges(NamedTuple):
 
     low: np.ndarray
     high: np.ndarray
-    changes: Changes = _NO_CHANGES
+    changes: RangeChanges = _NO_CHANGES
     hold_queries: bool = False
     """Whether every query is known to lie within its ranges."""
 
@@ -44,18 +44,18 @@ class Ranges(NamedTuple):
         if not len(self.changes.queries):
             return self.low[None], self.high[None], np.zeros(query_count, np.int64)
         width = len(self.low)
-        moments, state = np.unique(self.changes.queries, return_inverse=True)
-        latest = np.tile(np.arange(width), (len(moments) + 1, 1))
+        change_points, state = np.unique(self.changes.queries, return_inverse=True)
+        latest = np.tile(np.arange(width), (len(change_points) + 1, 1))
         np.maximum.at(latest, (state + 1, self.changes.columns), width + np.arange(len(state)))
         np.maximum.accumulate(latest, axis=0, out=latest)
         low = np.concatenate([self.low, self.changes.low])[latest]
         high = np.concatenate([self.high, self.changes.high])[latest]
-        return low, high, moments.searchsorted(np.arange(query_count), "right")
+        return low, high, change_points.searchsorted(np.arange(query_count), "right")
 
     def during(self, start: int, stop: int) -> "Ranges":
         """For these queries alone, counted from 0."""
-        first, moments = self.at(start), self.changes.queries
-        changes = self.changes.take((start < moments) & (moments < stop))
+        first, change_points = self.at(start), self.changes.queries
+        changes = self.changes.take((start < change_points) & (change_points < stop))
         changes = changes._replace(queries=changes.queries - start)
         return self._replace(low=first.low, high=first.high, changes=changes)
 
@@ -89,7 +89,7 @@ def widened_by(ranges: Ranges, queries: Table, delay: int = 0) -> Ranges:
     )
     after, widened = np.empty((2, len(rows))), np.empty(len(rows), np.uint8)
     ranges_kernel.cover_cells(columns, values, low, high, after, widened)
-    changes = Changes(rows + delay, columns, after[0], after[1])
+    changes = RangeChanges(rows + delay, columns, after[0], after[1])
     return Ranges(ranges.low, ranges.high, changes.take(widened.view(bool)), not delay)
 
 
@@ -117,7 +117,7 @@ def without_each_row(ranges: Ranges, table: Table) -> Ranges:
     narrow_high = np.where(values == lone_high[columns], inner_high[columns], high[columns])
     restored = rows + 1, columns, low[columns], high[columns]
     narrowed = rows, columns, narrow_low, narrow_high
-    changes = Changes(*map(np.concatenate, zip(restored, narrowed, strict=True)))
+    changes = RangeChanges(*map(np.concatenate, zip(restored, narrowed, strict=True)))
     return Ranges(low, high, changes.take(changes.queries.argsort(kind="stable")))
 
 

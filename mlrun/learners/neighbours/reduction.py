@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.neighbours.space import Space, Yardstick
+from mlrun.learners.neighbours.space import DistanceScaling, Space
 from mlrun.learners.neighbours.stored import VotingLearner, VotingModel
 from mlrun.learners.neighbours.votes import outcome_unit
 from mlrun.spec.options import option
@@ -23,7 +23,7 @@ class Reducer(VotingLearner):
     def fit(self, train: Task, seed: int) -> "ReducedModel":
         space = Space(self, train)
         kept = self.reduce(space, seed)
-        return ReducedModel(self, kept, self.k_for(kept), space.yardstick, len(train))
+        return ReducedModel(self, kept, self.k_for(kept), space.scaling, len(train))
 
     def reduce(self, space: Space, seed: int) -> Task:
         """At least one row to stand for `space.train`."""
@@ -54,25 +54,21 @@ class MistakeReducer(Reducer):
         )
 
 
-@stored("reduced-knn-model")
+@stored("reduced-knn-model", scaling="yardstick")
 class ReducedModel(VotingModel):
     learner: Reducer
-    yardstick: Yardstick
+    scaling: DistanceScaling
     given: int
     """How many training rows there were."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if (
-            not self.yardstick.low.shape
-            == self.yardstick.high.shape
-            == self.space.metric.kinds.shape
-        ):
+        if not self.scaling.low.shape == self.scaling.high.shape == self.space.metric.kinds.shape:
             raise ValueError("the ranges do not fit the stored rows")
 
     @cached_property
     def space(self) -> Space:
-        return Space(self.learner, self.train, self.yardstick)
+        return Space(self.learner, self.train, self.scaling)
 
     def describe(self) -> str:
         kept = counted(len(self.train), self.learner.kept_noun)

@@ -1,14 +1,13 @@
-"""Three ways to bring rows before a collector. All give the same neighbours."""
+"""The three search algorithms: brute force, k-d tree and sparse. All give the same neighbours."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from mlrun.data.table import Table
-from mlrun.learners.neighbours.exact_kernel import Collector, Ruler
-from mlrun.learners.neighbours.kd_kernel import Tree, Walk
+from mlrun.learners.neighbours.exact_kernel import Collector, ExactDistances
+from mlrun.learners.neighbours.kd_kernel import Traversal, Tree
 from mlrun.learners.neighbours.metric import SCALED, Metric
-from mlrun.learners.neighbours.outline import Outline
 from mlrun.learners.neighbours.ranges import Ranges
 from mlrun.learners.neighbours.storage import (
     compressed,
@@ -17,9 +16,10 @@ from mlrun.learners.neighbours.storage import (
     stays_sparse,
     stored_rows,
 )
-from mlrun.learners.neighbours.tiles import AbsoluteTiles, Frame, SquaredTiles, sample_of
+from mlrun.learners.neighbours.tiles import AbsoluteTiles, Coordinates, SquaredTiles, sample_of
+from mlrun.learners.neighbours.tree_points import TreePoints
 
-NewCollector = Callable[[Ruler], Collector]
+NewCollector = Callable[[ExactDistances], Collector]
 
 _LEAF_ROWS = 512
 _BATCH = 1024
@@ -29,10 +29,10 @@ _SHORTEST_RUN = 16
 _LEAST_KEPT_SPREAD = 0.8
 
 
-def ruler_for(rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> Ruler:
+def exact_distances(rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> ExactDistances:
     sparse = stays_sparse(rows)
     sides = tuple(stored_rows(rows, sparse)), tuple(stored_rows(queries, sparse))
-    return Ruler(*sides, ranges.states(len(queries)), *metric, sparse)
+    return ExactDistances(*sides, ranges.states(len(queries)), *metric, sparse)
 
 
 class PlainScanner:
@@ -41,7 +41,7 @@ class PlainScanner:
     batch_size = 256
 
     def __init__(self, rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> None:
-        self._ruler = ruler_for(rows, queries, metric, ranges)
+        self._ruler = exact_distances(rows, queries, metric, ranges)
 
     def arranged(self, queries: np.ndarray) -> np.ndarray:
         """The queries in the order in which they are best taken."""
@@ -58,16 +58,18 @@ class TreeScanner:
     dimensions, this is a blocked matrix product."""
 
     def __init__(self, rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> None:
-        self._ruler = ruler_for(rows, queries, metric, ranges)
+        self._ruler = exact_distances(rows, queries, metric, ranges)
         low, high, _ = ranges.states(len(queries))
-        frame = Frame(rows, metric, low, high, ranges.hold_queries)
+        frame = Coordinates(rows, metric, low, high, ranges.hold_queries)
         wide = len(frame.columns) > _WIDE_COLUMNS
         self.batch_size, self._leaf_rows = (512, _WIDE_LEAF_ROWS) if wide else (_BATCH, _LEAF_ROWS)
-        outline = Outline(frame, 1 if metric.power < 2 else 2, needed=len(rows) > self._leaf_rows)
-        self._tree = Tree(outline.of_rows(rows), outline.numeric, self._leaf_rows)
+        tree_points = TreePoints(
+            frame, 1 if metric.power < 2 else 2, needed=len(rows) > self._leaf_rows
+        )
+        self._tree = Tree(tree_points.of_rows(rows), tree_points.numeric, self._leaf_rows)
         self._order, self._spans = np.asarray(self._tree.order), np.asarray(self._tree.spans)
-        self._queries, self._points = queries, outline.of_queries(queries)
-        self._homes = self._tree.homes(self._points)
+        self._queries, self._points = queries, tree_points.of_queries(queries)
+        self._own_leaves = self._tree.own_leaves(self._points)
         ordered = rows.take(self._order)
         self._tiles = (
             AbsoluteTiles(frame, ordered)
@@ -81,7 +83,7 @@ class TreeScanner:
         self._floor = width * 1e-12**self._tiles.power  # the exact totals are rounded too
 
     def arranged(self, queries: np.ndarray) -> np.ndarray:
-        return queries[self._spans[self._homes[queries], 0].argsort(kind="stable")]
+        return queries[self._spans[self._own_leaves[queries], 0].argsort(kind="stable")]
 
     def collect(self, queries: np.ndarray, new_collector: NewCollector) -> Collector:
         collector = new_collector(self._ruler)
@@ -96,11 +98,11 @@ class TreeScanner:
             self._tiles.fill(some, start, bounds)
             collector.scan(bounds, slots, self._order[start:stop])
 
-        homes, slots = self._homes[queries], np.arange(len(queries))
-        for alike in np.split(slots, np.flatnonzero(homes[1:] != homes[:-1]) + 1):
-            visit(homes[alike[0]], alike)
+        own_leaves, slots = self._own_leaves[queries], np.arange(len(queries))
+        for alike in np.split(slots, np.flatnonzero(own_leaves[1:] != own_leaves[:-1]) + 1):
+            visit(own_leaves[alike[0]], alike)
         squares = self._tiles.power == 2
-        walk = Walk(self._tree, self._points[queries], homes, collector.reach, squares)
+        walk = Traversal(self._tree, self._points[queries], own_leaves, collector.reach, squares)
         while not collector.overflowed and (count := walk.advance(slots)):
             visit(walk.leaf, slots[:count])
         return collector
@@ -123,11 +125,13 @@ class SparseScanner:
     def collect(self, queries: np.ndarray, new_collector: NewCollector) -> Collector:
         """Wide ranges are too many to keep for each query, so one set is changed in place."""
         low, high, *_ = self._ranges.at(queries[0])
-        ruler = Ruler(*self._sides, (low[None], high[None], self._states), *self._metric, True)
-        collector = new_collector(ruler)
+        exact = ExactDistances(
+            *self._sides, (low[None], high[None], self._states), *self._metric, True
+        )
+        collector = new_collector(exact)
         collector.allow_for(1 + 1e-6, 1.0, np.full(len(queries), len(low) * 1e-20))
         from_zero, shared = np.zeros((2, len(self._rows)))
-        ruler.totals_from_zero(self._rows, from_zero)
+        exact.totals_from_zero(self._rows, from_zero)
         bounds, slots = np.empty((1, len(self._rows)), np.float32), np.arange(len(queries))
         changes, (_, column_rows, starts) = self._ranges.changes, self._by_column
         ends = changes.queries.searchsorted(queries, "right")
@@ -138,8 +142,8 @@ class SparseScanner:
                 for column, new_low, new_high in zip(columns, lows, highs, strict=True):
                     low[column], high[column] = new_low, new_high
                     stale.append(column_rows[starts[column] : starts[column + 1]])
-                ruler.totals_from_zero(np.concatenate(stale, dtype=np.int64), from_zero)
-            ruler.sparse_bounds(query, self._by_column, from_zero, shared, bounds)
+                exact.totals_from_zero(np.concatenate(stale, dtype=np.int64), from_zero)
+            exact.sparse_bounds(query, self._by_column, from_zero, shared, bounds)
             collector.scan(bounds, slots[slot : slot + 1], self._rows)
         return collector
 

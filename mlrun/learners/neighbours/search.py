@@ -36,28 +36,28 @@ class Neighbours(NamedTuple):
     starts: np.ndarray
     rows: np.ndarray
     totals: np.ndarray
-    """The distances before `Metric.root`."""
+    """The reduced distances, before `Metric.root`."""
 
 
 class Queries(NamedTuple):
     table: Table
     ranges: Ranges | None = None
     """What to scale by, if not the ranges of the searched rows."""
-    barred: np.ndarray | None = None
+    excluded: np.ndarray | None = None
     """For each query, the start and the end of a run of rows that cannot be its neighbours."""
-    traits: np.ndarray | None = None
-    """Equal queries are searched once, unless rows are barred. Then it takes equal traits too."""
+    extra_keys: np.ndarray | None = None
+    """Equal queries are searched once. If rows are excluded, they must also be equal in these."""
 
     def during(self, start: int, stop: int) -> "Queries":
-        barred, traits = (
-            None if each is None else each[start:stop] for each in (self.barred, self.traits)
+        excluded, extra_keys = (
+            None if each is None else each[start:stop] for each in (self.excluded, self.extra_keys)
         )
         ranges = self.ranges.during(start, stop) if self.ranges else None
-        return Queries(self.table.take(np.arange(start, stop)), ranges, barred, traits)
+        return Queries(self.table.take(np.arange(start, stop)), ranges, excluded, extra_keys)
 
 
 class Search:
-    """Making one is free: the work is done when it is asked."""
+    """A neighbour index. It is lazy: nothing is built until the first query."""
 
     def __init__(
         self, rows: Table, metric: Metric | None = None, ranges: Ranges | None = None
@@ -102,18 +102,18 @@ class Search:
     def around(self, query: Queries, k: int) -> Neighbours:
         """The neighbours of one query."""
         only = np.zeros(1, np.int64)
-        scanner, barred = self._scanner(query, k), np.zeros((1, 2), np.int64)
-        return _neighbours(*next(self._collected(scanner, only, barred, k)), ordered=True)
+        scanner, excluded = self._scanner(query, k), np.zeros((1, 2), np.int64)
+        return _neighbours(*next(self._collected(scanner, only, excluded, k)), ordered=True)
 
     def within(self, queries: Queries, limits: np.ndarray) -> Neighbours:
         """Every row whose total is at most the query's limit. Neither queries nor rows come in
         any given order."""
-        scanner, barred = self._scanner(queries, 1), _barred(queries)
+        scanner, excluded = self._scanner(queries, 1), _excluded(queries)
         arranged = scanner.arranged(np.arange(len(limits)))
         parts = [
             _neighbours(*collected, ordered=False)
             for batch in _batches(arranged, scanner.batch_size)
-            for collected in self._collected(scanner, batch, barred, 0, limits)
+            for collected in self._collected(scanner, batch, excluded, 0, limits)
         ]
         order, _, rows, totals = map(np.concatenate, zip(*parts, strict=True))
         counts = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
@@ -150,18 +150,18 @@ class Search:
         results: np.ndarray,
     ) -> None:
         scanner, own = self._scanner(queries, k), np.arange(len(results))
-        twins = own if isinstance(scanner, SparseScanner) else _first_twins(queries)
-        distinct = scanner.arranged(own[twins == own])
-        barred = _barred(queries)
+        duplicate_of = own if isinstance(scanner, SparseScanner) else _first_duplicates(queries)
+        distinct = scanner.arranged(own[duplicate_of == own])
+        excluded = _excluded(queries)
         size = max(1, min(scanner.batch_size, _BATCH_NEIGHBOURS // min(k, len(self.rows))))
 
         def work(batch: np.ndarray) -> None:
-            for part, collector in self._collected(scanner, batch, barred, k):
+            for part, collector in self._collected(scanner, batch, excluded, k):
                 results[part] = summary(_neighbours(part, collector, ordered))
 
         for _ in thread_map(work, _batches(distinct, size)):
             pass
-        results[twins != own] = results[twins[twins != own]]
+        results[duplicate_of != own] = results[duplicate_of[duplicate_of != own]]
 
     def _method(self, queries: Queries, k: int) -> type[Scanner]:
         if stays_sparse(self.rows):
@@ -185,7 +185,7 @@ class Search:
         self,
         scanner: Scanner,
         batch: np.ndarray,
-        barred: np.ndarray,
+        excluded: np.ndarray,
         k: int,
         limits: np.ndarray | None = None,
     ) -> Iterator[tuple[np.ndarray, Collector]]:
@@ -195,7 +195,7 @@ class Search:
         new = partial(
             Collector,
             queries=batch,
-            barred=barred,
+            excluded=excluded,
             k=k * (k < rows),
             capacity=capacity,
             limits=limits,
@@ -207,11 +207,15 @@ class Search:
             return
         del collector
         for part in np.array_split(batch, min(len(batch), 8)):
-            yield from self._collected(scanner, part, barred, k, limits)
+            yield from self._collected(scanner, part, excluded, k, limits)
 
 
-def _barred(queries: Queries) -> np.ndarray:
-    return np.zeros((len(queries.table), 2), np.int64) if queries.barred is None else queries.barred
+def _excluded(queries: Queries) -> np.ndarray:
+    return (
+        np.zeros((len(queries.table), 2), np.int64)
+        if queries.excluded is None
+        else queries.excluded
+    )
 
 
 def _batches(queries: np.ndarray, size: int) -> list[np.ndarray]:
@@ -228,20 +232,20 @@ def _neighbours(queries: np.ndarray, collector: Collector, ordered: bool) -> Nei
     return found
 
 
-def _first_twins(queries: Queries) -> np.ndarray:
+def _first_duplicates(queries: Queries) -> np.ndarray:
     """For each query the first that must have the same result. Without this, data with few
     distinct rows would take quadratic time, since each row ties with all its duplicates."""
     table, own = queries.table, np.arange(len(queries.table))
-    if queries.barred is not None and queries.traits is None:
+    if queries.excluded is not None and queries.extra_keys is None:
         return own
     matrix = source_matrix(table)
     sample = matrix[table.rows[:: len(own) // 128 + 1]]
     if len(own) < 128 or len(set(map(bytes, sample))) > 0.97 * len(sample):
         return own
-    moments = queries.ranges.changes.queries if queries.ranges else own[:0]
-    states = moments.searchsorted(own, "right")
-    traits = [] if queries.traits is None else [queries.traits]
-    keys = np.ascontiguousarray(np.column_stack([matrix[table.rows], states, *traits]), float)
+    change_points = queries.ranges.changes.queries if queries.ranges else own[:0]
+    states = change_points.searchsorted(own, "right")
+    extra_keys = [] if queries.extra_keys is None else [queries.extra_keys]
+    keys = np.ascontiguousarray(np.column_stack([matrix[table.rows], states, *extra_keys]), float)
     whole_rows = keys.view(f"V{keys[0].nbytes}")[:, 0]
     _, firsts, groups = np.unique(whole_rows, return_index=True, return_inverse=True)
     return firsts[groups]

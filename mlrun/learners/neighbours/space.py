@@ -64,7 +64,7 @@ class DistanceLearner(Learner):
 
 
 @stored("distance-scaling")
-class Yardstick(Record):
+class DistanceScaling(Record):
     """What a distance learned from the training rows, for a model that does not keep them all."""
 
     low: np.ndarray
@@ -76,14 +76,14 @@ class Space:
     """Training rows, as a learner's distance sees them."""
 
     def __init__(
-        self, learner: DistanceLearner, train: Task, yardstick: Yardstick | None = None
+        self, learner: DistanceLearner, train: Task, scaling: DistanceScaling | None = None
     ) -> None:
         learner.check_distance(train)
         self.train, self._widens = train, learner.widens
         attributes = () if learner.measures_dates else train.features.attributes
         self._unmeasured = [at for at, each in enumerate(attributes) if each.type == "date"]
-        self._recoding = yardstick.recoding if yardstick else None
-        if not yardstick and learner.learns_from_classes(train):
+        self._recoding = scaling.recoding if scaling else None
+        if not scaling and learner.learns_from_classes(train):
             self._recoding = ValueDifference.of(train)
         numeric = SCALED if learner.normalise else UNSCALED
         if self._recoding:
@@ -92,12 +92,12 @@ class Space:
             numeric = NOMINAL if learner.distance == "hamming" else numeric
             power = _POWERS.get(learner.distance, learner.p)
             self.metric = Metric.of(train.features.attributes, power, numeric)
-        ranges = Ranges(yardstick.low, yardstick.high) if yardstick else None
+        ranges = Ranges(scaling.low, scaling.high) if scaling else None
         self.search = Search(self.placed(train.features), self.metric, ranges)
 
     @property
-    def yardstick(self) -> Yardstick:
-        return Yardstick(self.search.ranges.low, self.search.ranges.high, self._recoding)
+    def scaling(self) -> DistanceScaling:
+        return DistanceScaling(self.search.ranges.low, self.search.ranges.high, self._recoding)
 
     def queries(self, features: Table) -> Queries:
         table = self.placed(features)
@@ -105,9 +105,9 @@ class Space:
 
     def own_rows(self, ranges: Ranges | None = None) -> Queries:
         """The training rows as queries, none being its own neighbour."""
-        barred = np.arange(len(self.train))[:, None] + np.arange(2)
-        traits = np.column_stack([self.train.outcomes, self.train.weights])
-        return Queries(self.search.rows, ranges, barred, traits)
+        excluded = np.arange(len(self.train))[:, None] + np.arange(2)
+        extra_keys = np.column_stack([self.train.outcomes, self.train.weights])
+        return Queries(self.search.rows, ranges, excluded, extra_keys)
 
     def mean_differences(self, totals: np.ndarray) -> np.ndarray:
         """Distances per attribute, so at most 1 within the ranges. Weka takes every distance

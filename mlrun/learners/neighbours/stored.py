@@ -10,7 +10,7 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.neighbours.search import Neighbours
 from mlrun.learners.neighbours.space import DistanceLearner, Space
-from mlrun.learners.neighbours.votes import Poll, Votes, cast, polled
+from mlrun.learners.neighbours.votes import Votes, Voting, predict_by_votes, vote_weights
 from mlrun.spec.options import option
 from mlrun.support.record import Record
 from mlrun.support.text import aligned, counted, decimals
@@ -81,13 +81,13 @@ class VotingModel(NeighboursModel):
     learner: VotingLearner
 
     def predict(self, features: Table) -> np.ndarray:
-        polls = [Poll(self.k, self.learner.votes)]
-        return polled(self.space, self.space.queries(features), polls)[:, 0]
+        votings = [Voting(self.k, self.learner.votes)]
+        return predict_by_votes(self.space, self.space.queries(features), votings)[:, 0]
 
     def explain(self, row: Table) -> str:
         found = self.space.search.around(self.space.queries(row), self.k)
         weights = self.train.weights[found.rows]
-        votes = cast(self.learner.votes, weights, self.space.mean_differences(found.totals))
+        votes = vote_weights(self.learner.votes, weights, self.space.mean_differences(found.totals))
         return self.neighbour_list(found, votes if votes.any() else weights)
 
     def method(self) -> str:

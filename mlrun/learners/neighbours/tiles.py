@@ -18,7 +18,7 @@ _FARTHEST = 1e15  # squares and their sums stay finite; clipping only shortens d
 _MOST_INDICATORS = 12  # a column with more labels is compared directly, which is then quicker
 
 
-class Frame:
+class Coordinates:
     """Coordinates in which no column differs by more than it does under any query's ranges.
     The numeric columns come first."""
 
@@ -63,7 +63,7 @@ class AbsoluteTiles:
 
     power = 1
 
-    def __init__(self, frame: Frame, rows: Table) -> None:
+    def __init__(self, frame: Coordinates, rows: Table) -> None:
         self._frame = frame
         self._by_column = np.ascontiguousarray(frame.points(rows).T)
         self.error = _rounding_error(len(frame.columns))
@@ -90,7 +90,7 @@ class SquaredTiles:
 
     power = 2
 
-    def __init__(self, frame: Frame, rows: Table, queries: Table) -> None:
+    def __init__(self, frame: Coordinates, rows: Table, queries: Table) -> None:
         self._frame = frame
         gaps = rows.source.derived(_has_gaps) | queries.source.derived(_has_gaps)
         self._gaps = np.flatnonzero(gaps[frame.columns[: frame.numeric]])

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="valid-type"
-"""Single-precision stand-ins for rows, and lower bounds of the distances between them."""
+"""Single-precision copies of rows, and lower bounds of the distances between them."""
 
 import cython
 

@@ -17,14 +17,14 @@ _NEAREST = 0.001  # added to a distance, so that an equal row has a finite vote
 _LEAST_UNORDERED = 1000
 
 
-class Poll(NamedTuple):
+class Voting(NamedTuple):
     """How many neighbours are asked, and how their distance counts."""
 
     k: int
     votes: Votes
 
 
-def cast(votes: Votes, weights: np.ndarray, distances: np.ndarray) -> np.ndarray:
+def vote_weights(votes: Votes, weights: np.ndarray, distances: np.ndarray) -> np.ndarray:
     if votes == "equal":
         return weights
     if votes == "similarity":
@@ -42,33 +42,36 @@ def outcome_unit(task: Task) -> float:
     return float(2.0 ** -np.frexp(np.abs(task.outcomes).max())[1].clip(-1000, 1000))
 
 
-def polled(space: Space, queries: Queries, polls: Sequence[Poll]) -> np.ndarray:
-    """Predictions by query and poll, from one search."""
+def predict_by_votes(space: Space, queries: Queries, votings: Sequence[Voting]) -> np.ndarray:
+    """Predictions by query and voting, from one search."""
     row_counts = np.full(len(queries.table), float(len(space.train)))
-    if queries.barred is not None:
-        row_counts -= queries.barred[:, 1] - queries.barred[:, 0]
-    ks = [poll.k for poll in polls]
+    if queries.excluded is not None:
+        row_counts -= queries.excluded[:, 1] - queries.excluded[:, 0]
+    ks = [voting.k for voting in votings]
     return space.search.summarise(
         queries,
         max(ks),
-        lambda found: tally(space, found, polls, row_counts[found.queries]),
-        (len(polls), *prediction_shape(space.train)),
+        lambda found: count_votes(space, found, votings, row_counts[found.queries]),
+        (len(votings), *prediction_shape(space.train)),
         ordered=min(ks) < max(len(space.train), _LEAST_UNORDERED),
     )
 
 
-def tally(
-    space: Space, found: Neighbours, polls: Sequence[Poll], row_counts: np.ndarray
+def count_votes(
+    space: Space, found: Neighbours, votings: Sequence[Voting], row_counts: np.ndarray
 ) -> np.ndarray:
-    """Predictions by query and poll. `row_counts` says how many rows each query had to go by."""
+    """Predictions by query and voting. `row_counts` says how many rows each query had to go by."""
     train, distances = space.train, space.mean_differences(found.totals)
     outcomes, weights = train.outcomes[found.rows], train.weights[found.rows]
-    votes = {kind: cast(kind, weights, distances) for kind in {poll.votes for poll in polls}}
-    predicted = np.empty((len(found.queries), len(polls), *prediction_shape(train)))
+    votes = {
+        kind: vote_weights(kind, weights, distances)
+        for kind in {voting.votes for voting in votings}
+    }
+    predicted = np.empty((len(found.queries), len(votings), *prediction_shape(train)))
     ends = np.empty(len(found.queries), np.int64)
-    for at, poll in enumerate(polls):
-        votes_kernel.ends_at(found.starts, found.totals, poll.k, ends)
-        ballots = found.starts, ends, outcomes, votes[poll.votes]
+    for at, voting in enumerate(votings):
+        votes_kernel.ends_at(found.starts, found.totals, voting.k, ends)
+        ballots = found.starts, ends, outcomes, votes[voting.votes]
         if train.kind == "classification":
             votes_kernel.class_shares(*ballots, row_counts, predicted[:, at])
         else:

@@ -71,7 +71,7 @@ class RuleSearch:
         self._add_rules()
         if self.settings.prune:
             for _ in range(self.settings.optimisations):
-                self._reconsider_rules()
+                self._optimise_rules()
                 self._add_rules()
                 self._drop_rules()
             if not self.settings.optimisations:
@@ -98,7 +98,7 @@ class RuleSearch:
             shortest = min(shortest, bits)
             self._insert(len(self.rules), rule)
 
-    def _reconsider_rules(self) -> None:
+    def _optimise_rules(self) -> None:
         """Keep each rule, extend it or grow another, whichever describes the data best."""
         reached = self.everything.copy()
         for position in range(len(self.rules)):

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlrun.mining.associations.baskets import Baskets
 from mlrun.mining.associations.itemsets import ExplosionError, Itemsets, frequent_itemsets
-from mlrun.mining.associations.rules import Rules, Wanted, best_rules
+from mlrun.mining.associations.rules import RuleCriteria, Rules, best_rules
 from mlrun.spec.component import Component
 from mlrun.spec.options import option
 from mlrun.spec.registry import Registry
@@ -99,7 +99,7 @@ class Apriori(Component):
 
     def mine(self, baskets: Baskets) -> Associations:
         anything = np.ones(len(baskets.items), dtype=bool)
-        wanted = Wanted(
+        wanted = RuleCriteria(
             self.bounds,
             self.measure,
             self.number,

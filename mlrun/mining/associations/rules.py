@@ -48,7 +48,7 @@ class Rules(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Wanted:
+class RuleCriteria:
     bounds: Mapping[str, float]
     rank_by: str
     number: int | None
@@ -58,13 +58,13 @@ class Wanted:
     """Whether each item may stand in a consequent."""
 
 
-def best_rules(itemsets: Itemsets, wanted: Wanted) -> Rules:
+def best_rules(itemsets: Itemsets, wanted: RuleCriteria) -> Rules:
     """The rules within the bounds, best first."""
     return _Selection(itemsets, wanted).run()
 
 
 class _Selection:
-    def __init__(self, itemsets: Itemsets, wanted: Wanted) -> None:
+    def __init__(self, itemsets: Itemsets, wanted: RuleCriteria) -> None:
         self._itemsets, self._wanted = itemsets, wanted
         self._total = float(itemsets.levels[0].counts[0])
         self._kept = [Rules(*np.empty((3, 0), np.int64), *np.empty((3, 0)))]

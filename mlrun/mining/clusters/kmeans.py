@@ -48,7 +48,7 @@ class RestartedKMeans(Clusterer):
             random = JavaRandom(seed)
             if self.starts == "random":
                 return k_means.run(_distinct_rows(k_means, count, random), trial)
-            return k_means.run(k_means.spread_starts(count, random), trial)
+            return k_means.run(k_means.k_means_plus_plus(count, random), trial)
 
         def finish(tried: Clusters) -> Clusters:
             if tried.passes < trial or trial == self.max_passes:

@@ -18,13 +18,13 @@ def best_pairing(counts: np.ndarray) -> list[int | None]:
         preference = (code + 1) << digit * (clusters - 1 - cluster)
         costs[code, cluster] = preference - (int(units[code, cluster]) << digit * clusters)
     if classes <= clusters:
-        pairs = {cluster: code for code, cluster in _cheapest(costs)}
+        pairs = {cluster: code for code, cluster in _linear_sum_assignment(costs)}
     else:
-        pairs = dict(_cheapest(costs.T))
+        pairs = dict(_linear_sum_assignment(costs.T))
     return [pairs[at] if at in pairs and units[pairs[at], at] else None for at in range(clusters)]
 
 
-def _cheapest(costs: np.ndarray) -> list[tuple[int, int]]:
+def _linear_sum_assignment(costs: np.ndarray) -> list[tuple[int, int]]:
     """A column for each row, by the Hungarian method's shortest augmenting paths."""
     rows, columns = costs.shape
     row_prices, prices = np.zeros(rows, object), np.zeros(columns, object)

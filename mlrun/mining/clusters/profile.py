@@ -23,7 +23,7 @@ class Profile:
         )
         self._firsts = np.where(labels > 0, labels.cumsum() - labels, -1)
         sums, label_weights = (np.zeros((len(self.sizes), n)) for n in (len(labels), labels.sum()))
-        k_means_kernel.add_up(
+        k_means_kernel.sum_by_cluster(
             points.values, points.weights, self._firsts, members, sums, label_weights
         )
         sums[:, labels > 0] = 0

@@ -23,7 +23,7 @@ _PARTS_FOR_A_JOB = 16
 _ROUNDING = 1e-12
 
 
-class Side(NamedTuple):
+class GroupedRatings(NamedTuple):
     """The ratings by user, or by item: number i has the entries `starts[i]:starts[i + 1]`."""
 
     starts: np.ndarray
@@ -37,7 +37,7 @@ class PearsonModel(Model):
     Ratings are in units of `scale`."""
 
     learner: "Pearson"
-    sides: tuple[Side, Side]
+    sides: tuple[GroupedRatings, GroupedRatings]
     means: tuple[np.ndarray, np.ndarray]
     """NaN for one that has no rating."""
     mean: float
@@ -125,10 +125,12 @@ class Pearson(Learner):
         deviations = ratings - own[codes[0]]
         deviations[np.abs(deviations) < _ROUNDING] = 0
         order, first_starts = grouped(codes[0], sizes[0])
-        by_first = Side(first_starts, codes[1][order], deviations[order])
+        by_first = GroupedRatings(first_starts, codes[1][order], deviations[order])
         # Regrouping leaves each item's users in rising order, which the cache likes.
         regrouped, second_starts = grouped(by_first.others, sizes[1])
-        by_second = Side(second_starts, codes[0][order][regrouped], by_first.deviations[regrouped])
+        by_second = GroupedRatings(
+            second_starts, codes[0][order][regrouped], by_first.deviations[regrouped]
+        )
         limits = float(ratings.min()), float(ratings.max())
         mean = float(ratings.mean())
         return PearsonModel(self, (by_first, by_second), (own, other), mean, limits, scale)

@@ -32,7 +32,7 @@ def test_skipping_settled_points_changes_nothing(kind):
     table, weights = awkward_table(kind, 400), np.arange(400) % 3 + 1.0
     _, k_means = prepared(table, weights)
     points, nominal = k_means.points, np.array([a.is_nominal for a in table.attributes])
-    centres = k_means.spread_starts(6, JavaRandom(1))
+    centres = k_means.k_means_plus_plus(6, JavaRandom(1))
     found = k_means.run(centres)
     for _ in range(found.passes):
         gaps = points[:, None] - centres
@@ -50,7 +50,7 @@ def test_skipping_settled_points_changes_nothing(kind):
 
 def test_there_are_no_more_starts_than_distinct_points():
     _, k_means = prepared(awkward_table("duplicates", 200))
-    found = k_means.run(k_means.spread_starts(30, JavaRandom(1)))
+    found = k_means.run(k_means.k_means_plus_plus(30, JavaRandom(1)))
     assert len(found.centres) == 12
     assert found.error == pytest.approx(0)
 

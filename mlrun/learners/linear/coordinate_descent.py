@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlrun.learners.linear.coordinate_descent_kernel import sweep
 from mlrun.learners.linear.least_squares import LeastSquares
-from mlrun.learners.linear.shrinking_kernel import sweep
 from mlrun.support.java_random import JavaRandom
 
 _TOLERANCE = 1e-7
@@ -28,7 +28,7 @@ class _Columns(NamedTuple):
     """The sums of squares about the centres."""
 
 
-def shrunk_slopes(
+def elastic_net_slopes(
     problem: LeastSquares, l1: float, l2: float, most_passes: int
 ) -> tuple[np.ndarray, bool]:
     """Minimises (squared error + l2 × Σ slope²) / 2 + l1 × Σ |slope|, with weights that sum to 1.
@@ -99,7 +99,9 @@ class _Descent:
             state[:] = last
             moved = sweep(*fixed, state[:cut].data, state[cut:].data)  # type: ignore[call-arg]
         if count > 1 and moved > _TOLERANCE:
-            state = min(state, _limit(states, cut), key=lambda each: self._loss(columns, each))
+            state = min(
+                state, _extrapolated(states, cut), key=lambda each: self._loss(columns, each)
+            )
         self.slopes[columns], self.residuals = state[:cut], state[cut:]
         return moved
 
@@ -109,7 +111,7 @@ class _Descent:
         return (error + self.l2 * (slopes @ slopes)) / 2 + self.l1 * np.abs(slopes).sum()
 
 
-def _limit(states: np.ndarray, cut: int) -> np.ndarray:
+def _extrapolated(states: np.ndarray, cut: int) -> np.ndarray:
     """Where the passes seem to be heading: the mix of them whose steps most nearly cancel."""
     steps = np.diff(states[:, :cut], axis=0)
     products = steps @ steps.T

@@ -1,4 +1,4 @@
-"""The points that a k-d tree holds: few coordinates, no gaps, and no distance overstated.
+"""The points that a k-d tree holds: few coordinates, none missing, and no distance overstated.
 
 A missing number is half its column's range further from any value than the middle of the range is.
 So it stands at the middle, and the half ranges go into a coordinate of their own: one for the rows'
@@ -8,18 +8,18 @@ gaps, and one for the queries'. The tree can then rule out rows by what is missi
 import numpy as np
 
 from mlrun.data.table import Table
-from mlrun.learners.neighbours.tiles import Frame
+from mlrun.learners.neighbours.tiles import Coordinates
 
 _MOST_COLUMNS = 32
 _ROW, _QUERY = 0, 1
 _MISSING_LABELS = -1, -2  # unlike every label, and each other
 
 
-class Outline:
+class TreePoints:
     """The first `numeric` coordinates are numbers, and the rest labels."""
 
-    def __init__(self, frame: Frame, power: int, needed: bool) -> None:
-        """A tree of one leaf has not `needed` any of the frame's columns."""
+    def __init__(self, frame: Coordinates, power: int, needed: bool) -> None:
+        """No coordinates are computed unless `needed`: a tree of one leaf uses none."""
         self._frame, self._power = frame, power
         self._columns = _most_varied(frame) if needed else np.empty(0, np.int64)
         self._numbers = self._columns[self._columns < frame.numeric]
@@ -44,7 +44,7 @@ class Outline:
         return points
 
 
-def _most_varied(frame: Frame) -> np.ndarray:
+def _most_varied(frame: Coordinates) -> np.ndarray:
     """The coordinates that are worth a place in the tree, in rising order."""
     if len(frame.columns) <= _MOST_COLUMNS:
         return np.arange(len(frame.columns))
