@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mlrun.reports.evaluation_text import column_roles, evaluation_text, unseen_warning
+from mlrun.reports.evaluation_text import baselines, column_roles, evaluation_text, unseen_warning
 from mlrun.reports.report import Report, data_content, whole_where_possible
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.memory import require_memory
 from mlrun.support.record import Record
 from mlrun.validation.evaluation import Evaluation, Setup, figures_of
 from mlrun.validation.learner import Model
-from mlrun.validation.metrics import Metric, summary_metrics
+from mlrun.validation.metrics import METRICS, Metric, class_metric, summary_metrics
 from mlrun.validation.unseen_values import UnseenValues
 
 if TYPE_CHECKING:
@@ -110,6 +110,12 @@ class EvaluationReport(Report, Record):
             for label, own in evaluation.classes.items():
                 figures |= {f"{name}[{label}]": value for name, value in own.items()}
         return figures
+
+    def baseline_figures(self, name: str) -> dict[str, float]:
+        metric = METRICS.get(name) or class_metric(name)
+        if metric is None or not metric.better:
+            return {}
+        return {title: own[name] for title, own in baselines(self.evaluation, [metric]).items()}
 
     def _class_content(self) -> dict[str, Any]:
         return {

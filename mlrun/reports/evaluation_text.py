@@ -127,7 +127,12 @@ def _baseline(evaluation: Evaluation) -> str:
     others = baselines(evaluation, metrics)
     columns = [evaluation.summary, *others.values()]
     rows = [(m.name, *(shown(m, each[m.name]) for each in columns)) for m in metrics]
-    return section("ZeroR baseline", aligned([("", evaluation.learner.name, *others), *rows]))
+    table = aligned([("", evaluation.learner.name, *others), *rows])
+    predictions, remark = evaluation.predictions, ""
+    if predictions.costs is not None:
+        label = one_line(predictions.target.labels[predictions.cheapest_class()])
+        remark = f"ZeroR gives the cheapest constant answer here, '{label}'."
+    return section("ZeroR baseline", table, remark)
 
 
 def unseen_warning(evaluation: Evaluation, unseen: UnseenValues) -> str:

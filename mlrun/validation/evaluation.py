@@ -158,7 +158,7 @@ class Evaluation(Record):
 
     @cached_property
     def tally(self) -> Tally:
-        return Tally(self.predictions)
+        return Tally(self.predictions, as_weka=True)
 
     @cached_property
     def summary(self) -> dict[str, float]:
