@@ -54,7 +54,8 @@ def permutation_importance(
     most_rows: int | None,
 ) -> Importance:
     """`models` has the model of each split. Values are shuffled across all splits' test rows, so
-    that a small fold, or a fold of one group, still gets other values."""
+    that a small fold, or a fold of one group, still gets other values. Going forward they stay
+    within their stretch of time, or any trend would be judged by how badly it extrapolates."""
     scored, seed = evaluation.held_out.scored(), evaluation.setup.seed
     tested = evaluation.setup.tested.task.features
     scored = scored.take(sampled(len(scored), most_rows or _affordable_rows(tested), seed))
@@ -68,6 +69,8 @@ def permutation_importance(
     )
     random = np.random.default_rng(seed)
     donors = np.array([random.permutation(len(scored)) for _ in range(shuffles)])
+    if evaluation.setup.scheme.goes_forward():
+        donors = np.take_along_axis(donors, scored.splits[donors].argsort(kind="stable"), axis=1)
     score, figures = metric.of(scored), []
     for column in tracked(range(len(features.attributes)), len(features.attributes), "attributes"):
         answers = _shuffled_answers(scored, models, features, column, donors)

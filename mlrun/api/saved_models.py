@@ -47,7 +47,9 @@ def evaluate_trained(source: ModelSource, data: Any, given: Settings) -> Evaluat
         folded(columns[at].name) != folded(trained.group) for at in pick_columns(columns, ignored)
     ):
         raise MlrunError(f"with this model, --ignore takes only its groups, '{trained.group}'.")
-    if trained.group and not (seen or ignored or follows(problem.task, trained.latest_time)):
+    if trained.group and follows(problem.task, trained.latest_time):
+        problem = problem._replace(group=trained.group)  # the report says that they may be known
+    elif trained.group and not (seen or ignored):
         way_out = f"add --ignore '{trained.group}'"
         check_groups_apart(trained.group_hashes, problem.dataset, trained.group, way_out)
     scheme = Training() if seen else SuppliedTest(test=problem.dataset.origin)

@@ -21,7 +21,8 @@ def exploring_options(class_use: str) -> options.Decorator:
     """`class_use` says what the command does with a class."""
     roles = options_of(Roles)
     help = f"A column to set aside, {class_use}: a name, a number from 1, first or last."
-    offered = [roles["class"]._replace(help=help), roles["task"], roles["ignore"], roles["id"]]
+    offered = [roles["class"]._replace(help=help)]
+    offered += [roles[name] for name in ("task", "ignore", "id", "row-weights")]
     return options.together(
         options.filter_option,
         options.format_option(),

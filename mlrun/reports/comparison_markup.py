@@ -33,7 +33,11 @@ def markdown(blocks: Sequence[Block]) -> str:
             *([_markdown_text(_marked(entry)) for entry in row] for row in block.rows),
         ]
         table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-        parts += [f"### {_markdown_text(block.title)}", table, *map(_markdown_paragraph, block.notes)]
+        parts += [
+            f"### {_markdown_text(block.title)}",
+            table,
+            *map(_markdown_paragraph, block.notes),
+        ]
     return "\n\n".join(parts) + "\n"
 
 

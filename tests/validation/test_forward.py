@@ -175,6 +175,15 @@ def test_known_groups_may_be_tested_on_later_rows_only():
     assert content(panel()[:120], test=panel()[120:], **roles)["summary"]["instances"] == 60
     with pytest.raises(MlrunError, match="same groups"):
         content(panel()[60:], test=panel()[:60], **roles)
+    model = mlrun.train(panel()[:120], "knn", **roles)
+    assert "not by the groups" in mlrun.evaluate(panel()[120:], model=model).warnings[-1]
+
+
+def test_importance_shuffles_within_each_stretch():
+    days = np.arange(60)
+    steps = pd.DataFrame({"day": days, "stretch": days // 10, "y": days // 10 + days % 2 / 10})
+    report = mlrun.explain(steps, "linear", time="day", ignore=["day"])
+    assert report.importance.losses.tolist() == [0]
 
 
 def test_other_commands_go_forward_too():

@@ -30,6 +30,12 @@ def test_test_rows_are_weighted_if_they_have_the_column(tmp_path):
     assert len(mlrun.predict(model, ROWS[["x"]])) == 30
 
 
+def test_weights_count_in_clustering_too():
+    report = mlrun.cluster(ROWS, ignore=["y"], row_weights="w")
+    assert report.rows.weights.tolist() == ROWS.w.tolist()
+    assert [each.name for each in report.rows.features.attributes] == ["x"]
+
+
 @pytest.mark.parametrize(
     ("weights", "message"),
     [

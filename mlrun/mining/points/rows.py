@@ -50,8 +50,11 @@ class Rows:
 def prepare(
     dataset: Dataset, roles: Roles, steps: Sequence[Filter], seed: int, baskets: bool
 ) -> Rows:
-    if roles.group is not None:
-        raise MlrunError("--group does not apply here, since no data is split.", "Use --ignore.")
+    for flag, column in (("--group", roles.group), ("--time", roles.time)):
+        if column is not None:
+            raise MlrunError(
+                f"{flag} does not apply here, since no data is split.", "Use --ignore."
+            )
     if roles.task is not None and roles.class_ is None:
         raise MlrunError("--task says what the class holds, and there is none.", "Add --class.")
     chosen = predictors(dataset, roles)
@@ -59,6 +62,8 @@ def prepare(
     measured = {attribute.name for attribute in chosen.features.attributes}
     used = {a.name: "not used" for a in dataset.attributes if a.name not in measured}
     used |= dict.fromkeys(chosen.ids, "id")
+    if roles.row_weights is not None:
+        used[dataset.attributes[pick_column(dataset.attributes, roles.row_weights)].name] = "weight"
     with located(dataset.origin):
         if roles.class_ is None:
             target, outcomes, notes = None, unknown, _class_hint(dataset, measured)
@@ -71,7 +76,7 @@ def prepare(
         features, basket_notes = (
             _with_absences(chosen.features) if baskets else (chosen.features, [])
         )
-        task = Task(features, target or NO_CLASS, unknown, dataset.weights, numbers)
+        task = Task(features, target or NO_CLASS, unknown, chosen.dataset.weights, numbers)
         task = _filtered(task, steps, seed)
         _check_measurable(task)
     kept = numbers if task.groups is None else task.groups
