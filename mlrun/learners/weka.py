@@ -123,7 +123,8 @@ PRESETS = (
             "learning-rate": 0.3,
             "momentum": 0.2,
             "epochs": 500,
-            "l2": 0,
+            "schedule": "constant",
+            "dropout": 0,
             "validation-percent": 0,
         },
         {

@@ -1,15 +1,16 @@
 """The multilayer perceptron's options, and its training with early stopping."""
 
-from dataclasses import dataclass, replace
-from typing import ClassVar, Literal, get_args
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from mlrun.data.encoding import Encoding, Scale
 from mlrun.data.task import Task
-from mlrun.learners.linear.coding import CodedClass, fit_encoding
-from mlrun.learners.linear.network import Activation, Loss, NetworkLayout, NetworkModel
-from mlrun.learners.linear.network_kernel import Descent
+from mlrun.learners.linear.coding import CodedClass
+from mlrun.learners.linear.network import Activation, Loss, Network
+from mlrun.learners.linear.network_inputs import NetworkInputs, NetworkScale
+from mlrun.learners.linear.network_model import NetworkModel
+from mlrun.learners.linear.network_training import Rows, Schedule, Settings, Solver, start_training
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
@@ -20,6 +21,7 @@ LEAST_HELD_OUT = 5
 MOST_HALVINGS = 12
 _DIVERGED = 1e6
 _LEAST_GAIN = 1e-3
+_USUAL_ROWS_SEEN = 2_000_000
 
 
 @learners.register("mlp")
@@ -30,19 +32,37 @@ class MultilayerPerceptron(Learner):
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
 
     hidden: tuple[int, ...] | None = option(
-        (64,), "The units in each hidden layer; none is half of inputs plus outputs.", at_least=1
+        (64, 64, 64),
+        "The units in each hidden layer; none is half of inputs plus outputs.",
+        at_least=1,
     )
     activation: Activation = option("relu", "What a hidden unit does with its sum.")
     loss: Loss = option("cross-entropy", "The loss on classes. On numbers it is always squared.")
-    scale: Scale = option("standardise", "How inputs are scaled; normalise gives -1 to 1.")
-    solver: Literal["adam", "sgd"] = option("adam", "Adam, or plain descent with momentum.")
-    learning_rate: float = option(0.005, "The size of a step.", above=0, at_most=1000)
+    scale: NetworkScale = option(
+        "robust", "How inputs are scaled: robust goes by quartiles, and normalise gives -1 to 1."
+    )
+    bins: int = option(
+        12, "Under robust scaling, the most linear pieces that also encode a number.", at_least=0
+    )
+    solver: Solver = option("adam", "Adam, or plain descent with momentum.")
+    learning_rate: float = option(0.02, "The size of a step, at its peak.", above=0, at_most=1000)
+    schedule: Schedule = option("cosine", "Whether the rate rises briefly and then falls to 0.")
     momentum: float = option(0.9, "The share of a step that carries over.", at_least=0, below=1)
-    batch_size: int = option(32, "The rows in one step.", at_least=1)
-    epochs: int = option(200, "The most passes over the training rows.", at_least=1)
-    l2: float = option(1e-4, "The penalty on squared weights.", at_least=0, at_most=1000)
+    batch_size: int | None = option(
+        None, "The most rows in one step. By default an eighth, from 32 to 256.", at_least=1
+    )
+    epochs: int | None = option(
+        None, "The most passes over the rows. By default 40, or fewer above 50,000.", at_least=1
+    )
+    l2: float = option(0.0, "The penalty on squared weights.", at_least=0, at_most=1000)
+    weight_decay: float = option(
+        1.0, "How fast Adam shrinks weights, relative to the rate.", at_least=0, at_most=1000
+    )
+    input_penalty: float = option(
+        4.0, "How hard Adam presses to shut out each input.", at_least=0, at_most=1e6
+    )
     max_norm: float | None = option(None, "The greatest length of a unit's weights.", above=0)
-    dropout: float = option(0.0, "The share of hidden units left out per row.", at_least=0, below=1)
+    dropout: float = option(0.1, "The share of hidden units left out per row.", at_least=0, below=1)
     validation_percent: float = option(
         10.0, "The training rows held out to stop early; 0 runs every epoch.", at_least=0, below=100
     )
@@ -53,28 +73,20 @@ class MultilayerPerceptron(Learner):
         return self.scale != "normalise"
 
     def fit(self, train: Task, seed: int) -> NetworkModel:
-        encoding, outcome = self._encoding(train), CodedClass.of(train)
-        usual = (max((encoding.width + len(outcome.classes)) // 2, 1),)
-        hidden = usual if self.hidden is None else self.hidden
-        layout = NetworkLayout(encoding, outcome, hidden, self.activation, self.loss)
-        count = layout.weight_count
-        require_memory(40 * count, f"a network of {count:,} weights", "Use fewer hidden units.")
-        learned, held_out = self._parts(train, seed)
-        for halvings in range(MOST_HALVINGS + 1):
-            rate = self.learning_rate / 2**halvings
-            if model := self._trained(layout, learned, held_out, rate, seed):
-                return model
-        raise MlrunError(
-            f"the network diverges, even with a learning rate of {rate:.3g}.",
-            "Use --scale standardise, or a lower --learning-rate.",
-        )
+        return self._fitted(self._network(train), *self._parts(train, seed), seed)
 
-    def _encoding(self, train: Task) -> Encoding:
-        encoding = fit_encoding(train, self.scale)
-        if self.scale != "normalise" or encoding.is_sparse:
-            return encoding
-        halves = encoding.spreads / 2
-        return replace(encoding, offsets=encoding.offsets + halves, spreads=halves)
+    def fit_with_validation(self, train: Task, held_out: Task, seed: int) -> NetworkModel:
+        """Learn from all of `train`, and keep the epoch that does best on `held_out`."""
+        return self._fitted(self._network(train), train, held_out, seed)
+
+    def _network(self, train: Task) -> Network:
+        inputs, outcome = NetworkInputs.fit(train, self.scale, self.bins), CodedClass.of(train)
+        usual = (max((inputs.encoding.width + len(outcome.classes)) // 2, 1),)
+        hidden = usual if self.hidden is None else self.hidden
+        network = Network(inputs, outcome, hidden, self.activation, self.loss)
+        count = network.weight_count
+        require_memory(48 * count, f"a network of {count:,} weights", "Use fewer hidden units.")
+        return network
 
     def _parts(self, train: Task, seed: int) -> tuple[Task, Task | None]:
         """The rows to learn from, and those held out unless they would be too few to tell."""
@@ -84,55 +96,68 @@ class MultilayerPerceptron(Learner):
         split = holdout_split(train, 100 - self.validation_percent, seed)
         return split.train, split.test
 
+    def _settings(self, rows: int) -> Settings:
+        given = Settings(*(getattr(self, name) for name in Settings._fields))
+        return given._replace(
+            batch_size=self.batch_size or min(max(rows // 8, 32), 256),
+            epochs=self.epochs or min(max(_USUAL_ROWS_SEEN // rows, 4), 40),
+        )
+
+    def _fitted(
+        self, network: Network, train: Task, held_out: Task | None, seed: int
+    ) -> NetworkModel:
+        rows, settings = Rows.of(network, train), self._settings(len(train))
+        watched = _rows_to_watch(network, held_out) if held_out else None
+        for halvings in range(MOST_HALVINGS + 1):
+            rate = self.learning_rate / 2**halvings
+            slower = settings._replace(learning_rate=rate)
+            with np.errstate(over="ignore", invalid="ignore"):
+                if model := self._trained(network, rows, watched, slower, seed):
+                    return model
+        raise MlrunError(
+            f"the network diverges, even with a learning rate of {rate:.3g}.",
+            "Use --scale robust, or a lower --learning-rate.",
+        )
+
     def _trained(
-        self, layout: NetworkLayout, train: Task, held_out: Task | None, rate: float, seed: int
+        self, network: Network, rows: Rows, watched: Rows | None, settings: Settings, seed: int
     ) -> NetworkModel | None:
         """None if the weights diverge."""
-        random = np.random.default_rng(seed % 2**64)
-        weights = np.concatenate([_first_weights(shape, random) for shape in layout.shapes])
-        loss = get_args(Loss).index(self.loss) if train.class_count else len(get_args(Loss))
-        descent = Descent(layout.network(weights, train.features), loss, rate, self)
-        outcomes = layout.outcome.encoded(train).astype(np.float64)
-        shares, draws = train.weights / train.weights.mean(), np.zeros(len(train), np.int64)
-        watch = _Watch(layout, weights, held_out) if held_out else None
-        for epoch in range(1, self.epochs + 1):
-            draws = random.integers(2**32, size=len(train)) if self.dropout else draws
-            with np.errstate(over="ignore", invalid="ignore"):
-                descent.epoch(random.permutation(len(train)), outcomes, shares, draws)
+        training = start_training(network, rows, settings, seed)
+        best_loss, best_epoch, best_weights = np.inf, 0, None
+        for epoch in range(1, settings.epochs + 1):
+            weights = training.run_epoch(epoch - 1)
             if not np.abs(weights).max() < _DIVERGED:
                 return None
-            if watch and watch.epochs_without_gain(epoch) >= self.patience:
+            if not watched:
+                continue
+            if (loss := _held_out_loss(network, weights, watched)) < best_loss * (1 - _LEAST_GAIN):
+                best_loss, best_epoch, best_weights = loss, epoch, weights.copy()
+            if epoch - best_epoch >= self.patience:
                 break
         findings: dict[str, float | str] = {"epochs": epoch}
-        if watch:
-            weights, findings["best epoch"] = watch.best_weights, watch.best_epoch
-        if rate < self.learning_rate:
-            findings["learning rate after diverging"] = rate
-        return NetworkModel(layout, weights, findings)
+        if best_weights is not None:
+            weights, findings["best epoch"] = best_weights, best_epoch
+        if settings.learning_rate < self.learning_rate:
+            findings["learning rate after diverging"] = settings.learning_rate
+        return NetworkModel(network, weights, findings)
 
 
-class _Watch:
-    """Follows the loss on held-out rows while `weights` change, and keeps the best."""
-
-    def __init__(self, layout: NetworkLayout, weights: np.ndarray, held_out: Task) -> None:
-        self.layout, self.weights, self.held_out = layout, weights, held_out
-        self.network = layout.network(weights, held_out.features)
-        self.outcomes = layout.outcome.encoded(held_out)
-        self.best_loss, self.best_epoch, self.best_weights = np.inf, 0, weights.copy()
-
-    def epochs_without_gain(self, epoch: int) -> int:
-        answers = self.layout.answers(self.network, len(self.outcomes))
-        if self.held_out.class_count:
-            # Squared error is bounded, so that one confident mistake cannot end the training.
-            answers[np.arange(len(answers)), self.outcomes] -= 1
-        else:
-            answers[:, 0] -= self.outcomes
-        loss = np.average((answers**2).sum(axis=1), weights=self.held_out.weights)
-        if loss < self.best_loss * (1 - _LEAST_GAIN):
-            self.best_loss, self.best_epoch, self.best_weights = loss, epoch, self.weights.copy()
-        return epoch - self.best_epoch
+def _rows_to_watch(network: Network, held_out: Task) -> Rows | None:
+    """A row whose class training lacks says nothing of when to stop."""
+    usable = held_out.is_counted
+    if held_out.class_count:
+        usable &= np.isin(held_out.classes, network.outcome.classes)
+    return Rows.of(network, held_out.take(usable)) if usable.any() else None
 
 
-def _first_weights(shape: tuple[int, int], random: "np.random.Generator") -> np.ndarray:
-    bound = np.sqrt(2 / sum(shape))
-    return random.uniform(-bound, bound, shape).astype(np.float32).ravel()
+def _held_out_loss(network: Network, weights: np.ndarray, rows: Rows) -> float:
+    predicted = network.predict(weights, rows.matrix)
+    if not network.outcome.target.is_nominal:
+        return rows.weights @ (predicted[:, 0] - rows.outcomes) ** 2
+    own = np.arange(len(predicted)), rows.outcomes
+    if network.loss == "cross-entropy":
+        # The floor keeps one confident mistake from ending the training.
+        return rows.weights @ -np.log(np.maximum(predicted[own], 1e-3))
+    predicted[own] -= 1
+    return rows.weights @ (predicted**2).sum(axis=1)

@@ -1,123 +1,132 @@
-"""A fitted multilayer perceptron."""
+"""The layers of a multilayer perceptron: their outputs, and the gradient of their loss."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import Literal, get_args
+from typing import Any, Literal
 
 import numpy as np
 
-from mlrun.data.encoding import Encoding
-from mlrun.data.table import Table
-from mlrun.learners.linear import network_kernel
-from mlrun.learners.linear.coding import CodedClass, RowEntries
-from mlrun.learners.linear.linear_model import findings_text
+from mlrun.learners.linear.coding import CodedClass
+from mlrun.learners.linear.network_inputs import NetworkInputs
 from mlrun.support.stored import stored
-from mlrun.support.text import aligned, counted, listed, one_line
-from mlrun.validation.learner import Model
 from mlrun.validation.predictions import softmax
 
 Activation = Literal["sigmoid", "tanh", "relu"]
 Loss = Literal["cross-entropy", "squared"]
+Layers = list[np.ndarray]
+"""For each layer, a row of weights for each of its inputs and then a row of biases."""
 
-MOST_WEIGHTS_PRINTED = 200
-_FARTHEST = 1e6
+_ROWS_PER_BLOCK = 2048
 
 
 @stored("mlp-layout")
 @dataclass(frozen=True, eq=False)
-class NetworkLayout:
-    """All about a network but its weights."""
+class Network:
+    """All about a network but its weights, which lie layer after layer in one array."""
 
-    encoding: Encoding
+    inputs: NetworkInputs
     outcome: CodedClass
     hidden: tuple[int, ...]
     activation: Activation
     loss: Loss
 
-    @property
-    def sizes(self) -> np.ndarray:
-        return np.array([self.encoding.width, *self.hidden, len(self.outcome.classes) or 1], "i8")
-
-    @property
-    def shapes(self) -> list[tuple[int, int]]:
-        """Each layer's rows of weights, of which the last holds biases, and its units."""
-        sizes = self.sizes.tolist()
-        return [(inputs + 1, units) for inputs, units in pairwise(sizes)]
+    @cached_property
+    def sizes(self) -> list[int]:
+        return [self.inputs.width, *self.hidden, len(self.outcome.classes) or 1]
 
     @property
     def weight_count(self) -> int:
-        return sum(rows * units for rows, units in self.shapes)
+        return sum((inputs + 1) * units for inputs, units in pairwise(self.sizes))
 
-    def network(self, weights: np.ndarray, features: Table) -> network_kernel.Network:
-        rows = tuple(RowEntries.of(self.encoding, features, np.float32, _FARTHEST))
-        activation = get_args(Activation).index(self.activation)
-        return network_kernel.Network(weights, self.sizes, activation, rows)
+    def layers(self, weights: np.ndarray) -> Layers:
+        """Views of `weights`, or of anything that is laid out like them."""
+        layers, start = [], 0
+        for inputs, units in pairwise(self.sizes):
+            layers.append(weights[start : start + (inputs + 1) * units].reshape(-1, units))
+            start += layers[-1].size
+        return layers
 
-    def answers(self, network: network_kernel.Network, rows: int) -> np.ndarray:
+    def predict(self, weights: np.ndarray, matrix: Any) -> np.ndarray:
         """Probabilities of the classes that training had, or a column of standardised numbers."""
-        scores = np.empty((rows, self.sizes[-1]))
+        layers, scores = self.layers(weights), np.empty((matrix.shape[0], self.sizes[-1]))
         with np.errstate(over="ignore", invalid="ignore"):
-            network.score(scores)
+            for start in range(0, len(scores), _ROWS_PER_BLOCK):
+                block = slice(start, start + _ROWS_PER_BLOCK)
+                scores[block] = self._forward(layers, matrix[block])[-1]
         scores = np.nan_to_num(scores, posinf=1e38, neginf=-1e38)
         if not self.outcome.target.is_nominal:
             return scores
         # Under squared loss each output is a sigmoid of its own, and they are made to sum to 1.
         return softmax(-np.logaddexp(0, -scores) if self.loss == "squared" else scores)
 
+    def backpropagate(
+        self,
+        layers: Layers,
+        gradients: Layers,
+        matrix: Any,
+        outcomes: np.ndarray,
+        shares: np.ndarray,
+        masks: Layers | None = None,
+    ) -> np.ndarray:
+        """Overwrites `gradients` with that of Σ share × loss, and gives the outputs' errors.
+        Dropout's `masks` hold 0 or 1 for each row and hidden unit."""
+        *signals, scores = self._forward(layers, matrix, masks)
+        errors = self._errors(scores, outcomes)
+        deltas, ones = errors * shares[:, None], np.ones_like(shares)
+        for depth in reversed(range(len(layers))):
+            signal, gradient = signals[depth], gradients[depth]
+            if isinstance(signal, np.ndarray):
+                np.dot(signal.T, deltas, out=gradient[:-1])
+            else:
+                gradient[:-1] = signal.T @ deltas
+            np.dot(ones, deltas, out=gradient[-1])
+            if depth:
+                deltas = deltas @ layers[depth][:-1].T
+                deltas *= self._slopes(signal, masks[depth - 1] if masks else None)
+        return errors
 
-@stored("mlp-model")
-@dataclass(frozen=True, eq=False)
-class NetworkModel(Model):
-    layout: NetworkLayout
-    weights: np.ndarray
-    findings: Mapping[str, float | str]
+    def _forward(self, layers: Layers, matrix: Any, masks: Layers | None = None) -> list[Any]:
+        """The inputs, each hidden layer's outputs, and the scores."""
+        signals = [matrix]
+        for depth, layer in enumerate(layers):
+            sums = signals[-1] @ layer[:-1]
+            sums += layer[-1]
+            if depth < len(self.hidden):
+                sums = self._activated(sums)
+                if masks:
+                    sums *= masks[depth]
+            signals.append(sums)
+        return signals
 
-    def __post_init__(self) -> None:
-        layout = self.layout
-        if min(layout.sizes[1:]) < 1 or self.weights.shape != (layout.weight_count,):
-            raise ValueError("the network's weights do not fit its layers")
+    def _activated(self, sums: np.ndarray) -> np.ndarray:
+        if self.activation == "relu":
+            return np.maximum(sums, 0, out=sums)
+        return np.tanh(sums) if self.activation == "tanh" else _sigmoid(sums)
 
-    def predict(self, features: Table) -> np.ndarray:
-        network = self.layout.network(self.weights.astype(np.float32), features)
-        return self.layout.outcome.decoded(self.layout.answers(network, len(features)))
+    def _slopes(self, signals: np.ndarray, mask: np.ndarray | None) -> np.ndarray:
+        if self.activation == "relu":
+            return signals > 0
+        if self.activation == "sigmoid":
+            return signals * (1 - signals)
+        return (1 if mask is None else mask) - signals * signals
 
-    def facts(self) -> dict[str, float | str]:
-        return {"size": len(self.weights), **self.findings}
+    def _errors(self, scores: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
+        """The derivatives of each row's loss by its scores."""
+        if not self.outcome.target.is_nominal:
+            return scores - outcomes[:, None]
+        if self.loss == "squared":
+            given = _sigmoid(scores)
+            return (given - (outcomes[:, None] == np.arange(self.sizes[-1]))) * given * (1 - given)
+        # Sums across a few classes are much faster where each class's scores lie together.
+        odds = np.ascontiguousarray(scores.T)
+        odds -= odds.max(axis=0)
+        np.exp(np.maximum(odds, -30, out=odds), out=odds)
+        odds /= odds.sum(axis=0)
+        odds[outcomes, np.arange(len(outcomes))] -= 1
+        return odds.T
 
-    def describe(self) -> str:
-        layout = self.layout
-        hidden = f"{listed(layout.hidden)} {layout.activation} units" if layout.hidden else "none"
-        summary = (
-            f"Multilayer perceptron with {counted(layout.encoding.width, 'scaled input')} and "
-            f"{counted(len(self.weights), 'weight')}\nHidden layers: {hidden}"
-        )
-        shown = self._tables() if len(self.weights) <= MOST_WEIGHTS_PRINTED else self._strongest()
-        return "\n\n".join([summary, *shown, *findings_text(self.findings)])
 
-    def _layers(self) -> list[np.ndarray]:
-        shapes = self.layout.shapes
-        parts = np.split(self.weights, np.cumsum([rows * units for rows, units in shapes]))
-        return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=False)]
-
-    def _tables(self) -> list[str]:
-        layout = self.layout
-        names = [
-            layout.encoding.names,
-            *(
-                [f"unit {depth}.{unit + 1}" for unit in range(size)]
-                for depth, size in enumerate(layout.hidden, 1)
-            ),
-            layout.outcome.labels or [layout.outcome.target.name],
-        ]
-        tables = []
-        for depth, layer in enumerate(self._layers()):
-            inputs = zip([*names[depth], "(bias)"], layer, strict=True)
-            rows = [[name, *(f"{weight:.3f}" for weight in row)] for name, row in inputs]
-            tables.append(aligned([["", *names[depth + 1]], *rows]))
-        return tables
-
-    def _strongest(self) -> list[str]:
-        order = np.argsort(-np.linalg.norm(self._layers()[0][:-1], axis=1), kind="stable")
-        names = self.layout.encoding.names
-        return [f"Inputs with the largest weights: {one_line(listed(names[at] for at in order))}"]
+def _sigmoid(sums: np.ndarray) -> np.ndarray:
+    # The bounds keep products of results out of the slow denormal range.
+    return 1 / (1 + np.exp(-sums.clip(-20, 20)))
