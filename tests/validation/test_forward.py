@@ -203,7 +203,7 @@ def test_other_commands_go_forward_too():
         (panel(), {"time": "shop"}, "needs dates or numbers"),
         (walk(), {"time": "y", "class_": "y"}, "both --time and --class"),
         (walk(), {"gap": 10}, "nothing to train on"),
-        (panel(), {"folds": 30}, "30 moments cannot fill 30 forward folds"),
+        (panel(), {"folds": 30}, "30 timestamps cannot fill 30 forward folds"),
         (walk(), {"order": "time", "repeats": 2}, "the same each time"),
     ],
 )
