@@ -1,15 +1,4 @@
-# What `--learner auto` means: a blend of a few unlike learners, weighted by inner validation.
-# Those that cannot do the task, classification or regression, stay out.
-#   mlrun evaluate labor.arff --learner auto
-tune:
-  learner:
-    - random-forest
-    - logistic
-    - linear
-    - mlp
-    - naive-bayes
-    - knn
-    - knn -k 5 --distance manhattan --votes inverse
-tuning:
-  blend: 10       # ten picks, with repeats; 1 would take the best learner alone
-  metric: rmse    # of the probabilities, which is less noisy than accuracy
+# The default learner as a spec, to copy and add filters to.
+#   mlrun evaluate labor.arff --learner auto.yaml
+learner: auto
+effort: medium    # or low, or high

@@ -14,6 +14,7 @@ from mlrun.data.task import Task
 from mlrun.validation.learner import fit_model, learners
 
 _SETTINGS = {
+    "auto": {"effort": "low"},
     "bagging": {"size": 3},
     "cost-sensitive": {"base": "knn", "costs": {"a": {"b": 5}}},
     "estimator": {"path": "sklearn.neighbors.KNeighborsClassifier"},

@@ -14,7 +14,7 @@ from mlrun.analysis.fit_curves import learning_curve, validation_curve
 from mlrun.analysis.options import CURVE_KINDS, REPEAT_ADVICE, CurveOptions, require_plain
 from mlrun.analysis.variation import VARY_ADVICE, Variation, read_variation
 from mlrun.api.plan import Plan
-from mlrun.api.settings import Settings, learner_or_model_error
+from mlrun.api.settings import Settings, learner_unless_model
 from mlrun.data.columns import pick_column
 from mlrun.data.problem import Problem
 from mlrun.data.task import Task
@@ -60,15 +60,14 @@ def curve(
     given = Settings(settings)
     options = _take_options(kind, given)
     check_plot(plot, [data, model, settings.get("costs")])
-    if learner is not None and model is None:
+    learner = learner_unless_model(learner, model)
+    if model is None:
         plan = Plan(given, "bootstrap" if kind == "bias-variance" else "cv")
         _check_scheme(kind, plan.scheme)
         check_outputs([plot], plan.inputs)
         report = _of_learners(kind, data, learner, plan, given, options)
-    elif model is not None and learner is None:
-        report = _of_trained(kind, data, model, given, options)
     else:
-        raise learner_or_model_error()
+        report = _of_trained(kind, data, model, given, options)
     if plot is not None:
         save_charts(plot, report.charts())
     return report

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlrun.api.pages import check_page, save_page
 from mlrun.api.plan import Plan
-from mlrun.api.settings import Settings, learner_or_model_error
+from mlrun.api.settings import Settings, learner_unless_model
 from mlrun.reports.evaluation import EvaluationReport
 from mlrun.spec.registry import Spec
 from mlrun.support.files import PathLike
@@ -38,7 +38,8 @@ def evaluate(
     check_page(html)
     check_csv_name(predictions)
     given = Settings(settings)
-    if learner is not None and model is None:
+    learner = learner_unless_model(learner, model)
+    if model is None:
         plan = Plan(given)
         own = given.take_rest()
         built = with_costs(Settings(own).take_learner(learner), plan.costs)
@@ -46,13 +47,11 @@ def evaluate(
         with using_jobs(plan.run.jobs):
             evaluation = plan.setup(data, [built]).evaluate(built)
             unseen = measure_unseen_values(evaluation)
-    elif model is not None and learner is None:
+    else:
         from mlrun.api.saved_models import evaluate_trained
 
         evaluation, unseen = evaluate_trained(model, data, given), None
         typed = {"model": model, **settings}
-    else:
-        raise learner_or_model_error()
     if predictions is not None:
         from mlrun.reports.prediction_table import save_held_out
 

@@ -13,7 +13,7 @@ from mlrun.analysis.rows import (
     worst_mistakes,
 )
 from mlrun.api.plan import Plan
-from mlrun.api.settings import ALREADY_TRAINED, Settings, learner_or_model_error
+from mlrun.api.settings import ALREADY_TRAINED, Settings, learner_unless_model
 from mlrun.data.load import load
 from mlrun.data.matching import MatchedRows, match_rows
 from mlrun.data.read_options import ReadOptions
@@ -63,15 +63,14 @@ def explain(
     check_outputs([plot, dot], inputs)
     given = Settings(settings)
     options = _take_options(given, plot)
-    if learner is not None and model is None:
+    learner = learner_unless_model(learner, model)
+    if model is None:
         plan = Plan(given)
         require_plain(plan.scheme, "an explanation")
         check_outputs([plot, dot], plan.inputs)
         report, tree = _of_learner(data, learner, plan, given, options, dot is not None)
-    elif model is not None and learner is None:
-        report, tree = _of_trained(data, model, given, options, dot is not None)
     else:
-        raise learner_or_model_error()
+        report, tree = _of_trained(data, model, given, options, dot is not None)
     if plot is not None and isinstance(report, Explanation):
         save_charts(plot, report.charts())
     if dot is not None:

@@ -9,6 +9,7 @@ from mlrun.spec.options import option_name, options_of
 from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import Learner, learners
+from mlrun.validation.learner_registry import DEFAULT_LEARNER
 from mlrun.validation.schemes import SCHEME_OPTIONS, SCHEMES, Scheme, schemes
 
 Declared = TypeVar("Declared")
@@ -70,9 +71,13 @@ class Settings:
             raise MlrunError(f"there is no setting '{option_name(key)}' {where}.")
 
 
-def learner_or_model_error() -> MlrunError:
-    """For a function that was given both, or neither."""
-    return MlrunError("give either a learner or a model.", "For example: --learner knn")
+def learner_unless_model(learner: Any, model: object) -> Any:
+    """The learner to fit, by default `auto`; None where a trained model is given instead."""
+    if model is None:
+        return DEFAULT_LEARNER if learner is None else learner
+    if learner is not None:
+        raise MlrunError("give either a learner or a model.", "A model is already trained.")
+    return None
 
 
 def _is_absent(value: Any) -> bool:

@@ -21,12 +21,13 @@ from mlrun.support.threads import using_jobs
 from mlrun.validation.baseline import baseline
 from mlrun.validation.chronology import latest_time
 from mlrun.validation.learner import fit_model
+from mlrun.validation.learner_registry import DEFAULT_LEARNER
 from mlrun.validation.run_options import RunOptions
 
 
 def train(
     data: Any,
-    learner: Spec,
+    learner: Spec = DEFAULT_LEARNER,
     output: PathLike | None = None,
     *,
     show_model: bool = True,

@@ -15,8 +15,10 @@ from mlrun.spec.registry import Registry
 from mlrun.support.errors import did_you_mean
 from mlrun.support.files import check_data_exists
 from mlrun.validation.learner import learners
+from mlrun.validation.learner_registry import DEFAULT_LEARNER
 
 LEARNER_HELP = "A name, a name with its options in one string, or a YAML file."
+DEFAULTED_LEARNER_HELP = f"{LEARNER_HELP} By default {DEFAULT_LEARNER}."
 
 
 _PASSED_ON = "\x01"
@@ -63,7 +65,7 @@ def learner_command(name: str, *leading: Decorator) -> Decorator:
     )
 
 
-def learner_option(help: str = LEARNER_HELP, **attributes: Any) -> Decorator:
+def learner_option(help: str = DEFAULTED_LEARNER_HELP, **attributes: Any) -> Decorator:
     return click.option(
         "--learner",
         metavar="LEARNER",

@@ -22,9 +22,9 @@ def reporting_to(listener: Listener | None) -> Iterator[None]:
 
 
 def tracked(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
-    """The items, counted as they arrive. Loops that produce an item stay silent."""
+    """The items, counted as they arrive. Loops that produce one of several stay silent."""
     listener = _listener.get()
-    if listener is None:
+    if listener is None or total == 1:
         yield from items
         return
     remaining, done = iter(items), 0

@@ -1,4 +1,4 @@
-"""The shorthands in a learner's spec: `filters`, `tune`, `auto`, an import path."""
+"""The shorthands in a learner's spec: `filters`, `tune`, an import path."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,22 +9,16 @@ from mlrun.spec.options import option_name
 from mlrun.spec.placed import Placed, place_of
 from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.files import shipped_folder
+
+DEFAULT_LEARNER = "auto"
 
 # Innermost first, so that tuning can reach the filters' options.
 _WRAPPER_FOR = {"filters": "filtered", "tune": "tuned"}
 _TUNER_OPTIONS = "tuning"
 
 
-def shipped_spec(name: str) -> Path | None:
-    """The spec file that goes by a learner's name."""
-    return shipped_folder("configs") / "auto.yaml" if name.lower() == "auto" else None
-
-
 class LearnerRegistry(Registry[Any]):
     def from_words(self, name: str, words: Sequence[str]) -> Any:
-        if spec := shipped_spec(name):
-            return self.build(spec, words)
         is_ours = name.startswith("weka.") or self.find(name) or self.preset(name)
         if "." in name.strip(".") and not is_ours:
             if Path(name[:200]).is_file():

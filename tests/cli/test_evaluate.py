@@ -57,7 +57,7 @@ def test_a_requirement_sets_the_exit_status_and_keeps_the_report(cli):
         ((*KNN, "vote.arff"), "'vote.arff' is not an option"),
         ((*KNN, "--validation", "bootstrp"), "Did you mean 'bootstrap'?"),
         (("evaluate", "--learner", "knn", "-k", 3), "Missing argument 'DATA'"),
-        (("evaluate", "iris.arff"), "Missing option '--learner'"),
+        (("evaluate", "iris.arff", "-k", 3), "auto has no option 'k'"),
         (("evaluate", "cpu.arff", "--learner", "oner"), "oner cannot do regression"),
         ((*KNN, "--learner", "J48"), "For several there is mlrun compare"),
         ((*KNN, "--train-percent", 0.8), "at least 1 and below 100"),

@@ -116,7 +116,7 @@ def test_text_is_taken_or_the_filter_is_named(case):
     learner, task, *_ = case
     texts = Attribute("note", "string", ("some words", "other words"))
     worded = task.with_features(Table([texts], task.classes[:, None] % 2.0))
-    if learner.name == "zeror":
+    if learner.name in ("zeror", "auto"):
         assert Data.TEXT in learner.accepts
     else:
         with pytest.raises(MlrunError, match="bag-of-words"):

@@ -9,7 +9,7 @@ from mlrun.analysis.options import CURVE_KINDS, CurveOptions
 from mlrun.api.curve import curve
 from mlrun.cli import options
 from mlrun.cli.learner_arguments import (
-    LEARNER_HELP,
+    DEFAULTED_LEARNER_HELP,
     build_with_words,
     data_and_words,
     learner_command,
@@ -19,6 +19,7 @@ from mlrun.cli.learner_or_model import data_and_learner, model_option
 from mlrun.cli.terminal import show
 from mlrun.experiments.entrants import Named
 from mlrun.validation.learner import learners
+from mlrun.validation.learner_registry import DEFAULT_LEARNER
 
 
 @learner_command(
@@ -27,7 +28,7 @@ from mlrun.validation.learner import learners
         "kind", metavar="KIND", type=click.Choice(list(CURVE_KINDS), case_sensitive=False)
     ),
 )
-@learner_option(f"{LEARNER_HELP} Repeatable.", multiple=True)
+@learner_option(f"{DEFAULTED_LEARNER_HELP} Repeatable.", multiple=True)
 @model_option("Use a saved model instead.")
 @options.filter_option
 @options.declared(CurveOptions)
@@ -59,8 +60,8 @@ def command(
       mlrun curve validation diabetes.arff --learner knn --vary k=1,3,9,27,81
     """
     data, words = data_and_words(arguments)
-    if not learner:
-        data_and_learner(arguments, None, settings)  # says what is missing
+    if not learner and data_and_learner(arguments, None, settings)[1]:
+        learner = (DEFAULT_LEARNER,)
     if words and len(learner) > 1:
         raise click.UsageError(
             f"there is no option {words[0]}.\n  With several learners, the options of each go in "

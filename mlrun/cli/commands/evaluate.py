@@ -41,6 +41,7 @@ def command(
 
     \b
     Examples:
+      mlrun evaluate iris.arff
       mlrun evaluate iris.arff --learner knn -k 3
       mlrun evaluate vote.arff --learner 'J48 -U' --validation holdout
       mlrun evaluate iris.csv --learner naive-bayes --require 'accuracy>=0.9'

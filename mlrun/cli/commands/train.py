@@ -15,10 +15,11 @@ from mlrun.cli.learner_arguments import (
 from mlrun.cli.terminal import show
 from mlrun.support.outputs import check_outputs
 from mlrun.validation.learner import learners
+from mlrun.validation.learner_registry import DEFAULT_LEARNER
 
 
 @learner_command("train")
-@learner_option(required=True)
+@learner_option(default=DEFAULT_LEARNER)
 @options.filter_option
 @options.output_option("-o", "--output", required=True, help="Where to save it.")
 @options.format_option()
@@ -31,6 +32,7 @@ def command(arguments: tuple[str, ...], learner: str, format: str, **settings: A
 
     \b
     Examples:
+      mlrun train iris.arff -o best.model
       mlrun train iris.arff --learner J48 -o iris.model
       mlrun train vote.arff --learner knn -k 5 --filter impute -o vote.model
     """

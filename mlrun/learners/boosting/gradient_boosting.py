@@ -1,6 +1,5 @@
 """Gradient-boosted trees, stopped early on inner folds."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal
@@ -12,7 +11,7 @@ from mlrun.filters.filter import Transform
 from mlrun.filters.target_encode import fit_label_means
 from mlrun.learners.boosting.boosted_model import BoostedModel
 from mlrun.learners.boosting.boosted_trees import BoostedTrees
-from mlrun.learners.boosting.budget import folds_within_budget, work_per_round
+from mlrun.learners.boosting.budget import folds_within_budget, usual_leaves, usual_rate
 from mlrun.learners.boosting.training import Training
 from mlrun.learners.external.adapter import trivial_model
 from mlrun.learners.linear.coding import CodedClass
@@ -82,7 +81,8 @@ class GradientBoosting(Learner):
     def fit_on_folds(
         self, train: Task, splits: Sequence[Split], seed: int
     ) -> tuple[Model, list[np.ndarray]]:
-        """The model, and what each split's own trees predict for its test rows."""
+        """The model, and what each split's own trees predict for its test rows.
+        With splits, `rounds` is only a limit."""
         outcome = self._outcome(train)
         if trivial := trivial_model(train, len(train.features.attributes), outcome):
             return trivial, [trivial.predict(split.test.features) for split in splits]
@@ -148,14 +148,12 @@ class GradientBoosting(Learner):
             objective = "binary" if scores == 1 else "multiclass"
         else:
             objective = _OBJECTIVES[self.loss]
-        usual_rate = min(max(0.06 * (work_per_round(train) / 2e5) ** 0.2, 0.06), 0.2)
-        usual_leaves = min(max(round(math.sqrt(rows / scores) / 4), 6), 127)
         return {
             "objective": objective,
             "num_class": scores,
             "alpha": self.quantile,
-            "learning_rate": self.learning_rate or (0.1 if self.rounds else usual_rate),
-            "num_leaves": min(self.leaves or usual_leaves, max(rows, 2), 2**17),
+            "learning_rate": self.learning_rate or (0.1 if self.rounds else usual_rate(train)),
+            "num_leaves": min(self.leaves or usual_leaves(train), max(rows, 2), 2**17),
             "max_depth": min(self.max_depth or -1, rows),
             "min_data_in_leaf": min(self.min_leaf or min(rows // 20, 4 + rows // 5000, 50), rows),
             "lambda_l2": self.l2,

@@ -9,6 +9,7 @@ import numpy as np
 from mlrun.data.table import Table
 from mlrun.learners.boosting.boosted_trees import BoostedTrees
 from mlrun.learners.boosting.library import lightgbm, read_trees
+from mlrun.support.progress import tracked
 from mlrun.support.threads import thread_map
 from mlrun.validation.resampling import Split
 
@@ -59,6 +60,7 @@ class Training:
             categorical_feature=np.flatnonzero(self.is_nominal).tolist(),
             params=parameters,
         ).construct()
+        self.can_split = any(map(rows.feature_num_bin, range(rows.num_feature())))
         self.boosters = []
         for number, split in enumerate(splits, 1):
             seeded = parameters | {"seed": parameters["seed"] + number}
@@ -69,21 +71,31 @@ class Training:
 
     def grow(self, most_rounds: int) -> tuple[int, list[BoostedTrees]]:
         """The number of rounds that is best on the folds, and each booster's trees."""
-        losses: list[float] = []
-        best = last_gain = 0
-        for done in range(0, most_rounds, _STEP):
-            advance = partial(self._advance, done, min(_STEP, most_rounds - done))
-            *fold_losses, _ = thread_map(advance, self.boosters, may_be_quick=True)
-            losses.append(float(np.dot(fold_losses, self.fold_weights)))
-            rounds = min(done + _STEP, most_rounds)
-            if not done or not fold_losses or losses[-1] < min(losses[:-1]):
-                best = rounds
-            if best == rounds and not (fold_losses and done and _is_stalled(losses, last_gain)):
-                last_gain = rounds
-            if rounds - last_gain >= _PATIENCE + _EXTRA_ROUNDS * last_gain:
-                break
+        if self.can_split:
+            best = self._best_rounds(most_rounds)
+        else:
+            best = 1
+            for booster in self.boosters:
+                booster.update()
         kept = [best] * len(self.fold_weights) + [round(best * (1 + _EXTRA_ROUNDS))]
-        return best, list(thread_map(self._trees, zip(self.boosters, kept, strict=True)))
+        pairs = zip(self.boosters, kept, strict=True)
+        return best, list(thread_map(self._trees, pairs, may_be_quick=True))
+
+    def _best_rounds(self, most_rounds: int) -> int:
+        losses: dict[int, float] = {}
+        last_gain = 0
+        for done in tracked(range(0, most_rounds, _STEP), -(-most_rounds // _STEP), "boosting"):
+            rounds = min(done + _STEP, most_rounds)
+            advance = partial(self._advance, done, rounds)
+            *fold_losses, _ = thread_map(advance, self.boosters, may_be_quick=True)
+            if not fold_losses:
+                continue
+            losses[rounds] = float(np.dot(fold_losses, self.fold_weights))
+            if not done or losses[last_gain] - losses[rounds] > _LEAST_GAIN * abs(losses[_STEP]):
+                last_gain = rounds
+            elif rounds - last_gain >= _PATIENCE + _EXTRA_ROUNDS * last_gain:
+                break
+        return min(losses, key=losses.__getitem__, default=most_rounds)
 
     def _advance(self, done: int, rounds: int, booster: Any) -> float:
         # LightGBM keeps its verbosity for each thread, and a reset restarts its random thresholds.
@@ -91,17 +103,13 @@ class Training:
         if self.alternate_splitters:
             changes["extra_trees"] = done // _STEP % 2 == 1
         booster.reset_parameter(changes)
-        for _ in range(rounds):
+        for _ in range(done, rounds):
             booster.update()
         return sum(result[2] for result in booster.eval_valid())
 
     def _trees(self, booster_and_rounds: tuple[Any, int]) -> BoostedTrees:
         booster, rounds = booster_and_rounds
         return read_trees(booster.model_to_string(rounds), self.scores, self.is_nominal)
-
-
-def _is_stalled(losses: Sequence[float], last_gain: int) -> bool:
-    return losses[last_gain // _STEP - 1] - losses[-1] < _LEAST_GAIN * abs(losses[0])
 
 
 def _sparse_matrix(features: Table) -> Any:

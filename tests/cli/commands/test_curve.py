@@ -91,7 +91,7 @@ def test_a_saved_model_has_the_areas_of_its_evaluation(cli, cli_json):
 @pytest.mark.parametrize(
     ("kind", "settings", "message"),
     [
-        ("roc", {}, "give either a learner or a model"),
+        ("roc", {"learner": "knn", "model": "m.mlrun"}, "give either a learner or a model"),
         ("learning", {"model": "m.mlrun"}, "trains many models, so it cannot use a saved one"),
         ("learning", {"learner": "knn", "sizes": [0.1, 0.5, 1]}, "none is above 1"),
         (

@@ -1,0 +1,1 @@
+"""The default learner: a blend of unlike learners."""
