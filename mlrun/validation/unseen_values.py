@@ -1,7 +1,6 @@
 """Measuring whether a score rests on having seen each test row's subject, whatever its name."""
 
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,7 @@ from mlrun.support.errors import MlrunError
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.memorable import is_serial, memorable_column
 from mlrun.validation.predictions import Predictions, certain
-from mlrun.validation.resampling import resample
-from mlrun.validation.splits import fold_splits
+from mlrun.validation.resampling import Split, resample
 
 _SPLITS_FOR_EACH_FIT = 5
 """The measuring may take a fifth of the run."""
@@ -47,12 +45,11 @@ def measure_unseen_values(evaluation: Evaluation) -> UnseenValues | None:
     groups = by_first_appearance(values)
     if len(task) < _FEWEST_ROWS_FOR_EACH_VALUE * (groups.max() + 1):
         return None
-    grouped = replace(task, groups=groups)
     if is_serial(values):
         others = np.delete(np.arange(len(task.features.attributes)), column)
-        grouped = grouped.with_features(task.features.select(others.tolist()))
+        task = task.with_features(task.features.select(others.tolist()))
     try:
-        unseen = _held_out(evaluation, grouped, fits)
+        unseen = _held_out(evaluation, task, groups, fits)
     except MlrunError:  # what the user asked for has run, and a learner may need all those rows
         return None
     if not _is_clearly_worse(unseen.scored(), evaluation.held_out.scored(), len(task)):
@@ -61,15 +58,17 @@ def measure_unseen_values(evaluation: Evaluation) -> UnseenValues | None:
     return UnseenValues(task.features.attributes[column].name, value_count, unseen)
 
 
-def _held_out(evaluation: Evaluation, grouped: Task, fits: int) -> Predictions:
+def _held_out(evaluation: Evaluation, task: Task, groups: np.ndarray, fits: int) -> Predictions:
     """All but one fold of a grouped cross-validation."""
     setup = evaluation.setup
-    most = max(_TESTED_ROWS, len(grouped) // 6) // fits
+    most = max(_TESTED_ROWS, len(task) // 6) // fits
     random = np.random.default_rng(setup.seed)
-    splits = [
-        split._replace(test_rows=random.permutation(split.test_rows)[:most])
-        for split in islice(fold_splits(grouped, fits + 1, setup.seed), fits)
-    ]
+    # Dealing the groups at random is much quicker than the balanced folds of `--group`.
+    folds = (random.permutation(groups.max() + 1) % (fits + 1))[groups]
+    rows = random.permutation(len(task))
+    sides = (folds[rows] == fold for fold in range(fits))
+    grouped = replace(task, groups=groups)
+    splits = [Split(grouped, rows[~tested], rows[tested][:most], setup.seed) for tested in sides]
     runs = resample(evaluation.learner, splits)
     return replace(Predictions.pooled(run.predictions for run in runs), costs=setup.costs)
 
