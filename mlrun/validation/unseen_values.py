@@ -41,7 +41,7 @@ def measure_unseen_values(evaluation: Evaluation) -> UnseenValues | None:
     fits = min(setup.scheme.split_count(task) // _SPLITS_FOR_EACH_FIT, _MOST_FITS)
     if not fits or (column := memorable_column(task)) is None:
         return None
-    values = task.features.column(column)
+    name, values = task.features.attributes[column].name, task.features.column(column)
     groups = by_first_appearance(values)
     if len(task) < _FEWEST_ROWS_FOR_EACH_VALUE * (groups.max() + 1):
         return None
@@ -55,7 +55,7 @@ def measure_unseen_values(evaluation: Evaluation) -> UnseenValues | None:
     if not _is_clearly_worse(unseen.scored(), evaluation.held_out.scored(), len(task)):
         return None
     value_count = int(groups.max()) + 1 - int(np.isnan(values).any())
-    return UnseenValues(task.features.attributes[column].name, value_count, unseen)
+    return UnseenValues(name, value_count, unseen)
 
 
 def _held_out(evaluation: Evaluation, task: Task, groups: np.ndarray, fits: int) -> Predictions:

@@ -35,7 +35,8 @@ def test_a_serial_number_of_blocks_that_are_sorted_by_the_class_is_found_in_arff
     mlrun.convert(data, file := tmp_path / "visits.arff", id="none")
     report = mlrun.evaluate(file, "J48")
     assert report.summary["accuracy"] > 0.98
-    assert report.content()["unseen_values"]["summary"]["kappa"] == 0
+    unseen = report.content()["unseen_values"]
+    assert (unseen["column"], unseen["summary"]["kappa"]) == ("number", 0)
 
 
 def test_a_learner_that_does_not_use_the_column_gets_no_second_figure():
