@@ -97,6 +97,8 @@ class Criterion:
                 merit, best_gain = self._merit(gain), max(best_gain, 0.0)
                 if merit > self.merit + self.tolerance:
                     best_gain, self.merit, self.low = gain, merit, code
+                if start == 0 and self.items[stop] >> 32 == self.items[count - 1] >> 32:
+                    break  # the only other label gives the same split
         if heavy_branches >= 2:
             best_gain = max(purity - unsplit, 0.0) / total
             self.merit = self._merit(best_gain) if best_gain * known >= self.negligible else 0.0

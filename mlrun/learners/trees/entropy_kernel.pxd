@@ -14,9 +14,9 @@ cdef class Entropy(Criterion):
     cdef const double[::1] levels
     cdef long cuts  # how many were admissible in the last scan
 
-    # For each class.
-    cdef double[::1] class_weight  # all 0 between calls
-    cdef int[::1] slot_of
+    cdef double[::1] class_weight  # of the node that is being weighed; all 0 between calls
+    cdef double weighed  # their sum
+    cdef int[::1] slot_of  # for each class
     # For each slot: its weight left of the cut, its n log n on both sides together, and the
     # weight on the left for which that term was worked out.
     cdef double[::1] left, terms, terms_left
@@ -26,11 +26,13 @@ cdef class Entropy(Criterion):
     cdef int node_value(self, int node) except -1 nogil
     @cython.locals(stop=int, kept=int)
     cdef int weigh_classes(self, int node, int added_to) except -1 nogil
-    cdef inline bint _is_rest_of_parent(self, int node) noexcept nogil
+    @cython.locals(cost=cython.longlong)
+    cdef inline int _sibling_to_subtract(self, int node) noexcept nogil
+    cdef inline int _add_rows(self, int node, double sign, int stop) noexcept nogil
     cdef inline int _add_entries(self, int node, double sign, int stop) noexcept nogil
     cdef inline int _add_class(self, int label, double weight, int stop) noexcept nogil
     cdef void start_node(self, int node) noexcept nogil
-    cdef inline bint _has_whole_weights(self) noexcept nogil
+    cdef inline bint _copy_weights(self) noexcept nogil
     cdef double best_cut(self, Py_ssize_t column) noexcept nogil
     @cython.locals(best_at=Py_ssize_t, updated=Py_ssize_t, is_bounded=bint)
     cdef double _scan_cuts(self, Py_ssize_t column, double least, double min_gain) noexcept nogil

@@ -27,9 +27,11 @@ _STACK_ARRAYS = {"row": np.int32, "weight": np.float64, "place": np.int32}
 
 
 def _allocate(owner: Any, dtypes: dict[str, Any], room: int, kept: int = 0) -> None:
-    """Memoryviews, so that an uncompiled kernel computes with Python's numbers, not numpy's."""
-    for name, dtype in dtypes.items():
-        array = np.empty(room, dtype)
+    """Memoryviews, so that an uncompiled kernel computes with Python's numbers, not numpy's. They
+    share one block, which the allocator reuses where it would give smaller ones back."""
+    block = np.empty((len(dtypes), room), np.int64)
+    for at, (name, dtype) in enumerate(dtypes.items()):
+        array = np.ndarray(room, dtype, block[at])
         if kept:
             array[:kept] = getattr(owner, name)
         setattr(owner, name, array.data)
