@@ -17,6 +17,7 @@ SPLITTING = {
     "stacking": {"learner": "stacking", "members": ["knn", "stump"]},
     "auto": "auto",
     "early stopping": "mlp --epochs 3 --validation-percent 30",
+    "boosting rounds": "gradient-boosting",
     "selection": {"learner": "knn", "filters": ["select --method forward"]},
     "bagged": {"learner": "bagging", "base": TUNED, "size": 2},
     "boosted": {"learner": "adaboost", "base": TUNED, "rounds": 2},
