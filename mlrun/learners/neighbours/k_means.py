@@ -83,7 +83,7 @@ class KMeans:
     def __init__(
         self, attributes: tuple[Attribute, ...], points: np.ndarray, weights: np.ndarray
     ) -> None:
-        self._hold(points)
+        self._hold(attributes, points)
         self.weights = np.ascontiguousarray(weights)
         self._nominal = np.array([not attribute.is_numeric for attribute in attributes], bool)
         self._labels = self._nominal * np.array([max(len(a.labels), 1) for a in attributes], int)
@@ -96,9 +96,9 @@ class KMeans:
         while len(chosen) < count and cumulative[-1] > 0:
             drawn = cumulative.searchsorted(random.uniform() * cumulative[-1], "right")
             chosen.append(int(min(drawn, cumulative.argmax())))
-            self._approach(self._dense(chosen[-1:])[0], squares)
+            self._approach(self.dense_points(chosen[-1:])[0], squares)
             cumulative = (self.weights * squares).cumsum()
-        return self._dense(chosen)
+        return self.dense_points(chosen)
 
     def nearest(self, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each point's nearest centre, the first on a tie, and its distance."""
@@ -126,11 +126,11 @@ class KMeans:
             centres = moved
         return Clusters(centres, members, self._error(centres, members), passes)
 
-    def _hold(self, points: np.ndarray) -> None:
-        self.points: Any = np.ascontiguousarray(points)
-
-    def _dense(self, rows: list[int]) -> np.ndarray:
+    def dense_points(self, rows: list[int]) -> np.ndarray:
         return self.points[rows]
+
+    def _hold(self, attributes: tuple[Attribute, ...], points: np.ndarray) -> None:
+        self.points: Any = np.ascontiguousarray(points)
 
     def _approach(self, centre: np.ndarray, squares: np.ndarray) -> None:
         k_means_kernel.update_min_distances(self.points, centre, self._firsts, squares)

@@ -12,7 +12,8 @@ from mlrun.learners.neighbours.k_means import KMeans, Scaling
 from mlrun.learners.neighbours.ranges import ranges_of
 from mlrun.learners.neighbours.reduction import Reducer
 from mlrun.learners.neighbours.space import Space
-from mlrun.learners.neighbours.sparse_k_means import SparseKMeans, sparse_points
+from mlrun.learners.neighbours.sparse_k_means import SparseKMeans
+from mlrun.learners.neighbours.sparse_points import keeping_zeros, scaled_cells
 from mlrun.learners.neighbours.storage import stays_sparse
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
@@ -41,7 +42,8 @@ class Prototypes(Reducer):
         scaling = Scaling.of(train.features, train.weights, self.normalise)
         method = KMeans
         if stays_sparse(train.features) and all(each.is_numeric for each in attributes):
-            method, (points, scaling) = SparseKMeans, sparse_points(train.features, scaling)
+            scaling = keeping_zeros(scaling, train.features)
+            method, points = SparseKMeans, scaled_cells(scaling, train.features)
         else:
             points = scaling.points(train.features)
         groups = train.classes if train.kind == "classification" else np.zeros(len(train), int)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from mlrun.mining.clusters.clusterer import Clusterer, Partition, clusterers
-from mlrun.mining.points.distances import Distances, in_batches
+from mlrun.mining.points.distances import distances_of, in_batches
 from mlrun.mining.points.space import Points
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
@@ -47,7 +47,7 @@ class Agglomerative(Clusterer):
 
 def _every_distance(points: Points) -> np.ndarray:
     """Each pair once, in the order of scipy's pdist, which cannot compare labels."""
-    count, distances = len(points), Distances(points)
+    count, distances = len(points), distances_of(points)
     condensed = np.empty(count * (count - 1) // 2)
 
     def fill(batch: slice) -> None:

@@ -1,5 +1,6 @@
 """k-means, with restarts."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nsmallest
@@ -9,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from mlrun.learners.neighbours.k_means import Clusters, KMeans
+from mlrun.learners.neighbours.sparse_k_means import SparseKMeans
 from mlrun.mining.clusters.clusterer import Clusterer, Partition, clusterers
 from mlrun.mining.points.space import Points
 from mlrun.spec.options import option
@@ -40,7 +42,8 @@ class RestartedKMeans(Clusterer):
     seed: int = option(1, "The seed of the draws.", at_least=0)
 
     def partitions(self, points: Points, counts: Sequence[int]) -> list[Partition]:
-        k_means = KMeans(points.scaling.attributes, points.values, points.weights)
+        method = SparseKMeans if points.is_sparse else KMeans
+        k_means = method(points.scaling.attributes, points.values, points.weights)
         return [self._best(k_means, count) for count in tracked(counts, len(counts), "Clusterings")]
 
     def _best(self, k_means: KMeans, count: int) -> Partition:
@@ -56,7 +59,8 @@ class RestartedKMeans(Clusterer):
             found = k_means.run(tried.centres, self.max_passes - trial)
             return found._replace(passes=trial + found.passes)
 
-        races = self.restarts > _FINALISTS and k_means.points.size > MOST_CELLS_WITHOUT_RACE
+        cells = math.prod(k_means.points.shape)
+        races = self.restarts > _FINALISTS and cells > MOST_CELLS_WITHOUT_RACE
         trial = min(_TRIAL_PASSES, self.max_passes) if races else self.max_passes
         each = thread_map if k_means.points.size > _THREADED_CELLS else map
         # Neighbouring seeds begin with almost the same draw, so the later seeds are drawn too.
@@ -84,8 +88,8 @@ def _distinct_rows(k_means: KMeans, count: int, random: JavaRandom) -> np.ndarra
     chosen: dict[bytes, int] = {}
     for left in range(len(rows), 0, -1):
         at = random.below(left)
-        chosen.setdefault((k_means.points[rows[at]] + 0.0).tobytes(), rows[at])
+        chosen.setdefault((k_means.dense_points([rows[at]]) + 0.0).tobytes(), rows[at])
         rows[at] = rows[left - 1]
         if len(chosen) == count:
             break
-    return k_means.points[list(chosen.values())]
+    return k_means.dense_points(list(chosen.values()))

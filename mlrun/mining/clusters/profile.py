@@ -1,7 +1,5 @@
 """The clusters' sizes, centres and spreads."""
 
-from functools import cached_property
-
 import numpy as np
 
 from mlrun.learners.neighbours import k_means_kernel
@@ -11,27 +9,19 @@ from mlrun.support.memory import require_memory
 
 
 class Profile:
+    """A cluster's centre has its means and the first of its commonest labels. Its centroid has each
+    label's share instead, scaled so that the distances between centroids are Euclidean."""
+
     def __init__(
         self, points: Points, members: np.ndarray, centres: np.ndarray | None = None
     ) -> None:
-        """`centres` are points; by default the means, and the first of the commonest labels."""
+        """`centres` are points, where the clusterer has its own."""
         self._points, self._members = points, members
-        labels = points.labels
         self.sizes = np.bincount(members, points.weights)
-        require_memory(
-            24 * len(self.sizes) * labels.sum(), "counting the labels", "Ask for fewer clusters."
-        )
-        self._firsts = np.where(labels > 0, labels.cumsum() - labels, -1)
-        sums, label_weights = (np.zeros((len(self.sizes), n)) for n in (len(labels), labels.sum()))
-        k_means_kernel.sum_by_cluster(
-            points.values, points.weights, self._firsts, members, sums, label_weights
-        )
-        sums[:, labels > 0] = 0
-        self._means, self._shares = sums / self.sizes[:, None], label_weights / self.sizes[:, None]
-        self.centres = self._means.copy() if centres is None else centres
-        for column in np.flatnonzero(labels) if centres is None else ():
-            first = self._firsts[column]
-            self.centres[:, column] = self._shares[:, first : first + labels[column]].argmax(axis=1)
+        width = np.maximum(points.labels, 1).sum()
+        require_memory(24 * len(self.sizes) * width, "the centres", "Ask for fewer clusters.")
+        measure = self._measure_sparse if points.is_sparse else self._measure_dense
+        self.centres, self._centroids, self._squares = measure(centres)
 
     @property
     def errors(self) -> np.ndarray:
@@ -44,20 +34,38 @@ class Profile:
             return np.nan
         distances = np.sqrt(np.maximum(self._squares[1], 0))
         spreads = np.bincount(self._members, self._points.weights * distances) / self.sizes
-        centroids = np.hstack([self._means, self._shares / np.sqrt(2)])
-        worst = np.zeros(len(centroids))
+        centroids, worst = self._centroids, np.zeros(len(self.sizes))
         for at, centroid in enumerate(centroids):
             gaps = np.linalg.norm(centroids - centroid, axis=1)
             worst[at] = ((spreads + spreads[at]) / np.where(gaps > 0, gaps, np.inf)).max()
         return float(worst.mean())
 
-    @cached_property
-    def _squares(self) -> np.ndarray:
-        """Each point's squared distance to its centre, and to its centroid."""
-        points, squares = self._points, np.empty((2, len(self._members)))
-        halves = np.einsum("ij,ij->i", self._shares, self._shares) / 2
-        middles = self.centres, self._means, self._shares
-        measures_kernel.squares_to_centres(
-            points.values, self._firsts, self._members, *middles, halves, squares
+    def _measure_dense(self, centres: np.ndarray | None) -> tuple[np.ndarray, ...]:
+        """The centres, the centroids, and each point's squared distances to its own two."""
+        points, labels = self._points, self._points.labels
+        firsts = np.where(labels > 0, labels.cumsum() - labels, -1)
+        sums, label_weights = (np.zeros((len(self.sizes), n)) for n in (len(labels), labels.sum()))
+        k_means_kernel.sum_by_cluster(
+            points.values, points.weights, firsts, self._members, sums, label_weights
         )
-        return squares
+        sums[:, labels > 0] = 0
+        means, shares = sums / self.sizes[:, None], label_weights / self.sizes[:, None]
+        if centres is None:
+            centres = means.copy()
+            for column in np.flatnonzero(labels):
+                centres[:, column] = shares[:, firsts[column] :][:, : labels[column]].argmax(axis=1)
+        squares, halves = np.empty((2, len(points))), np.einsum("ij,ij->i", shares, shares) / 2
+        measures_kernel.squares_to_centres(
+            points.values, firsts, self._members, centres, means, shares, halves, squares
+        )
+        return centres, np.hstack([means, shares / np.sqrt(2)]), squares
+
+    def _measure_sparse(self, centres: np.ndarray | None) -> tuple[np.ndarray, ...]:
+        points = self._points.sparse
+        sums = points.sums(self._members, self._points.weights, len(self.sizes))
+        centres = points.centres(sums, self.sizes) if centres is None else centres
+        means = sums / self.sizes[:, None]
+        squares = [
+            points.squares_to_own(to, self._members) for to in (points.encode(centres), means)
+        ]
+        return centres, means * np.sqrt(points.scales), np.array(squares)

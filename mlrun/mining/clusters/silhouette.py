@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlrun.mining.clusters import measures_kernel
-from mlrun.mining.points.distances import Distances, in_batches
+from mlrun.mining.points.distances import distances_of, in_batches
 from mlrun.mining.points.space import Points
 
 
@@ -18,7 +18,7 @@ def silhouettes(
         return np.full((len(partitions), len(queries)), np.nan)
     starts = np.cumsum([0, *map(len, sizes)])
     clusters = np.column_stack(partitions) + starts[:-1]
-    distances = Distances(points)
+    distances = distances_of(points)
 
     def measure(batch: slice) -> list[np.ndarray]:
         asked = queries[batch]

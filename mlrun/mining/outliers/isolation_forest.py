@@ -36,5 +36,5 @@ class IsolationForest(Detector):
         forest = ensemble.IsolationForest(
             n_estimators=self.trees, max_samples=drawn, random_state=seed
         ).fit(matrix)
-        batches = np.array_split(matrix, len(points) // _BATCH_ROWS + 1)
+        batches = (matrix[at : at + _BATCH_ROWS] for at in range(0, len(points), _BATCH_ROWS))
         return -np.concatenate(list(thread_map(forest.score_samples, batches)))

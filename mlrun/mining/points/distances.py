@@ -18,9 +18,15 @@ Result = TypeVar("Result")
 _BATCH_QUERIES = 192
 _TILE_ROWS = 384
 _MOST_INDICATORS = 24  # a column with more labels is quicker compared than multiplied
+_TRUSTED = 1e-5
+"""A square under this share of a point's own has lost too many digits in the subtraction."""
 
 
-class Distances:
+def distances_of(points: Points) -> "DenseDistances | SparseDistances":
+    return SparseDistances(points) if points.is_sparse else DenseDistances(points)
+
+
+class DenseDistances:
     """One matrix product gives the squares: |x|² + |y|² - 2xy, less the labels that match."""
 
     def __init__(self, points: Points) -> None:
@@ -50,9 +56,28 @@ class Distances:
             rows = slice(start, min(start + _TILE_ROWS, len(values)))
             sides = self._sides[rows]
             tile = np.matmul(sides, factors.T, out=space[: len(sides)])
-            own = values[rows], self._hashes[rows], sides[:, -2] + self._few
+            own = values[rows], self._hashes[rows], _TRUSTED * (sides[:, -2] + self._few)
             distances_kernel.finish(tile, *own, asked, hashes, labels, self._many, codes)
             yield rows, tile
+
+
+class SparseDistances:
+    """As `DenseDistances`, by a product of sparse matrices."""
+
+    def __init__(self, points: Points) -> None:
+        self._points = points.sparse
+
+    def tiles(self, queries: np.ndarray, first: int = 0) -> Iterator[tuple[slice, np.ndarray]]:
+        points, lengths = self._points, self._points.lengths
+        factors = (points.vectors[queries] * (-2 * points.scales)).T.tocsr()
+        for start in range(first, len(lengths), _TILE_ROWS):
+            rows = slice(start, min(start + _TILE_ROWS, len(lengths)))
+            tile = (points.vectors[rows] @ factors).toarray()
+            tile += lengths[rows, None] + lengths[queries]
+            near = np.nonzero(tile < _TRUSTED * lengths[rows, None])
+            if len(near[0]):
+                tile[near] = points.squares_between(start + near[0], queries[near[1]])
+            yield rows, np.sqrt(tile, out=tile)
 
 
 def _hashes(values: np.ndarray) -> np.ndarray:

@@ -4,9 +4,6 @@
 import cython
 from cython.cimports.libc.math import sqrt
 
-# A square under this share of a point's own has lost too many digits in the subtraction.
-TRUSTED = cython.declare(cython.double, 1e-5)
-
 
 def fill_sides(
     values: cython.const[cython.double][:, ::1],
@@ -38,15 +35,15 @@ def finish(
     tile: cython.double[:, ::1],
     values: cython.const[cython.double][:, ::1],
     hashes: cython.const[cython.ulonglong][::1],
-    own_squares: cython.const[cython.double][::1],
+    least_trusted: cython.const[cython.double][::1],
     queries: cython.const[cython.double][:, ::1],
     query_hashes: cython.const[cython.ulonglong][::1],
     labels: cython.const[cython.longlong][::1],
     compared: cython.const[cython.longlong][::1],
     codes: cython.const[cython.double][:, ::1],
 ) -> None:
-    """Add the `compared` columns, whose `codes` the queries have; measure near pairs again,
-    exactly; and take the roots."""
+    """Add the `compared` columns, whose `codes` the queries have; measure again, exactly, the
+    squares that are too small to trust; and take the roots."""
     row: cython.Py_ssize_t
     query: cython.Py_ssize_t
     at: cython.Py_ssize_t
@@ -56,7 +53,7 @@ def finish(
                 code: cython.double = values[row, compared[at]]
                 for query in range(tile.shape[1]):
                     tile[row, query] += 1.0 if codes[at, query] != code else 0.0
-            trusted: cython.double = TRUSTED * own_squares[row]
+            trusted: cython.double = least_trusted[row]
             for query in range(tile.shape[1]):
                 if tile[row, query] <= trusted:
                     total: cython.double = 0.0

@@ -3,6 +3,7 @@ each numeric difference, squared, and 1 for each label that differs."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from mlrun.data.table import Table
 from mlrun.learners.neighbours.k_means import Scaling
 from mlrun.learners.neighbours.metric import UNSCALED, Metric
 from mlrun.learners.neighbours.search import Search
+from mlrun.learners.neighbours.sparse_points import SparsePoints, keeping_zeros, scaled_cells
 from mlrun.learners.neighbours.storage import stays_sparse
 from mlrun.support.errors import MlrunError
 
@@ -26,19 +28,34 @@ class Points:
 
     @classmethod
     def of(cls, table: Table, weights: np.ndarray, normalise: bool = True) -> "Points":
-        scaling = Scaling.of(table, weights, normalise)
-        points = cls(table, scaling, weights)
+        points = cls.scaled_by(Scaling.of(table, weights, normalise), table, weights)
         if not normalise:
-            check_unscaled(points._searched)
+            check_unscaled(points.table)
         return points
+
+    @classmethod
+    def scaled_by(cls, scaling: Scaling, table: Table, weights: np.ndarray) -> "Points":
+        return cls(
+            table, keeping_zeros(scaling, table) if stays_sparse(table) else scaling, weights
+        )
 
     def __len__(self) -> int:
         return len(self.source)
 
     @cached_property
-    def values(self) -> np.ndarray:
-        """Row by row in memory, with labels as their codes."""
+    def values(self) -> Any:
+        """With labels as their codes: a CSR array if `is_sparse`, or else row by row in memory."""
+        if self.is_sparse:
+            return scaled_cells(self.scaling, self.source)
         return self.scaling.points(self.source)
+
+    @property
+    def is_sparse(self) -> bool:
+        return stays_sparse(self.source)
+
+    @cached_property
+    def sparse(self) -> SparsePoints:
+        return SparsePoints(self.scaling.attributes, self.values)
 
     @cached_property
     def table(self) -> Table:
@@ -60,18 +77,13 @@ class Points:
         return Table(self.source.attributes, np.where(is_known, cells, np.nan))
 
     def search(self) -> Search:
-        return Search(self._searched, Metric.of(self.scaling.attributes, numeric=UNSCALED))
+        return Search(self.table, Metric.of(self.scaling.attributes, numeric=UNSCALED))
 
-    @cached_property
-    def _searched(self) -> Table:
-        """Distances do not need the offsets, so sparse rows can stay sparse."""
-        if not stays_sparse(self.source):
-            return self.table
-        cells = self.source.cells.copy()
-        columns = cells.indices
-        filled = np.where(np.isnan(cells.data), self.scaling.fills[columns], cells.data)
-        cells.data = filled / self.scaling.spreads[columns]
-        return Table(self.scaling.attributes, cells)
+    def distances_between(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+        if self.is_sparse:
+            return np.sqrt(self.sparse.squares_between(rows, others))
+        gaps = self.values[rows] - self.values[others]
+        return np.linalg.norm(np.where(self.labels, gaps != 0, gaps), axis=1)
 
 
 def check_unscaled(table: Table) -> None:

@@ -38,7 +38,7 @@ class Projection:
         scaling = Scaling(columns, encoding.fills, encoding.offsets, spreads)
         features, weights = self.features.take(kept), self.weights[kept]
         after = Points.of(self.coordinates.take(kept), weights, normalise=False)
-        return Points(features, scaling, weights), after
+        return Points.scaled_by(scaling, features, weights), after
 
 
 def pca_for(options: ProjectOptions) -> Pca:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlrun.mining.points.distances import Distances, in_batches, query_rows
+from mlrun.mining.points.distances import distances_of, in_batches, query_rows
 from mlrun.mining.points.options import ProjectOptions
 from mlrun.mining.points.space import Points
 from mlrun.mining.projections import quality_kernel
@@ -31,7 +31,7 @@ def quality(
     k = max(min(options.neighbours, (count - 1) // 2), 1)
     near_before, near_after = (_nearest(points, queries, k) for points in (before, after))
     shares = before.weights / before.weights.max()
-    whole, kept = Distances(before), Distances(after)
+    whole, kept = distances_of(before), distances_of(after)
     tie = _TIE * np.abs(after.values).max() / count
 
     def measure(batch: slice) -> tuple[np.ndarray, np.ndarray]:
@@ -75,8 +75,7 @@ def _nearest(points: Points, queries: np.ndarray, k: int) -> np.ndarray:
 
 def _just_under(points: Points, queries: np.ndarray, rows: np.ndarray, tie: float) -> np.ndarray:
     """The distances from each query (columns) to its `rows`, less what rounding could add."""
-    gaps = (points.values[nth] - points.values[queries] for nth in rows.T)
-    distances = [np.linalg.norm(np.where(points.labels, gap != 0, gap), axis=1) for gap in gaps]
+    distances = [points.distances_between(nth, queries) for nth in rows.T]
     return np.array(distances) * (1 - _TIE) - tie
 
 

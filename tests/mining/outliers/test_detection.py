@@ -63,6 +63,6 @@ def test_sparse_rows_are_scored_and_projected_as_dense_ones():
     cells[3, 5] = np.nan
     dense = mlrun.load(pd.DataFrame(cells))
     both = dense, replace(dense, table=Table(dense.attributes, csr_array(cells)))
-    for learner in ("lof", "knn --no-normalise"):
+    for learner in ("lof", "knn --no-normalise", "isolation-forest"):
         assert_allclose(*(outliers(each, learner).scores for each in both))
     assert mlrun.project(both[1]).figures() == pytest.approx(mlrun.project(dense).figures())

@@ -5,13 +5,13 @@ from scipy.spatial.distance import cdist
 from mlrun.data.attribute import Attribute
 from mlrun.data.load import load
 from mlrun.data.table import Table
-from mlrun.mining.points.distances import Distances, query_rows
+from mlrun.mining.points.distances import distances_of, query_rows
 from mlrun.mining.points.space import Points
 from tests.mining.points.tables import embedded, mixed_frame
 
 
 def measured(points, queries):
-    return np.vstack([tile.copy() for _, tile in Distances(points).tiles(queries)])
+    return np.vstack([tile.copy() for _, tile in distances_of(points).tiles(queries)])
 
 
 def test_mixed_rows_are_as_far_apart_as_their_indicators():
