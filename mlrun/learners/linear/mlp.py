@@ -32,7 +32,7 @@ class MultilayerPerceptron(Learner):
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
 
     hidden: tuple[int, ...] | None = option(
-        (64, 64, 64),
+        (128, 64),
         "The units in each hidden layer; none is half of inputs plus outputs.",
         at_least=1,
     )
@@ -42,10 +42,10 @@ class MultilayerPerceptron(Learner):
         "robust", "How inputs are scaled: robust goes by quartiles, and normalise gives -1 to 1."
     )
     bins: int = option(
-        12, "Under robust scaling, the most linear pieces that also encode a number.", at_least=0
+        24, "Under robust scaling, the most linear pieces that also encode a number.", at_least=0
     )
     solver: Solver = option("adam", "Adam, or plain descent with momentum.")
-    learning_rate: float = option(0.02, "The size of a step, at its peak.", above=0, at_most=1000)
+    learning_rate: float = option(0.03, "The size of a step, at its peak.", above=0, at_most=1000)
     schedule: Schedule = option("cosine", "Whether the rate rises briefly and then falls to 0.")
     momentum: float = option(0.9, "The share of a step that carries over.", at_least=0, below=1)
     batch_size: int | None = option(
@@ -56,10 +56,10 @@ class MultilayerPerceptron(Learner):
     )
     l2: float = option(0.0, "The penalty on squared weights.", at_least=0, at_most=1000)
     weight_decay: float = option(
-        1.0, "How fast Adam shrinks weights, relative to the rate.", at_least=0, at_most=1000
+        0.7, "How fast Adam shrinks weights, relative to the rate.", at_least=0, at_most=1000
     )
     input_penalty: float = option(
-        4.0, "How hard Adam presses to shut out each input.", at_least=0, at_most=1e6
+        3.0, "How hard Adam presses to shut out each input.", at_least=0, at_most=1e6
     )
     max_norm: float | None = option(None, "The greatest length of a unit's weights.", above=0)
     dropout: float = option(0.1, "The share of hidden units left out per row.", at_least=0, below=1)

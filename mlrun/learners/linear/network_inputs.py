@@ -5,6 +5,7 @@ follows Gorishniy and others (2022). The first layer's weights on a number's pie
 label's indicator, are its embedding.
 """
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -64,7 +65,7 @@ class NetworkInputs:
         numbers, ordered = plain[is_number], np.sort(values[:, is_number], axis=0)
         encoding = _robustly_scaled(encoding, numbers, ordered)
         most_pieces = min(_MOST_PIECES, _MOST_PIECE_CELLS // len(train))
-        bins = min(bins, most_pieces // max(len(numbers), 1))
+        bins = min(bins, most_pieces // max(len(numbers), 1), math.isqrt(len(train)) // 2)
         gappy = plain[np.isnan(values).any(axis=0)]
         return cls(encoding, True, *_pieces(encoding, numbers, ordered, bins), gappy)
 
@@ -145,12 +146,21 @@ def _pieces(
     with np.errstate(over="ignore"):
         scaled = (ordered / 2 - encoding.offsets[numbers] / 2) / (encoding.spreads[numbers] / 2)
     scaled = _clip_softly(scaled.clip(-_FARTHEST, _FARTHEST).astype(np.float32))
-    cuts = _quantiles(scaled, max(bins, 1)).T
+    cuts = np.reshape([_cuts(column, bins) for column in scaled.T], (-1, bins + 1))
     rises = np.diff(cuts) > 1e-6
     which, bin_of = np.nonzero(rises & (rises.sum(axis=1, keepdims=True) > 1))
     starts, ends = cuts[which, bin_of], cuts[which, bin_of + 1]
     means = _rise(np.nan_to_num(spread(scaled, 1000))[:, which], starts, ends).mean(axis=0)
     return encoding.starts[numbers[which]], np.array([starts, ends, means], np.float64)
+
+
+def _cuts(values: np.ndarray, bins: int) -> np.ndarray:
+    """Quantiles in which ties count less, so that a column of mostly zeros is still divided."""
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if not len(distinct):
+        return np.zeros(bins + 1, values.dtype)
+    ranks = np.cumsum(np.sqrt(counts))
+    return distinct[np.searchsorted(ranks, np.linspace(0, ranks[-1], bins + 1))]
 
 
 def _rise(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

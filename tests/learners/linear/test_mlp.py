@@ -64,8 +64,8 @@ def test_the_online_kernel_takes_the_steps_of_batches_of_one(activation, loss, c
 
 
 def test_numbers_are_scaled_by_quartiles_clipped_softly_and_cut_into_pieces():
-    task = numeric_task(np.array([[0, 10, 20, 30, 1e300, np.nan]]).T, np.arange(6.0))
-    matrix = NetworkInputs.fit(task, "robust", 2).matrix(task.features)
+    task = numeric_task(np.array([[0, 10, 20, 30, 1e300, np.nan] * 3]).T, np.arange(18.0))
+    matrix = NetworkInputs.fit(task, "robust", 2).matrix(task.features)[:6]
     scaled = np.array([-1, -0.5, 0, 0.5, 1e9, 0])
     clipped = scaled / np.sqrt(1 + (scaled / 3) ** 2)
     pieces = np.array([np.interp(clipped, ends, [0, 0.5]) for ends in ([clipped[0], 0], [0, 3])]).T
