@@ -31,8 +31,6 @@ class ClusterPool:
     def __init__(self, address: str, libraries: Mapping[str, str]) -> None:
         """`libraries` are the versions that every worker has to have."""
         require_extra("cluster", "distributed", "--cluster")
-        from distributed import Client
-
         self._address = address
         self._parcels: dict[str, Any] = {}
         self._libraries = {name: libraries[name] for name in libraries if name != SCRIPT}
@@ -40,7 +38,7 @@ class ClusterPool:
         # Dask logs tracebacks for what is reported here as an error.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         with self._errors("cannot reach a Dask scheduler here"):
-            self._client = Client(address, timeout=SECONDS_TO_ANSWER, set_as_default=False)
+            self._client = _connected_client(address)
         try:
             self._check_versions()
         except BaseException:
@@ -143,6 +141,17 @@ class ClusterPool:
     def _error(self, message: str) -> MlrunError:
         advice = "Check the address, and that `dask scheduler` and its workers are running."
         return MlrunError(message, advice, self._address)
+
+
+def _connected_client(address: str) -> Any:
+    from distributed import Client
+
+    class TimedClient(Client):
+        def start(self, **options: Any) -> None:
+            # Dask's own timeout does not cover the handshake, which a frozen scheduler never ends.
+            super().start(**options, callback_timeout=SECONDS_TO_ANSWER + _SECONDS_TO_CLOSE)
+
+    return TimedClient(address, timeout=SECONDS_TO_ANSWER, set_as_default=False)
 
 
 def installed_version() -> str:

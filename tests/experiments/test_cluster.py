@@ -35,6 +35,10 @@ def running_cluster(python, tmp_path):
     return address, scheduler, workers
 
 
+def waiting_workers(workers, go):
+    return [worker for worker in workers if go.with_suffix(f".{worker.pid}").exists()]
+
+
 def test_a_cluster_gives_the_same_table_though_a_worker_is_killed(
     running_cluster, tmp_path, monkeypatch
 ):
@@ -44,8 +48,7 @@ def test_a_cluster_gives_the_same_table_though_a_worker_is_killed(
     with ThreadPoolExecutor(1) as background:
         running = background.submit(mlrun.compare, data, learners, cluster=address)
         try:
-            eventually(lambda: (tmp_path / f"go.{workers[0].pid}").exists() or running.done())
-            workers[0].kill()
+            eventually(lambda: waiting_workers(workers, tmp_path / "go"))[0].kill()
         finally:
             (tmp_path / "go").touch()
         assert running.result(120).to_dict() == mlrun.compare(data, learners, jobs=1).to_dict()
@@ -68,22 +71,26 @@ def test_a_frozen_worker_or_scheduler_does_not_hang_the_run(running_cluster, tmp
     address, scheduler, workers = running_cluster
     monkeypatch.setattr(cluster, "SECONDS_WITHOUT_HEARTBEAT", 3)
 
-    def run_and_freeze(process, worker, go):
+    def run_and_freeze(go, process=None):
+        """Freezes the process, or else a worker that has a job."""
         learner = Unruly(act="wait", file=str(go))
         with ThreadPoolExecutor(1) as background:
             running = background.submit(mlrun.compare, "iris.arff", learner, cluster=address)
             try:
-                eventually(lambda: go.with_suffix(f".{worker.pid}").exists() or running.done())
-                process.send_signal(signal.SIGSTOP)
+                busy = eventually(lambda: waiting_workers(workers, go))
+                frozen = process or busy[0]
+                frozen.send_signal(signal.SIGSTOP)
+            finally:
                 go.touch()
+            try:
                 return running.result(60)
             finally:
-                process.kill()
+                frozen.kill()
 
-    assert run_and_freeze(workers[0], workers[0], tmp_path / "first").results[0]["splits"] == 100
+    assert run_and_freeze(tmp_path / "first").results[0]["splits"] == 100
     monkeypatch.setattr(cluster, "SECONDS_TO_ANSWER", 2)
     with pytest.raises(MlrunError, match="the scheduler is lost: no answer in 2 seconds"):
-        run_and_freeze(scheduler, workers[1], tmp_path / "second")
+        run_and_freeze(tmp_path / "second", scheduler)
 
 
 @pytest.mark.parametrize(
@@ -95,10 +102,13 @@ def test_a_worker_that_joins_with_another_version_runs_nothing(version, librarie
         cluster.run_on_worker(version, libraries, b"", "", b"", None)
 
 
-def test_an_address_without_a_scheduler(monkeypatch):
+@pytest.mark.parametrize("is_frozen", [False, True])
+def test_an_address_without_a_scheduler(monkeypatch, is_frozen):
     monkeypatch.setattr(cluster, "SECONDS_TO_ANSWER", 0.2)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
+        if is_frozen:
+            reserved.listen()
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
         with pytest.raises(MlrunError, match="cannot reach a Dask scheduler here"):
             mlrun.compare("iris.arff", "zeror", cluster=address)
