@@ -106,7 +106,7 @@ class Builder:
     def _object(self, node: Node) -> Any:
         if node.kind in _REGISTRIES:
             return _REGISTRIES[node.kind].build(node.fields)
-        fields = self.value(node.fields)
+        fields = {name: self.value(value) for name, value in node.fields.items()}
         if node.kind == "table":
             return _checked_table(fields["attributes"], fields["cells"])
         if node.kind == "sparse":
