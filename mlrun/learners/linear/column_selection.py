@@ -8,11 +8,16 @@ from mlrun.support.memory import require_memory
 COLLINEAR_STRENGTH = 1.5
 _COPY_CORRELATION = 1 - 1e-13
 _LEAST_RIDGE = 1e-13
+_KERNEL_ROUNDING = 1e-14
 _MOST_INFLATION = 1e5
 
 
 class BackwardElimination:
-    """A fit from which columns go one by one, each for the cost of updating an inverse."""
+    """A fit from which columns go one by one, each for the cost of updating an inverse.
+
+    While columns outnumber rows, it solves the dual instead, which has an equation for each row:
+    that is smaller, and does not lose the tiny residuals that Weka's score compares.
+    """
 
     def __init__(self, problem: LeastSquares, ridge: float) -> None:
         rows, width = problem.matrix.shape
@@ -21,7 +26,8 @@ class BackwardElimination:
         gram = problem.matrix.T @ problem.matrix
         self.sizes = np.sqrt(gram.diagonal())
         self.kept = self.sizes > 0
-        self.gram = gram + np.diag(np.maximum(ridge, _LEAST_RIDGE * gram.diagonal()))
+        self.ridges = np.maximum(ridge, _LEAST_RIDGE * gram.diagonal())
+        self.gram = gram + np.diag(self.ridges)
         copies = np.abs(gram) > _COPY_CORRELATION * np.outer(self.sizes, self.sizes)
         self.originals = (
             (copies | np.eye(width, dtype=bool)).argmax(axis=1) if width else np.arange(0)
@@ -54,6 +60,9 @@ class BackwardElimination:
         return dropped
 
     def _slopes(self) -> np.ndarray:
+        if self.is_dual:
+            products = self.residuals @ self.problem.matrix
+            return np.divide(products, self.ridges, out=np.zeros_like(products), where=self.kept)
         slopes = self.inverse @ self.cross_products
         return slopes + self.inverse @ (self.cross_products - self.gram @ slopes)
 
@@ -66,21 +75,46 @@ class BackwardElimination:
     def _error(self) -> float:
         """The squared error, in which Weka ignores the rows' weights."""
         problem = self.problem
-        errors = problem.outcomes - problem.matrix @ self._slopes()
+        if self.is_dual:
+            errors = self.residuals.copy()
+        else:
+            errors = problem.outcomes - problem.matrix @ self._slopes()
         # A weight may be so small beside the others that its root is 0.
         np.divide(errors, problem.roots, out=errors, where=problem.roots > 0)
         return errors @ errors
 
     def _invert(self) -> None:
+        self.is_dual = self.kept.sum() > self.rows
+        if self.is_dual:
+            scaled = self.problem.matrix[:, self.kept] / np.sqrt(self.ridges[self.kept])
+            self.kernel = scaled @ scaled.T
+            # Centring leaves one direction without any column; this keeps rounding out of it.
+            roots = self.problem.roots / np.linalg.norm(self.problem.roots)
+            self.kernel += self.kernel.diagonal().mean() * np.outer(roots, roots)
+            # The second term keeps repeated rows from making it singular in floating point.
+            self.kernel += np.diag(1 + _KERNEL_ROUNDING * self.kernel.diagonal())
+            self.residuals = np.linalg.solve(self.kernel, self.problem.outcomes)
+            return
         block = np.ix_(self.kept, self.kept)
         self.inverse = np.zeros_like(self.gram)
         self.inverse[block] = np.linalg.inv(self.gram[block])
 
     def _drop(self, column: int) -> None:
         self.kept[column] = False
+        if self.is_dual:
+            self._drop_from_dual(column)
+            return
         pivot = self.inverse[column, column]
         if not 0 < pivot * self.gram[column, column] < _MOST_INFLATION:
             self._invert()  # an update would lose its digits
             return
         self.inverse -= np.outer(self.inverse[:, column], self.inverse[column] / pivot)
         self.inverse[column] = self.inverse[:, column] = 0
+
+    def _drop_from_dual(self, column: int) -> None:
+        if self.kept.sum() <= self.rows:
+            self._invert()
+            return
+        values = self.problem.matrix[:, column]
+        self.kernel -= np.outer(values, values / self.ridges[column])
+        self.residuals = np.linalg.solve(self.kernel, self.problem.outcomes)

@@ -148,3 +148,9 @@ def test_an_explanation_adds_up_from_the_average_row():
         "  x0 = 2                 +3",
         "  this row              -13",
     ]
+
+
+def test_the_preset_keeps_as_many_columns_as_weka_where_they_outnumber_the_rows():
+    cells = np.random.default_rng(1).normal(size=(40, 200)).round(2)
+    model = fitted("LinearRegression", numeric_task(cells, (cells[:, 0] + cells[:, 1]).round(2)))
+    assert model.facts()["size"] == 124
