@@ -105,6 +105,11 @@ def _texts_and_tuning() -> Iterator[Workload]:
             f"evaluate @{data}.csv {words}",
             python=f"cross_validation @{data}.csv multinomial",
         )
+        yield _workload(
+            f"evaluate {data}, logistic on words",
+            f"evaluate @{data}.csv --learner logistic --filter bag-of-words",
+            python=f"cross_validation @{data}.csv logistic",
+        )
     for name, k in (("k = 25", "k: 25"), ("k from 1 to 25", "k: {from: 1, to: 25}")):
         spec = f"'{{learner: knn, tune: {{{k}}}}}'"
         yield _workload(

@@ -38,7 +38,8 @@ if scaler:
     steps.insert(0, build(f"preprocessing.{scaler}Scaler"))
 if "text" in features:
     features = features["text"]
-    steps = [build("feature_extraction.text.CountVectorizer"), steps[-1]]
+    vectoriser = "CountVectorizer" if learner == "multinomial" else "TfidfVectorizer"
+    steps = [build(f"feature_extraction.text.{vectoriser}"), steps[-1]]
 else:
     features = pd.get_dummies(features).to_numpy(dtype=float)
     if pd.isna(features).any():

@@ -129,7 +129,7 @@ class BagOfWords(ColumnFilter):
     def ahead_of(self, learner: Learner) -> Self:
         while isinstance(base := getattr(learner, "base", None), Learner):
             learner = base
-        if self.weighting or not getattr(learner, "prefers_tf_idf", False):
+        if self.weighting or not learner.prefers_tf_idf:
             return self
         return replace(self, weighting="log-tf-idf", pairs=self.pairs is not False)
 

@@ -100,6 +100,11 @@ class Learner(Component):
         """The same predictions, without the work that only a printed model needs."""
         return self
 
+    @property
+    def prefers_tf_idf(self) -> bool:
+        """Whether it learns better from weighted words and word pairs than from word counts."""
+        return False
+
     def leave_one_out(self, task: Task, seed: int) -> np.ndarray | None:
         """What a fit on all other rows would predict for each row, where one pass can tell.
         Every row has a class and a weight."""

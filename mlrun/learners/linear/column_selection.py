@@ -81,7 +81,7 @@ class BackwardElimination:
             errors = problem.outcomes - problem.matrix @ self._slopes()
         # A weight may be so small beside the others that its root is 0.
         np.divide(errors, problem.roots, out=errors, where=problem.roots > 0)
-        return errors @ errors
+        return float(errors @ errors)
 
     def _invert(self) -> None:
         self.is_dual = self.kept.sum() > self.rows

@@ -52,7 +52,10 @@ class MultilayerPerceptron(Learner):
         None, "The most rows in one step. By default an eighth, from 32 to 256.", at_least=1
     )
     epochs: int | None = option(
-        None, "The most passes over the rows. By default 40, or fewer above 50,000.", at_least=1
+        None,
+        "The most passes over the rows. By default 40, or 200 with sgd, sigmoid units or a rate "
+        "under 0.01; fewer on very many rows.",
+        at_least=1,
     )
     l2: float = option(0.0, "The penalty on squared weights.", at_least=0, at_most=1000)
     weight_decay: float = option(
@@ -98,9 +101,11 @@ class MultilayerPerceptron(Learner):
 
     def _settings(self, rows: int) -> Settings:
         given = Settings(*(getattr(self, name) for name in Settings._fields))
+        is_slow = self.solver == "sgd" or self.activation == "sigmoid" or self.learning_rate < 0.01
+        usual_epochs = min(max(_USUAL_ROWS_SEEN // rows, 4), 40) * (5 if is_slow else 1)
         return given._replace(
             batch_size=self.batch_size or min(max(rows // 8, 32), 256),
-            epochs=self.epochs or min(max(_USUAL_ROWS_SEEN // rows, 4), 40),
+            epochs=self.epochs or usual_epochs,
         )
 
     def _fitted(

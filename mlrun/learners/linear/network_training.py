@@ -17,6 +17,8 @@ Solver = Literal["adam", "sgd"]
 _WARM_UP_SHARE = 0.05
 _AVERAGED_SHARE = 0.1
 _GATE_RATE = 3.0
+_SPARE_ROWS = 300
+"""Without these, the penalty on a few rows would close every gate before anything is learned."""
 _START = {"adam": 6, "sgd": 2}
 
 
@@ -157,8 +159,9 @@ class BatchTraining:
                 gradient[:-1] += settings.l2 * layer[:-1]
         if settings.solver == "adam":
             # Against squared error, a penalty has to be in step with the noise.
-            is_nominal = self.network.outcome.target.is_nominal
-            self._adam_step(rate, 1.0 if is_nominal else float(shares @ errors[:, 0] ** 2) / 2)
+            network = self.network
+            is_squared = network.loss == "squared" or not network.outcome.target.is_nominal
+            self._adam_step(rate, float((shares @ errors**2).sum()) / 2 if is_squared else 1.0)
         else:
             velocities = self.moments[0]
             velocities *= settings.momentum
@@ -172,13 +175,15 @@ class BatchTraining:
     def _adam_step(self, rate: float, noise: float) -> None:
         settings, first = self.settings, self.gradients[0][:-1]
         slopes = np.einsum("ij,ij->i", first, self.layers[0][:-1])
-        slopes += settings.input_penalty * noise / len(self.rows.outcomes) * np.sign(self.gates)
+        penalty = settings.input_penalty * noise / (len(self.rows.outcomes) + _SPARE_ROWS)
+        slopes += penalty * np.sign(self.gates)
         first *= self.gates[:, None]
         kept, momentum = math.exp(-rate * settings.weight_decay), settings.momentum
-        adam_step(self.weights, self.gradient, *self.moments, rate, momentum, kept, self.steps)
-        adam_step(
-            self.gates, slopes, *self.gate_moments, _GATE_RATE * rate, momentum, 1, self.steps
-        )
+        for arguments in (
+            (self.weights, self.gradient, *self.moments, rate, momentum, kept),
+            (self.gates, slopes, *self.gate_moments, _GATE_RATE * rate, momentum, 1.0),
+        ):
+            adam_step(*arguments, self.steps)  # type: ignore[call-arg]
 
     def _masks(self, rows: int) -> Layers | None:
         """Stretches of coins that were tossed once, since tossing takes as long as a step."""
