@@ -2,7 +2,7 @@
 
 import re
 
-from mlrun.spec.presets import Preset, Settings, one_of
+from mlrun.spec.presets import Preset, Settings, any_value, one_of
 
 
 def _neighbour_search(text: str) -> Settings | None:
@@ -71,7 +71,9 @@ PRESETS = (
             "-J": {"mdl": False},
         },
     ),
-    Preset("weka.classifiers.trees.Id3", "id3", {}, {}, exact=False),
+    Preset(
+        "weka.classifiers.trees.Id3", "id3", {}, {}, differs="it takes numbers and missing values"
+    ),
     Preset("weka.classifiers.trees.DecisionStump", "stump", {}, {}),
     Preset(
         "weka.classifiers.trees.RandomForest",
@@ -86,7 +88,7 @@ PRESETS = (
             "-V": one_of({"0.001": {}}),
             "-S": _DEFAULT_SEED,
         },
-        exact=False,
+        differs="random draws, missing values, and where a regression tree stops",
     ),
     Preset(
         "weka.classifiers.functions.LinearRegression",
@@ -108,7 +110,7 @@ PRESETS = (
             "-M": lambda count: {} if count == "-1" else {"iterations": count},
             "-num-decimal-places": one_of({"4": {}}),
         },
-        exact=False,
+        differs="the solver, the scaling of indicators, and the penalty of several classes",
     ),
     Preset(
         "weka.classifiers.functions.MultilayerPerceptron",
@@ -136,7 +138,7 @@ PRESETS = (
             "-H": _hidden_layers,
             "-S": _DEFAULT_SEED,
         },
-        exact=False,
+        differs="random draws, the order of rows, and missing values",
     ),
     Preset(
         "weka.classifiers.functions.SMO",
@@ -151,23 +153,23 @@ PRESETS = (
             "-L": one_of({"0.001": {}}),
             "-P": one_of({"1.0E-12": {}}),
             "-V": one_of({"-1": {}}),
-            "-calibrator": lambda _: {},  # acts only with -M
+            "-calibrator": any_value,  # acts only with -M
             "-W": _DEFAULT_SEED,
         },
-        exact=False,
+        differs="the solver",
     ),
     Preset(
         "weka.classifiers.rules.JRip",
         "ripper",
-        {},
+        {"own-seed": 1},
         {
             "-F": "parts",
             "-N": "min-cover",
             "-O": "optimisations",
             "-P": {"prune": False},
-            "-S": _DEFAULT_SEED,
+            "-S": "own-seed",
         },
-        exact=False,
+        differs="random draws",
     ),
     Preset(
         "weka.classifiers.meta.Bagging",
@@ -180,7 +182,7 @@ PRESETS = (
             "-P": "sample-percent",
             "-S": _DEFAULT_SEED,
         },
-        exact=False,
+        differs="random draws, and mlrun's pruned trees in place of REPTree",
     ),
     Preset(
         "weka.classifiers.meta.AdaBoostM1",

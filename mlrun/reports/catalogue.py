@@ -102,7 +102,9 @@ def explained(registry: Registry[Any], name: str) -> Entry:
 
 
 def preset_text(preset: Preset) -> str:
-    agreement = "its figures equal Weka's" if preset.exact else "the same method, not Weka's digits"
+    agreement = (
+        "the same method, not Weka's digits" if preset.differs else "its figures equal Weka's"
+    )
     meaning = preset.name + "".join(f" {_setting(*item)}" for item in preset.fixed.items())
     flags = ", ".join(
         f"{flag} ({target})" if isinstance(target, str) else flag

@@ -29,6 +29,8 @@ class Component:
     name: ClassVar[str]
     libraries: ClassVar[tuple[str, ...]] = ()
     """The distributions, besides numpy and scipy, whose versions can change its results."""
+    caveat: ClassVar[str] = ""
+    """Set on an instance that was asked for by a name of Weka's, but cannot give Weka's digits."""
 
     def spec(self) -> dict[str, Any]:
         """Every setting as plain data, from which the registry builds an equal component."""
@@ -133,6 +135,21 @@ def with_options(component: Declared, settings: Mapping[str, Any]) -> Declared:
     return component
 
 
+def with_caveat(component: Declared, caveat: str) -> Declared:
+    if caveat:
+        object.__setattr__(component, "caveat", caveat)
+    return component
+
+
+def caveats(value: object) -> list[str]:
+    """Those of a component or several, and of all the components inside."""
+    if isinstance(value, Component):
+        inner = [getattr(value, option.field) for option in options_of(type(value)).values()]
+        return [text for text in dict.fromkeys([value.caveat, *caveats(inner)]) if text]
+    items = value if isinstance(value, list | tuple) else ()
+    return list(dict.fromkeys(text for item in items for text in caveats(item)))
+
+
 def _steps(holder: Any, path: str) -> list[Any]:
     """The options, list positions and mapping keys that lead to a path's value."""
     steps: list[Any] = []
@@ -194,8 +211,8 @@ def _replaced(holder: Any, steps: list[Any], value: Any) -> Any:
         return {**holder, step: _replaced(holder.get(step), rest, value)}
     changed = step.checked(_replaced(getattr(holder, step.field), rest, value))
     if rest and step.name == HELD:
-        return holder.holding(changed, _path(rest), value)
-    return replace(holder, **{step.field: changed})
+        return with_caveat(holder.holding(changed, _path(rest), value), holder.caveat)
+    return with_caveat(replace(holder, **{step.field: changed}), holder.caveat)
 
 
 def full_path(component: Any, path: str) -> str:

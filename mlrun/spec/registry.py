@@ -13,6 +13,7 @@ from mlrun.spec.component import (
     configure_nested,
     option_at,
     own_or_inner_option,
+    with_caveat,
     with_options,
 )
 from mlrun.spec.limits import one_level_deeper
@@ -111,6 +112,8 @@ class Registry(Generic[Kind]):
             built = self._build(parse_yaml(spec), ())
         elif isinstance(spec, str) and spec.strip():
             name, *own_words = split_words(spec) or [spec]
+            # Outside the string, -k is ours: Weka's takes no value, so the two cannot be confused.
+            words = ["--k" if word == "-k" else word for word in words]
             return self.from_words(name, [*own_words, *words])
         elif isinstance(spec, Mapping):
             built = self.from_mapping(Placed(spec))
@@ -126,7 +129,8 @@ class Registry(Generic[Kind]):
     def from_words(self, name: str, words: Sequence[str]) -> Kind:
         if preset := self.preset(name):
             settings, words = preset.translate(words)
-            return self.overridden(configure(self.get(preset.name), settings), words)
+            built = configure(self.get(preset.name), settings)
+            return self.overridden(with_caveat(built, preset.caveat), words)
         declared = self.get(name)
         return configure_nested(
             declared, settings_from_words(words, partial(own_or_inner_option, declared))

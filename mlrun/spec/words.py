@@ -43,8 +43,8 @@ def settings_from_words(words: Sequence[str], find: Callable[[str], Option]) -> 
             value = remaining.pop(0)
         else:
             raise MlrunError(f"{word} needs a value: {option.allowed}.")
-        if option.is_list:
-            value = (*settings.get(key, ()), *option.checked(value))
+        if option.is_list and (value := option.checked(value)) is not None:
+            value = (*(settings.get(key) or ()), *value)
         settings[key] = value
     return settings
 
@@ -67,8 +67,12 @@ def words_for(component: Component, presets: Sequence[Preset]) -> str:
         [name, *(word for key in words if values[key] != defaults[key] for word in words[key])]
         for name, defaults in starts.items()
     ]
-    shortest = min(ways, key=len)
-    return " ".join(shortest)
+    name, *shortest = min(ways, key=len)
+    if named := next((preset for preset in presets if preset.short_name == name), None):
+        # A letter of ours may be one of Weka's general flags, which a preset refuses.
+        wekas = {f"-{own}": flag for flag, own in named.flags.items() if isinstance(own, str)}
+        shortest = [wekas.get(w, f"-{w}") if w in named.general_flags else w for w in shortest]
+    return " ".join([name, *shortest])
 
 
 def _words_of(option: Option, value: Any) -> list[str]:

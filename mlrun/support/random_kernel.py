@@ -41,3 +41,30 @@ def shuffle(state: cython.ulonglong[::1], items: cython.longlong[::1]) -> None:
         for last in range(items.shape[0] - 1, 0, -1):
             other = draw_below(state, last + 1)
             items[last], items[other] = items[other], items[last]
+
+
+def fill_uniform(state: cython.ulonglong[::1], out: cython.double[::1]) -> None:
+    at: cython.Py_ssize_t
+    high: cython.double
+    with cython.nogil:
+        for at in range(out.shape[0]):
+            high = draw_bits(state, 26)
+            out[at] = (high * 134217728.0 + draw_bits(state, 27)) / 9007199254740992.0
+
+
+def pair_aliases(
+    shares: cython.double[::1],
+    order: cython.longlong[::1],
+    donor: cython.Py_ssize_t,
+    aliases: cython.longlong[::1],
+) -> None:
+    """Walker's alias table. `order` has the rows with a share under 1, and from `donor` on the
+    others, which fill them up."""
+    at: cython.Py_ssize_t
+    with cython.nogil:
+        for at in range(order.shape[0] - 1):
+            aliases[order[at]] = order[donor]
+            shares[order[donor]] += shares[order[at]] - 1
+            donor += shares[order[donor]] < 1
+            if donor == order.shape[0]:
+                break

@@ -56,6 +56,19 @@ def test_a_line_copied_from_the_explorer_works(copied, meaning):
     assert learners.build(copied) == learners.build(meaning)
 
 
+@pytest.mark.parametrize(
+    ("spec", "advice"), [("SMO -c 3", "--class"), ("SMO -c3", "--class"), ("IBk -k 3", "-K")]
+)
+def test_a_general_flag_of_wekas_never_reaches_an_option_of_ours(spec, advice):
+    with pytest.raises(mlrun.MlrunError, match=advice):
+        learners.build(spec)
+
+
+def test_our_options_can_follow_a_preset():
+    assert learners.build("SMO --c 3") == learners.build("SMO -C 3")
+    assert learners.build("IBk", ["-k", "3"]) == learners.build("IBk -K 3")
+
+
 def test_letter_case_tells_wekas_name_from_ours():
     assert learners.build("Logistic").ridge == 1e-8 != learners.build("logistic").ridge
 

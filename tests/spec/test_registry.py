@@ -144,7 +144,7 @@ def test_other_ways_to_say_the_same(typed, meaning):
 
 
 @pytest.mark.parametrize(
-    "words", ["J48 --confidence 0.1", "IBk -k 3", "knn -k 3", "mlp --hidden 4,2"]
+    "words", ["J48 --confidence 0.1", "IBk -K 3", "SMO -C 3.0", "knn -k 3", "mlp --hidden 4,2"]
 )
 def test_a_learner_is_shown_in_its_shortest_form(words):
     assert str(learners.build(words)) == words

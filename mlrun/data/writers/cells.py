@@ -47,15 +47,17 @@ def date_unit(milliseconds: np.ndarray) -> str:
     return next((unit for unit, size in _DATE_UNITS.items() if not (known % size).any()), "ms")
 
 
-def column_spellers(table: Table, quote: Callable[[str], str], missing: str) -> list[Speller]:
-    numbers = number_speller(missing)
+def column_spellers(
+    table: Table, quote: Callable[[str], str], missing: str, rounding: Speller | None = None
+) -> list[Speller]:
+    numbers = rounding or number_speller(missing)
 
     def speller(column: int, attribute: Attribute) -> Speller:
         if attribute.type == "date":
             return date_speller(table.column(column), missing)
         if not attribute.is_numeric:
             return label_speller(attribute.labels, quote, missing)
-        digits = attribute.spelling.digits if attribute.spelling else 0
+        digits = attribute.spelling.digits if attribute.spelling and not rounding else 0
         return number_speller(missing, digits) if digits else numbers
 
     return [speller(column, attribute) for column, attribute in enumerate(table.attributes)]

@@ -103,6 +103,10 @@ class OneR(Learner):
         "majority", "The class for a value that no training row has."
     )
 
+    @property
+    def weka_takes_weights(self) -> bool:
+        return self.unseen != "first"
+
     def fit(self, train: Task, seed: int) -> Model:
         ranked = RankedRows.of(train).in_memory_order()
         best, best_score = None, 0.0

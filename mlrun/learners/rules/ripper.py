@@ -10,6 +10,7 @@ from mlrun.learners.columns import label_counts
 from mlrun.learners.ranked_rows import RankedRows
 from mlrun.learners.rules.rule_list import RuleList
 from mlrun.learners.rules.rule_search import Columns, RuleSearch, SearchSettings
+from mlrun.learners.weka_draws import own_seed_option, seed_of
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
 from mlrun.validation.baseline import class_weights
@@ -30,10 +31,11 @@ class Ripper(Learner):
         2, "How often every rule is reconsidered.", at_least=0, at_most=1000
     )
     prune: bool = option(True, "Whether rules are pruned and reconsidered.")
+    own_seed: int | None = own_seed_option()
 
     def fit(self, train: Task, seed: int) -> RuleList:
         ranks, rows, classes, weights = RankedRows.of(train)
-        codes, random = codes_of_rows(ranks.codes, rows), JavaRandom(seed)
+        codes, random = codes_of_rows(ranks.codes, rows), JavaRandom(seed_of(self, seed))
         columns = _columns(train, ranks, codes)
         totals = class_weights(train)
         *rarer, commonest = (label for label in totals.argsort(kind="stable") if totals[label])

@@ -21,7 +21,7 @@ PRESETS = (
             "-Z": {"skip-first-label": True},
             "-R": {},
             # The Explorer copies these two at the values that switch them off.
-            "-S": one_of({"-1": {}, "-1.0": {}}),
+            "-S": one_of({"-1": {}}),
             "-c": one_of({"-1": {}}),
         },
     ),

@@ -2,7 +2,7 @@
 
 import re
 
-from mlrun.spec.presets import Preset, Settings, one_of
+from mlrun.spec.presets import Preset, Settings, any_value, one_of
 
 
 def _distance(text: str) -> Settings | None:
@@ -26,7 +26,7 @@ PRESETS = (
             "-A": _distance,
             "-init": one_of({"0": {}}),
             "-O": {},
-            **dict.fromkeys(_FOR_CANOPIES, lambda _: {}),
+            **dict.fromkeys(_FOR_CANOPIES, any_value),
         },
     ),
     Preset(
@@ -39,6 +39,6 @@ PRESETS = (
             "-A": _distance,
             "-P": {},
         },
-        exact=False,
+        differs="ties, missing cells and Ward's linkage",
     ),
 )

@@ -1,0 +1,67 @@
+"""How Weka's learners seed one another, and resample for those that take no row weights."""
+
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.spec.options import option
+from mlrun.support.java_random import JavaRandom, string_hash
+
+Seeded = TypeVar("Seeded")
+
+
+def own_seed_option() -> Any:
+    """Declares the field `own_seed: int | None`, which marks a component that takes a seed."""
+    return option(None, "A seed for its own draws, like Weka's -S; by default --seed.")
+
+
+def seed_of(component: Any, seed: int) -> int:
+    """Its own seed if it has one, which may be negative, or else that of the run."""
+    return seed if component.own_seed is None else component.own_seed
+
+
+def reseeded(component: Seeded, random: JavaRandom) -> Seeded:
+    """The component with the next seed draw. One that takes no seed draws nothing."""
+    if not hasattr(component, "own_seed"):
+        return component
+    return replace(component, own_seed=random.seed_draw())  # type: ignore[type-var]
+
+
+def takes_weights(learner: object) -> bool:
+    """Whether Weka's counterpart does. All of our learners do."""
+    return getattr(learner, "weka_takes_weights", True)
+
+
+def resampled(train: Task, random: JavaRandom, count: int | None = None) -> Task:
+    """Rows drawn by their weights, as copies of weight 1, in the order of the draws."""
+    rows = random.weighted_draws(train.weights, len(train) if count is None else count)
+    # The copies of a row form a group, so that inner validation cannot test on one of them.
+    grouped = train if train.groups is not None else replace(train, groups=np.arange(len(train)))
+    return grouped.take(rows).with_weights(np.ones(len(rows)))
+
+
+def for_learner(learner: object, train: Task, random: JavaRandom) -> Task:
+    """The rows, resampled if their weights differ and the learner's counterpart takes none."""
+    is_even = (train.weights == train.weights[0]).all()
+    return train if is_even or takes_weights(learner) else resampled(train, random)
+
+
+def data_seeded(train: Task, seed: int) -> JavaRandom:
+    """A generator that depends on the text of one row, which the seed picks."""
+    from mlrun.data.writers.weka_cells import weka_rows
+
+    row = train.take([JavaRandom(seed).below(len(train))])
+    attributes, cells = list(row.features.attributes), row.features.values[0]
+    place = class_position(train)
+    attributes.insert(place, train.target)
+    (text,) = weka_rows(Table(attributes, np.insert(cells, place, row.outcomes)[None]))
+    return JavaRandom(string_hash(text) + seed)
+
+
+def class_position(task: Task) -> int:
+    """How many predictors stand before the class in the file."""
+    numbers = [attribute.number for attribute in task.features.attributes]
+    return next((at for at, n in enumerate(numbers) if n > task.target.number > 0), len(numbers))
