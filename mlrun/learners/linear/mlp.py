@@ -49,7 +49,9 @@ class MultilayerPerceptron(Learner):
     schedule: Schedule = option("cosine", "Whether the rate rises briefly and then falls to 0.")
     momentum: float = option(0.9, "The share of a step that carries over.", at_least=0, below=1)
     batch_size: int | None = option(
-        None, "The most rows in one step. By default an eighth, from 32 to 256.", at_least=1
+        None,
+        "The most rows in one step. By default an eighth, from 32 to 256 or more on wide data.",
+        at_least=1,
     )
     epochs: int | None = option(
         None,
@@ -99,19 +101,21 @@ class MultilayerPerceptron(Learner):
         split = holdout_split(train, 100 - self.validation_percent, seed)
         return split.train, split.test
 
-    def _settings(self, rows: int) -> Settings:
+    def _settings(self, rows: int, inputs: int) -> Settings:
         given = Settings(*(getattr(self, name) for name in Settings._fields))
         is_slow = self.solver == "sgd" or self.activation == "sigmoid" or self.learning_rate < 0.01
         usual_epochs = min(max(_USUAL_ROWS_SEEN // rows, 4), 40) * (5 if is_slow else 1)
+        # A step visits the weights of every input, though a sparse row has few of them.
+        largest_batch = max(inputs // 8, 256)
         return given._replace(
-            batch_size=self.batch_size or min(max(rows // 8, 32), 256),
+            batch_size=self.batch_size or min(max(rows // 8, 32), largest_batch),
             epochs=self.epochs or usual_epochs,
         )
 
     def _fitted(
         self, network: Network, train: Task, held_out: Task | None, seed: int
     ) -> NetworkModel:
-        rows, settings = Rows.of(network, train), self._settings(len(train))
+        rows, settings = Rows.of(network, train), self._settings(len(train), network.inputs.width)
         watched = _rows_to_watch(network, held_out) if held_out else None
         for halvings in range(MOST_HALVINGS + 1):
             rate = self.learning_rate / 2**halvings

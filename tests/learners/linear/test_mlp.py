@@ -55,7 +55,7 @@ def test_the_online_kernel_takes_the_steps_of_batches_of_one(activation, loss, c
     task = noisy(20, classes=classes)
     learner = learners.build(f"MultilayerPerceptron -H 4,3 -L 0.05 -N 1 --l2 0.01 --loss {loss}")
     model = replace(learner, activation=activation).fit(task, 1)
-    given = model.network, Rows.of(model.network, task), learner._settings(len(task))
+    given = model.network, Rows.of(model.network, task), learner._settings(len(task), 1)
     online, batched = (
         training(*given, model.weights.copy(), np.random.default_rng(0)).run_epoch(0)
         for training in (OnlineTraining, BatchTraining)
