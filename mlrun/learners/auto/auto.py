@@ -55,7 +55,7 @@ class Auto(Learner):
         if not splits:
             return RandomForest().fit(train, seed)  # it needs no validation
         members = portfolio(train, effort)
-        fits = (fit_member(learner, train, splits, seed) for learner in members.values())
+        fits = (fit_member(learner, train, splits, seed, effort) for learner in members.values())
         models, predicted = zip(*tracked(fits, len(members), "members"), strict=True)
         held_out = train.take(np.concatenate([split.test_rows for split in splits]))
         return Blend.of(list(members), models, predicted, held_out)

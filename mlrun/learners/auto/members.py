@@ -2,53 +2,124 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median_high
 
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.boosting.budget import usual_leaves, usual_rate, work_per_round
+from mlrun.learners.boosting.budget import usual_attribute_share, usual_leaves, work_per_round
 from mlrun.learners.boosting.gradient_boosting import GradientBoosting
 from mlrun.learners.linear.linear import Linear
 from mlrun.learners.linear.logistic import Logistic
+from mlrun.learners.linear.mlp import MultilayerPerceptron
+from mlrun.learners.meta.committee import Committee
 from mlrun.learners.trees.random_forest import RandomForest
 from mlrun.support.threads import thread_map
 from mlrun.validation.baseline import baseline
 from mlrun.validation.learner import Learner, Model
 from mlrun.validation.resampling import Split
 
+_FEW_ROWS = 600
+"""Below this, further kinds of boosting and longer training add nothing."""
+_WORK_FOR_MORE_BOOSTING = 2e6
+_WORK_FOR_BOOSTING_WORDS = 2e7
+_CELLS_FOR_EXTRA_TREES = 1e5
+_ROWS_A_NETWORK_SEES = 4e6
+_SKEWED_SPREAD = 0.3
+"""A standard deviation, as a share of the mean, from which effects tend to multiply."""
+
 
 def portfolio(train: Task, effort: float) -> dict[str, Learner]:
-    work = work_per_round(train)
-    rate, leaves = usual_rate(train) / effort**0.5, usual_leaves(train)
-    boosting = GradientBoosting(rounds=round(1000 * effort**0.5), learning_rate=rate)
-    members: dict[str, Learner] = {"boosting": boosting}
-    if len(train) > 500 and work < 5e6 * effort:
-        members["deep boosting"] = replace(
-            boosting, leaves=3 * leaves, splitter="best", label_tests="single", attribute_share=0.9
-        )
-        members["random boosting"] = replace(
-            boosting, leaves=2 * leaves, splitter="random", learning_rate=1.6 * rate
-        )
+    """The members by name. Those that add least for their time stay out as the data grows."""
+    linear = Logistic() if train.class_count else Linear(ridge=2)
+    members = {**_boosters(train, effort), **_networks(train, effort), "linear": linear}
     width = len(train.features.attributes)
-    if len(train) * width < 1e5 * effort:
+    if len(train) * width < _CELLS_FOR_EXTRA_TREES * effort:
         tried = max(round(width * (0.4 if train.class_count else 0.7)), 1)
-        members["extra trees"] = RandomForest(splitter="random", attributes=tried, trees=150)
-    members["linear"] = Logistic(ridge=2) if train.class_count else Linear(ridge=2)
+        members["extra trees"] = RandomForest(splitter="random", attributes=tried, trees=200)
     return members
 
 
+def _boosters(train: Task, effort: float) -> dict[str, Learner]:
+    work = work_per_round(train) / effort
+    if train.features.is_sparse and work > _WORK_FOR_BOOSTING_WORDS:
+        return {}
+    members: dict[str, Learner] = {
+        "boosting": GradientBoosting(loss="poisson" if _is_skewed(train) else "squared")
+    }
+    if effort >= 1 and len(train) * effort > _FEW_ROWS and work < _WORK_FOR_MORE_BOOSTING:
+        leaves, share = usual_leaves(train), min(1.5 * usual_attribute_share(train), 1)
+        members["deep boosting"] = GradientBoosting(
+            leaves=3 * leaves,
+            splitter="best",
+            label_tests="single",
+            row_share=0.7,
+            attribute_share=0.9 * share,
+        )
+        members["random boosting"] = GradientBoosting(
+            leaves=2 * leaves, splitter="random", attribute_share=share
+        )
+    return members
+
+
+def _is_skewed(train: Task) -> bool:
+    if train.class_count or train.outcomes.min() < 0 or not train.outcomes.any():
+        return False
+    scaled = train.outcomes / train.outcomes.max()
+    return bool(scaled.std() > _SKEWED_SPREAD * scaled.mean())
+
+
+def _networks(train: Task, effort: float) -> dict[str, Learner]:
+    is_small = len(train) < _FEW_ROWS
+    epochs = min(20 if is_small else 40, _ROWS_A_NETWORK_SEES / len(train)) * effort**0.5
+    usual = MultilayerPerceptron(epochs=max(round(epochs), 2), batch_size=64 if is_small else None)
+    if effort < 1 or train.features.is_sparse:
+        return {"network": usual}
+    # Without pieces, and with little to hold it back, it suits what varies smoothly.
+    smooth = replace(
+        usual,
+        hidden=(128, 128),
+        bins=0,
+        learning_rate=0.01,
+        batch_size=min(max(len(train) // 100, 64), 256),
+        weight_decay=0.1,
+        input_penalty=1,
+        dropout=0.03,
+    )
+    return {"network": usual, "smooth network": smooth}
+
+
 def fit_member(
-    learner: Learner, train: Task, splits: Sequence[Split], seed: int
+    learner: Learner, train: Task, splits: Sequence[Split], seed: int, effort: float
 ) -> tuple[Model, np.ndarray]:
     """The member's model, and its predictions for the test rows of the splits."""
     if isinstance(learner, GradientBoosting):
-        model, predicted = learner.fit_on_folds(train, splits, seed)
+        model, predicted = learner.fit_on_folds(train, splits, seed, effort)
         return model, np.concatenate(predicted)
     if isinstance(learner, RandomForest) and train.groups is None and train.times is None:
-        forest, out_of_bag = learner.fit_out_of_bag(train, seed)
+        model, out_of_bag = learner.fit_out_of_bag(train, seed)
         out_of_bag = out_of_bag[np.concatenate([split.test_rows for split in splits])]
-        return forest, np.where(np.isnan(out_of_bag), baseline(train), out_of_bag)
-    parts = [train, *(split.train for split in splits)]
-    whole, *models = thread_map(lambda rows: learner.fit(rows, seed), parts, may_be_quick=True)
-    pairs = zip(models, splits, strict=True)
-    return whole, np.concatenate([model.predict(split.test.features) for model, split in pairs])
+        return model, np.where(np.isnan(out_of_bag), baseline(train), out_of_bag)
+    if isinstance(learner, MultilayerPerceptron):
+        model, *of_folds = _fit_networks(learner, train, splits, seed)
+    else:
+        parts = [train, *(split.train for split in splits)]
+        model, *of_folds = thread_map(lambda rows: learner.fit(rows, seed), parts, True)
+    pairs = zip(of_folds, splits, strict=True)
+    return model, np.concatenate([each.predict(split.test.features) for each, split in pairs])
+
+
+def _fit_networks(
+    learner: MultilayerPerceptron, train: Task, splits: Sequence[Split], seed: int
+) -> list[Model]:
+    """The member's model, and then each fold's. The average of the folds' networks beats one
+    network of all rows, except going forward in time, where they lack the latest rows."""
+
+    def fit(fold: int) -> Model:
+        return learner.fit_with_validation(splits[fold].train, splits[fold].test, seed + fold)
+
+    networks = tuple(thread_map(fit, range(len(splits))))
+    if train.times is None:
+        return [Committee("A network from each fold", networks, (1.0,) * len(splits)), *networks]
+    epochs = median_high(int(each.facts().get("best epoch", 1)) for each in networks)
+    return [replace(learner, epochs=epochs, validation_percent=0).fit(train, seed), *networks]

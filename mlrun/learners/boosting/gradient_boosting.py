@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -9,10 +10,10 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.filters.filter import Transform
 from mlrun.filters.target_encode import fit_label_means
+from mlrun.learners.boosting import budget
 from mlrun.learners.boosting.boosted_model import BoostedModel
 from mlrun.learners.boosting.boosted_trees import BoostedTrees
-from mlrun.learners.boosting.budget import folds_within_budget, usual_leaves, usual_rate
-from mlrun.learners.boosting.training import Training
+from mlrun.learners.boosting.training import STEP, Training
 from mlrun.learners.external.adapter import trivial_model
 from mlrun.learners.linear.coding import CodedClass
 from mlrun.spec.options import option
@@ -22,7 +23,9 @@ from mlrun.validation.baseline import class_weights
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
 from mlrun.validation.resampling import Split
 
-_MOST_ROUNDS = 1500
+_UNVALIDATED_ROUNDS, _UNVALIDATED_RATE = 100, 0.1
+_ROUNDS_TO_DOUBLE_RATE = 150
+_HIGHEST_RATE = 0.25
 _FEWEST_SAMPLED_ROWS = 50
 _MOST_LABELS = {"sets": 48, "single": 32}
 """An attribute with more is replaced by target statistics."""
@@ -42,8 +45,8 @@ class GradientBoosting(Learner):
     )
     learning_rate: float | None = option(
         None,
-        "The share of each tree that is added: by default 0.1 with --rounds, and otherwise more "
-        "for larger data.",
+        "The share of each tree that is added: by default 0.1 with --rounds, and otherwise rising "
+        "from 0.06, or from more on large data.",
         above=0,
         at_most=1000,
     )
@@ -54,7 +57,7 @@ class GradientBoosting(Learner):
     min_leaf: int | None = option(
         None, "The fewest rows in a leaf; by default more for more rows.", at_least=1
     )
-    l2: float = option(1.0, "The penalty on the leaves' squared values.", at_least=0)
+    l2: float = option(0.5, "The penalty on the leaves' squared values.", at_least=0)
     loss: Literal["squared", "quantile", "poisson"] = option(
         "squared", "What a numeric class is fitted by: for its mean, a quantile, or counts."
     )
@@ -66,8 +69,11 @@ class GradientBoosting(Learner):
         "sets", "Whether a test asks for a set of labels, or for one."
     )
     row_share: float = option(0.8, "The share of the rows that a tree sees.", above=0, at_most=1)
-    attribute_share: float = option(
-        0.7, "The share of the attributes that a tree sees.", above=0, at_most=1
+    attribute_share: float | None = option(
+        None,
+        "The share of the attributes that a tree sees; by default less of many.",
+        above=0,
+        at_most=1,
     )
 
     def __post_init__(self) -> None:
@@ -75,14 +81,14 @@ class GradientBoosting(Learner):
             raise MlrunError("--quantile has no effect with this loss.", "Add --loss quantile.")
 
     def fit(self, train: Task, seed: int) -> Model:
-        splits = [] if self.rounds else folds_within_budget(train, seed)
+        splits = [] if self.rounds else budget.folds_within_budget(train, seed)
         return self.fit_on_folds(train, splits, seed)[0]
 
     def fit_on_folds(
-        self, train: Task, splits: Sequence[Split], seed: int
+        self, train: Task, splits: Sequence[Split], seed: int, effort: float = 1
     ) -> tuple[Model, list[np.ndarray]]:
         """The model, and what each split's own trees predict for its test rows.
-        With splits, `rounds` is only a limit."""
+        More `effort` takes more and smaller steps."""
         outcome = self._outcome(train)
         if trivial := trivial_model(train, len(train.features.attributes), outcome):
             return trivial, [trivial.predict(split.test.features) for split in splits]
@@ -90,10 +96,13 @@ class GradientBoosting(Learner):
         outcomes, weights = outcome.encoded(train), train.weights / train.weights.mean()
         start = self._start(train, outcome, outcomes)
         parameters = self._parameters(train, len(start)) | {"seed": seed % 2**30}
+        slowness = effort**0.75
+        schedule = partial(self._schedule, budget.usual_rate(train), slowness, bool(splits))
         training = Training(
-            encoded.features, outcomes, weights, start, parameters, splits, self.splitter == "mixed"
+            encoded.features, outcomes, weights, start, parameters, splits, schedule
         )
-        rounds, grown = training.grow(self.rounds or (_MOST_ROUNDS if splits else 100))
+        limit = round(budget.most_rounds(train) * slowness) if splits else _UNVALIDATED_ROUNDS
+        rounds, grown = training.grow(self.rounds or limit)
         *of_folds, trees = grown
         title = f"Gradient boosting, {counted(rounds, 'round')}"
         if splits:
@@ -142,23 +151,34 @@ class GradientBoosting(Learner):
             return np.quantile(outcomes, at, method="inverted_cdf", weights=train.weights)
         return np.zeros(1)
 
+    def _schedule(self, usual: float, slowness: float, stops: bool, done: int) -> dict[str, Any]:
+        """The usual rate rises with the rounds: noisy data stops early and needs small steps,
+        and clean data would need thousands of them."""
+        rate = _UNVALIDATED_RATE
+        if stops:
+            growth = 1 + done / slowness / _ROUNDS_TO_DOUBLE_RATE
+            rate = min(usual * growth, _HIGHEST_RATE) / slowness
+        is_random = done // STEP % 2 == 1 if self.splitter == "mixed" else self.splitter == "random"
+        return {"learning_rate": self.learning_rate or rate, "extra_trees": is_random}
+
     def _parameters(self, train: Task, scores: int) -> dict[str, Any]:
         rows = len(train)
         if train.target.is_nominal:
-            objective = "binary" if scores == 1 else "multiclass"
+            for_task = {
+                "objective": "binary" if scores == 1 else "multiclass",
+                "num_class": scores,
+                "max_delta_step": 3,  # a rare class's leaves would overshoot
+                "min_gain_to_split": 0.01,  # a class that is learned gets no more trees
+                "max_bin": 63 if rows < 1000 * scores else 255,
+            }
         else:
-            objective = _OBJECTIVES[self.loss]
-        return {
-            "objective": objective,
-            "num_class": scores,
-            "alpha": self.quantile,
-            "learning_rate": self.learning_rate or (0.1 if self.rounds else usual_rate(train)),
-            "num_leaves": min(self.leaves or usual_leaves(train), max(rows, 2), 2**17),
+            for_task = {"objective": _OBJECTIVES[self.loss], "alpha": self.quantile}
+        return for_task | {
+            "num_leaves": min(self.leaves or budget.usual_leaves(train), max(rows, 2), 2**17),
             "max_depth": min(self.max_depth or -1, rows),
             "min_data_in_leaf": min(self.min_leaf or min(rows // 20, 4 + rows // 5000, 50), rows),
             "lambda_l2": self.l2,
-            "extra_trees": self.splitter == "random",
-            "feature_fraction": self.attribute_share,
+            "feature_fraction": self.attribute_share or budget.usual_attribute_share(train),
             "bagging_fraction": max(self.row_share, min(_FEWEST_SAMPLED_ROWS / rows, 1)),
             "bagging_freq": 1,
             "max_cat_to_onehot": 4 if self.label_tests == "sets" else _MOST_LABELS["single"] + 1,

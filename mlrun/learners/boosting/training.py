@@ -1,6 +1,6 @@
 """Growing LightGBM's trees on all rows and, in step with that, on folds that say when to stop."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,7 +13,7 @@ from mlrun.support.progress import tracked
 from mlrun.support.threads import thread_map
 from mlrun.validation.resampling import Split
 
-_STEP = 10
+STEP = 10
 """Rounds between two looks at the folds' loss."""
 _PATIENCE = 30
 _EXTRA_ROUNDS = 0.1
@@ -21,6 +21,8 @@ _EXTRA_ROUNDS = 0.1
 _LEAST_GAIN = 2e-4
 """As a share of the first loss. Without it, classes that part cleanly would never stop."""
 _WIDEST_DENSE = 128
+_RARE_SHARE, _BINS_OF_RARE_COLUMNS = 0.1, 4
+"""Of a rare word, little matters but whether it is there."""
 
 _FIXED_PARAMETERS = {
     # Fits run side by side instead, so that no sum depends on the number of threads.
@@ -43,14 +45,19 @@ class Training:
         start: np.ndarray,
         parameters: Mapping[str, Any],
         splits: Sequence[Split],
-        alternate_splitters: bool,
+        schedule: Callable[[int], dict[str, Any]],
     ) -> None:
+        """`schedule` gives the parameters that change, from the rounds done so far."""
         self.is_nominal = np.array([each.is_nominal for each in features.attributes])
-        self.scores, self.alternate_splitters = len(start), alternate_splitters
+        self.scores, self.schedule = len(start), schedule
         is_sparse = features.is_sparse and len(features.attributes) > _WIDEST_DENSE
         # Left to choose a layout, LightGBM would time both.
         layout = "force_row_wise" if is_sparse else "force_col_wise"
         parameters = {**_FIXED_PARAMETERS, layout: True, **parameters}
+        if is_sparse:
+            is_rare = np.diff(features.by_column.indptr) < _RARE_SHARE * len(outcomes)
+            bins = np.where(is_rare & ~self.is_nominal, _BINS_OF_RARE_COLUMNS, 255)
+            parameters["max_bin_by_feature"] = bins.tolist()
         library = lightgbm()
         rows = library.Dataset(
             _sparse_matrix(features) if is_sparse else features.values,
@@ -84,14 +91,14 @@ class Training:
     def _best_rounds(self, most_rounds: int) -> int:
         losses: dict[int, float] = {}
         last_gain = 0
-        for done in tracked(range(0, most_rounds, _STEP), -(-most_rounds // _STEP), "boosting"):
-            rounds = min(done + _STEP, most_rounds)
+        for done in tracked(range(0, most_rounds, STEP), -(-most_rounds // STEP), "boosting"):
+            rounds = min(done + STEP, most_rounds)
             advance = partial(self._advance, done, rounds)
             *fold_losses, _ = thread_map(advance, self.boosters, may_be_quick=True)
             if not fold_losses:
                 continue
             losses[rounds] = float(np.dot(fold_losses, self.fold_weights))
-            if not done or losses[last_gain] - losses[rounds] > _LEAST_GAIN * abs(losses[_STEP]):
+            if not done or losses[last_gain] - losses[rounds] > _LEAST_GAIN * abs(losses[STEP]):
                 last_gain = rounds
             elif rounds - last_gain >= _PATIENCE + _EXTRA_ROUNDS * last_gain:
                 break
@@ -100,9 +107,7 @@ class Training:
     def _advance(self, done: int, rounds: int, booster: Any) -> float:
         # LightGBM keeps its verbosity for each thread, and a reset restarts its random thresholds.
         changes = {"verbosity": -1, "extra_seed": booster.params["seed"] + 1009 * done}
-        if self.alternate_splitters:
-            changes["extra_trees"] = done // _STEP % 2 == 1
-        booster.reset_parameter(changes)
+        booster.reset_parameter(changes | self.schedule(done))
         for _ in range(done, rounds):
             booster.update()
         return sum(result[2] for result in booster.eval_valid())
