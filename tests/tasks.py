@@ -16,6 +16,8 @@ from mlrun.validation.learner import fit_model, learners
 _SETTINGS = {
     "auto": {"effort": "low"},
     "bagging": {"size": 3},
+    "calibrated": {"base": "naive-bayes"},
+    "conformal": {"base": "knn", "level": 0.8},
     "cost-sensitive": {"base": "knn", "costs": {"a": {"b": 5}}},
     "estimator": {"path": "sklearn.neighbors.KNeighborsClassifier"},
     "filtered": {"base": "knn", "filters": ["impute", "standardise"]},
@@ -24,6 +26,7 @@ _SETTINGS = {
     "random-forest": {"trees": 5},
     "stacking": {"members": ["knn", "stump"], "inner-folds": 2},
     "threshold": {"base": "naive-bayes", "positive": "a", "at": 0.3},
+    "transformed": {"base": "knn", "function": "sqrt"},
     "tuned": {"base": "knn", "tune": {"k": [1, 3]}, "inner-folds": 2},
     "vote": {"members": ["knn", "stump"]},
 }
@@ -92,7 +95,7 @@ def mixed_task(kind, rows=60, seed=0):
     ]
     table, weights = Table(attributes, np.asfortranarray(values)), rng.choice([0.5, 1, 2], rows)
     if kind == "regression":
-        return Task(table, Attribute("y"), signal * 10 + rng.normal(size=rows), weights)
+        return Task(table, Attribute("y"), 5 + signal * 10 + rng.normal(size=rows), weights)
     target = Attribute("y", "nominal", ("a", "absent", "b", "c"))
     return Task(table, target, np.array([0.0, 2, 3])[signal], weights)
 

@@ -31,6 +31,7 @@ from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.run_options import RunOptions
 from mlrun.validation.schemes import SCHEME_OPTIONS, CrossValidation, Holdout, Scheme
+from mlrun.validation.shorthands import WRAPPERS
 
 
 def compare(
@@ -67,7 +68,7 @@ def run_comparison(
     kept = None if store_path.lower() == "none" else store_path
     execution, run, analysis = given.take(Execution), given.take(RunOptions), take_analysis(given)
     filters = given.take_list("filters")
-    named = named_learners(learners, filters)
+    named = named_learners(learners, filters, **given.take_named(*WRAPPERS))
     built = [each.learner for each in named]
     shared = normalised(given.take_rest()) | {"seed": run.seed}
     entries = data_entries(data)

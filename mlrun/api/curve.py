@@ -19,7 +19,6 @@ from mlrun.data.columns import pick_column
 from mlrun.data.problem import Problem
 from mlrun.data.task import Task
 from mlrun.experiments.entrants import named_learners
-from mlrun.learners.meta.candidates import behind_filters
 from mlrun.reports.charts.figures import check_plot, save_charts
 from mlrun.reports.curve import CurveReport
 from mlrun.spec.component import configure
@@ -33,8 +32,10 @@ from mlrun.validation.costs import class_code, with_costs
 from mlrun.validation.evaluation import Evaluation, Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.metrics import Metric, check_judges, judging_metric
+from mlrun.validation.nesting import behind_shorthands
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.schemes import Scheme
+from mlrun.validation.shorthands import WRAPPERS
 
 if TYPE_CHECKING:
     from mlrun.api.saved_models import ModelSource
@@ -135,7 +136,7 @@ def _of_trained(
             f"a {kind} curve trains many models, so it cannot use a saved one.", "Give --learner."
         )
     evaluation = evaluate_trained(model, data, given)
-    name = behind_filters(evaluation.learner).name
+    name = behind_shorthands(evaluation.learner).name
     codes = _class_codes(kind, evaluation.setup.tested.task, options)
     curves = [
         each._replace(learner=name) for each in _class_curves(kind, evaluation, codes, options)
@@ -145,7 +146,7 @@ def _of_trained(
 
 def _take_learners(specs: Any, given: Settings) -> dict[str, Learner]:
     """By name. The remaining settings go to each, and show in its name."""
-    named = named_learners(specs, given.take_list("filters"))
+    named = named_learners(specs, given.take_list("filters"), **given.take_named(*WRAPPERS))
     if len(named) > MOST_LEARNERS:
         raise MlrunError(f"a chart holds at most {MOST_LEARNERS} learners.", "Give fewer.")
     rest = given.take_rest()

@@ -99,6 +99,8 @@ def build_with_words(registry: Registry[Any], spec: str, words: Sequence[str]) -
             if "Did you mean" not in error.message:
                 error.message += did_you_mean(error.key, names, 0.75).replace(" '", " '--")
             error.advice += f"\n  Nor does the command have it: mlrun {context.info_name} --help"
+            if error.key == "costs":
+                error.advice += "\n  To decide by costs: --learner cost-sensitive --base auto"
             if context.params.get("filters"):
                 error.advice += "\n  A filter's options go in its string: --filter 'select --top 5'"
         raise

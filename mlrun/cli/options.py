@@ -16,6 +16,7 @@ from mlrun.support.files import STANDARD_STREAM
 from mlrun.validation.metrics import METRICS
 from mlrun.validation.run_options import RunOptions
 from mlrun.validation.schemes import SCHEMES
+from mlrun.validation.shorthands import Shorthands
 
 Decorator = Callable[[Any], Any]
 
@@ -126,6 +127,7 @@ _COMPLETERS: dict[str, completion.Completer] = {
 reading_options = declared(ReadOptions, "Reading a table")
 role_options = declared(Roles, "Columns")
 run_options = declared(RunOptions)
+shorthand_options = declared(Shorthands, "Around any learner")
 
 
 def validation_options(*only: str) -> Decorator:

@@ -21,8 +21,9 @@ from mlrun.support.files import shipped_folder
 from mlrun.support.text import listed
 from mlrun.validation.run_options import RunOptions
 from mlrun.validation.schemes import SCHEMES, schemes
+from mlrun.validation.shorthands import Shorthands
 
-_DECLARED = (ReadOptions, Roles, RunOptions, *SCHEMES, Execution, Analysis)
+_DECLARED = (ReadOptions, Roles, RunOptions, *SCHEMES, Shorthands, Execution, Analysis)
 _OPTIONS = {name: option for each in _DECLARED for name, option in options_of(each).items()}
 _SHARED_KEYS = ("data", "learners", "validation", "metrics", "filters", "costs", "per-fold")
 _OWN_KEYS = (

@@ -9,10 +9,12 @@ from mlrun.experiments.libraries import installed_versions, libraries_of
 from mlrun.experiments.sources import as_list
 from mlrun.spec.component import Component, with_options
 from mlrun.spec.grid import MOST_COMBINATIONS, combinations
+from mlrun.spec.options import option_name
 from mlrun.spec.placed import Placed, place_of
 from mlrun.spec.words import as_word
 from mlrun.support.errors import MlrunError, located
 from mlrun.validation.learner import Learner, learners
+from mlrun.validation.shorthands import WRAPPERS
 
 
 class Named(NamedTuple):
@@ -20,8 +22,9 @@ class Named(NamedTuple):
     learner: Learner
 
 
-def named_learners(given: Any, filters: Sequence[Any] = ()) -> list[Named]:
-    """Learners in any form. A mapping may add a `name`, and a `sweep` over its options."""
+def named_learners(given: Any, filters: Sequence[Any] = (), **shorthands: Any) -> list[Named]:
+    """Learners in any form. A mapping may add a `name`, and a `sweep` over its options. The
+    filters and shorthands, such as `calibrate`, are for every learner."""
     named: list[Named] = []
     for spec in as_list(given):
         named += [spec] if isinstance(spec, Named) else _swept(spec)
@@ -31,12 +34,8 @@ def named_learners(given: Any, filters: Sequence[Any] = ()) -> list[Named]:
             )
     if not named:
         raise MlrunError("an experiment needs a learner.", "See them all: mlrun learners")
-    if not filters:
-        return named
-    return [
-        Named(name, learners.build({"learner": learner, "filters": filters}))
-        for name, learner in named
-    ]
+    shared = shorthands | ({"filters": filters} if filters else {})
+    return [Named(name, learners.build({"learner": learner, **shared})) for name, learner in named]
 
 
 def _swept(spec: Any) -> list[Named]:
@@ -59,9 +58,17 @@ def _swept(spec: Any) -> list[Named]:
             place_of(settings, "sweep"),
         )
     return [
-        Named(" ".join([name, *_words(point)]), with_options(learner, point))
+        Named(" ".join([name, *_words(point)]), _at_point(learner, point))
         for point in combinations(sweep)
     ]
+
+
+def _at_point(learner: Learner, point: Placed) -> Learner:
+    shorthands = {key: point[key] for key in point if option_name(key) in WRAPPERS}
+    own = Placed(point)
+    for key in shorthands:
+        del own[key]
+    return learners.build({"learner": with_options(learner, own), **shorthands})
 
 
 def _name(spec: Any) -> str:

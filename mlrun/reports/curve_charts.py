@@ -5,15 +5,18 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from mlrun.analysis.curve import Curve
+from mlrun.data.table import spread
 from mlrun.reports.charts.chart import Axis, Bars, Chart, Drawable, Series
 from mlrun.reports.charts.looks import COLOURS
-from mlrun.support.text import decimals
+from mlrun.support.text import counted, decimals
 from mlrun.validation.metrics import HIGHER, Metric
 from mlrun.validation.predictions import Predictions
 
 _UNIT = (0.0, 1.0)
 _MOST_TICKS = 12
 _LOG_RATIO = 50
+_MOST_INTERVALS = 200
+_MOST_SET_SIZES = 20
 
 
 def class_charts(kind: str, curves: Sequence[Curve]) -> list[Drawable]:
@@ -88,6 +91,29 @@ def residual_charts(scored: Predictions) -> list[Drawable]:
             Axis("Actual less predicted"),
         ),
     ]
+
+
+def interval_chart(scored: Predictions, intervals: np.ndarray) -> Drawable:
+    """Rows in the order of their predictions, each with its interval; or the sizes of the sets."""
+    if scored.target.is_nominal:
+        weights = np.bincount(intervals.sum(axis=1), scored.weights)
+        sizes = np.flatnonzero(weights)[:_MOST_SET_SIZES]
+        labels = [counted(size, "label") for size in sizes]
+        return Bars("Sets of labels", labels, weights[sizes] / weights.sum(), Axis("Share of rows"))
+    rows = spread(scored.predicted.argsort(kind="stable"), _MOST_INTERVALS)
+    places, actual, (lower, upper) = (
+        np.arange(len(rows)) + 1,
+        scored.outcomes[rows],
+        intervals[rows].T,
+    )
+    inside = (lower <= actual) & (actual <= upper)
+    series = [
+        Series("Prediction and interval", places, scored.predicted[rows], band=(lower, upper)),
+        Series("Actual, covered", places[inside], actual[inside], "points"),
+        Series("Actual, missed", places[~inside], actual[~inside], "points"),
+    ]
+    shown = "Rows" if len(rows) == len(scored) else f"{len(rows)} of the rows"
+    return Chart("Intervals", series, Axis(f"{shown}, by prediction"), Axis(scored.target.name))
 
 
 def part_title(name: str) -> str:

@@ -1,5 +1,7 @@
 """The text report of `evaluate`: Weka's sections, then ours."""
 
+import textwrap
+
 import numpy as np
 
 from mlrun.data.problem import Problem
@@ -8,7 +10,7 @@ from mlrun.reports.report import data_fields, fields, joined, section
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.text import aligned, counted, decimals, one_line
 from mlrun.validation.evaluation import Evaluation, Setup, figures_of
-from mlrun.validation.metrics import METRICS, Metric
+from mlrun.validation.metrics import INTERVALS, METRICS, Metric
 from mlrun.validation.unseen_values import UnseenValues
 
 MOST_CLASSES_IN_MATRIX = 200
@@ -18,7 +20,7 @@ _HEADLINES = {
     "regression": ("mae", "rmse", "r2"),
 }
 _TESTED_ON = {"training": "training data", "test": "test data", "holdout": "test split"}
-_BEYOND_WEKA = ("spearman", "mse", "median_absolute_error", "r2", "rmsle")
+_BEYOND_WEKA = ("spearman", "mse", "median_absolute_error", "r2", "rmsle", "mape")
 
 
 def evaluation_text(evaluation: Evaluation, show_model: bool, unseen: UnseenValues | None) -> str:
@@ -28,6 +30,7 @@ def evaluation_text(evaluation: Evaluation, show_model: bool, unseen: UnseenValu
         _model(evaluation) if show_model else "",
         section(evaluation.setup.scheme.title(kind), *_summary(evaluation)),
         *(_classes(evaluation) if kind == "classification" else ()),
+        _intervals(evaluation),
         _estimate(evaluation),
         _baseline(evaluation),
         _unseen(evaluation, unseen) if unseen else "",
@@ -110,6 +113,33 @@ def _classes(evaluation: Evaluation) -> list[str]:
         matrix = weka_layout.confusion_matrix(evaluation.tally.confusion(), labels)
     table = weka_layout.class_table(evaluation.classes, evaluation.weighted)
     return [section("Detailed Accuracy By Class", table), section("Confusion Matrix", matrix)]
+
+
+def _intervals(evaluation: Evaluation) -> str:
+    summary = evaluation.summary
+    if "coverage" not in summary:
+        return ""
+    lines = "\n".join(weka_layout.summary_line(metric.name, summary) for metric in INTERVALS)
+    title = "Sets of labels" if evaluation.predictions.target.is_nominal else "Prediction intervals"
+    return section(title, lines, textwrap.fill(interval_promise(evaluation), 100))
+
+
+def interval_promise(evaluation: Evaluation) -> str:
+    problem = evaluation.setup.problem
+    if problem.task.times is not None:
+        return (
+            "The sizes come from forecasts of later rows. Their coverage holds only while errors "
+            "stay as they were; nothing is promised across a change."
+        )
+    if problem.group is not None:
+        return (
+            f"The coverage holds on average over the rows of new groups of "
+            f"'{one_line(problem.group)}', and only roughly if the groups are few. One group's "
+            "rows may all be missed together."
+        )
+    return (
+        "The coverage holds on average over rows like the training rows, not for each kind of row."
+    )
 
 
 def _estimate(evaluation: Evaluation) -> str:

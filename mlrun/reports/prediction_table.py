@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -39,7 +40,20 @@ def held_out_columns(evaluation: Evaluation) -> dict[str, Any]:
 def answer_columns(target: Attribute, answers: Answers) -> dict[str, Any]:
     predicted = answers.predicted
     columns = {"predicted": as_typed(target, answers.decisions)}
+    if answers.intervals is not None:
+        columns |= _interval_columns(target, answers.intervals)
     return columns | {f"p_{label}": predicted[:, at] for at, label in enumerate(target.labels)}
+
+
+def _interval_columns(target: Attribute, intervals: np.ndarray) -> dict[str, Any]:
+    if not target.is_nominal:
+        return {
+            "lower": as_typed(target, intervals[:, 0]),
+            "upper": as_typed(target, intervals[:, 1]),
+        }
+    sets, positions = np.unique(intervals, axis=0, return_inverse=True)
+    texts = ["|".join(compress(target.labels, each)) for each in sets]
+    return {"labels": np.array(texts, dtype=object)[positions.ravel()]}
 
 
 def identified(

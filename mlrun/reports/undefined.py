@@ -17,6 +17,8 @@ def undefined_reasons(evaluation: Evaluation) -> list[str]:
         reasons.append("R squared is undefined because all test rows have the same value.")
     if "rmsle" in undefined:
         reasons.append("RMSLE is undefined because a value or a prediction is negative.")
+    if "mape" in undefined:
+        reasons.append("MAPE is undefined because an actual value is 0.")
     if evaluation.predictions.kind == "classification":
         reasons += _class_reasons(evaluation)
     return reasons

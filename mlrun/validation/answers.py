@@ -1,6 +1,7 @@
 """What a model says about some rows: probabilities or numbers, and the decision for each."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,8 @@ class Answers(Record):
     """A row of class probabilities, or one number."""
     chosen: np.ndarray | None = None
     """The classes that a decision rule chose, such as a threshold. None if there is no rule."""
+    intervals: np.ndarray | None = None
+    """A lower and an upper bound, or for each class whether it is in the row's set of labels."""
 
     def __len__(self) -> int:
         return len(self.predicted)
@@ -32,14 +35,16 @@ class Answers(Record):
         return self.predicted[np.arange(len(self)), self.decisions]
 
     def take(self, rows: np.ndarray | slice) -> "Answers":
-        return Answers(self.predicted[rows], None if self.chosen is None else self.chosen[rows])
+        chosen, intervals = (e if e is None else e[rows] for e in (self.chosen, self.intervals))
+        return Answers(self.predicted[rows], chosen, intervals)
 
     def for_classes(self, count: int) -> "Answers":
         """A test file may have classes that training lacked. Their probability is 0."""
         if self.predicted.ndim == 1 or self.predicted.shape[1] >= count:
             return self
-        unseen = count - self.predicted.shape[1]
-        return Answers(np.pad(self.predicted, ((0, 0), (0, unseen))), self.chosen)
+        unseen = (0, 0), (0, count - self.predicted.shape[1])
+        sets = None if self.intervals is None else np.pad(self.intervals, unseen)
+        return Answers(np.pad(self.predicted, unseen), self.chosen, sets)
 
     def with_choices(self, choices: Sequence[tuple[np.ndarray | slice, np.ndarray]]) -> "Answers":
         """With other decisions for some rows, given as pairs of positions and classes."""
@@ -48,4 +53,9 @@ class Answers(Record):
         chosen = self.decisions.copy()
         for rows, classes in choices:
             chosen[rows] = classes
-        return Answers(self.predicted, chosen)
+        return replace(self, chosen=chosen)
+
+    def with_intervals(self, parts: Sequence[np.ndarray | None]) -> "Answers":
+        """With the intervals of consecutive runs of rows, if every run has them."""
+        known = [part for part in parts if part is not None]
+        return replace(self, intervals=np.concatenate(known)) if len(known) == len(parts) else self

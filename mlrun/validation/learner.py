@@ -75,6 +75,11 @@ class Model:
         return {}
 
 
+OutOfFoldFit = tuple[Model, np.ndarray, np.ndarray]
+"""A model, the positions of some of its training rows, and predictions for those rows that were
+made without them."""
+
+
 class MetaModel(Model):
     """A model that holds others. It defines `answer`, so that their decisions pass through it."""
 
@@ -104,6 +109,20 @@ class Learner(Component):
     def prefers_tf_idf(self) -> bool:
         """Whether it learns better from weighted words and word pairs than from word counts."""
         return False
+
+    def fit_out_of_fold(self, train: Task, seed: int) -> OutOfFoldFit | None:
+        """The model that `fit` gives, from a learner that holds rows out anyway, so that a wrapper
+        need not fit it again on folds. Otherwise None, before any work."""
+        return None
+
+    def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> Model:
+        """Its model after more rows, each with a class and a weight. `earlier_weight` is that of
+        all rows so far."""
+        able = [each.name for each in learners.everything() if each.is_updatable()]
+        raise MlrunError(
+            f"a model of {self.name} cannot be updated.",
+            f"Train on all rows, or use one of: {listed(able)}.",
+        )
 
     def leave_one_out(self, task: Task, seed: int) -> np.ndarray | None:
         """What a fit on all other rows would predict for each row, where one pass can tell.

@@ -1,14 +1,18 @@
-"""The shorthands in a learner's spec: `filters`, `tune`, an import path."""
+"""The shorthands in a learner's spec, such as `filters`, `tune` or an import path."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mlrun.spec.component import HELD, configure
-from mlrun.spec.options import option_name
+from mlrun.spec.component import HELD, configure, find_option
+from mlrun.spec.options import option_name, options_of
 from mlrun.spec.placed import Placed, place_of
 from mlrun.spec.registry import Registry
+from mlrun.spec.words import settings_from_words
 from mlrun.support.errors import MlrunError, located
+from mlrun.validation.nesting import nested, without
+from mlrun.validation.shorthands import WRAPPERS, Shorthands
 
 DEFAULT_LEARNER = "auto"
 
@@ -19,6 +23,36 @@ _TUNER_OPTIONS = "tuning"
 
 class LearnerRegistry(Registry[Any]):
     def from_words(self, name: str, words: Sequence[str]) -> Any:
+        shorthands, own = _shorthands_in(words)
+        return self.with_shorthands(self._named(name, own), shorthands)
+
+    def overridden(self, component: Any, words: Sequence[str]) -> Any:
+        shorthands, own = _shorthands_in(words)
+        return self.with_shorthands(super().overridden(component, own), shorthands)
+
+    def with_shorthands(self, learner: Any, settings: Mapping[str, Any]) -> Any:
+        """Each of `Shorthands` replaces the wrapper that it stands for, or with none removes it."""
+        keys = {option_name(key): key for key in settings}
+        for name, option in options_of(Shorthands).items():
+            if name in keys:
+                with located(place_of(settings, keys[name])):
+                    given = settings[keys[name]]
+                    value = option.default if given is None else option.checked(given)
+                wrapper, valued = WRAPPERS[name]
+                learner = without(learner, wrapper)
+                if value != option.default:
+                    learner = self._wrapped(
+                        learner, wrapper, Placed({valued: value} if valued else {})
+                    )
+        return learner
+
+    def _wrapped(self, learner: Any, wrapper: str, own: Placed) -> Any:
+        def wrap(base: Any) -> Any:
+            return configure(self.get(wrapper), own.overridden({HELD: base}))
+
+        return wrap(learner) if wrapper == "tuned" else nested(learner, wrapper, wrap)
+
+    def _named(self, name: str, words: Sequence[str]) -> Any:
         is_ours = name.startswith("weka.") or self.find(name) or self.preset(name)
         if "." in name.strip(".") and not is_ours:
             if Path(name[:200]).is_file():
@@ -32,6 +66,9 @@ class LearnerRegistry(Registry[Any]):
     def from_mapping(self, settings: Placed) -> Any:
         keys = {option_name(key): key for key in settings}
         named = settings.get(keys.get(self.kind, ""))
+        shorthands = Placed()
+        for name in WRAPPERS.keys() & keys.keys():
+            shorthands = shorthands.overridden(_moved(settings, keys[name]))
         wrappers = {}
         for shorthand, wrapper in _WRAPPER_FOR.items():
             if shorthand in keys and named != wrapper:
@@ -48,8 +85,21 @@ class LearnerRegistry(Registry[Any]):
         learner = super().from_mapping(settings)
         for wrapper, own in wrappers.items():
             with located(next(iter(own.places.values()), "")):
-                learner = configure(self.get(wrapper), own.overridden({HELD: learner}))
-        return learner
+                learner = self._wrapped(learner, wrapper, own)
+        return self.with_shorthands(learner, shorthands)
+
+
+def _shorthands_in(words: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
+    """The settings that the words give to `Shorthands`, and the other words."""
+    taken: list[str] = []
+    others: list[str] = []
+    is_taken = False
+    for word in words:
+        if word.startswith("-"):
+            name = option_name(word.removeprefix("--").removeprefix("no-").partition("=")[0])
+            is_taken = name in WRAPPERS
+        (taken if is_taken else others).append(word)
+    return settings_from_words(taken, partial(find_option, Shorthands)), others
 
 
 def _moved(settings: Placed, key: str) -> Placed:

@@ -23,7 +23,9 @@ CLASS_TITLES = {
     "roc_area": "ROC Area",
     "prc_area": "PRC Area",
 }
-CLASS_FIGURES = tuple(CLASS_TITLES)
+"""The columns of Weka's table."""
+_ALL_CLASS_TITLES = CLASS_TITLES | {"specificity": "Specificity"}
+CLASS_FIGURES = tuple(_ALL_CLASS_TITLES)
 
 
 class Metric(NamedTuple):
@@ -89,6 +91,26 @@ def _r2(tally: Tally) -> np.ndarray:
     return 1 - tally.errors[1] / tally.mean(tally.deviations(tally.scored.outcomes) ** 2)
 
 
+def _mape(tally: Tally) -> np.ndarray:
+    return tally.mean(abs(1 - tally.scored.predicted / tally.scored.outcomes))
+
+
+def _coverage(tally: Tally) -> np.ndarray:
+    intervals, actual = tally.scored.answers.intervals, tally.scored.outcomes
+    if intervals is None:
+        return np.full(tally.part_count, np.nan)
+    if tally.class_count:
+        return tally.mean(intervals[np.arange(len(actual)), tally.classes])
+    return tally.mean((intervals[:, 0] <= actual) & (actual <= intervals[:, 1]))
+
+
+def _interval_size(tally: Tally) -> np.ndarray:
+    intervals = tally.scored.answers.intervals
+    if intervals is None:
+        return np.full(tally.part_count, np.nan)
+    return tally.mean(intervals.sum(axis=1) if tally.class_count else np.diff(intervals)[:, 0])
+
+
 def _class_average(figure: str, weighted: bool) -> Metric:
     def formula(tally: Tally) -> np.ndarray:
         figures = tally.class_figure(figure)
@@ -98,14 +120,14 @@ def _class_average(figure: str, weighted: bool) -> Metric:
 
     name, kind = (figure, "Weighted") if weighted else (f"macro_{figure}", "Macro")
     better = LOWER if figure == "fp_rate" else HIGHER
-    return Metric(name, f"{kind} {CLASS_TITLES[figure]}", better, CLASSIFICATION, formula)
+    return Metric(name, f"{kind} {_ALL_CLASS_TITLES[figure]}", better, CLASSIFICATION, formula)
 
 
 def _of_class(figure: str, label: str) -> Metric:
     def formula(tally: Tally) -> np.ndarray:
         return tally.class_figure(figure)[:, tally.code_of(label)]
 
-    name, title = f"{figure}[{label}]", f"{CLASS_TITLES[figure]} of {label}"
+    name, title = f"{figure}[{label}]", f"{_ALL_CLASS_TITLES[figure]} of {label}"
     return METRICS[figure]._replace(name=name, title=title, formula=formula, label=label)
 
 
@@ -136,6 +158,11 @@ SUMMARY = (
     Metric("median_absolute_error", "Median absolute error", LOWER, REGRESSION, _median_error),
     Metric("r2", "R squared", HIGHER, REGRESSION, _r2),
     Metric("rmsle", "RMSLE", LOWER, REGRESSION, lambda t: t.squared_log_error() ** 0.5),
+    Metric("mape", "Mean absolute percentage error", LOWER, REGRESSION, _mape, True),
+)
+INTERVALS = (
+    Metric("coverage", "Coverage of the intervals", HIGHER, BOTH_TASKS, _coverage, True),
+    Metric("interval_size", "Mean size of an interval", LOWER, BOTH_TASKS, _interval_size),
 )
 COSTS = (
     Metric("total_cost", "Total Cost", LOWER, CLASSIFICATION, _total_cost),
@@ -144,7 +171,7 @@ COSTS = (
 )
 # fmt: on
 
-METRICS = {metric.name: metric for metric in (*SUMMARY, *COSTS, *WEIGHTED, *MACRO)}
+METRICS = {metric.name: metric for metric in (*SUMMARY, *COSTS, *INTERVALS, *WEIGHTED, *MACRO)}
 
 
 def class_metric(name: str) -> Metric | None:
@@ -184,5 +211,7 @@ def main_metric(task_kind: str) -> Metric:
 
 
 def summary_metrics(predictions: Predictions) -> list[Metric]:
-    metrics = SUMMARY if predictions.costs is None else SUMMARY + COSTS
+    metrics: tuple[Metric, ...] = SUMMARY if predictions.costs is None else SUMMARY + COSTS
+    if predictions.answers.intervals is not None:
+        metrics = (*metrics, *INTERVALS)
     return [metric for metric in metrics if predictions.kind in metric.tasks]

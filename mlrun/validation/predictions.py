@@ -84,7 +84,7 @@ class Predictions(Record):
         parts = iter(parts)
         first = next(parts)
         buffers = {name: bytearray() for name in (*_PER_ROW, "predicted", "baselines")}
-        choices = []
+        choices, intervals = [], []
         entries = splits = baselines = 0
         for part in chain([first], parts):
             rows = part.baseline_rows + baselines
@@ -93,6 +93,7 @@ class Predictions(Record):
                 buffer += np.asarray(getattr(numbered, name), getattr(first, name).dtype).tobytes()
             if part.answers.chosen is not None:
                 choices.append((slice(entries, entries + len(part)), part.answers.chosen))
+            intervals.append(part.answers.intervals)
             entries += len(part)
             splits += part.split_count
             baselines += len(part.baselines)
@@ -100,7 +101,7 @@ class Predictions(Record):
         for name, buffer in buffers.items():
             like = getattr(first, name)
             joined[name] = np.frombuffer(buffer, like.dtype).reshape(-1, *like.shape[1:])
-        answers = Answers(joined.pop("predicted")).with_choices(choices)
+        answers = Answers(joined.pop("predicted")).with_choices(choices).with_intervals(intervals)
         return replace(first, answers=answers, **joined)
 
 

@@ -101,7 +101,8 @@ def _predictions(split: Split, train: Task, test: Task, answers: Answers) -> Pre
         if answers.chosen is not None:
             allowed = trained[answers.chosen]
             within = within.with_choices([(allowed, answers.chosen[allowed])])
-        answers = within
+        sets = None if answers.intervals is None else answers.intervals & trained
+        answers = within.with_intervals([sets])
     return _of_one_split(test, split.test_rows, answers, of_zeror)
 
 

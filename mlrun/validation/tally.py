@@ -144,6 +144,8 @@ class Tally:
         others = actual.sum(axis=1, keepdims=True) - actual
         if name == "fp_rate":
             return (predicted_counts - true_positives) / np.where(others > 0, others, np.nan)
+        if name == "specificity":
+            return 1 - self.class_figure("fp_rate")
         if name == "precision":
             return self._zero_if_never_predicted(true_positives / predicted_counts, actual > 0)
         if name == "f_measure":

@@ -79,7 +79,7 @@ def test_all_splits_at_once_equal_each_split_alone(classes):
     for metric in METRICS.values():
         if p.kind in metric.tasks:
             alone = [metric.of(p.take(p.splits == split)) for split in range(4)]
-            assert metric.per_split(p).tolist() == pytest.approx(alone), metric.name
+            assert metric.per_split(p).tolist() == pytest.approx(alone, nan_ok=True), metric.name
 
 
 def test_rows_without_a_class_count_nowhere():

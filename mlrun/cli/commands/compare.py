@@ -38,6 +38,7 @@ class _CompareCommand(options.Command):
 @analysis_options
 @options.costs_option
 @execution_options
+@options.shorthand_options
 @options.role_options
 @options.validation_options()
 @options.reading_options

@@ -36,6 +36,7 @@ from mlrun.validation.learner_registry import DEFAULT_LEARNER
 @options.plot_option
 @options.costs_option
 @options.run_options
+@options.shorthand_options
 @options.role_options
 @options.validation_options()
 @options.reading_options

@@ -24,6 +24,7 @@ from mlrun.validation.metrics import METRICS
 @options.costs_option
 @options.show_model_option
 @options.run_options
+@options.shorthand_options
 @options.role_options
 @options.validation_options()
 @options.reading_options

@@ -20,6 +20,7 @@ from mlrun.cli.terminal import show
 @options.output_option("--dot", help="Write the tree of all rows to this Graphviz file.")
 @options.costs_option
 @options.run_options
+@options.shorthand_options
 @options.role_options
 @options.validation_options(*PLAIN_SCHEMES)
 @options.reading_options

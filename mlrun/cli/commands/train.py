@@ -25,6 +25,7 @@ from mlrun.validation.learner_registry import DEFAULT_LEARNER
 @options.format_option()
 @options.show_model_option
 @options.run_options
+@options.shorthand_options
 @options.role_options
 @options.reading_options
 def command(arguments: tuple[str, ...], learner: str, format: str, **settings: Any) -> None:

@@ -1,49 +1,44 @@
 """Choosing the class whose expected cost is least."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.learners.meta.wrapping import WrappingModel
-from mlrun.spec.options import REQUIRED, option
+from mlrun.learners.meta.decision_rule import DecisionRule, RuleModel
+from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
 from mlrun.support.text import aligned, decimals
 from mlrun.validation.answers import Answers
 from mlrun.validation.costs import cost_matrix, read_costs
-from mlrun.validation.learner import Data, Learner, fit_model, learners
+from mlrun.validation.learner import Model, learners
 from mlrun.validation.predictions import certain
 
 
 @stored("least-cost-model")
 @dataclass(frozen=True, eq=False)
-class LeastCostModel(WrappingModel):
+class LeastCostModel(RuleModel):
     costs: np.ndarray
     adjusts: bool = False
 
-    def answer(self, features: Table) -> Answers:
-        probabilities = self.model.predict(features)
-        cheapest = (probabilities @ self.costs).argmin(axis=1)
+    def decided(self, base: Answers) -> Answers:
+        cheapest = (base.predicted @ self.costs).argmin(axis=1)
         if self.adjusts:
             return Answers(certain(cheapest, len(self.costs)))
-        return Answers(probabilities, cheapest)
+        return replace(base, chosen=cheapest)
 
 
 @learners.register("cost-sensitive")
 @dataclass(frozen=True, kw_only=True)
-class CostSensitive(Learner):
+class CostSensitive(DecisionRule):
     """Predict the class with the least expected cost under another learner's probabilities.
 
     The probabilities stay those of the base.
     """
 
-    accepts: ClassVar[Data] = Data.ANY
-
-    base: Learner = option(REQUIRED, "The learner that gives the probabilities.")
     costs: Mapping[str, Any] | str | None = option(
         None, "{ACTUAL: {PREDICTED: COST}}, or a YAML file of that; other mistakes cost 1."
     )
@@ -55,7 +50,7 @@ class CostSensitive(Learner):
         # The resolved spec holds the costs themselves, not the name of a file that may change.
         object.__setattr__(self, "costs", self.costs and read_costs(self.costs))
 
-    def fit(self, train: Task, seed: int) -> LeastCostModel:
+    def rule_for(self, train: Task) -> LeastCostModel:
         if not self.costs:
             raise MlrunError(
                 "cost-sensitive has no costs.", "Give them with --costs, or in its spec."
@@ -64,5 +59,4 @@ class CostSensitive(Learner):
         rows = [(label, *map(decimals, row)) for label, row in zip(labels, costs, strict=True)]
         table = aligned([("actual \\ predicted", *labels), *rows])
         preface = f"Least expected cost, with these costs:\n\n{table}"
-        model = fit_model(self.base, train, seed)
-        return LeastCostModel(model, preface, costs, self.adjust_probabilities)
+        return LeastCostModel(Model(), preface, costs, self.adjust_probabilities)

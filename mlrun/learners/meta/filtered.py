@@ -7,12 +7,12 @@ from typing import ClassVar, Self
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.filter import Chain, Filter, fit_filters
+from mlrun.learners.meta.wrapping import Wrapper
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.stored import stored
 from mlrun.validation.answers import Answers
 from mlrun.validation.learner import (
     BOTH_TASKS,
-    Data,
     Learner,
     MetaModel,
     Model,
@@ -43,24 +43,26 @@ class FilteredModel(MetaModel):
 
 @learners.register("filtered")
 @dataclass(frozen=True, kw_only=True)
-class Filtered(Learner):
+class Filtered(Wrapper):
     """Fit filters on the training rows, then a learner on what they give.
 
     `--filter` and a spec's `filters:` are short for this. Weka calls it FilteredClassifier.
     """
 
-    accepts: ClassVar[Data] = Data.ANY
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
 
     base: Learner = option(REQUIRED, "The learner that gets the filtered rows.")
     filters: tuple[Filter, ...] = option((), "The filters, in the order in which they act.")
 
-    def for_scoring(self) -> Self:
-        return replace(self, base=self.base.for_scoring())
-
     def fit(self, train: Task, seed: int) -> FilteredModel:
         chain, filtered = fit_filters(self._steps(), train, seed)
         return FilteredModel(chain, fit_model(self.base, filtered, seed))
+
+    def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> Model:
+        """The filters stay as they were fitted."""
+        assert isinstance(model, FilteredModel)
+        filtered = new.with_features(model.chain.apply(new.features))
+        return replace(model, model=self.base.update(model.model, filtered, earlier_weight, seed))
 
     @classmethod
     def predict_variants(

@@ -28,7 +28,7 @@ from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted, decimals
 from mlrun.support.threads import thread_map
 from mlrun.validation.costs import cost_matrix, own_costs, read_costs
-from mlrun.validation.learner import BOTH_TASKS, Data, Learner, learners
+from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, OutOfFoldFit, learners
 from mlrun.validation.metrics import (
     Metric,
     check_judges,
@@ -100,7 +100,10 @@ class Tuned(Learner):
             return replace(self, tune=tune | {path: [value]})
         return replace(self, base=cast(Learner, held))
 
-    def fit(self, train: Task, seed: int) -> TunedModel:
+    def fit(self, train: Task, seed: int) -> Model:
+        return self.fit_out_of_fold(train, seed)[0]
+
+    def fit_out_of_fold(self, train: Task, seed: int) -> OutOfFoldFit:
         metric = judging_metric(self.metric, train.kind)
         candidates = self._candidates(train.kind, seed)
         held_out = self._validated(candidates, train, seed)
@@ -114,7 +117,9 @@ class Tuned(Learner):
         else:
             chosen = " + ".join(f"{s:.2g} {label}" for s, label in zip(shares, labels, strict=True))
             model = Committee("A weighted average", models, shares)
-        return TunedModel(model, _preface(candidates, scores, metric, chosen), chosen)
+        tuned = TunedModel(model, _preface(candidates, scores, metric, chosen), chosen)
+        picked = [held_out[at].unpacked() for at in picks]
+        return tuned, picked[0].rows, averaged((each.answers for each in picked), shares).predicted
 
     @property
     def _judging(self) -> tuple[object, ...]:

@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlrun.analysis.class_curves import commonest_classes, pr_curve, roc_curve
-from mlrun.learners.meta.candidates import behind_filters
 from mlrun.reports.charts.chart import Drawable
 from mlrun.reports.curve import MOST_CLASSES_DRAWN
-from mlrun.reports.curve_charts import class_charts, residual_charts
+from mlrun.reports.curve_charts import class_charts, interval_chart, residual_charts
 from mlrun.reports.evaluation import EvaluationReport
-from mlrun.reports.evaluation_text import baselines, run_fields, shown
+from mlrun.reports.evaluation_text import baselines, interval_promise, run_fields, shown
 from mlrun.reports.html.page import Grid, drawing, write_page
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.files import PathLike
 from mlrun.support.text import counted, decimals
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.metrics import CLASS_TITLES, METRICS, summary_metrics
+from mlrun.validation.nesting import behind_shorthands
 from mlrun.validation.predictions import Predictions
 
 MOST_CLASSES_IN_HEAT_MAP = 50
@@ -45,7 +45,8 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
     headlines = [METRICS[name] for name in _HEADLINES[scored.kind]]
     by_class = scored.kind == "classification"
     charts = _class_charts(evaluation, scored) if by_class else residual_charts(scored)
-    name = behind_filters(evaluation.learner).name
+    intervals = scored.answers.intervals
+    name = behind_shorthands(evaluation.learner).name
     write_page(
         path,
         "evaluation",
@@ -58,6 +59,8 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
         summary=Grid(["", name, *(f"{other} baseline" for other in others)], summary),
         undefined=undefined_reasons(evaluation),
         classes=_classes(evaluation) if by_class else None,
+        intervals=None if intervals is None else [drawing(interval_chart(scored, intervals))],
+        interval_promise=interval_promise(evaluation),
         drawings=list(map(drawing, charts)),
         model=_model_text(evaluation) if report.show_model else "",
     )
