@@ -5,16 +5,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from mlrun.api.compare_models import model_warnings, scored_models, setup_with
 from mlrun.api.pages import check_page, save_page
 from mlrun.api.plan import Plan, costs_for
-from mlrun.api.settings import Settings
+from mlrun.api.settings import ALREADY_TRAINED, Settings
 from mlrun.data.roles import Roles
 from mlrun.experiments.comparison import baseline_of, compare_stored
 from mlrun.experiments.entrants import entrants_of, named_learners
 from mlrun.experiments.jobs import Material
-from mlrun.experiments.layout import Layout, Source
+from mlrun.experiments.layout import Entrant, Layout, Source
 from mlrun.experiments.measures import chosen_measures, find_measure
 from mlrun.experiments.options import REPEATS, Analysis, Execution, check_fold_file
+from mlrun.experiments.records import Record
 from mlrun.experiments.runner import run_missing
 from mlrun.experiments.sources import as_list, data_entries, normalised, source_of
 from mlrun.experiments.store import open_store
@@ -36,7 +38,7 @@ from mlrun.validation.shorthands import WRAPPERS
 
 def compare(
     data: Any,
-    learners: Any,
+    learners: Any = (),
     *,
     per_fold: PathLike | None = None,
     html: PathLike | None = None,
@@ -47,6 +49,7 @@ def compare(
     A data set is a path, a pattern, a Dataset, a DataFrame, or a mapping with that as its `file`
     and settings of its own. The settings are the command's options, such as `metric="kappa"`,
     `folds=5` or `store="runs.sqlite"`. `html` is a file for the report as a page.
+    `models` are saved models, which are scored on the data, or beside learners on `test`.
     """
     report = run_comparison(data, learners, per_fold, html, settings)
     typed = {"learners": as_list(learners), **settings, "per_fold": per_fold}
@@ -68,7 +71,12 @@ def run_comparison(
     kept = None if store_path.lower() == "none" else store_path
     execution, run, analysis = given.take(Execution), given.take(RunOptions), take_analysis(given)
     filters = given.take_list("filters")
-    named = named_learners(learners, filters, **given.take_named(*WRAPPERS))
+    models, shorthands = given.take_list("models"), given.take_named(*WRAPPERS)
+    if models and not as_list(learners):
+        Settings({"filters": filters, **shorthands}).refuse_rest(ALREADY_TRAINED)
+        named = []
+    else:
+        named = named_learners(learners, filters, **shorthands)
     built = [each.learner for each in named]
     shared = normalised(given.take_rest()) | {"seed": run.seed}
     entries = data_entries(data)
@@ -76,15 +84,20 @@ def run_comparison(
         with located(place_of(entry, "file")):
             check_data_exists(entry["file"])
     inputs = [value for each in (shared, *entries) for value in each.values()]
-    inputs += [*as_list(learners), *filters]
+    inputs += [*as_list(learners), *filters, *models]
+    if models and len(entries) > 1:
+        raise MlrunError("saved models are compared on one data set.", "Name one file.")
     # A store that exists is checked as it opens, and may be read-only.
     is_new = kept is not None and not as_path(kept).is_file()
     check_outputs([kept if is_new else None, per_fold, html], [*inputs, kept])
     check_fold_file(per_fold)
 
     with using_jobs(run.jobs):
-        sources, materials = zip(*(_prepared(e, shared, built) for e in entries), strict=True)
-        layout = Layout(sources, entrants_of(named), VERSION).with_distinct_names()
+        prepared = [_prepared(entry, shared, built, models) for entry in entries]
+        sources, materials, _ = zip(*prepared, strict=True)
+        saved = prepared[0][2]
+        entrants = [*(entrant for entrant, _ in saved), *entrants_of(named)]
+        layout = Layout(sources, entrants, VERSION).with_distinct_names()
         chosen_measures(analysis.metric, sources)
         if analysis.baseline is not None:
             baseline = layout.entrants[baseline_of(layout, analysis)]
@@ -92,7 +105,12 @@ def run_comparison(
         with open_store(kept) as store:
             tested = [each.task if each.test is None else each.test for each in materials]
             store.begin(layout, tested, analysis)
-            ran = run_missing(layout, materials, built, store, execution)
+            for cell, (_, record) in zip(layout.cells_of(layout.sources[0]), saved, strict=False):
+                store.enter([cell])
+                store.add(cell, [(0, 0)], [record])
+            store.commit()
+            to_fit = replace(layout, entrants=layout.entrants[len(saved) :])
+            ran = len(saved) + run_missing(to_fit, materials, built, store, execution)
             report = ComparisonReport(compare_stored(layout, store, analysis), kept, ran)
     if per_fold is not None:
         report.save_folds(per_fold)
@@ -108,8 +126,9 @@ def take_analysis(given: Settings, defaults: Analysis | None = None) -> Analysis
 
 
 def _prepared(
-    entry: Mapping[str, Any], shared: Mapping[str, Any], judged: list[Learner]
-) -> tuple[Source, Material]:
+    entry: Mapping[str, Any], shared: Mapping[str, Any], judged: list[Learner], models: list[Any]
+) -> tuple[Source, Material, list[tuple[Entrant, Record]]]:
+    """The data set, and the result of each saved model on it."""
     if "test" in entry:
         shared = {k: v for k, v in shared.items() if k not in ("validation", *SCHEME_OPTIONS)}
     settings = {**shared, **entry}
@@ -125,7 +144,9 @@ def _prepared(
                 f"there is no setting '{key}' in a comparison.",
                 "A learner's options go with its name, as in 'knn -k 3'.",
             )
-        setup = plan.setup(file)
+        scored = scored_models(models, file, plan, bool(judged)) if models else []
+        of_learners = plan.setup(file) if judged else None
+        setup = setup_with(scored, of_learners, plan.costs)
         setup = replace(setup, scheme=_as_in_the_experimenter(setup, settings))
         if setup.costs is None:
             with suppress(MlrunError):  # costs for other labels fail their own learner alone
@@ -133,9 +154,13 @@ def _prepared(
     posing = settings_of(plan.roles) | settings_of(plan.reading)
     posing = {key: value for key, value in posing.items() if value not in (None, [])}
     source = source_of(setup, None if name is None else str(name), posing)
+    if scored:
+        warnings = [*(of_learners.warnings if of_learners else ()), *model_warnings(scored)]
+        source = replace(source, warnings=list(dict.fromkeys(warnings)))
     once = replace(setup.scheme, repeats=1) if source.repeats > 1 else setup.scheme  # type: ignore[call-arg]
     test = setup.test.task if setup.test else None
-    return source, Material(setup.problem.task, test, once, setup.seed)
+    saved = [(each.entrant(), each.record(setup)) for each in scored]
+    return source, Material(setup.problem.task, test, once, setup.seed), saved
 
 
 def _as_in_the_experimenter(setup: Setup, settings: Mapping[str, Any]) -> Scheme:

@@ -6,6 +6,7 @@ from mlrun.api.pages import check_page, save_page
 from mlrun.api.plan import Plan
 from mlrun.api.settings import Settings, learner_unless_model
 from mlrun.reports.evaluation import EvaluationReport
+from mlrun.reports.previous import read_previous
 from mlrun.spec.registry import Spec
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_csv_name, check_outputs
@@ -24,6 +25,7 @@ def evaluate(
     model: "ModelSource | None" = None,
     predictions: PathLike | None = None,
     html: PathLike | None = None,
+    previous: PathLike | None = None,
     show_model: bool = True,
     **settings: Any,
 ) -> EvaluationReport:
@@ -31,12 +33,14 @@ def evaluate(
 
     The settings are the command's options, such as `class_="play"`, `validation="holdout"` or
     `filters=["impute"]`, and the learner's own, such as `k=3`. With `model` in place of
-    a learner, a trained model is scored on the data. `html` is a file for the report as a page.
+    a learner, a trained model is scored on the data. `html` is a file for the report as a page,
+    and `previous` an earlier run's JSON report to show beside it.
     """
-    inputs = [data, learner, model, settings.get("test"), settings.get("costs")]
+    inputs = [data, learner, model, previous, settings.get("test"), settings.get("costs")]
     check_outputs([predictions, html], inputs)
     check_page(html)
     check_csv_name(predictions)
+    earlier = None if previous is None else read_previous(previous)
     given = Settings(settings)
     learner = learner_unless_model(learner, model)
     if model is None:
@@ -56,7 +60,7 @@ def evaluate(
         from mlrun.reports.prediction_table import save_held_out
 
         save_held_out(predictions, evaluation)
-    report = EvaluationReport(evaluation, show_model, unseen)
-    typed |= {"predictions": predictions, "show_model": show_model}
+    report = EvaluationReport(evaluation, show_model, unseen, earlier)
+    typed |= {"predictions": predictions, "previous": previous, "show_model": show_model}
     save_page(html, report, "evaluate", [data], typed)
     return report

@@ -9,7 +9,6 @@ from mlrun.data.groups import check_groups_apart
 from mlrun.data.problem import pose_by_schema
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
-from mlrun.data.row_hashes import checksum
 from mlrun.reports.model import ModelReport
 from mlrun.saving.model_file import load_model
 from mlrun.saving.trained import TrainedModel
@@ -31,17 +30,22 @@ def trained_model(source: ModelSource) -> TrainedModel:
     return source.trained if isinstance(source, ModelReport) else load_model(source)
 
 
+def take_class(given: Settings, trained: TrainedModel) -> None:
+    """`--class` may be repeated for a trained model, but not changed."""
+    if (named := given.take_value("class")) not in (None, trained.schema.target.name):
+        raise MlrunError(f"the model predicts '{trained.schema.target.name}', not '{named}'.")
+
+
 def evaluate_trained(source: ModelSource, data: Any, given: Settings) -> Evaluation:
     reading, run, costs = given.take(ReadOptions), given.take(RunOptions), given.take_value("costs")
     trained = trained_model(source)
-    if (named := given.take_value("class")) not in (None, trained.schema.target.name):
-        raise MlrunError(f"the model predicts '{trained.schema.target.name}', not '{named}'.")
+    take_class(given, trained)
     ignored = configure(Roles, given.take_named("ignore")).ignore if trained.group else ()
     given.refuse_rest(ALREADY_TRAINED)
     with using_jobs(run.jobs):
         problem = pose_by_schema(data, trained.schema, reading)
         result = score_model(trained, problem.task, trained.baseline)
-    seen = checksum(problem.task) == trained.checksum
+    seen = trained.has_learned(problem.task)
     columns = problem.dataset.attributes
     if any(
         folded(columns[at].name) != folded(trained.group) for at in pick_columns(columns, ignored)

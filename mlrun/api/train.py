@@ -5,7 +5,10 @@ from time import perf_counter
 from typing import Any
 
 from mlrun.api.plan import as_trained
-from mlrun.api.settings import Settings
+from mlrun.api.saved_models import ModelSource
+from mlrun.api.settings import Settings, learner_unless_model
+from mlrun.api.update import updated
+from mlrun.data.dataset import Dataset
 from mlrun.data.load import load
 from mlrun.data.problem import pose
 from mlrun.data.read_options import ReadOptions
@@ -21,25 +24,35 @@ from mlrun.support.threads import using_jobs
 from mlrun.validation.baseline import baseline
 from mlrun.validation.chronology import latest_time
 from mlrun.validation.learner import fit_model
-from mlrun.validation.learner_registry import DEFAULT_LEARNER
 from mlrun.validation.run_options import RunOptions
 
 
 def train(
     data: Any,
-    learner: Spec = DEFAULT_LEARNER,
+    learner: Spec | None = None,
     output: PathLike | None = None,
     *,
+    update: ModelSource | None = None,
     show_model: bool = True,
     **settings: Any,
 ) -> ModelReport:
     """Fit a learner on all rows, and save the model if `output` names a file.
 
     `mlrun.predict` and `mlrun.evaluate(model=...)` take the result, as they take the file.
+    With `update` in place of a learner, that model goes on learning from the data.
     """
-    check_outputs([output], [data, learner])
+    check_outputs([output], [data, learner, update])
     check_not_a_table(output)
-    given = Settings(settings)
+    given, spec = Settings(settings), learner_unless_model(learner, update)
+    trained, dataset = (
+        _fitted(spec, data, given) if update is None else updated(update, data, given)
+    )
+    if output is not None:
+        save_model(trained, output)
+    return ModelReport(trained, output, show_model, dataset)
+
+
+def _fitted(learner: Spec, data: Any, given: Settings) -> tuple[TrainedModel, Dataset]:
     reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
     built = given.take_learner(learner)
     with using_jobs(run.jobs):
@@ -56,6 +69,7 @@ def train(
         checksum=checksum(problem.task),
         seed=run.seed,
         training_seconds=perf_counter() - started,
+        weight=float(problem.task.weights[problem.task.has_class].sum()),
         latest_time=latest_time(problem.task),
     )
     if problem.group is not None:
@@ -63,6 +77,4 @@ def train(
 
         hashes = stored_hashes(problem.dataset, problem.group)
         trained = replace(trained, group=problem.group, group_hashes=hashes)
-    if output is not None:
-        save_model(trained, output)
-    return ModelReport(trained, output, show_model, problem.dataset)
+    return trained, problem.dataset

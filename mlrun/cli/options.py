@@ -10,7 +10,7 @@ from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.filters.filter import filters
 from mlrun.spec.options import REQUIRED, Option, options_of
-from mlrun.spec.requirements import parse_requirement
+from mlrun.spec.requirements import Requirement, parse_requirement
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import STANDARD_STREAM
 from mlrun.validation.metrics import METRICS
@@ -147,12 +147,27 @@ def validation_options(*only: str) -> Decorator:
     return together(scheme_option, declared(options.values(), "Validation"))
 
 
+def _requirements(
+    context: click.Context, _: click.Parameter, texts: list[str]
+) -> list[Requirement]:
+    requirements = list(map(parse_requirement, texts))
+    for each in requirements:
+        if each.reference == "previous" and context.params.get("previous") is None:
+            raise MlrunError(
+                "there is no previous run to compare with.",
+                "Name its JSON report: mlrun evaluate ... --previous OLD.json",
+                f"--require '{each.text}'",
+            )
+    return requirements
+
+
 require_option = click.option(
     "--require",
     multiple=True,
     metavar="CONDITION",
-    callback=lambda _context, _parameter, texts: [parse_requirement(text) for text in texts],
-    help="Exit with status 1 unless a figure meets this, as in 'accuracy>=0.9'. Repeatable.",
+    callback=_requirements,
+    help="Exit with status 1 unless a figure meets this, as in 'accuracy>=0.9' or "
+    "'rmse<baseline'. Repeatable.",
 )
 filter_option = click.option(
     "--filter",

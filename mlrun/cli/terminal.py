@@ -4,17 +4,18 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import click
 
+from mlrun.cli import gate
 from mlrun.reports.report import Report
 from mlrun.spec.requirements import Requirement
 from mlrun.support.files import file_errors
 from mlrun.support.progress import reporting_to
-from mlrun.support.text import decimals, printable
+from mlrun.support.text import printable
 
 NOT_MET, BAD_INPUT, RUNS_FAILED, INTERRUPTED, BROKEN_PIPE = 1, 2, 3, 130, 141
 OUT_OF_MEMORY = "this job needs more memory than there is.\n  Use less data or fewer --jobs."
@@ -55,25 +56,11 @@ def show(report: Report, format: str = "text", require: Sequence[Requirement] = 
     write(report.render(format), format)
     for warning in report.warnings:
         say("Warning", warning)
-    figures = report.figures() if require else {}
-    unmet = [each for each in require if not each.is_met_by(each.figure_in(figures))]
-    for each in (each for each in require if each not in unmet):
-        _warn_if_a_baseline_meets(each, report.baseline_figures(each.name_in(figures)))
-    for each in unmet:
-        figure = decimals(each.figure_in(figures), 8).replace("?", "undefined")
-        say("Not met", f"{each.text} ({each.name} is {figure})")
-    if unmet:
+    found = [finding for each in require for finding in gate.findings(each, report)]
+    for finding in found:
+        say(*finding)
+    if any(finding.kind == gate.NOT_MET for finding in found):
         raise click.exceptions.Exit(NOT_MET)
-
-
-def _warn_if_a_baseline_meets(requirement: Requirement, baselines: Mapping[str, float]) -> None:
-    for baseline, figure in baselines.items():
-        if requirement.is_met_by(figure):
-            say(
-                "Warning",
-                f"the {baseline} baseline meets {requirement.text} too, with {decimals(figure)}, "
-                "so this condition does not show that anything was learned.",
-            )
 
 
 def _wants_colour(stream: Any) -> bool:

@@ -86,6 +86,8 @@ class Comparison:
     scores: list[Scores]
     """Data set by data set, and within each in the order of the learners."""
     tables: list[Table]
+    is_baseline_named: bool
+    """Whether the user chose it; otherwise it is just the first."""
 
 
 def position_of(wanted: str, names: Sequence[str], noun: str) -> int:
@@ -117,7 +119,7 @@ def compare_stored(layout: Layout, store: Store, analysis: Analysis) -> Comparis
             rows[measure].append(_row(measure, scores, truth, baseline, alpha))
         every_score += scores
     tables = [Table(m, own, _ranking(m, own, baseline, alpha)) for m, own in rows.items()]
-    return Comparison(layout, baseline, alpha, every_score, tables)
+    return Comparison(layout, baseline, alpha, every_score, tables, analysis.baseline is not None)
 
 
 def _row(measure: Measure, scores: list[Scores], truth: Truth, baseline: int, alpha: float) -> Row:

@@ -1,6 +1,6 @@
 """The result of `compare`, `experiment` and `results`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -147,7 +147,7 @@ class ComparisonReport(Report):
             for each in self._summary(table):
                 figures[f"{each['metric']}[{each['learner']}]"] = each["mean"]
         for each in self.results:
-            figures[f"{each['metric']}[{each['learner']} on {each['data']}]"] = each["mean"]
+            figures[_cell_name(each)] = each["mean"]
         return figures
 
     def baseline_figures(self, name: str) -> dict[str, float]:
@@ -167,6 +167,29 @@ class ComparisonReport(Report):
             if name in known:
                 return {"ZeroR": known[name]}
         return {}
+
+    def reference_figures(self, reference: str, name: str) -> Mapping[str, float]:
+        """`baseline` is the learner that --baseline names, or else ZeroR."""
+        if rival := self._named_baseline:
+            cells = [each | {"learner": rival} for each in self.results if _cell_name(each) == name]
+            return {rival: self.figures()[_cell_name(cells[0])]} if cells else {}
+        return super().reference_figures(reference, name)
+
+    def figures_behind(self, name: str) -> Sequence[str]:
+        """The cells of a metric, or of a metric and a learner. A named baseline's own are left
+        out of the former."""
+        return [
+            _cell_name(each)
+            for each in self.results
+            if name == f"{each['metric']}[{each['learner']}]"
+            or (name == each["metric"] and each["learner"] != self._named_baseline)
+        ] or [name]
+
+    @property
+    def _named_baseline(self) -> str | None:
+        comparison = self.comparison
+        name = comparison.layout.entrants[comparison.baseline].name
+        return name if comparison.is_baseline_named else None
 
     def _model_warnings(self) -> Iterator[str]:
         """One line for each learner, since a library's warning often differs in a figure only."""
@@ -203,3 +226,7 @@ def _data_content(source: Source) -> dict[str, Any]:
         "digest": source.key,
         "notes": source.notes,
     }
+
+
+def _cell_name(result: Mapping[str, Any]) -> str:
+    return f"{result['metric']}[{result['learner']} on {result['data']}]"

@@ -1,12 +1,22 @@
 """The result of `evaluate`."""
 
+from collections.abc import Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from mlrun.reports.evaluation_text import baselines, column_roles, evaluation_text, unseen_warning
-from mlrun.reports.report import Report, data_content, whole_where_possible
+from mlrun.reports.evaluation_text import (
+    baselines,
+    column_roles,
+    evaluation_text,
+    shown,
+    unseen_warning,
+)
+from mlrun.reports.previous import Previous, named_figures
+from mlrun.reports.report import Report, data_content, joined, section, whole_where_possible
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.memory import require_memory
 from mlrun.support.record import Record
+from mlrun.support.text import aligned, one_line
 from mlrun.validation.evaluation import Evaluation, Setup, figures_of
 from mlrun.validation.learner import Model
 from mlrun.validation.metrics import METRICS, Metric, class_metric, summary_metrics
@@ -24,6 +34,7 @@ class EvaluationReport(Report, Record):
     evaluation: Evaluation
     show_model: bool = True
     unseen: UnseenValues | None = None
+    previous: Previous | None = None
 
     @property
     def summary(self) -> dict[str, float]:
@@ -54,14 +65,44 @@ class EvaluationReport(Report, Record):
     @property
     def warnings(self) -> list[str]:
         about_unseen = [unseen_warning(self.evaluation, self.unseen)] if self.unseen else []
-        return [*self.evaluation.setup.warnings, *about_unseen]
+        return [*self.evaluation.setup.warnings, *about_unseen, *self._differences]
+
+    @cached_property
+    def _differences(self) -> list[str]:
+        return self.previous.differences(self._setup_content) if self.previous else []
+
+    @cached_property
+    def _setup_content(self) -> dict[str, Any]:
+        """With checksums, by which a later run can tell whether it has the same rows."""
+        from mlrun.data.row_hashes import checksum
+
+        setup = self.evaluation.setup
+        content = setup_content(setup)
+        content["data"]["checksum"] = checksum(setup.problem.task)
+        content["validation"]["checksum"] = setup.test and checksum(setup.test.task)
+        return content
+
+    def beside_previous(self) -> list[tuple[str, ...]]:
+        """A table of the figures that both runs have, without those of single classes."""
+        before, rows = self.previous.figures if self.previous else {}, []
+        for name, now in self.figures().items() if before else ():
+            if name in before and name in METRICS and not name.startswith("macro_"):
+                figures = now, before[name], now - before[name]
+                rows.append((name, *(shown(METRICS[name], each) for each in figures)))
+        return [("", "now", "previous", "change"), *rows] if rows else []
 
     @property
     def _is_classification(self) -> bool:
         return self.evaluation.predictions.kind == "classification"
 
     def text(self) -> str:
-        return evaluation_text(self.evaluation, self.show_model, self.unseen)
+        text = evaluation_text(self.evaluation, self.show_model, self.unseen)
+        if not self.previous:
+            return text
+        title = f"Against the previous run, {one_line(self.previous.file)}"
+        differences = "\n".join(map(one_line, self._differences))
+        remark = differences or "The data and the validation are the same."
+        return joined(text, section(title, aligned(self.beside_previous()), remark))
 
     def content(self) -> dict[str, Any]:
         evaluation = self.evaluation
@@ -69,15 +110,16 @@ class EvaluationReport(Report, Record):
         per_split = _with_whole_counts(evaluation.per_split(metrics))
         columns = (list(figures) for figures in per_split.values())
         folds = [dict(zip(per_split, row, strict=True)) for row in zip(*columns, strict=True)]
-        by_class = dict.fromkeys(("classes", "weighted", "macro", "confusion"))
         last_known = evaluation.of_last_known_value(metrics)
         return {
-            **setup_content(evaluation.setup),
+            **self._setup_content,
             "learner": evaluation.learner.spec(),
             "summary": self.summary,
-            **(self._class_content() if self._is_classification else by_class),
+            **self._class_content(),
+            "confusion": self.confusion if self._is_classification else None,
             "baseline": _with_whole_counts(evaluation.of_baseline(metrics)),
             "last_known_value": last_known and _with_whole_counts(last_known),
+            "previous": self._previous_content(),
             "unseen_values": self._unseen_content(metrics),
             "estimate": evaluation.estimate,
             "folds": folds,
@@ -98,18 +140,18 @@ class EvaluationReport(Report, Record):
             **self.summary,
             **(evaluation.weighted if self._is_classification else {}),
             **{f"{name}_seconds": seconds for name, seconds in self._seconds().items()},
+            **{name: value for name, value in self.figures().items() if name.endswith("]")},
         }
         return {name: [value] for name, value in row.items()}
 
     def figures(self) -> dict[str, float]:
-        evaluation = self.evaluation
-        figures = evaluation.summary | evaluation.estimate
-        if self._is_classification:
-            figures |= evaluation.weighted
-            figures |= {f"macro_{name}": value for name, value in evaluation.macro.items()}
-            for label, own in evaluation.classes.items():
-                figures |= {f"{name}[{label}]": value for name, value in own.items()}
-        return figures
+        own = {"summary": self.evaluation.summary, "estimate": self.evaluation.estimate}
+        return named_figures(own | self._class_content())
+
+    def reference_figures(self, reference: str, name: str) -> Mapping[str, float]:
+        if reference == "previous" and self.previous and name in self.previous.figures:
+            return {"previous": self.previous.figures[name]}
+        return super().reference_figures(reference, name)
 
     def baseline_figures(self, name: str) -> dict[str, float]:
         metric = METRICS.get(name) or class_metric(name)
@@ -118,11 +160,18 @@ class EvaluationReport(Report, Record):
         return {title: own[name] for title, own in baselines(self.evaluation, [metric]).items()}
 
     def _class_content(self) -> dict[str, Any]:
+        if not self._is_classification:
+            return dict.fromkeys(("classes", "weighted", "macro"))
+        evaluation = self.evaluation
+        return {"classes": self.classes, "weighted": evaluation.weighted, "macro": evaluation.macro}
+
+    def _previous_content(self) -> dict[str, Any] | None:
+        if (previous := self.previous) is None:
+            return None
         return {
-            "classes": self.classes,
-            "weighted": self.evaluation.weighted,
-            "macro": self.evaluation.macro,
-            "confusion": self.confusion,
+            "file": previous.file,
+            "figures": previous.figures,
+            "differences": self._differences,
         }
 
     def _unseen_content(self, metrics: list[Metric]) -> dict[str, Any] | None:

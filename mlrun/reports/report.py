@@ -37,6 +37,14 @@ class Report:
         """One of `figures` for each baseline that has it, by the baseline's name."""
         return {}
 
+    def reference_figures(self, reference: str, name: str) -> Mapping[str, float]:
+        """What `baseline` or `previous` stands for in a condition on this figure, by title."""
+        return self.baseline_figures(name) if reference == "baseline" else {}
+
+    def figures_behind(self, name: str) -> Sequence[str]:
+        """For a figure that sums up several, those; each has a baseline of its own."""
+        return [name]
+
     @property
     def warnings(self) -> Sequence[str]:
         return ()

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mlrun.data.matching import Schema
+from mlrun.data.row_hashes import checksum
 from mlrun.data.table import Table
+from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
 from mlrun.support.version import VERSION
@@ -34,8 +36,16 @@ class TrainedModel(MetaModel):
     group_hashes: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
     latest_time: float | None = None
     """Of the training rows, if they were split by time."""
+    weight: float | None = None
+    """Of the training rows that have a class; format 1 did not keep it."""
+    earlier_checksums: tuple[int, ...] = ()
+    """Of the data that it learned before `checksum`'s, if it was updated."""
     origin: str = ""
     """The file that it was read from, if any."""
+
+    def has_learned(self, task: Task) -> bool:
+        """Whether these are the very rows of its training, or of an update."""
+        return checksum(task) in (self.checksum, *self.earlier_checksums)
 
     def answer(self, features: Table) -> Answers:
         with damage_reported(self.origin):

@@ -18,9 +18,22 @@ _COMPARISONS = {
     "=": operator.eq,
     "!=": operator.ne,
 }
-_FORM = r"([A-Za-z][\w.-]*)(\[.*\])? *(>=|<=|==|!=|>|<|=) *([-+]?[\d.,]+(?:[eE][-+]?\d+)?) *(%?)"
-_SYNONYMS = {"auc": "roc_area", "f1": "f_measure", "error": "error_rate", "cost": "average_cost"}
-_FRACTIONS = r".*(accuracy|_rate|precision|recall|f_measure|_area|kappa|mcc)(\[.*\])?"
+_NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+_FORM = r"([A-Za-z][\w.-]*)(\[.*\])? *(>=|<=|==|!=|>|<|=) *([^<>=]+)"
+_PLAIN_BOUND = rf"(?P<number>[-+]?{_NUMBER})(?P<percent>%?)"
+_RELATIVE_BOUND = (
+    rf"(?:(?P<before>{_NUMBER})\*)?(?P<reference>previous|baseline)(?:\*(?P<after>{_NUMBER}))?"
+    rf"(?:(?P<number>[-+]{_NUMBER})(?P<percent>%?))?"
+)
+_SYNONYMS = {
+    "auc": "roc_area",
+    "f1": "f_measure",
+    "error": "error_rate",
+    "cost": "average_cost",
+    "sensitivity": "recall",
+}
+_FRACTIONS = r".*(accuracy|_rate|precision|recall|specificity|f_measure|_area|kappa|mcc|coverage)"
+_RATIOS = {"rae": "ZeroR's error", "rrse": "ZeroR's error", "mape": "the actual value"}
 _MOST_CHARACTERS = 1000
 
 
@@ -29,6 +42,12 @@ class Requirement(NamedTuple):
     name: str
     comparison: str
     bound: float
+    reference: str = ""
+    """`previous` or `baseline`, whose figure times `factor` is added to the bound."""
+    factor: float = 1
+
+    def against(self, reference_figure: float) -> "Requirement":
+        return self._replace(bound=self.bound + self.factor * reference_figure, reference="")
 
     def figure_in(self, figures: Mapping[str, float]) -> float:
         return figures[self.name_in(figures)]
@@ -48,7 +67,7 @@ class Requirement(NamedTuple):
 
     def is_met_by(self, figure: float) -> bool:
         """An undefined figure meets nothing. Rounding noise does not decide a bound's fate."""
-        if math.isnan(figure):
+        if math.isnan(figure) or math.isnan(self.bound):
             return False
         at_bound = math.isclose(figure, self.bound, rel_tol=1e-12)
         return _COMPARISONS[self.comparison](self.bound if at_bound else figure, self.bound)
@@ -65,20 +84,31 @@ def figure_name(text: str) -> str:
 def parse_requirement(text: str) -> Requirement:
     where = f"--require '{text[:80]}'"
     parts = re.fullmatch(_FORM, text.strip()) if len(text) <= _MOST_CHARACTERS else None
-    if not parts or not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE].*)?", parts[4]):
+    typed = re.sub(r" *([-+*%]) *", r"\1", parts[4].lower()) if parts else ""
+    right = re.fullmatch(_PLAIN_BOUND, typed) or re.fullmatch(_RELATIVE_BOUND, typed)
+    if not parts or not right:
         raise MlrunError(
             "this is not a condition.",
-            "Write it like 'accuracy>=0.9' or 'recall[yes]>80%', in quotes for the shell.",
+            "Write it like 'accuracy>=0.9', 'recall[yes]>80%' or 'rmse<=previous+5%', in quotes "
+            "for the shell.",
             where,
         )
-    name = figure_name(parts[1]) + (parts[2] or "")
-    bound = float(parts[4]) / (100 if parts[5] else 1)
-    if bound > 1 and re.fullmatch(_FRACTIONS, name):
+    figure = figure_name(parts[1])
+    name, is_fraction = figure + (parts[2] or ""), re.fullmatch(_FRACTIONS, figure)
+    bound = float(right["number"] or 0) / (100 if right["percent"] else 1)
+    if reference := right.groupdict().get("reference"):
+        factor = float(right["before"] or 1) * float(right["after"] or 1)
+        if right["percent"] and not is_fraction and figure not in _RATIOS:
+            return Requirement(text, name, parts[3], 0, reference, factor * (1 + bound))
+        if is_fraction and abs(bound) >= 1:
+            raise MlrunError(f"{name} is a fraction.", f"Write {abs(bound):g}%.", where)
+        return Requirement(text, name, parts[3], bound, reference, factor)
+    if bound > 1 and is_fraction:
         raise MlrunError(
             f"{name} is a fraction, and never above 1.",
             f"Write {bound / 100:g} or {bound:g}%." if bound <= 100 else "",
             where,
         )
-    if bound > 2 and name in ("rae", "rrse") and not parts[5]:
-        raise MlrunError(f"{name} is a fraction of ZeroR's error.", f"Write {bound:g}%.", where)
+    if bound > 2 and name in _RATIOS and not right["percent"]:
+        raise MlrunError(f"{name} is a fraction of {_RATIOS[name]}.", f"Write {bound:g}%.", where)
     return Requirement(text, name, parts[3], bound)

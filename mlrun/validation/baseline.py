@@ -20,6 +20,16 @@ def baseline(task: Task) -> np.ndarray:
     return _from_totals(task, _row_totals(task.labelled()).sum(axis=0))
 
 
+def updated_baseline(earlier: np.ndarray, earlier_weight: float, new: Task) -> np.ndarray:
+    """What `baseline` gives for all rows, from its answer for the earlier ones."""
+    if new.kind == "classification":
+        totals = earlier * (earlier_weight + new.class_count) - 1
+    else:
+        totals = np.array([earlier * earlier_weight, earlier_weight])
+    added = class_weights(new) if new.class_count else _row_totals(new).sum(axis=0)
+    return _from_totals(new, totals + added)
+
+
 def baselines_without_each_row(task: Task) -> np.ndarray:
     totals = _row_totals(task)
     return _from_totals(task, _totals_before(totals) + _totals_before(totals[::-1])[::-1])

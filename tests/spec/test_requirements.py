@@ -32,9 +32,31 @@ def test_a_condition_is_met_or_not(text, met):
         ("accuracy>=0,9", "this is not a condition"),
         ("accuracy>=90", "Write 0.9 or 90%"),
         ("rrse<50", "Write 50%"),
+        ("mape<10", "Write 10%"),
+        ("accuracy>previous-2", "Write 2%"),
+        ("accuracy>previous-baseline", "this is not a condition"),
         ("acuracy>=0.9", "Did you mean 'accuracy'"),
     ],
 )
 def test_a_bad_condition_says_how_to_write_it(text, message):
     with pytest.raises(MlrunError, match=message):
         parse_requirement(text).figure_in(FIGURES)
+
+
+@pytest.mark.parametrize(
+    ("text", "bound"),
+    [
+        ("roc_area >= previous - 0.01", 0.49),
+        ("accuracy>Baseline", 0.5),
+        ("accuracy>=previous-2%", 0.48),
+        ("rmse <= previous + 2 %", 0.51),
+        ("rmse<0.8*baseline", 0.4),
+        ("rmse<previous * 1.1 + 1e-2", 0.56),
+    ],
+)
+def test_a_bound_may_follow_another_figure(text, bound):
+    assert parse_requirement(text).against(0.5).bound == pytest.approx(bound)
+
+
+def test_an_undefined_reference_lets_nothing_pass():
+    assert not parse_requirement("auc!=previous").against(math.nan).is_met_by(0.5)

@@ -67,6 +67,7 @@ def test_regression_figures_equal_those_of_repeated_rows_in_other_libraries():
         "spearman": spearmanr(y, guess)[0],
         "mse": sk.mean_squared_error(y, guess),
         "median_absolute_error": sk.median_absolute_error(y, guess),
+        "mape": sk.mean_absolute_percentage_error(y, guess),
         "r2": sk.r2_score(y, guess),
         "rmsle": sk.root_mean_squared_log_error(y, guess),
     }

@@ -33,7 +33,15 @@ class _CompareCommand(options.Command):
 @with_experimenter_defaults
 @click.command("compare", cls=_CompareCommand)
 @click.argument("data", nargs=-1, required=True, type=click.Path())
-@learner_option(f"{LEARNER_HELP} Repeatable.", required=True, multiple=True)
+@learner_option(f"{LEARNER_HELP} Repeatable.", multiple=True)
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    type=click.Path(),
+    metavar="FILE",
+    help="A saved model to score on DATA, or beside learners on --test. Repeatable.",
+)
 @options.filter_option
 @analysis_options
 @options.costs_option
@@ -51,13 +59,17 @@ def command(
 ) -> None:
     """Compare learners on the same splits of one or more data sets.
 
-    Each learner is tested against the first. As in Weka's Experimenter, cv and holdout are
-    repeated 10 times and holdout is stratified. The exit status is 3 if some runs failed.
+    Each is tested against the first, and saved models come first. As in Weka's Experimenter, cv
+    and holdout are repeated 10 times and holdout is stratified. The exit status is 3 if some runs
+    failed.
 
     \b
     Examples:
       mlrun compare labor.arff --learner NaiveBayes --learner IBk
       mlrun compare iris.arff vote.arff --learner c45 --learner 'knn -k 3' --metric kappa
       mlrun compare iris.arff --learner '{learner: knn, sweep: {k: [1, 3, 5]}}' --store runs.sqlite
+      mlrun compare test.csv --model old.model --model new.model
     """
+    if not learner and not settings["models"]:
+        raise click.UsageError("Missing option '--learner' or '--model'.")
     show_comparison(compare(data, learner, **settings), format, require)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import click
+
 from mlrun.api.evaluate import evaluate
 from mlrun.api.settings import Settings
 from mlrun.cli import options
@@ -21,6 +23,14 @@ from mlrun.validation.metrics import METRICS
 @options.output_option("--predictions", help="Write each test row's prediction to this CSV file.")
 @options.html_option
 @options.require_option
+@click.option(
+    "--previous",
+    type=click.Path(),
+    metavar="FILE",
+    is_eager=True,  # --require looks for it
+    help="An earlier run's JSON report, whose figures are shown too. A condition may then be like "
+    "'roc_area>=previous-0.01'.",
+)
 @options.costs_option
 @options.show_model_option
 @options.run_options

@@ -14,6 +14,7 @@ from mlrun.validation.baseline import (
     baseline,
     baselines_before_each_row,
     baselines_without_each_row,
+    updated_baseline,
 )
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, learners
 
@@ -49,6 +50,10 @@ class ZeroR(Learner):
 
     def fit(self, train: Task, seed: int) -> ZeroRModel:
         return ZeroRModel(train.target, baseline(train))
+
+    def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> ZeroRModel:
+        assert isinstance(model, ZeroRModel)
+        return ZeroRModel(model.target, updated_baseline(model.constant, earlier_weight, new))
 
     def leave_one_out(self, task: Task, seed: int) -> np.ndarray:
         return baselines_without_each_row(task)

@@ -9,6 +9,7 @@ from mlrun.learners.bayes import counts_kernel
 from mlrun.learners.bayes.normal import NormalModel
 from mlrun.learners.bayes.normal_fit import fit_normal, predict_from_earlier_rows
 from mlrun.learners.bayes.normal_left_out import predict_from_other_rows
+from mlrun.learners.bayes.normal_update import update_normal
 from mlrun.learners.bayes.printing import multinomial_text
 from mlrun.learners.bayes.scores import from_logs, largest_terms
 from mlrun.learners.columns import check_table, label_counts
@@ -28,6 +29,8 @@ class MultinomialModel(Model, Record):
     """The prior and the nominal attributes."""
     log_shares: np.ndarray
     """[numeric attribute, class]."""
+    totals: np.ndarray | None = None
+    """For each class, what the shares are of. Format 1 did not keep it."""
 
     def __post_init__(self) -> None:
         others = tuple(each for each in self.attributes if not each.is_numeric)
@@ -68,8 +71,27 @@ def fit_multinomial(train: Task) -> MultinomialModel:
     weights = _first_weights(train)
     _documents(train.features).learn(train.classes, train.weights, weights)
     nominal = fit_normal(train.with_features(_nominal_part(train.features)), like_weka=False)
-    log_shares = np.log(weights / weights.sum(axis=0))
-    return MultinomialModel(train.features.attributes, nominal, log_shares)
+    return _from_weights(train.features.attributes, nominal, weights)
+
+
+def update_multinomial(model: MultinomialModel, new: Task, earlier_weight: float) -> Model:
+    if model.totals is None:
+        raise MlrunError(
+            "this model was saved without its counts, by an earlier mlrun.",
+            "Train it again; the new one can be updated.",
+        )
+    weights = np.ascontiguousarray(np.exp(model.log_shares) * model.totals)
+    _documents(new.features).learn(new.classes, new.weights, weights)
+    others = new.with_features(_nominal_part(new.features))
+    nominal = update_normal(model.nominal, others, earlier_weight)
+    return _from_weights(model.attributes, nominal, weights)
+
+
+def _from_weights(
+    attributes: tuple[Attribute, ...], nominal: NormalModel, weights: np.ndarray
+) -> MultinomialModel:
+    totals = weights.sum(axis=0)
+    return MultinomialModel(attributes, nominal, np.log(weights / totals), totals)
 
 
 def predict_in_one_pass(task: Task, leave_out: bool) -> np.ndarray:

@@ -6,8 +6,15 @@ from typing import Literal
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.bayes.multinomial import fit_multinomial, predict_in_one_pass
+from mlrun.learners.bayes.multinomial import (
+    MultinomialModel,
+    fit_multinomial,
+    predict_in_one_pass,
+    update_multinomial,
+)
+from mlrun.learners.bayes.normal import NormalModel
 from mlrun.learners.bayes.normal_fit import fit_normal, predict_from_earlier_rows
+from mlrun.learners.bayes.normal_update import update_normal
 from mlrun.spec.options import option
 from mlrun.validation.learner import Learner, Model, learners
 
@@ -30,6 +37,12 @@ class NaiveBayes(Learner):
         if self.distribution == "multinomial":
             return fit_multinomial(train)
         return fit_normal(train, like_weka=self.tails == "weka")
+
+    def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> Model:
+        if isinstance(model, MultinomialModel):
+            return update_multinomial(model, new, earlier_weight)
+        assert isinstance(model, NormalModel)
+        return update_normal(model, new, earlier_weight)
 
     def leave_one_out(self, task: Task, seed: int) -> np.ndarray | None:
         if self.distribution == "multinomial":

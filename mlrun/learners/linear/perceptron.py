@@ -1,6 +1,6 @@
 """The averaged perceptron (Freund and Schapire, 1999), with a score for each class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from mlrun.learners.linear import perceptron_kernel
 from mlrun.learners.linear.coding import CodedClass, RowEntries, column_means, fit_encoding
 from mlrun.learners.linear.linear_model import LinearModel
 from mlrun.spec.options import option
+from mlrun.support.errors import MlrunError
 from mlrun.support.java_random import JavaRandom
 from mlrun.support.memory import require_memory
-from mlrun.validation.learner import Learner, learners
+from mlrun.validation.learner import Learner, Model, learners
 from mlrun.validation.predictions import softmax
 
 # In deviations. No training value lies this far out, but a later row of a stream can.
@@ -33,10 +34,7 @@ class Perceptron(Learner):
     def fit(self, train: Task, seed: int) -> LinearModel:
         encoding, outcome = fit_encoding(train), CodedClass.of(train)
         state = _Learning(train, len(train), encoding, outcome.encoded(train), len(outcome.classes))
-        random, order = JavaRandom(seed), np.arange(len(train))
-        for _ in range(self.epochs):
-            mistakes = state.learn(random.shuffled(order))
-        averaged = state.slopes - state.lags / state.seen
+        averaged, mistakes = state.averaged_after(self.epochs, seed)
         return LinearModel(
             "Averaged perceptron",
             encoding,
@@ -46,6 +44,22 @@ class Perceptron(Learner):
             column_means(encoding.matrix(train.features), train.weights),
             {"mistakes in the last epoch": mistakes},
         )
+
+    def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> LinearModel:
+        """Goes on from the average so far, which counts for the earlier rows. The scaling stays."""
+        assert isinstance(model, LinearModel)
+        outcome = model.outcome
+        if unseen := np.setdiff1d(new.classes, outcome.classes).tolist():
+            raise MlrunError(
+                f"the model has had no row of the class '{new.target.labels[unseen[0]]}'.",
+                "An update cannot add a class. Train on all rows.",
+            )
+        state = _Learning(new, len(new), model.encoding, outcome.encoded(new), len(outcome.classes))
+        state.slopes[:] = np.vstack([model.slopes, model.intercepts])
+        state.seen = round(self.epochs * earlier_weight / new.weights.mean())
+        averaged, mistakes = state.averaged_after(self.epochs, seed)
+        findings = {"mistakes in the last epoch": mistakes}
+        return replace(model, slopes=averaged[:-1], intercepts=averaged[-1], findings=findings)
 
     def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:
         """Scaling may come only from earlier rows. So whenever their number has doubled, it is
@@ -74,6 +88,13 @@ class _Learning:
         # The size changes no decision; this one keeps the scores in the range of log odds.
         self.steps = task.weights / task.weights[:known].mean() / (1 + values @ values / known)
         self.slopes, self.lags = np.zeros((2, encoding.width + 1, count))
+
+    def averaged_after(self, epochs: int, seed: int) -> tuple[np.ndarray, int]:
+        """The slopes with the intercepts as their last row, and the last epoch's mistakes."""
+        random, order = JavaRandom(seed), np.arange(len(self.classes))
+        for _ in range(epochs):
+            mistakes = self.learn(random.shuffled(order))
+        return self.slopes - self.lags / self.seen, mistakes
 
     def learn(self, order: np.ndarray, prequential_scores: np.ndarray | None = None) -> int:
         rows = *self.entries, self.classes, self.steps, order

@@ -24,7 +24,7 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
 from mlrun.support.text import counted
 from mlrun.validation.answers import Answers
-from mlrun.validation.learner import BOTH_TASKS, learners
+from mlrun.validation.learner import BOTH_TASKS, Model, learners
 from mlrun.validation.splits import splits_forward, unit_count
 
 
@@ -58,6 +58,19 @@ class KNearest(VotingLearner):
         return KNearestModel(
             self, train, self._best_k(train) if self.choose_k else self.k_for(train)
         )
+
+    def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> "KNearestModel":
+        """A k that was chosen stays."""
+        assert isinstance(model, KNearestModel)
+        old = model.train
+        rows = Task(
+            _stacked(old.features, new.features),
+            old.target,
+            np.append(old.outcomes, new.outcomes),
+            np.append(old.weights, new.weights),
+        )
+        self.check_distance(rows)
+        return KNearestModel(self, rows, model.k if self.choose_k else self.k_for(rows))
 
     def leave_one_out(self, task: Task, seed: int) -> np.ndarray | None:
         if self.choose_k or self.learns_from_classes(task):
@@ -158,6 +171,14 @@ class KNearestModel(VotingModel):
 
     def facts(self) -> dict[str, float | str]:
         return super().facts() | ({"k": self.k} if self.learner.choose_k else {})
+
+
+def _stacked(old: Table, new: Table) -> Table:
+    if not old.is_sparse:
+        return Table(old.attributes, np.asfortranarray(np.vstack([old.values, new.values])))
+    from scipy import sparse
+
+    return Table(old.attributes, sparse.vstack([old.cells, sparse.csr_array(new.cells)], "csr"))
 
 
 def _with_excluded_rows(train: Task) -> tuple[Task, np.ndarray | None]:

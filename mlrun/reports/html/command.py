@@ -13,8 +13,8 @@ from mlrun.spec.words import as_word
 IN_MEMORY = "IN-MEMORY"
 """Stands for data or a model that no file holds."""
 
-_SINGULAR = {"filters": "filter", "learners": "learner", "metrics": "metric"}
-_SPECS = ("filter", "learner", "data")
+_SINGULAR = {"filters": "filter", "learners": "learner", "metrics": "metric", "models": "model"}
+_SPECS = ("filter", "learner", "model", "data")
 """The repeatable options whose values are not split at commas."""
 
 

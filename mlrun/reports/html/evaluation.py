@@ -45,6 +45,7 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
     headlines = [METRICS[name] for name in _HEADLINES[scored.kind]]
     by_class = scored.kind == "classification"
     charts = _class_charts(evaluation, scored) if by_class else residual_charts(scored)
+    beside = report.beside_previous()
     intervals = scored.answers.intervals
     name = behind_shorthands(evaluation.learner).name
     write_page(
@@ -57,6 +58,7 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
         command=command,
         headlines={metric.title: shown(metric, evaluation.figure(metric)) for metric in headlines},
         summary=Grid(["", name, *(f"{other} baseline" for other in others)], summary),
+        previous=Grid(beside[0], beside[1:]) if beside else None,
         undefined=undefined_reasons(evaluation),
         classes=_classes(evaluation) if by_class else None,
         intervals=None if intervals is None else [drawing(interval_chart(scored, intervals))],

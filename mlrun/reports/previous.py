@@ -1,0 +1,87 @@
+"""An earlier run's JSON report, for `--previous`: its figures, and how it differs from this run."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from mlrun.support.errors import MlrunError
+from mlrun.support.files import PathLike, as_path, decode, file_errors
+from mlrun.support.text import listed
+
+_MOST_BYTES = 200_000_000
+_NOT_SETTINGS = ("scheme", "notes", "optimistic", "test", "checksum")
+
+
+class Previous(NamedTuple):
+    file: str
+    figures: dict[str, float]
+    """By the names that `--require` takes."""
+    setup: dict[str, Any]
+    """The report's `task`, `data` and `validation`."""
+
+    def differences(self, setup: Mapping[str, Any]) -> list[str]:
+        """What makes the figures of a run with this setup less comparable, a sentence each."""
+        return [
+            f"The {part} differs from that of {self.file}: {'; '.join(found)}."
+            for part, differing in (("data", _of_data), ("validation", _of_validation))
+            if (found := list(differing(self.setup[part], setup[part])))
+        ]
+
+
+def read_previous(path: PathLike) -> Previous:
+    with file_errors(path, "read"), as_path(path).open("rb") as stream:
+        raw = stream.read(_MOST_BYTES)
+    try:
+        report = json.loads(decode(raw, str(path)))
+        setup = {part: report[part] for part in ("task", "data", "validation")}
+        previous = Previous(str(path), named_figures(report), setup)
+        previous.differences(setup)  # so that a report of the wrong shape fails before the run
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
+        raise MlrunError(
+            "this is not a report of mlrun evaluate." if raw else "this file is empty.",
+            "Write one with: mlrun evaluate ... --format json > OLD.json"
+            if raw
+            else "The shell empties the file after > first, so send this report to another.",
+            str(path),
+        ) from None
+    return previous
+
+
+def named_figures(report: Mapping[str, Any]) -> dict[str, float]:
+    """Every figure in these parts of a report, by the name that `--require` takes."""
+    figures = report["summary"] | report["estimate"] | (report["weighted"] or {})
+    figures |= {f"macro_{name}": value for name, value in (report["macro"] or {}).items()}
+    for own in report["classes"] or ():
+        figures |= {f"{name}[{own['label']}]": own[name] for name in own if name != "label"}
+    return {name: math.nan if value is None else float(value) for name, value in figures.items()}
+
+
+def _of_data(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
+    if old["class"] != new["class"]:
+        yield f"the class is '{new['class']}', and was '{old['class']}'"
+    before, now = (
+        {each["name"]: (each["type"], each["role"]) for each in data["attributes"]}
+        for data in (old, new)
+    )
+    changed = [name for name in before | now if before.get(name) != now.get(name)]
+    if changed:
+        yield f"columns were added, dropped or changed in type or role ({listed(changed)})"
+    if old["instances"] != new["instances"]:
+        yield f"it has {new['instances']:,} rows, and had {old['instances']:,}"
+    elif not changed and _checksums_differ(old, new):
+        yield "its rows hold other values"
+
+
+def _of_validation(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
+    settings = [key for key in new if key in old and key not in _NOT_SETTINGS]
+    for key in settings if old["scheme"] == new["scheme"] else ["scheme"]:
+        if old[key] != new[key]:
+            yield f"{key} is {json.dumps(new[key])}, and was {json.dumps(old[key])}"
+    if _checksums_differ(old, new):
+        yield "the test file holds other rows"
+
+
+def _checksums_differ(old: Mapping[str, Any], new: Mapping[str, Any]) -> bool:
+    checksums = old.get("checksum"), new.get("checksum")
+    return None not in checksums and checksums[0] != checksums[1]
