@@ -18,6 +18,7 @@ _SETTINGS = {
     "bagging": {"size": 3},
     "calibrated": {"base": "naive-bayes"},
     "conformal": {"base": "knn", "level": 0.8},
+    "cost-weighted": {"base": "knn", "costs": {"a": {"b": 5}}},
     "cost-sensitive": {"base": "knn", "costs": {"a": {"b": 5}}},
     "estimator": {"path": "sklearn.neighbors.KNeighborsClassifier"},
     "filtered": {"base": "knn", "filters": ["impute", "standardise"]},

@@ -1,8 +1,10 @@
 """Weka's classifiers as presets: a learner of ours with the options that give Weka's results."""
 
 import re
+import shlex
+from typing import Any
 
-from mlrun.spec.presets import Preset, Settings, any_value, one_of
+from mlrun.spec.presets import Each, Preset, Settings, any_value, one_of
 
 
 def _neighbour_search(text: str) -> Settings | None:
@@ -28,6 +30,27 @@ def _kernel(text: str) -> Settings | None:
 def _hidden_layers(text: str) -> Settings:
     return {"hidden": {"a": None, "0": ()}.get(text, text)}
 
+
+def _cost_file(path: str) -> Settings:
+    from mlrun.validation.weka_costs import cost_file_text
+
+    return {"matrix": cost_file_text(path)}
+
+
+def _selecting(settings: dict[str, Any]) -> Settings:
+    """The evaluator and the search make one filter."""
+    words = ["-E", settings.pop("evaluator"), "-S", settings.pop("search")]
+    return settings | {"filters": shlex.join(["AttributeSelection", *words])}
+
+
+_VOTE_RULES = {
+    "AVG": "average",
+    "PROD": "product",
+    "MAJ": "winner",
+    "MIN": "minimum",
+    "MAX": "maximum",
+    "MED": "median",
+}
 
 # Our random draws are not Weka's, and `--seed` sets them.
 _DEFAULT_SEED = one_of({"0": {}, "1": {}})
@@ -128,6 +151,7 @@ PRESETS = (
             "schedule": "constant",
             "dropout": 0,
             "validation-percent": 0,
+            "own-seed": 0,
         },
         {
             "-L": "learning-rate",
@@ -136,7 +160,7 @@ PRESETS = (
             "-V": "validation-percent",
             "-E": "patience",
             "-H": _hidden_layers,
-            "-S": _DEFAULT_SEED,
+            "-S": "own-seed",
         },
         differs="random draws, the order of rows, and missing values",
     ),
@@ -154,7 +178,7 @@ PRESETS = (
             "-P": one_of({"1.0E-12": {}}),
             "-V": one_of({"-1": {}}),
             "-calibrator": any_value,  # acts only with -M
-            "-W": _DEFAULT_SEED,
+            "-W": any_value,  # seeds only the calibration of -M
         },
         differs="the solver",
     ),
@@ -189,5 +213,39 @@ PRESETS = (
         "adaboost",
         {"rounds": 10, "method": "m1"},
         {"-W": "base", "-I": "rounds", "-P": one_of({"100": {}}), "-S": _DEFAULT_SEED},
+    ),
+    Preset(
+        "weka.classifiers.meta.Vote",
+        "vote",
+        {"members": ("ZeroR",), "own-seed": 1},
+        {
+            "-B": Each("members"),
+            "-R": one_of({flag: {"combine": rule} for flag, rule in _VOTE_RULES.items()}),
+            "-S": "own-seed",
+        },
+    ),
+    Preset(
+        "weka.classifiers.meta.Stacking",
+        "stacking",
+        {
+            "members": ("ZeroR",),
+            "combiner": "ZeroR",
+            "inner-folds": 10,
+            "own-seed": 1,
+            "method": "weka",
+        },
+        {"-B": Each("members"), "-M": "combiner", "-X": "inner-folds", "-S": "own-seed"},
+    ),
+    Preset(
+        "weka.classifiers.meta.CostSensitiveClassifier",
+        "cost-weighted",
+        {"base": "ZeroR", "own-seed": 1},
+        {
+            "-W": "base",
+            "-cost-matrix": "matrix",
+            "-C": _cost_file,
+            "-M": {"reweight": False},
+            "-S": "own-seed",
+        },
     ),
 )

@@ -23,9 +23,13 @@ def seed_of(component: Any, seed: int) -> int:
     return seed if component.own_seed is None else component.own_seed
 
 
+def has_own_seed(component: object) -> bool:
+    return getattr(component, "own_seed", None) is not None
+
+
 def reseeded(component: Seeded, random: JavaRandom) -> Seeded:
-    """The component with the next seed draw. One that takes no seed draws nothing."""
-    if not hasattr(component, "own_seed"):
+    """The component with the next seed draw. One without a seed of its own draws nothing."""
+    if not has_own_seed(component):
         return component
     return replace(component, own_seed=random.seed_draw())  # type: ignore[type-var]
 
@@ -43,21 +47,31 @@ def resampled(train: Task, random: JavaRandom, count: int | None = None) -> Task
     return grouped.take(rows).with_weights(np.ones(len(rows)))
 
 
-def for_learner(learner: object, train: Task, random: JavaRandom) -> Task:
-    """The rows, resampled if their weights differ and the learner's counterpart takes none."""
-    is_even = (train.weights == train.weights[0]).all()
-    return train if is_even or takes_weights(learner) else resampled(train, random)
+def needs_resampling(learner: object, train: Task) -> bool:
+    """Whether the rows' weights differ, and the learner's counterpart takes none."""
+    return not takes_weights(learner) and bool((train.weights != train.weights[0]).any())
+
+
+def for_learner(learner: object, train: Task, seed: int) -> Task:
+    """The rows, or where the learner needs it a resample from a data-seeded generator."""
+    return resampled(train, data_seeded(train, seed)) if needs_resampling(learner, train) else train
 
 
 def data_seeded(train: Task, seed: int) -> JavaRandom:
     """A generator that depends on the text of one row, which the seed picks."""
-    from mlrun.data.writers.weka_cells import weka_rows
+    from mlrun.data.writers.weka_cells import weka_spellers
 
     row = train.take([JavaRandom(seed).below(len(train))])
     attributes, cells = list(row.features.attributes), row.features.values[0]
     place = class_position(train)
     attributes.insert(place, train.target)
-    (text,) = weka_rows(Table(attributes, np.insert(cells, place, row.outcomes)[None]))
+    cells = np.insert(cells, place, row.outcomes)
+    shown = np.flatnonzero(cells) if train.features.is_sparse else np.arange(len(cells))
+    table = Table([attributes[at] for at in shown], cells[None, shown])
+    texts = [spell(table.column(at))[0] for at, spell in enumerate(weka_spellers(table))]
+    text = ",".join(texts)
+    if train.features.is_sparse:
+        text = "{" + ",".join(map("{} {}".format, shown, texts)) + "}"
     return JavaRandom(string_hash(text) + seed)
 
 

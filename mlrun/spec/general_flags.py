@@ -9,6 +9,8 @@ class GeneralFlag(NamedTuple):
     """What does the same in mlrun's own commands."""
     value: str = ""
     """What follows the flag, if anything."""
+    is_obeyed: bool = True
+    """Whether it works on a command line of Weka's."""
 
 
 _DATA = GeneralFlag("the training file", "the argument DATA", "FILE")
@@ -41,12 +43,12 @@ GENERAL_FLAGS = {
         "-p": _PREDICTIONS,
         "-distribution": GeneralFlag("every class's probability", "--predictions FILE"),
         "-classifications": GeneralFlag("predictions in a format", "--predictions FILE", "FORMAT"),
-        "-threshold-file": GeneralFlag("the points of a ROC curve", "mlrun curve", "FILE"),
-        "-threshold-label": GeneralFlag("the class of that curve", "mlrun curve --label", "LABEL"),
+        "-threshold-file": GeneralFlag("the points of a ROC curve", "mlrun curve", "FILE", False),
+        "-threshold-label": GeneralFlag("the class of that curve", "mlrun curve", "LABEL", False),
         "-force-batch-training": GeneralFlag("training on all rows at once", "the default"),
         "-g": GeneralFlag("the tree as a graph", "mlrun show"),
-        "-r": GeneralFlag("the distribution of margins", "mlrun curve"),
-        "-z": GeneralFlag("the model as Java source", "mlrun show", "NAME"),
+        "-r": GeneralFlag("the distribution of margins", "mlrun curve", is_obeyed=False),
+        "-z": GeneralFlag("the model as Java source", "mlrun show", "NAME", False),
     },
     "clusterers": {
         "-t": _DATA,

@@ -1,11 +1,11 @@
 """Weka's names and flags, translated into a component of ours and its options."""
 
 import shlex
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mlrun.spec.component import HELD
-from mlrun.spec.general_flags import GENERAL_FLAGS
+from mlrun.spec.general_flags import GENERAL_FLAGS, GeneralFlag
 from mlrun.support.errors import MlrunError
 
 Settings = Mapping[str, Any]
@@ -64,9 +64,13 @@ class Preset(NamedTuple):
         return (*endings, *(f".{ending}" for ending in endings))
 
     @property
-    def general_flags(self) -> Mapping[str, Any]:
+    def package(self) -> str:
+        return self.weka_class.split(".")[1]
+
+    @property
+    def general_flags(self) -> Mapping[str, GeneralFlag]:
         """The flags that Weka's command takes beside the class's own."""
-        return GENERAL_FLAGS[self.weka_class.split(".")[1]]
+        return GENERAL_FLAGS[self.package]
 
     @property
     def caveat(self) -> str:
@@ -140,6 +144,12 @@ class Preset(NamedTuple):
             f"{self.short_name}'s flag {word} is not supported.",
             f"Supported flags: {supported}; the options of '{self.name}' work too.",
         )
+
+
+def weka_words(words: Iterable[str]) -> str:
+    """Words as Weka prints options: those with blanks or quotes are in double quotes."""
+    escaped = (word.replace("\\", "\\\\").replace('"', '\\"') for word in words)
+    return " ".join(f'"{word}"' if " " in word or "\\" in word else word for word in escaped)
 
 
 def _value_of(text: str) -> float | str:

@@ -7,12 +7,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from mlrun.spec.absent_classes import absence
 from mlrun.spec.component import (
     Component,
     configure,
     configure_nested,
     option_at,
     own_or_inner_option,
+    settings_of,
     with_caveat,
     with_options,
 )
@@ -72,6 +74,8 @@ class Registry(Generic[Kind]):
         if declared := self.find(name):
             return declared
         if option_name(name) not in (names := self.names()):
+            if error := absence(name):
+                raise error
             known = [*(preset.short_name for preset in self.presets), *names]
             suggestion = did_you_mean(name.rpartition(".")[2], known)
             everything = f"mlrun {self.command}" if self.command else listed(names, 30)
@@ -93,6 +97,14 @@ class Registry(Generic[Kind]):
                 if name == spelling or (name.lower() == spelling.lower() and not self._has(name)):
                     return preset
         return None
+
+    def preset_of(self, component: Component) -> Preset | None:
+        """The preset of this component that has most of its settings."""
+        settings = settings_of(component)
+        own = (preset for preset in self.presets if preset.name == component.name)
+        return max(
+            own, key=lambda p: sum(settings.get(k) == v for k, v in p.fixed.items()), default=None
+        )
 
     def build(self, spec: Spec, words: Sequence[str] = ()) -> Kind:
         """The component that a spec describes, with command-line `words` overriding it."""

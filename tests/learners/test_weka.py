@@ -19,6 +19,18 @@ from mlrun.validation.learner import learners
         ("weather.numeric", "AdaBoostM1", 8, 0.4935),
         ("iris", "AdaBoostM1 -I 5", 140, 0.1569),
         ("glass", "AdaBoostM1", 96, 0.1824),
+        ("glass", "Vote -B J48 -B IBk -B OneR", 151, 0.1042),
+        ("glass", "Vote -B J48 -B IBk -B OneR -R MAJ", 151, 0.0841),
+        ("glass", "Vote -B J48 -B IBk -R PROD", 156, 0.0788),
+        ("glass", "Stacking -B IBk -B NaiveBayes -M J48 -X 3 -S 7", 137, 0.1342),
+        ("diabetes", "CostSensitiveClassifier -cost-matrix '[0 1; 5 0]' -W J48", 478, 0.3622),
+        ("diabetes", "CostSensitiveClassifier -cost-matrix '[0 1; 5 0]' -S 3 -W OneR", 422, 0.4505),
+        (
+            "diabetes",
+            "CostSensitiveClassifier -cost-matrix '[0 1; 5 0]' -M -W NaiveBayes",
+            540,
+            0.2969,
+        ),
     ],
 )
 def test_cross_validation_equals_wekas(data, learner, correct, mae):
@@ -67,6 +79,20 @@ def test_a_general_flag_of_wekas_never_reaches_an_option_of_ours(spec, advice):
 def test_our_options_can_follow_a_preset():
     assert learners.build("SMO --c 3") == learners.build("SMO -C 3")
     assert learners.build("IBk", ["-k", "3"]) == learners.build("IBk -K 3")
+
+
+@pytest.mark.parametrize("name", ["JRip", "MultilayerPerceptron -N 5"])
+def test_a_learners_own_seed_changes_its_draws_and_the_runs_seed_does_not(name):
+    def model(flags, seed):
+        return mlrun.train("glass.arff", f"{name} {flags}", seed=seed).trained.describe()
+
+    assert model("-S 5", seed=1) == model("-S 5", seed=2) != model("-S 6", seed=1)
+
+
+def test_a_vote_by_median_takes_the_middle_member():
+    members = "-B 'IBk -K 1' -B 'IBk -K 1' -B ZeroR"
+    median, alone = (mlrun.evaluate("cpu.arff", s) for s in (f"Vote {members} -R MED", "IBk"))
+    assert median.summary["mae"] == alone.summary["mae"]
 
 
 def test_letter_case_tells_wekas_name_from_ours():

@@ -11,6 +11,7 @@ from mlrun.learners.linear.network import Activation, Loss, Network
 from mlrun.learners.linear.network_inputs import NetworkInputs, NetworkScale
 from mlrun.learners.linear.network_model import NetworkModel
 from mlrun.learners.linear.network_training import Rows, Schedule, Settings, Solver, start_training
+from mlrun.learners.weka_draws import own_seed_option, seed_of
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
@@ -72,12 +73,14 @@ class MultilayerPerceptron(Learner):
         10.0, "The training rows held out to stop early; 0 runs every epoch.", at_least=0, below=100
     )
     patience: int = option(20, "Stop after so many epochs without a gain on them.", at_least=1)
+    own_seed: int | None = own_seed_option()
 
     @property
     def prefers_tf_idf(self) -> bool:
         return self.scale != "normalise"
 
     def fit(self, train: Task, seed: int) -> NetworkModel:
+        seed = seed_of(self, seed) % 2**32
         return self._fitted(self._network(train), *self._parts(train, seed), seed)
 
     def fit_with_validation(self, train: Task, held_out: Task, seed: int) -> NetworkModel:

@@ -1,7 +1,7 @@
 """Several models whose answers are combined: what bagging, boosting, voting and blending fit."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -15,7 +15,15 @@ from mlrun.validation.answers import Answers
 from mlrun.validation.learner import Learner, MetaModel, Model, fit_model
 from mlrun.validation.predictions import certain, softmax
 
-Combining = Literal["average", "majority", "softmax"]
+Rule = Literal["average", "majority", "winner", "product", "minimum", "maximum", "median"]
+Combining = Rule | Literal["softmax", "normalised"]
+
+_REDUCTIONS: dict[str, Any] = {
+    "product": np.prod,
+    "minimum": np.min,
+    "maximum": np.max,
+    "median": np.median,
+}
 
 _MEMBERS_DESCRIBED = 10
 
@@ -33,9 +41,16 @@ class Committee(MetaModel):
         if self.combining == "softmax":
             weighted = zip(self.weights, map(_ballots, answers), strict=True)
             return Answers(softmax(np.asarray(sum(weight * each for weight, each in weighted))))
+        if self.combining == "winner":
+            return Answers(_winners(np.array([each.predicted for each in answers])))
+        if self.combining in _REDUCTIONS:
+            return Answers(_reduced(np.array([a.predicted for a in answers]), self.combining))
         if self.combining == "majority":
             answers = (Answers(_ballots(Answers(each.predicted)), each.chosen) for each in answers)
-        return averaged(answers, self.weights)
+        mean = averaged(answers, self.weights)
+        if self.combining == "normalised":
+            return replace(mean, predicted=_normalised(mean.predicted))
+        return mean
 
     def describe(self) -> str:
         shown = [
@@ -61,6 +76,28 @@ def averaged(answers: Iterable[Answers], weights: Sequence[float]) -> Answers:
             votes = votes + weight * (each.predicted if each.chosen is None else _ballots(each))
         total = total + weight * each.predicted
     return Answers(total / sum(weights), None if votes is None else votes.argmax(axis=1))
+
+
+def _reduced(predicted: np.ndarray, rule: str) -> np.ndarray:
+    """The first axis is the members'. Where they rule out every class, their mean answers."""
+    combined = _REDUCTIONS[rule](predicted, axis=0)
+    if combined.ndim == 1:
+        return combined
+    is_possible = combined.any(axis=1, keepdims=True)
+    return _normalised(np.where(is_possible, combined, predicted.mean(axis=0)))
+
+
+def _normalised(shares: np.ndarray) -> np.ndarray:
+    """Summed from first to last, since the last bit decides ties in a ROC area."""
+    return shares / shares.cumsum(axis=1)[:, -1:]
+
+
+def _winners(predicted: np.ndarray) -> np.ndarray:
+    """A member votes for each of its best classes, and the mean probability settles a tie."""
+    votes = (predicted == predicted.max(axis=2, keepdims=True)).sum(axis=0)
+    is_tie = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1
+    winners = np.where(is_tie, predicted.sum(axis=0).argmax(axis=1), votes.argmax(axis=1))
+    return certain(winners, predicted.shape[2])
 
 
 def _ballots(answers: Answers) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mlrun.data.attribute import Attribute
 from mlrun.data.task import Task
 from mlrun.learners.meta.decision_rule import DecisionRule, RuleModel
 from mlrun.spec.options import option
@@ -55,8 +56,15 @@ class CostSensitive(DecisionRule):
             raise MlrunError(
                 "cost-sensitive has no costs.", "Give them with --costs, or in its spec."
             )
-        costs, labels = cost_matrix(read_costs(self.costs), train.target), train.target.labels
-        rows = [(label, *map(decimals, row)) for label, row in zip(labels, costs, strict=True)]
-        table = aligned([("actual \\ predicted", *labels), *rows])
-        preface = f"Least expected cost, with these costs:\n\n{table}"
-        return LeastCostModel(Model(), preface, costs, self.adjust_probabilities)
+        costs = cost_matrix(read_costs(self.costs), train.target)
+        return least_cost(Model(), costs, train.target, self.adjust_probabilities)
+
+
+def least_cost(model: Model, costs: np.ndarray, target: Attribute, adjusts: bool) -> LeastCostModel:
+    preface = f"Least expected cost, with these costs:\n\n{cost_table(costs, target)}"
+    return LeastCostModel(model, preface, costs, adjusts)
+
+
+def cost_table(costs: np.ndarray, target: Attribute) -> str:
+    rows = [(label, *map(decimals, row)) for label, row in zip(target.labels, costs, strict=True)]
+    return aligned([("actual \\ predicted", *target.labels), *rows])

@@ -8,6 +8,15 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.filter import Chain, Filter, fit_filters
 from mlrun.learners.meta.wrapping import Wrapper
+from mlrun.learners.weka_draws import (
+    data_seeded,
+    has_own_seed,
+    needs_resampling,
+    resampled,
+    reseeded,
+    seed_of,
+    takes_weights,
+)
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.stored import stored
 from mlrun.validation.answers import Answers
@@ -53,10 +62,28 @@ class Filtered(Wrapper):
 
     base: Learner = option(REQUIRED, "The learner that gets the filtered rows.")
     filters: tuple[Filter, ...] = option((), "The filters, in the order in which they act.")
+    own_seed: int | None = option(
+        None, "With a row's text, it gives new seeds to filters and a base that have their own."
+    )
 
     def fit(self, train: Task, seed: int) -> FilteredModel:
+        if self._draws():
+            return self._fit_with_draws(train, seed)
         chain, filtered = fit_filters(self._steps(), train, seed)
         return FilteredModel(chain, fit_model(self.base, filtered, seed))
+
+    def _draws(self) -> bool:
+        is_random = any(map(has_own_seed, (*self.filters, self.base)))
+        return has_own_seed(self) and (is_random or not takes_weights(self.base))
+
+    def _fit_with_draws(self, train: Task, seed: int) -> FilteredModel:
+        """As Weka's FilteredClassifier does."""
+        random = data_seeded(train, seed_of(self, seed))
+        steps = [reseeded(step, random) for step in self._steps()]
+        chain, filtered = fit_filters(steps, train, seed)
+        if needs_resampling(self.base, filtered):
+            filtered = resampled(filtered, random)
+        return FilteredModel(chain, fit_model(reseeded(self.base, random), filtered, seed))
 
     def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> Model:
         """The filters stay as they were fitted."""
@@ -68,6 +95,8 @@ class Filtered(Wrapper):
     def predict_variants(
         cls, variants: Sequence[Self], train: Task, features: Table, seed: int
     ) -> Iterator[Answers]:
+        if any(variant._draws() for variant in variants):
+            return super().predict_variants(variants, train, features, seed)
         predicted: dict[int, Answers] = {}
         chains = [variant._steps() for variant in variants]
         for steps in dict.fromkeys(chains):

@@ -1,14 +1,16 @@
 """A vote among different learners."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from mlrun.data.task import Task
-from mlrun.learners.meta.committee import Committee, fit_members
+from mlrun.learners.meta.committee import Committee, Rule
+from mlrun.learners.weka_draws import for_learner
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
-from mlrun.validation.learner import BOTH_TASKS, Data, Learner, learners
+from mlrun.support.threads import thread_map
+from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, fit_model, learners
 
 
 @learners.register("vote")
@@ -20,11 +22,16 @@ class Vote(Learner):
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
 
     members: tuple[Learner, ...] = option(REQUIRED, "The learners that vote.")
-    combine: Literal["average", "majority"] = option(
-        "average", "Average the probabilities or numbers, or count each member's chosen class."
+    combine: Rule = option(
+        "average",
+        "How probabilities or numbers are joined. majority gives each class its share of the "
+        "members' choices, and winner gives the most chosen class probability 1.",
     )
     weights: tuple[float, ...] = option(
         (), "Each member's say; by default equal.", above=0, at_most=10**9
+    )
+    own_seed: int | None = option(
+        None, "As in Weka, resample with this seed for members that take no row weights there."
     )
 
     def __post_init__(self) -> None:
@@ -34,10 +41,19 @@ class Vote(Learner):
                 f"{counted(len(self.weights), 'weight')}.",
                 "List at least one member, and either no weights or one for each.",
             )
+        if self.weights and self.combine not in ("average", "majority"):
+            raise MlrunError(f"a vote by {self.combine} takes no weights.", "Leave them out.")
 
     def fit(self, train: Task, seed: int) -> Committee:
-        if self.combine == "majority" and train.kind == "regression":
-            raise MlrunError("numbers have no majority.", "Use 'combine: average'.")
+        if self.combine in ("majority", "winner", "product") and train.kind == "regression":
+            raise MlrunError(f"numbers have no {self.combine}.", "Use 'combine: average'.")
         title = f"Vote by {self.combine} of: {listed(self.members)}"
         weights = self.weights or (1.0,) * len(self.members)
-        return Committee(title, fit_members(self.members, train, seed), weights, self.combine)
+        members = thread_map(lambda member: self._fitted(member, train, seed), self.members)
+        as_weka = self.own_seed is not None and self.combine == "average" and train.class_count
+        return Committee(title, tuple(members), weights, "normalised" if as_weka else self.combine)
+
+    def _fitted(self, member: Learner, train: Task, seed: int) -> Model:
+        if self.own_seed is not None:
+            train = for_learner(member, train.labelled(), self.own_seed)
+        return fit_model(member, train, seed)
