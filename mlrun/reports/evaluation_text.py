@@ -11,6 +11,7 @@ from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.text import aligned, counted, decimals, one_line
 from mlrun.validation.evaluation import Evaluation, Setup, figures_of
 from mlrun.validation.metrics import INTERVALS, METRICS, Metric
+from mlrun.validation.nesting import behind_shorthands
 from mlrun.validation.unseen_values import UnseenValues
 
 MOST_CLASSES_IN_MATRIX = 200
@@ -157,7 +158,7 @@ def _baseline(evaluation: Evaluation) -> str:
     others = baselines(evaluation, metrics)
     columns = [evaluation.summary, *others.values()]
     rows = [(m.name, *(shown(m, each[m.name]) for each in columns)) for m in metrics]
-    table = aligned([("", evaluation.learner.name, *others), *rows])
+    table = aligned([("", behind_shorthands(evaluation.learner).name, *others), *rows])
     predictions, remark = evaluation.predictions, ""
     if predictions.costs is not None:
         label = one_line(predictions.target.labels[predictions.cheapest_class()])

@@ -14,6 +14,7 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.text import listed
 from mlrun.validation.answers import Answers
 from mlrun.validation.learner_registry import LearnerRegistry
+from mlrun.validation.shorthands import WRAPPERS
 
 learners: Registry["Learner"] = LearnerRegistry(
     "learner", "mlrun.learners", "learners", {"c4.5": "c45", "decision-tree": "c45"}
@@ -181,6 +182,12 @@ def training_rows(learner: Learner, task: Task) -> Task:
 
 def check_abilities(learner: Learner, task: Task) -> None:
     if task.kind not in learner.tasks:
+        for flag in (f"--{key}" for key, (name, _) in WRAPPERS.items() if name == learner.name):
+            raise MlrunError(
+                f"{flag} is for {learner.tasks[0]}, and the class '{task.target.name}' is "
+                f"{task.target.type}.",
+                "Leave it out, or choose another --class or --task.",
+            )
         able = [each.name for each in learners.everything() if task.kind in each.tasks]
         raise MlrunError(
             f"{learner.name} cannot do {task.kind}, and the class '{task.target.name}' is "

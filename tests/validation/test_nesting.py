@@ -67,3 +67,8 @@ def test_wrappers_share_their_inner_folds(spec, fits, monkeypatch):
     monkeypatch.setattr(NaiveBayes, "fit", lambda *given: calls.append(1) or fit(*given))
     fitted(spec, sample("vote"))
     assert len(calls) == fits
+
+
+def test_a_shorthand_for_the_other_task_is_named():
+    with pytest.raises(MlrunError, match="--calibrate is for classification"):
+        fitted("knn --calibrate", sample("cpu"))

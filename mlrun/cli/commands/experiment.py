@@ -20,6 +20,7 @@ from mlrun.spec.requirements import Requirement
 @click.argument("file", type=click.Path())
 @analysis_options
 @execution_options
+@options.shorthand_options
 @options.validation_options()
 def command(file: str, format: str, require: list[Requirement], **settings: Any) -> None:
     """Run the comparison that a YAML file describes.
