@@ -11,8 +11,10 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.cells import replace_columns
-from mlrun.filters.column_filter import ColumnFilter
+from mlrun.filters.column_filter import RangeFilter
 from mlrun.filters.filter import Transform, filters, fitted
+from mlrun.filters.numbering import renumbered
+from mlrun.filters.word_vectors import WordVectors, commonest_by_group, row_lengths
 from mlrun.filters.words import term_counts, words_in
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
@@ -55,24 +57,18 @@ class Vocabulary:
         return [_word_attribute(name, self.number) for name in names]
 
     def table(self, features: Table, lower_case: bool, weighting: Weighting) -> Table:
-        from scipy.sparse import csr_array
-
         has_pairs = bool(self.words) and " " in self.words[-1]
-        terms, counts = term_counts(features, self.column, lower_case, has_pairs)
-        place_of = np.full(counts.shape[1] + 1, -1, np.int32)  # the last is for absent terms
-        place_of[list(map(terms.__getitem__, self.words))] = np.arange(len(self.words))
-        places = place_of[counts.indices]
-        kept = np.flatnonzero(places >= 0)
-        places, starts = places[kept], np.searchsorted(kept, counts.indptr).astype(np.int32)
-        values = np.ones(len(kept)) if weighting == "binary" else counts.data[kept].astype(float)
+        cells = term_counts(features, (self.column,), lower_case, has_pairs).columns_of(self.words)
+        places, starts = cells.indices, cells.indptr
+        values = np.ones(len(places)) if weighting == "binary" else cells.data
         if weighting == "log-tf-idf":
             values = 1 + np.log(values)
         if weighting in ("tf-idf", "log-tf-idf"):
             values *= self.rarities[places]
             rows = np.repeat(np.arange(len(features)), np.diff(starts))
             values /= np.sqrt(np.bincount(rows, values**2))[rows]
-        shape = len(features), len(self.words)
-        return Table(self.attributes, csr_array((values, places, starts), shape=shape))
+        cells.data = values
+        return Table(self.attributes, cells)
 
 
 @stored("word-columns")
@@ -99,7 +95,7 @@ class WordColumns(Transform):
 
 @filters.register("bag-of-words")
 @dataclass(frozen=True, kw_only=True)
-class BagOfWords(ColumnFilter):
+class BagOfWords(RangeFilter):
     """Replace each text column with a sparse column for each word.
 
     Weka calls this StringToWordVector.
@@ -125,15 +121,44 @@ class BagOfWords(ColumnFilter):
         (), "Words to leave out; 'english' stands for a list of function words."
     )
     lower_case: bool = option(True, "Whether Corn and corn are one word.")
+    vocabulary: Literal["texts", "by-class", "pooled"] = option(
+        "texts",
+        "Keep the words in most texts; or as Weka does, the commonest of each class or of all. "
+        "The options below need one of Weka's.",
+    )
+    delimiters: str | None = option(None, "Split words at these characters only.")
+    min_count: int = option(1, "How often a word must occur.", at_least=1)
+    log: bool = option(False, "Take log(1 + value).")
+    idf: bool = option(False, "Multiply by log(texts / texts with the word).")
+    same_length: bool = option(False, "Scale each row to the mean length of the training rows.")
+    prefix: str = option("", "What the names of the word columns begin with.")
+
+    def __post_init__(self) -> None:
+        if self.vocabulary != "texts":
+            if self.pairs or self.weighting not in (None, "counts", "binary"):
+                raise MlrunError(
+                    f"the vocabulary {self.vocabulary} takes neither pairs nor tf-idf.",
+                    "Use --idf, or --vocabulary texts.",
+                )
+        elif any(
+            (self.delimiters, self.min_count > 1, self.log, self.idf, self.same_length, self.prefix)
+        ):
+            raise MlrunError(
+                "delimiters, min-count, log, idf, same-length and prefix need Weka's vocabulary.",
+                "Add --vocabulary by-class.",
+            )
 
     def ahead_of(self, learner: Learner) -> Self:
         while isinstance(base := getattr(learner, "base", None), Learner):
             learner = base
-        if self.weighting or not learner.prefers_tf_idf:
+        is_open = not self.weighting and self.vocabulary == "texts"
+        if not (is_open and learner.prefers_tf_idf):
             return self
         return replace(self, weighting="log-tf-idf", pairs=self.pairs is not False)
 
-    def fit(self, train: Task, seed: int) -> tuple[WordColumns, Task]:
+    def fit(self, train: Task, seed: int) -> tuple[Transform, Task]:
+        if self.vocabulary != "texts":
+            return self._fit_as_weka(train)
         # Short texts that repeat may have been read as labels.
         columns = self.chosen(
             train, ("string", "nominal") if self.columns else ("string",)
@@ -146,8 +171,34 @@ class BagOfWords(ColumnFilter):
         vocabularies = tuple(self._vocabulary(train, at, len(columns) > 1) for at in columns)
         return fitted(WordColumns(vocabularies, self.lower_case, self.weighting or "counts"), train)
 
+    def _fit_as_weka(self, train: Task) -> tuple[WordVectors, Task]:
+        features, columns = train.features, tuple(self.chosen(train, ("string",)).tolist())
+        terms, counts = term_counts(features, columns, self.lower_case, False, self.delimiters)
+        groups = [np.arange(len(train))]
+        if self.vocabulary == "by-class" and train.kind == "classification":
+            classes = np.maximum(train.classes, 0)
+            groups = [np.flatnonzero(classes == code) for code in range(train.class_count)]
+        stopped = self._stopped()
+        is_allowed = np.array([word.lower() not in stopped for word in terms.words], bool)
+        kept, frequencies = commonest_by_group(
+            counts, groups, is_allowed, self._limit(train), self.min_count
+        )
+        words = tuple(terms.words[at] for at in kept)
+        others = [each for at, each in enumerate(features.attributes) if at not in columns]
+        taken = {each.name for each in (*others, train.target) if each.number}
+        names = (self.prefix + word for word in words)
+        attributes = tuple(_word_attribute(f"word:{n}" if n in taken else n, 0) for n in names)
+        rarities = np.log(len(train) / frequencies) if self.idf else np.ones(len(words))
+        vectors = WordVectors(
+            columns, self.lower_case, self.delimiters, words, attributes,
+            binary=self.weighting == "binary", log=self.log, rarities=rarities, length=0.0,
+        )  # fmt: skip
+        if self.same_length:
+            vectors = replace(vectors, length=float(row_lengths(vectors.weighted(features)).mean()))
+        return vectors, renumbered(train, fitted(vectors, train)[1])
+
     def _vocabulary(self, train: Task, column: int, is_one_of_many: bool) -> Vocabulary:
-        terms, counts = term_counts(train.features, column, self.lower_case, bool(self.pairs))
+        terms, counts = term_counts(train.features, (column,), self.lower_case, bool(self.pairs))
         words = terms.words
         weights = np.repeat(train.weights, np.diff(counts.indptr))
         frequencies = np.bincount(counts.indices, weights, counts.shape[1])

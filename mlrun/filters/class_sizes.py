@@ -1,16 +1,15 @@
 """Drawing training rows so that each class has a chosen number of them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.filters.filter import Unchanged, require_class
+from mlrun.filters.filter import Unchanged, kept_rows, require_class
 from mlrun.support.java_random import JavaRandom
 from mlrun.support.memory import require_memory
 
-_BYTES_FOR_A_ROW = 48
+BYTES_FOR_A_ROW = 48
 ONLY_FOR_CLASSES = "Leave this filter out, or use --task classification if the numbers are labels."
 
 
@@ -28,10 +27,7 @@ def resized_classes(
     copies = np.ones(len(train), dtype=np.int64)
     copies[rows] = np.repeat(each, sizes) + (turns < np.repeat(spare, sizes))
     require_memory(
-        _BYTES_FOR_A_ROW * float(copies.sum()), f"{name[:-1]}ing to {copies.sum():,} rows"
+        BYTES_FOR_A_ROW * float(copies.sum()), f"{name[:-1]}ing to {copies.sum():,} rows"
     )
-    if train.groups is None and copies.max() > 1:
-        # The copies of a row form a group, so that inner validation cannot test on one of them.
-        train = replace(train, groups=np.arange(len(train)))
     summary = f"{name.capitalize()}d the training rows from {len(train):,} to {copies.sum():,}."
-    return Unchanged(summary), train.take(np.repeat(np.arange(len(train)), copies))
+    return kept_rows(train, np.repeat(np.arange(len(train)), copies), summary)

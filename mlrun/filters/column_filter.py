@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.columns import pick_column, pick_columns, positions_of
 from mlrun.data.task import Task
 from mlrun.filters.filter import Filter
+from mlrun.filters.numbering import as_ranges, column_numbers
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import listed
@@ -44,6 +46,35 @@ class ColumnFilter(Filter):
                     raise MlrunError(f"{listed(found)}.", f"Name columns that are {types[0]}.")
                 named[positions] = True
         return np.flatnonzero(chosen & named)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RangeFilter(ColumnFilter):
+    """A filter whose counterpart in Weka takes a range of columns."""
+
+    invert: bool = option(False, "Act on the columns that are not named.")
+    numbering: Literal["file", "weka"] = option(
+        "file",
+        "With weka, numbers shift as filters add or drop columns, and last can be the class.",
+    )
+
+    def chosen(self, train: Task, types: Sequence[str]) -> np.ndarray:
+        attributes = train.features.attributes
+        suitable = np.array([each.type in types for each in attributes], bool)
+        if self.numbering == "weka" and self.columns:
+            numbers = [each.number for each in attributes]
+            named = np.flatnonzero(np.isin(numbers, self.weka_numbers(train)))
+        else:
+            named = super().chosen(train, types)
+        return np.flatnonzero(suitable & (np.isin(range(len(attributes)), named) != self.invert))
+
+    def weka_numbers(self, train: Task) -> list[int]:
+        """The numbers of the named columns, in the order given."""
+        names = {each.number: each.name for each in (*train.features.attributes, train.target)}
+        width = max(column_numbers(train))
+        layout = [Attribute(names.get(number, "")) for number in range(1, width + 1)]
+        with located(f"filter {self.name}"):
+            return [at + 1 for at in pick_columns(layout, as_ranges(self.columns))]
 
 
 def _positions(train: Task, choice: str) -> list[int]:

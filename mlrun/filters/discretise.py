@@ -10,7 +10,7 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters import cuts_kernel
 from mlrun.filters.cells import map_cells
-from mlrun.filters.column_filter import NUMERIC, ColumnFilter
+from mlrun.filters.column_filter import NUMERIC, RangeFilter
 from mlrun.filters.filter import Transform, filters, fitted, require_class
 from mlrun.filters.sorted_cells import column_scanner
 from mlrun.spec.options import option
@@ -58,7 +58,7 @@ class Intervals(Transform):
 
 @filters.register("discretise")
 @dataclass(frozen=True, kw_only=True)
-class Discretise(ColumnFilter):
+class Discretise(RangeFilter):
     """Turn numbers into intervals: of equal width, of equal frequency, or chosen by the class."""
 
     method: Literal["width", "frequency", "fayyad-irani"] | None = option(
@@ -66,6 +66,12 @@ class Discretise(ColumnFilter):
     )
     bins: int | None = option(
         None, "How many intervals width and frequency make; 10 if unset.", at_least=1, at_most=10**5
+    )
+    better_encoding: bool = option(
+        False, "Have fayyad-irani charge for a cut by the distinct values, not by the rows."
+    )
+    labels: Literal["plain", "quoted", "numbered"] = option(
+        "plain", "How intervals are named: (1-2], or as in Weka, '(1-2]' or 'B2of3'."
     )
 
     def fit(self, train: Task, seed: int) -> tuple[Intervals, Task]:
@@ -76,23 +82,31 @@ class Discretise(ColumnFilter):
         attributes = train.features.attributes
         columns = self.chosen(train, NUMERIC)
         scanner = column_scanner(train, by_class=method == "fayyad-irani")
-        cuts = [scanner.cuts(at, _METHODS[method], self.bins or _USUAL_BINS) for at in columns]
-        nominal = tuple(map(_as_intervals, (attributes[at] for at in columns), cuts))
+        rule = _METHODS[method]
+        if method == "fayyad-irani" and self.better_encoding:
+            rule = cuts_kernel.BY_ENTROPY_OF_MIDPOINTS
+        cuts = [scanner.cuts(at, rule, self.bins or _USUAL_BINS) for at in columns]
+        nominal = tuple(map(self._as_intervals, (attributes[at] for at in columns), cuts))
         return fitted(Intervals(columns, nominal, np.concatenate([[], *cuts])), train)
 
+    def _as_intervals(self, attribute: Attribute, cuts: np.ndarray) -> Attribute:
+        labels = ["All"]
+        if len(cuts) and self.labels == "numbered":
+            labels = [f"B{at + 1}of{len(cuts) + 1}" for at in range(len(cuts) + 1)]
+        elif len(cuts):
+            ends = _cut_names(cuts, attribute.type == "date", self.labels == "quoted")
+            closed = (f"({low}-{high}]" for low, high in zip(["-inf", *ends], ends, strict=False))
+            labels = [*closed, f"({ends[-1]}-inf)"]
+        if self.labels != "plain":
+            labels = [f"'{label}'" for label in labels]
+        return replace(attribute, type="nominal", labels=tuple(labels), date_format="")
 
-def _as_intervals(attribute: Attribute, cuts: np.ndarray) -> Attribute:
-    labels: tuple[str, ...] = ("All",)
-    if len(cuts):
-        ends = _cut_names(cuts, attribute.type == "date")
-        closed = (f"({low}-{high}]" for low, high in zip(["-inf", *ends], ends, strict=False))
-        labels = (*closed, f"({ends[-1]}-inf)")
-    return replace(attribute, type="nominal", labels=labels, date_format="")
 
-
-def _cut_names(cuts: np.ndarray, are_dates: bool) -> list[str]:
+def _cut_names(cuts: np.ndarray, are_dates: bool, as_weka: bool) -> list[str]:
     """Six decimals, as Weka has, where those show the cut and tell it from the others."""
-    if are_dates:
+    if as_weka:
+        names = [decimals(cut, 6) for cut in cuts.tolist()]
+    elif are_dates:
         names = [
             str(timestamp) for timestamp in cuts.astype("datetime64[ms]").astype("datetime64[s]")
         ]

@@ -1,8 +1,10 @@
 """What a filter is, and how several are fitted in a row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self, TypeVar
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self, TypeVar
+
+import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
@@ -12,7 +14,9 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
 from mlrun.validation.learner import Learner
 
-filters: Registry["Filter"] = Registry("filter", "mlrun.filters", "filters")
+_AMERICAN = {"discretize": "discretise", "normalize": "normalise", "standardize": "standardise"}
+
+filters: Registry["Filter"] = Registry("filter", "mlrun.filters", "filters", _AMERICAN)
 
 Fitted = TypeVar("Fitted", bound="Transform")
 
@@ -33,6 +37,8 @@ class Filter(Component):
     """Settings only: a frozen dataclass of options, registered with `filters.register`."""
 
     registry = filters
+    takes_class_as_column: ClassVar[bool] = False
+    """Whether it treats the class like any column where a whole file is filtered, as Weka does."""
 
     def fit(self, train: Task, seed: int) -> tuple[Transform, Task]:
         """The transform for other rows, and the training rows as the next step should get them.
@@ -83,6 +89,15 @@ def fit_filters(steps: Sequence[Filter], train: Task, seed: int) -> tuple[Chain,
 def fitted(transform: Fitted, train: Task) -> tuple[Fitted, Task]:
     """What `Filter.fit` gives where training rows are treated like any others."""
     return transform, train.with_features(transform.apply(train.features))
+
+
+def kept_rows(train: Task, rows: np.ndarray, summary: str = "") -> tuple[Unchanged, Task]:
+    """What `Filter.fit` gives where it only drops, repeats or reorders training rows."""
+    if train.groups is None and np.bincount(rows).max(initial=0) > 1:
+        # The copies of a row form a group, so that inner validation cannot test on one of them.
+        train = replace(train, groups=np.arange(len(train)))
+    summary = summary or f"Took {len(rows):,} training rows from {len(train):,}."
+    return Unchanged(summary), train.take(rows)
 
 
 class NoClassError(MlrunError):

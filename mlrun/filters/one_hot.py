@@ -1,6 +1,6 @@
 """Turning labels into 0/1 columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,8 +9,10 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.encoding import Encoding
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.filters.column_filter import NOMINAL, ColumnFilter
-from mlrun.filters.filter import Transform, filters, fitted
+from mlrun.filters.column_filter import NOMINAL, RangeFilter
+from mlrun.filters.filter import Chain, Transform, filters, fitted
+from mlrun.filters.numbering import renumbered
+from mlrun.filters.to_nominal import Labelling
 from mlrun.spec.options import option
 from mlrun.support.stored import stored
 from mlrun.support.text import counted
@@ -45,16 +47,20 @@ class Indicators(Transform):
 
 @filters.register("one-hot")
 @dataclass(frozen=True, kw_only=True)
-class OneHot(ColumnFilter):
+class OneHot(RangeFilter):
     """Replace each nominal column with a 0/1 column for each label.
 
     Weka calls this NominalToBinary.
     """
 
     merge_binary: bool = option(True, "Give two labels one column, which marks the second.")
+    nominal: bool = option(False, "Give the columns the labels f and t. Two labels then stay.")
 
-    def fit(self, train: Task, seed: int) -> tuple[Indicators, Task]:
-        chosen = set(self.chosen(train, NOMINAL).tolist())
+    def fit(self, train: Task, seed: int) -> tuple[Transform, Task]:
+        sizes = {
+            at: len(train.features.attributes[at].labels) for at in self.chosen(train, NOMINAL)
+        }
+        chosen = {at for at in sizes if sizes[at] > 2 or not (self.merge_binary and self.nominal)}
         attributes = tuple(
             attribute if at in chosen else Attribute(attribute.name)
             for at, attribute in enumerate(train.features.attributes)
@@ -64,4 +70,14 @@ class OneHot(ColumnFilter):
         encoding = Encoding(
             attributes, zeros + np.nan, zeros, zeros + 1, is_sparse, self.merge_binary
         )
-        return fitted(Indicators(encoding), train)
+        indicators, made = fitted(Indicators(encoding), train)
+        transform: Transform = indicators
+        if self.nominal:
+            columns = np.flatnonzero(np.isin(encoding.sources, list(chosen))).tolist()
+            truths = tuple(
+                replace(made.features.attributes[at], type="nominal", labels=("f", "t"))
+                for at in columns
+            )
+            labelling = Labelling(tuple(columns), truths, (np.arange(2.0),) * len(columns))
+            transform, made = Chain((indicators, labelling)), fitted(labelling, made)[1]
+        return transform, renumbered(train, made) if self.numbering == "weka" else made

@@ -18,15 +18,19 @@ Ranker = Literal["info-gain", "gain-ratio", "correlation"]
 _ROUNDING = 1e-12
 
 
-def column_scores(train: Task, method: Ranker) -> np.ndarray:
-    """Weka's scores. Only a number's correlation with a numeric class can be negative."""
-    require_class(train, method, "" if method == "correlation" else "Use --method correlation.")
-    attributes = train.features.attributes
-    if texts := [f"'{each.name}'" for each in attributes if each.type == "string"]:
+def require_scorable(train: Task, method: str, advice_for_numbers: str = "") -> None:
+    require_class(train, method, advice_for_numbers)
+    if texts := [f"'{each.name}'" for each in train.features.attributes if each.type == "string"]:
         raise MlrunError(
             f"{method} cannot score string attributes: {listed(texts)}.",
             "Put --filter bag-of-words first, or leave them out with --ignore.",
         )
+
+
+def column_scores(train: Task, method: Ranker) -> np.ndarray:
+    """Weka's scores. Only a number's correlation with a numeric class can be negative."""
+    require_scorable(train, method, "" if method == "correlation" else "Use --method correlation.")
+    attributes = train.features.attributes
     is_numeric = np.array([each.is_numeric for each in attributes], bool)
     if method == "correlation":
         scores = _correlations(train.labelled(), is_numeric)
@@ -35,11 +39,6 @@ def column_scores(train: Task, method: Ranker) -> np.ndarray:
     column_scanner(train, by_class=True).information(is_numeric.view(np.uint8), gains, entropies)
     gains[gains < _ROUNDING] = 0
     return gains if method == "info-gain" else gains / np.where(gains > 0, entropies, 1)
-
-
-def best_first(scores: np.ndarray) -> np.ndarray:
-    """The columns by the size of their score; those that only rounding parts keep their order."""
-    return np.argsort(-np.abs(scores).round(12), kind="stable")
 
 
 def _correlations(train: Task, is_numeric: np.ndarray) -> np.ndarray:

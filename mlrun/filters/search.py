@@ -24,6 +24,11 @@ class Trial(NamedTuple):
     score: float
 
 
+def toggled(subset: Subset, column: int) -> Subset:
+    """With the column added, or taken out if it is there."""
+    return tuple(sorted({*subset} ^ {column}))
+
+
 class SubsetScorer:
     """Scores subsets on the same inner folds, each only once."""
 
@@ -62,10 +67,7 @@ def stepwise(scorer: SubsetScorer, forward: bool, size: int | None, patience: in
     held = () if forward else everything
     last_size = min(size or (scorer.width if forward else 1), scorer.width)
     while len(held) != last_size:
-        if forward:
-            subsets = [tuple(sorted((*held, new))) for new in everything if new not in held]
-        else:
-            subsets = [held[:at] + held[at + 1 :] for at in range(len(held))]
+        subsets = [toggled(held, at) for at in everything if (at in held) != forward]
         path.append(scorer.best(scorer.steps(subsets)))
         held = path[-1].columns
         if size is None and scorer.best(path) not in path[-patience:]:

@@ -1,8 +1,11 @@
 """Splitting texts into words, and counting the words and the pairs of neighbouring words."""
 
+import re
 import unicodedata
 from array import array
 from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -48,6 +51,19 @@ class TermCounts(NamedTuple):
     counts: Any
     """A CSR array with a row for each text and a column for each term."""
 
+    def columns_of(self, kept: Sequence[str]) -> Any:
+        """A new CSR array of the counts of these terms, as floats."""
+        from scipy.sparse import csr_array
+
+        counts = self.counts
+        place_of = np.full(counts.shape[1] + 1, -1, np.int32)  # the last is for absent terms
+        place_of[list(map(self.terms.__getitem__, kept))] = np.arange(len(kept))
+        places = place_of[counts.indices]
+        found = np.flatnonzero(places >= 0)
+        starts = np.searchsorted(found, counts.indptr).astype(np.int32)
+        cells = counts.data[found].astype(float), places[found], starts
+        return csr_array(cells, shape=(counts.shape[0], len(kept)))
+
 
 class _Separators(dict[int, str]):
     """A table for `str.translate` that leaves words with spaces between them. A regular
@@ -74,28 +90,50 @@ def words_in(text: str, lower_case: bool) -> list[str]:
     return (text.lower() if lower_case else text).translate(_SEPARATORS).split()
 
 
-def term_counts(features: Table, column: int, lower_case: bool, pairs: bool) -> TermCounts:
-    """The counts of these rows. The terms include those of every fold: learn from the counts."""
-    whole = features.source.derived(_term_counts, column, lower_case, pairs)
+def _splitter(lower_case: bool, delimiters: str | None) -> Callable[[str], Iterable[str]]:
+    if delimiters is None:
+        return partial(words_in, lower_case=lower_case)
+    word = re.compile(f"[^{re.escape(delimiters)}]+" if delimiters else "(?s).+")
+    return lambda text: word.findall(text.lower() if lower_case else text)
+
+
+def term_counts(
+    features: Table,
+    columns: tuple[int, ...],
+    lower_case: bool,
+    pairs: bool,
+    delimiters: str | None = None,
+) -> TermCounts:
+    """The counts of these rows, over all these columns. The terms include those of every fold:
+    learn from the counts."""
+    whole = features.source.derived(_term_counts, columns, lower_case, pairs, delimiters)
     if features.source is features:
         return whole
     return whole._replace(counts=whole.counts[features.rows])
 
 
-def _term_counts(table: Table, column: int, lower_case: bool, with_pairs: bool) -> TermCounts:
+def _term_counts(
+    table: Table,
+    columns: tuple[int, ...],
+    lower_case: bool,
+    with_pairs: bool,
+    delimiters: str | None,
+) -> TermCounts:
     from scipy.sparse import csr_array
 
-    texts = (*table.attributes[column].labels, "")
+    split = _splitter(lower_case, delimiters)
     numbers: dict[str, int] = defaultdict(count().__next__)
     found, lengths = array("i"), []
-    for code in np.nan_to_num(table.column(column), nan=-1).astype(np.int64).tolist():
-        text = words_in(texts[code], lower_case)
-        found.fromlist(list(map(numbers.__getitem__, text)))
-        lengths.append(len(text))
+    for column in columns:
+        texts = (*table.attributes[column].labels, "")
+        for code in np.nan_to_num(table.column(column), nan=-1).astype(np.int64).tolist():
+            text = list(map(numbers.__getitem__, split(texts[code])))
+            found.fromlist(text)
+            lengths.append(len(text))
     words = sorted(numbers)
     places = np.empty(len(words), np.int32)
     places[list(map(numbers.__getitem__, words))] = np.arange(len(words))
-    rows = np.repeat(np.arange(len(table), dtype=np.int32), lengths)
+    rows = np.repeat(np.tile(np.arange(len(table), dtype=np.int32), len(columns)), lengths)
     terms, pairs = places[np.asarray(found)], np.zeros(0, np.int64)
     if with_pairs:
         firsts = np.flatnonzero(rows[:-1] == rows[1:])

@@ -26,6 +26,7 @@ _TITLES = {
     "info-gain": "Information gain, in bits",
     "gain-ratio": "Gain ratio",
     "correlation": "Correlation",
+    "relieff": "ReliefF weight",
 }
 
 
@@ -117,10 +118,12 @@ class SearchReport(RankReport):
             for row in self._records()
         ]
         unit = "Generation" if self.select.method == "genetic" else "Step"
-        path = aligned([(unit, "Size", search.metric.title, "", "Change"), *rows], ">>><")
+        title = search.metric.title if search.metric else "Merit"
+        path = aligned([(unit, "Size", title, "", "Change"), *rows], ">>><")
+        judge = f"{search.folds}-fold cross-validation with seed {self.seed}"
         effort = (
             f"Tried {counted(search.subsets_tried, 'set')} of attributes, each by "
-            f"{search.folds}-fold cross-validation with seed {self.seed}."
+            f"{judge if search.metric else 'its CFS merit'}."
         )
         names = ", ".join(map(one_line, self.selected))
         caution = (
@@ -128,6 +131,9 @@ class SearchReport(RankReport):
             "chose what did best on these folds.\nFor a fair one, run mlrun evaluate with "
             f"--filter 'select --method {self.select.method}'."
         )
+        if not search.metric:
+            is_widened = search.chosen.score != search.merit
+            caution = "The last step adds the attributes that are locally predictive." * is_widened
         return joined(
             self._run_information(),
             section("Search path", effort, path),
@@ -138,8 +144,9 @@ class SearchReport(RankReport):
         search = self.search
         return {
             **self._run_content(),
-            "metric": search.metric.name,
-            "validation": {"scheme": "cv", "folds": search.folds, "seed": self.seed},
+            "metric": search.metric.name if search.metric else "merit",
+            "validation": search.metric
+            and {"scheme": "cv", "folds": search.folds, "seed": self.seed},
             "sets_tried": search.subsets_tried,
             "path": self._records(),
             "selected": self.selected,
@@ -155,7 +162,7 @@ class SearchReport(RankReport):
 
     def _records(self) -> list[dict[str, Any]]:
         path = self.search.path
-        start = path[0].columns if self.select.method == "backward" else ()
+        start = path[0].columns if "backward" in (self.select.method, self.select.direction) else ()
         befores = [start, *(step.columns for step in path)]
         chosen = path.index(self.search.chosen)
         return [
@@ -173,7 +180,7 @@ class SearchReport(RankReport):
 
     def _change(self, row: dict[str, Any]) -> str:
         changes = [*(f"+ {name}" for name in row["added"]), *(f"- {n}" for n in row["removed"])]
-        return listed(changes, 6) or ("all attributes" if row["step"] == 1 else "")
+        return listed(changes, 6) or ("all attributes" if row["step"] == 1 and row["size"] else "")
 
     def _names(self, columns: Iterable[int]) -> list[str]:
         return [self.attributes[column].name for column in sorted(columns)]
@@ -181,4 +188,5 @@ class SearchReport(RankReport):
     def _shown(self, score: float) -> str:
         if math.isnan(score):
             return "?"
-        return f"{100 * score:.2f} %" if self.search.metric.is_percentage else f"{score:.4f}"
+        metric = self.search.metric
+        return f"{100 * score:.2f} %" if metric and metric.is_percentage else f"{score:.4f}"

@@ -55,7 +55,9 @@ def words_for(component: Component, presets: Sequence[Preset]) -> str:
     starts = {component.name: {option.name: option.default for option in options}}
     for preset in presets:
         if preset.name == component.name and preset.fixed:
-            starts[preset.short_name] = starts[component.name] | dict(preset.fixed)
+            # Of two classes with one short name, it means the first.
+            spelling = preset.weka_class if preset.short_name in starts else preset.short_name
+            starts[spelling] = starts[component.name] | dict(preset.fixed)
     values = {option.name: getattr(component, option.field) for option in options}
     # Once for all the ways, since an option may hold a whole learner.
     words = {
@@ -68,7 +70,7 @@ def words_for(component: Component, presets: Sequence[Preset]) -> str:
         for name, defaults in starts.items()
     ]
     name, *shortest = min(ways, key=len)
-    if named := next((preset for preset in presets if preset.short_name == name), None):
+    if named := next((preset for preset in presets if name in preset.spellings), None):
         # A letter of ours may be one of Weka's general flags, which a preset refuses.
         wekas = {f"-{own}": flag for flag, own in named.flags.items() if isinstance(own, str)}
         shortest = [wekas.get(w, f"-{w}") if w in named.general_flags else w for w in shortest]

@@ -114,9 +114,9 @@ def _counted_units(task: Task) -> str:
     return counted(unit_count(task), "row" if task.groups is None else "group")
 
 
-def row_folds(task: Task, folds: int, random: JavaRandom) -> tuple[np.ndarray, np.ndarray]:
+def row_folds(task: Task, folds: int, random: JavaRandom | None) -> tuple[np.ndarray, np.ndarray]:
     """The rows in the order of their test folds, and where each fold starts."""
-    order = random.shuffled(np.arange(len(task)))
+    order = random.shuffled(np.arange(len(task))) if random else np.arange(len(task))
     if task.kind == "classification":
         group_by_class(order, task.classes[order])
         order = np.concatenate([order[fold::folds] for fold in range(folds)])

@@ -19,21 +19,31 @@ from mlrun.validation.learner import fit_model, learners
 from tests.filters.tasks import NAN, fit, task_of
 from tests.tasks import as_sparse
 
-NEEDED = {"remove": "--columns x", "select": "--top 2"}
+NEEDED = {
+    "remove": "--columns x",
+    "select": "--top 2",
+    "chain": "--filters impute --filters shuffle",
+    "drop-matching": "--column colour --labels blue --drop-labels",
+    "fold": "--invert",
+}
 VARIANTS = [
     "bag-of-words --weighting tf-idf --stop-words english --words 3",
     "discretise --method width",
     "discretise --method frequency --bins 3",
     "impute --learner knn",
     "one-hot --no-merge-binary",
+    "one-hot --nominal",
+    "bag-of-words --vocabulary by-class --words 3 --idf --same-length",
     "pca --no-standardise --components 2",
+    "select --method cfs",
+    "select --method relieff --top 2",
     "select --method gain-ratio --top 2",
     "select --method correlation --top 2",
     "select --method forward --learner naive-bayes --folds 2",
     "select --method backward --learner naive-bayes --folds 2",
     "select --method genetic --learner naive-bayes --folds 2 --population 3 --generations 2",
 ]
-SUPERVISED = ("select", "balance", "downsample", "upsample", "target-encode")
+SUPERVISED = ("select", "balance", "downsample", "upsample", "target-encode", "fold")
 ROWS = 40
 
 
@@ -144,6 +154,8 @@ DEGENERATE = {
 REFUSALS = {
     ("huge", "impute"): "too wide to measure in",
     ("one row", "select"): "cannot be split again",
+    ("one row", "fold"): "cannot fill 10 folds",
+    ("no predictors", "drop-matching"): "there is no column 'colour'",
     ("all missing", "drop-incomplete"): "leaves no training row",
     ("no predictors", "bag-of-words"): "found no text column",
     ("no predictors", "calendar"): "found no date column",
@@ -170,9 +182,8 @@ def test_degenerate_data_gives_a_result_or_a_clear_error(spec, case):
     ("typed", "meant"),
     [("normalize", "normalise"), ("discretize", "discretise"), ("standardize", "standardise")],
 )
-def test_an_american_spelling_gets_a_suggestion(typed, meant):
-    with pytest.raises(MlrunError, match=f"Did you mean '{meant}'"):
-        filters.build(typed)
+def test_an_american_spelling_means_our_filter_and_not_wekas(typed, meant):
+    assert filters.build(typed) == filters.build(meant) != filters.build(typed.capitalize())
 
 
 def test_a_transform_survives_a_model_file(spec, tmp_path):

@@ -9,11 +9,11 @@ from mlrun.data.encoding import ColumnStatistics, Encoding, label_weights
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.linear.linear_model import LinearModel, findings_text
-from mlrun.learners.linear.weka_sort import weka_order
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory_per_job
 from mlrun.support.stored import stored
 from mlrun.support.text import decimals, one_line
+from mlrun.support.weka_sort import weka_order
 
 MOST_LABELS = 2000
 

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import ElasticNet, Ridge
 
 from mlrun.api.evaluate import evaluate
-from mlrun.learners.linear.weka_sort import weka_order
+from mlrun.support.weka_sort import weka_order
 from tests.learners.linear.numeric_tasks import noisy, standardised
 from tests.tasks import densified, fitted, numeric_task, rows_like, sample
 

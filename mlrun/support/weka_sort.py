@@ -1,4 +1,4 @@
-"""The order that Weka gives to tied values, which shows in its regression equations."""
+"""The order that Weka gives to tied values, which shows in its equations and rankings."""
 
 from collections.abc import Sequence
 
