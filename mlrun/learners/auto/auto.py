@@ -1,5 +1,6 @@
 """`auto`: prepare any table, fit unlike learners on inner folds, and blend them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
@@ -8,21 +9,20 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.filters.bag_of_words import BagOfWords
 from mlrun.filters.calendar import Calendar
-from mlrun.filters.filter import Filter, fit_filters
+from mlrun.filters.filter import fit_filters
 from mlrun.learners.auto.blend import Blend
 from mlrun.learners.auto.members import fit_member, portfolio
+from mlrun.learners.auto.narrowing import narrowed
 from mlrun.learners.boosting.budget import folds_within_budget
-from mlrun.learners.meta.filtered import FilteredModel
+from mlrun.learners.linear.linear import Linear
+from mlrun.learners.linear.logistic import Logistic
+from mlrun.learners.meta.filtered import Filtered, FilteredModel
 from mlrun.learners.trees.random_forest import RandomForest
 from mlrun.spec.options import option
 from mlrun.support.progress import tracked
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, learners
 
 _EFFORTS = {"low": 0.25, "medium": 1.0, "high": 4.0}
-_FILTERS_BY_TYPE: dict[str, Filter] = {
-    "date": Calendar(),
-    "string": BagOfWords(weighting="log-tf-idf", pairs=True),
-}
 
 
 @learners.register("auto")
@@ -42,20 +42,37 @@ class Auto(Learner):
     )
 
     def fit(self, train: Task, seed: int) -> Model:
-        # These filters do not see the class, so the inner folds may share them.
-        types = {attribute.type for attribute in train.features.attributes}
-        steps = [step for kind, step in _FILTERS_BY_TYPE.items() if kind in types]
-        chain, prepared = fit_filters(steps, train, seed)
-        model = self._blended(prepared, seed)
-        return FilteredModel(chain, model) if steps else model
+        if not _has(train, "date"):
+            return self._blended(train, seed)
+        chain, prepared = fit_filters([Calendar()], train, seed)
+        return FilteredModel(chain, self._blended(prepared, seed))
 
     def _blended(self, train: Task, seed: int) -> Model:
         effort = _EFFORTS[self.effort]
-        splits = folds_within_budget(train, seed, effort)
+        narrowing, narrow = narrowed(train, seed, effort)
+        splits = folds_within_budget(narrow, seed, effort)
         if not splits:
-            return RandomForest().fit(train, seed)  # it needs no validation
-        members = portfolio(train, effort)
-        fits = (fit_member(learner, train, splits, seed, effort) for learner in members.values())
-        models, predicted = zip(*tracked(fits, len(members), "members"), strict=True)
+            return FilteredModel(narrowing, RandomForest().fit(narrow, seed))
+
+        def fits() -> Iterator[tuple[Model, np.ndarray]]:
+            for learner in members.values():
+                model, predicted = fit_member(learner, narrow, splits, seed, effort)
+                yield FilteredModel(narrowing, model) if narrowing.steps else model, predicted
+            yield fit_member(_linear_member(train), train, splits, seed, effort)
+
+        members = portfolio(narrow, effort)
+        names = [*members, "linear"]
+        models, predicted = zip(*tracked(fits(), len(names), "members"), strict=True)
         held_out = train.take(np.concatenate([split.test_rows for split in splits]))
-        return Blend.of(list(members), models, predicted, held_out)
+        return Blend.of(names, models, predicted, held_out)
+
+
+def _linear_member(train: Task) -> Learner:
+    """It can afford every word and label. Each fold finds its own words, since tf-idf scales a
+    text by those that the training rows know."""
+    linear = Logistic() if train.class_count else Linear(ridge=2)
+    return Filtered(base=linear, filters=(BagOfWords(),)) if _has(train, "string") else linear
+
+
+def _has(train: Task, kind: str) -> bool:
+    return any(attribute.type == kind for attribute in train.features.attributes)

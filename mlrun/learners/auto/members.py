@@ -9,8 +9,6 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.learners.boosting.budget import usual_attribute_share, usual_leaves, work_per_round
 from mlrun.learners.boosting.gradient_boosting import GradientBoosting
-from mlrun.learners.linear.linear import Linear
-from mlrun.learners.linear.logistic import Logistic
 from mlrun.learners.linear.mlp import MultilayerPerceptron
 from mlrun.learners.meta.committee import Committee
 from mlrun.learners.trees.random_forest import RandomForest
@@ -21,18 +19,17 @@ from mlrun.validation.resampling import Split
 
 _FEW_ROWS = 600
 """Below this, further kinds of boosting and longer training add nothing."""
-_WORK_FOR_MORE_BOOSTING = 2e6
+_WORK_FOR_MORE_BOOSTING, _WIDTH_FOR_MORE_BOOSTING = 2e6, 500
 _WORK_FOR_BOOSTING_WORDS = 2e7
 _CELLS_FOR_EXTRA_TREES = 1e5
-_ROWS_A_NETWORK_SEES = 4e6
+_ROWS_A_NETWORK_SEES = 1e6
 _SKEWED_SPREAD = 0.3
 """A standard deviation, as a share of the mean, from which effects tend to multiply."""
 
 
 def portfolio(train: Task, effort: float) -> dict[str, Learner]:
-    """The members by name. Those that add least for their time stay out as the data grows."""
-    linear = Logistic() if train.class_count else Linear(ridge=2)
-    members = {**_boosters(train, effort), **_networks(train, effort), "linear": linear}
+    """The nonlinear members by name. As the data grows, those that add least stay out."""
+    members = {**_boosters(train, effort), **_networks(train, effort)}
     width = len(train.features.attributes)
     if len(train) * width < _CELLS_FOR_EXTRA_TREES * effort:
         tried = max(round(width * (0.4 if train.class_count else 0.7)), 1)
@@ -47,7 +44,9 @@ def _boosters(train: Task, effort: float) -> dict[str, Learner]:
     members: dict[str, Learner] = {
         "boosting": GradientBoosting(loss="poisson" if _is_skewed(train) else "squared")
     }
-    if effort >= 1 and len(train) * effort > _FEW_ROWS and work < _WORK_FOR_MORE_BOOSTING:
+    width = len(train.features.attributes) / effort
+    is_affordable = work < _WORK_FOR_MORE_BOOSTING and width < _WIDTH_FOR_MORE_BOOSTING
+    if effort >= 1 and len(train) * effort > _FEW_ROWS and is_affordable:
         leaves, share = usual_leaves(train), min(1.5 * usual_attribute_share(train), 1)
         members["deep boosting"] = GradientBoosting(
             leaves=3 * leaves,
@@ -72,8 +71,8 @@ def _is_skewed(train: Task) -> bool:
 def _networks(train: Task, effort: float) -> dict[str, Learner]:
     is_small = len(train) < _FEW_ROWS
     epochs = min(20 if is_small else 40, _ROWS_A_NETWORK_SEES / len(train)) * effort**0.5
-    usual = MultilayerPerceptron(epochs=max(round(epochs), 2), batch_size=64 if is_small else None)
-    if effort < 1 or train.features.is_sparse:
+    usual = MultilayerPerceptron(epochs=max(round(epochs), 3), batch_size=64 if is_small else None)
+    if effort < 1:
         return {"network": usual}
     # Without pieces, and with little to hold it back, it suits what varies smoothly.
     smooth = replace(
@@ -93,6 +92,7 @@ def fit_member(
     learner: Learner, train: Task, splits: Sequence[Split], seed: int, effort: float
 ) -> tuple[Model, np.ndarray]:
     """The member's model, and its predictions for the test rows of the splits."""
+    splits = [split._replace(task=train) for split in splits]
     if isinstance(learner, GradientBoosting):
         model, predicted = learner.fit_on_folds(train, splits, seed, effort)
         return model, np.concatenate(predicted)

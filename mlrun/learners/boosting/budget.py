@@ -6,8 +6,7 @@ from mlrun.validation.splits import inner_splits, unit_count
 
 _FOLDS = 5
 _WORK_FOR_ALL_FOLDS = 1e6
-_WORK_FOR_ALL_ROUNDS = 2.5e10
-_CELLS_PER_COLUMN = 100
+_CELLS_PER_COLUMN = 500
 """What searching a column costs, however empty it is."""
 _FEWEST_HELD_OUT = 500
 _FEWEST_ROWS = 10
@@ -27,7 +26,7 @@ def usual_rate(train: Task) -> float:
 
 
 def most_rounds(train: Task) -> int:
-    return round(_within(_WORK_FOR_ALL_ROUNDS / work_per_round(train), 100, 600))
+    return round(_within(600 * (_WORK_FOR_ALL_FOLDS / work_per_round(train)) ** 0.3, 100, 600))
 
 
 def usual_leaves(train: Task) -> int:

@@ -103,8 +103,8 @@ def test_early_stopping_is_not_fooled_by_a_groups_other_rows():
     rng = np.random.default_rng(0)
     groups = np.arange(60).repeat(8)
     task = numeric_task(rng.normal(size=(60, 3))[groups], rng.normal(size=60)[groups])
-    assert fitted("gradient-boosting", task).facts()["rounds"] > 100
-    assert fitted("gradient-boosting", replace(task, groups=groups)).facts()["rounds"] <= 30
+    by_row = fitted("gradient-boosting", task).facts()["rounds"]
+    assert fitted("gradient-boosting", replace(task, groups=groups)).facts()["rounds"] < by_row / 2
 
 
 def test_hundreds_of_labels_are_all_told_apart():
@@ -120,7 +120,7 @@ def test_wide_sparse_data_is_never_made_dense(monkeypatch):
     task = numeric_task(cells.toarray(), cells.toarray()[:, 7] > 0, "ab")
     task = task.with_features(Table(task.features.attributes, cells))
     monkeypatch.delattr(Table, "values")
-    predicted = fitted("gradient-boosting --rounds 30", task).predict(task.features)
+    predicted = fitted("gradient-boosting", task).predict(task.features)
     assert_array_equal(predicted.argmax(axis=1), task.classes)
 
 
