@@ -109,8 +109,8 @@ def interval_chart(scored: Predictions, intervals: np.ndarray) -> Drawable:
     inside = (lower <= actual) & (actual <= upper)
     series = [
         Series("Prediction and interval", places, scored.predicted[rows], band=(lower, upper)),
-        Series("Actual, covered", places[inside], actual[inside], "points"),
         Series("Actual, missed", places[~inside], actual[~inside], "points"),
+        Series("Actual, covered", places[inside], actual[inside], "points"),
     ]
     shown = "Rows" if len(rows) == len(scored) else f"{len(rows)} of the rows"
     return Chart("Intervals", series, Axis(f"{shown}, by prediction"), Axis(scored.target.name))

@@ -21,7 +21,7 @@ _LEAST_SLOPE = 1e-3
 _SMOOTHING = 2.0
 _PRICE_OF_A_PARAMETER = 1.5
 """In log likelihood: between the prices of AIC and BIC."""
-_MOST_CELLS = 300_000
+_MOST_CELLS, _FEWEST_SAMPLED_ROWS = 300_000, 1000
 
 
 class _Method(NamedTuple):
@@ -57,8 +57,8 @@ class CalibrationMap:
 
 def fit_calibration(probabilities: np.ndarray, held_out: Task, method: str) -> CalibrationMap:
     """With `auto`, the method with the best penalised likelihood, which may be to do nothing."""
-    step = -(-probabilities.size // max(_MOST_CELLS, 20 * held_out.class_count**2))
-    sample = np.random.default_rng(0).permutation(len(held_out))[::step]
+    size = max(_MOST_CELLS // held_out.class_count, _FEWEST_SAMPLED_ROWS)
+    sample = np.random.default_rng(0).permutation(len(held_out))[:size]
     fitter = _Fitter(probabilities[sample], held_out.take(sample))
     if method != "auto":
         return fitter.fit(method)[1]
