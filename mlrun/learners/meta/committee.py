@@ -1,7 +1,7 @@
 """Several models whose answers are combined: what bagging, boosting, voting and blending fit."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -16,9 +16,10 @@ from mlrun.validation.learner import Learner, MetaModel, Model, fit_model
 from mlrun.validation.predictions import certain, softmax
 
 Rule = Literal["average", "majority", "winner", "product", "minimum", "maximum", "median"]
-Combining = Rule | Literal["softmax", "normalised"]
+Combining = Rule | Literal["softmax", "sum"]
 
 _REDUCTIONS: dict[str, Any] = {
+    "sum": np.sum,
     "product": np.prod,
     "minimum": np.min,
     "maximum": np.max,
@@ -47,10 +48,7 @@ class Committee(MetaModel):
             return Answers(_reduced(np.array([a.predicted for a in answers]), self.combining))
         if self.combining == "majority":
             answers = (Answers(_ballots(Answers(each.predicted)), each.chosen) for each in answers)
-        mean = averaged(answers, self.weights)
-        if self.combining == "normalised":
-            return replace(mean, predicted=_normalised(mean.predicted))
-        return mean
+        return averaged(answers, self.weights)
 
     def describe(self) -> str:
         shown = [
@@ -84,12 +82,11 @@ def _reduced(predicted: np.ndarray, rule: str) -> np.ndarray:
     if combined.ndim == 1:
         return combined
     is_possible = combined.any(axis=1, keepdims=True)
-    return _normalised(np.where(is_possible, combined, predicted.mean(axis=0)))
-
-
-def _normalised(shares: np.ndarray) -> np.ndarray:
-    """Summed from first to last, since the last bit decides ties in a ROC area."""
-    return shares / shares.cumsum(axis=1)[:, -1:]
+    shares = np.where(is_possible, combined, predicted.mean(axis=0))
+    # Twice, and summed from first to last, gives Weka's last bit, which decides ties in ROC areas.
+    for _ in range(2):
+        shares = shares / shares.cumsum(axis=1)[:, -1:]
+    return shares
 
 
 def _winners(predicted: np.ndarray) -> np.ndarray:

@@ -50,8 +50,9 @@ class Vote(Learner):
         title = f"Vote by {self.combine} of: {listed(self.members)}"
         weights = self.weights or (1.0,) * len(self.members)
         members = thread_map(lambda member: self._fitted(member, train, seed), self.members)
-        as_weka = self.own_seed is not None and self.combine == "average" and train.class_count
-        return Committee(title, tuple(members), weights, "normalised" if as_weka else self.combine)
+        is_plain = self.combine == "average" and not self.weights and train.class_count
+        as_weka = is_plain and self.own_seed is not None
+        return Committee(title, tuple(members), weights, "sum" if as_weka else self.combine)
 
     def _fitted(self, member: Learner, train: Task, seed: int) -> Model:
         if self.own_seed is not None:
