@@ -20,6 +20,7 @@ GROUPS = {
     "pixels": workloads.pixels,
     "reading": commands.reading,
     "growth": commands.growth,
+    "auto": commands.default_learner,
 }
 
 

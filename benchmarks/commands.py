@@ -63,6 +63,13 @@ def reading() -> Iterator[Workload]:
             yield workload
 
 
+def default_learner() -> Iterator[Workload]:
+    """mlrun alone. `benchmarks.best_model` times it beside its peers."""
+    yield _workload("auto, iris, 10-fold", "evaluate @iris.arff")
+    for data in ("mid", "tall", "classes-5000", "labels-50000", "texts-10000"):
+        yield _workload(f"auto, {data}, one fit", f"train @{data}.arff -o auto.model")
+
+
 def growth() -> Iterator[Workload]:
     """mlrun alone, on ten times the rows at each step. One fit stands for a learner."""
     fit = "evaluate {} --validation holdout --hide-model --learner "

@@ -29,6 +29,7 @@ class Timing(NamedTuple):
     megabytes: float
     stopped: bool = False
     """Whether it was stopped at the time limit, so that `seconds` is a lower bound."""
+    output: str = ""
 
 
 def side_by_side(
@@ -45,6 +46,7 @@ def side_by_side(
             statistics.median(run.seconds for run in own),
             max(run.megabytes for run in own),
             own[0].stopped,
+            own[0].output,
         )
         for name, own in runs.items()
     }
@@ -74,4 +76,4 @@ def _timed(command: Sequence[object], evidence: str, limit: float) -> Timing:
     seconds, peak, status = text.split()[-3:]
     if status != "0" or evidence not in text:
         raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{text[-2000:]}")
-    return Timing(float(seconds), int(peak) * _PEAK_UNIT / 1e6)
+    return Timing(float(seconds), int(peak) * _PEAK_UNIT / 1e6, output=text)

@@ -58,10 +58,7 @@ class Workshop:
     @cached_property
     def python(self) -> Path:
         """An environment with this checkout installed as users get it, and the Python peers."""
-        _run(sys.executable, "-m", "venv", WORK / "venv")
-        python = WORK / "venv/bin/python"
-        _run(python, "-m", "pip", "install", "--quiet", f"{HERE.parent}[all]", "scikit-surprise")
-        return python
+        return environment("venv", f"{HERE.parent}[all]", "scikit-surprise")
 
     def mlrun(self, *arguments: object) -> list[object]:
         return [self.python.with_name("mlrun"), *arguments]
@@ -102,6 +99,14 @@ class Workshop:
         if not made.exists():
             mlrun.convert(public or _synthetic(name), made)
         return made
+
+
+def environment(name: str, *packages: str) -> Path:
+    """The Python of a virtual environment that has these packages."""
+    _run(sys.executable, "-m", "venv", WORK / name)
+    python = WORK / name / "bin/python"
+    _run(python, "-m", "pip", "install", "--quiet", *packages)
+    return python
 
 
 def _synthetic(name: str) -> object:

@@ -9,18 +9,18 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.filters.bag_of_words import BagOfWords
 from mlrun.filters.calendar import Calendar
-from mlrun.filters.filter import fit_filters
+from mlrun.filters.filter import Chain, fit_filters
 from mlrun.learners.auto.blend import Blend
 from mlrun.learners.auto.members import fit_member, portfolio
 from mlrun.learners.auto.narrowing import narrowed
-from mlrun.learners.boosting.budget import folds_within_budget
+from mlrun.learners.boosting.budget import folds_within_budget, tested_rows
 from mlrun.learners.linear.linear import Linear
 from mlrun.learners.linear.logistic import Logistic
 from mlrun.learners.meta.filtered import Filtered, FilteredModel
 from mlrun.learners.trees.random_forest import RandomForest
 from mlrun.spec.options import option
 from mlrun.support.progress import tracked
-from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, learners
+from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, OutOfFoldFit, learners
 
 _EFFORTS = {"low": 0.25, "medium": 1.0, "high": 4.0}
 
@@ -42,29 +42,36 @@ class Auto(Learner):
     )
 
     def fit(self, train: Task, seed: int) -> Model:
-        if not _has(train, "date"):
-            return self._blended(train, seed)
-        chain, prepared = fit_filters([Calendar()], train, seed)
-        return FilteredModel(chain, self._blended(prepared, seed))
+        if fit := self.fit_out_of_fold(train, seed):
+            return fit[0]
+        # There are too few rows to divide, and a forest needs no validation.
+        narrowing, narrow = narrowed(train, seed, effort=1)
+        return _behind(narrowing, RandomForest().fit(narrow, seed))
 
-    def _blended(self, train: Task, seed: int) -> Model:
+    def fit_out_of_fold(self, train: Task, seed: int) -> OutOfFoldFit | None:
         effort = _EFFORTS[self.effort]
+        calendar, train = fit_filters([Calendar()] if _has(train, "date") else [], train, seed)
         narrowing, narrow = narrowed(train, seed, effort)
-        splits = folds_within_budget(narrow, seed, effort)
-        if not splits:
-            return FilteredModel(narrowing, RandomForest().fit(narrow, seed))
+        if not (splits := folds_within_budget(narrow, seed, effort)):
+            return None
+        members = portfolio(narrow, effort)
 
         def fits() -> Iterator[tuple[Model, np.ndarray]]:
             for learner in members.values():
                 model, predicted = fit_member(learner, narrow, splits, seed, effort)
-                yield FilteredModel(narrowing, model) if narrowing.steps else model, predicted
+                yield _behind(narrowing, model), predicted
             yield fit_member(_linear_member(train), train, splits, seed, effort)
 
-        members = portfolio(narrow, effort)
-        names = [*members, "linear"]
+        names, rows = [*members, "linear"], tested_rows(splits)
         models, predicted = zip(*tracked(fits(), len(names), "members"), strict=True)
-        held_out = train.take(np.concatenate([split.test_rows for split in splits]))
-        return Blend.of(names, models, predicted, held_out)
+        blend = Blend.of(names, models, predicted, train.take(rows))
+        weighted = zip(blend.names, blend.weights, strict=True)
+        blended = sum(weight * predicted[names.index(name)] for name, weight in weighted)
+        return _behind(calendar, blend), rows, np.asarray(blended)
+
+
+def _behind(chain: Chain, model: Model) -> Model:
+    return FilteredModel(chain, model) if chain.steps else model
 
 
 def _linear_member(train: Task) -> Learner:

@@ -7,7 +7,12 @@ from statistics import median_high
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.boosting.budget import usual_attribute_share, usual_leaves, work_per_round
+from mlrun.learners.boosting.budget import (
+    tested_rows,
+    usual_attribute_share,
+    usual_leaves,
+    work_per_round,
+)
 from mlrun.learners.boosting.gradient_boosting import GradientBoosting
 from mlrun.learners.linear.mlp import MultilayerPerceptron
 from mlrun.learners.meta.committee import Committee
@@ -98,7 +103,7 @@ def fit_member(
         return model, np.concatenate(predicted)
     if isinstance(learner, RandomForest) and train.groups is None and train.times is None:
         model, out_of_bag = learner.fit_out_of_bag(train, seed)
-        out_of_bag = out_of_bag[np.concatenate([split.test_rows for split in splits])]
+        out_of_bag = out_of_bag[tested_rows(splits)]
         return model, np.where(np.isnan(out_of_bag), baseline(train), out_of_bag)
     if isinstance(learner, MultilayerPerceptron):
         model, *of_folds = _fit_networks(learner, train, splits, seed)

@@ -22,7 +22,7 @@ def narrowed(train: Task, seed: int, effort: float) -> tuple[Chain, Task]:
     features = train.features
     if features.is_sparse and len(features.attributes) > most:
         filled = np.bincount(features.cells.indices, minlength=len(features.attributes))
-        is_word = [attribute.is_word for attribute in features.attributes]
+        is_word = np.array([attribute.is_word for attribute in features.attributes])
         kept, train = fitted(KeptColumns.of(features, np.lexsort([-filled, is_word])[:most]), train)
         steps.append(kept)
     attributes = train.features.attributes

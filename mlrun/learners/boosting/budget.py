@@ -1,5 +1,9 @@
 """Settings that follow the size of a training set, so that none need follow the clock."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from mlrun.data.task import Task
 from mlrun.validation.resampling import Split
 from mlrun.validation.splits import inner_splits, unit_count
@@ -45,6 +49,10 @@ def folds_within_budget(train: Task, seed: int, effort: float = 1) -> list[Split
     affordable = round(_FOLDS * effort * _WORK_FOR_ALL_FOLDS / work_per_round(train))
     needed = round(_FOLDS * _FEWEST_HELD_OUT / len(train))
     return inner_splits(train, _FOLDS, seed)[-max(affordable, needed, 1) :]
+
+
+def tested_rows(splits: Sequence[Split]) -> np.ndarray:
+    return np.concatenate([split.test_rows for split in splits])
 
 
 def _within(value: float, low: float, high: float) -> float:

@@ -20,7 +20,7 @@ from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted
 from mlrun.validation.baseline import class_weights
-from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
+from mlrun.validation.learner import BOTH_TASKS, Learner, Model, OutOfFoldFit, learners
 from mlrun.validation.resampling import Split
 
 _UNVALIDATED_ROUNDS, _UNVALIDATED_RATE = 100, 0.1
@@ -81,8 +81,13 @@ class GradientBoosting(Learner):
             raise MlrunError("--quantile has no effect with this loss.", "Add --loss quantile.")
 
     def fit(self, train: Task, seed: int) -> Model:
-        splits = [] if self.rounds else budget.folds_within_budget(train, seed)
-        return self.fit_on_folds(train, splits, seed)[0]
+        return (self.fit_out_of_fold(train, seed) or self.fit_on_folds(train, [], seed))[0]
+
+    def fit_out_of_fold(self, train: Task, seed: int) -> OutOfFoldFit | None:
+        if self.rounds or not (splits := budget.folds_within_budget(train, seed)):
+            return None
+        model, predicted = self.fit_on_folds(train, splits, seed)
+        return model, budget.tested_rows(splits), np.concatenate(predicted)
 
     def fit_on_folds(
         self, train: Task, splits: Sequence[Split], seed: int, effort: float = 1

@@ -10,6 +10,7 @@ from mlrun.learners.auto.blend import Blend
 from mlrun.learners.auto.members import portfolio
 from mlrun.learners.baselines.zeror import ZeroRModel
 from mlrun.support.progress import reporting_to
+from mlrun.validation.learner import learners
 from tests.tasks import fitted, numeric_task, sample
 
 QUICK = "auto --effort low"
@@ -75,6 +76,17 @@ def test_a_class_that_only_the_latest_rows_have_is_learned():
     classes = np.where(times >= 110, 2, times % 2)
     task = replace(numeric_task(classes, classes, "abc"), times=times)
     assert fitted(QUICK, task).predict(task.features)[-1].argmax() == 2
+
+
+@pytest.mark.parametrize("spec", [QUICK, "gradient-boosting"])
+def test_wrappers_get_the_model_with_its_out_of_fold_predictions(spec):
+    task = sample("cpu")
+    model, rows, predicted = learners.build(spec).fit_out_of_fold(task, 1)
+    assert_allclose(model.predict(task.features), fitted(spec, task).predict(task.features))
+    assert sorted(rows) == list(range(len(task)))
+    error = np.sqrt(np.mean((predicted - task.outcomes[rows]) ** 2))
+    assert error < task.outcomes.std() / 2
+    assert spec != QUICK or error == pytest.approx(model.loss)
 
 
 def test_too_few_rows_for_inner_folds_get_a_forest():
