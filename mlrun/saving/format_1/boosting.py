@@ -11,7 +11,8 @@ _FARTHEST = 1e30
 
 
 @migrates_spec("learner", "gradient-boosting")
-def grow_on_every_row_and_attribute(spec: dict[str, Any]) -> None:
+def grow_without_chance(spec: dict[str, Any]) -> None:
+    spec.setdefault("splitter", "best")
     spec.setdefault("row-share", 1.0)
     spec.setdefault("attribute-share", 1.0)
 
