@@ -185,7 +185,7 @@ class Store:
     def _check_nothing_is_lost(self) -> None:
         """Damage can make finished folds look as if they had never run."""
         self._check_pages()
-        orphans = "SELECT 1 FROM folds WHERE series NOT IN (SELECT id FROM series)"
+        orphans = "SELECT series FROM folds EXCEPT SELECT id FROM series"
         if self._database.execute(orphans).fetchone():
             raise ValueError("some folds belong to no learner")
         keys = {key for (key,) in self._database.execute("SELECT key FROM series")}

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 ELEMENTS = {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8"}
+SCALARS = {str, int, float, bool, type(None)}
 
 
 class Node:
@@ -30,10 +31,10 @@ class Decoder:
             self.objects.append(self._object(stored))
 
     def value(self, stored: Any) -> Any:
+        if type(stored) in SCALARS:
+            return stored
         if isinstance(stored, list):
             return tuple(map(self.value, stored))
-        if not isinstance(stored, dict):
-            return stored
         if "float" in stored:
             return float(stored["float"])
         if "pairs" in stored:

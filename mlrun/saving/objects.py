@@ -12,7 +12,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.filter import filters
-from mlrun.saving.nodes import ELEMENTS, Node
+from mlrun.saving.nodes import ELEMENTS, SCALARS, Node
 from mlrun.saving.tags import class_of, is_packed, is_record, tag_of
 from mlrun.spec.component import Component
 from mlrun.support.errors import MlrunError
@@ -60,7 +60,7 @@ class Writer:
         if hasattr(value, "tocsr"):
             parts = {name: getattr(value.tocsr(), name) for name in ("data", "indices", "indptr")}
             return {"is": "sparse", "shape": value.shape, **self._values(parts)}
-        declared = type(value)
+        declared: Any = type(value)
         tag = tag_of(declared)
         if self._class_of(tag) is not declared:
             raise _unsavable(tag)
@@ -93,6 +93,8 @@ class Builder:
         self._built: dict[Node, Any] = {}
 
     def value(self, stored: Any) -> Any:
+        if type(stored) in SCALARS:
+            return stored
         if isinstance(stored, Node):
             if stored not in self._built:
                 self._built[stored] = self._object(stored)
