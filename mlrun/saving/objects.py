@@ -62,7 +62,7 @@ class Writer:
             return {"is": "sparse", "shape": value.shape, **self._values(parts)}
         declared: Any = type(value)
         tag = tag_of(declared)
-        if self._class_of(tag) is not declared:
+        if self._class_of(tag) is not type(value):
             raise _unsavable(tag)
         if is_packed(declared):
             return {"is": "packed", "type": tag, "block": self._store(value.to_bytes())}
