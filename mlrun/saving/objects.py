@@ -60,9 +60,9 @@ class Writer:
         if hasattr(value, "tocsr"):
             parts = {name: getattr(value.tocsr(), name) for name in ("data", "indices", "indptr")}
             return {"is": "sparse", "shape": value.shape, **self._values(parts)}
-        declared: Any = type(value)
+        declared: type = type(value)
         tag = tag_of(declared)
-        if self._class_of(tag) is not type(value):
+        if self._class_of(tag) is not declared:
             raise _unsavable(tag)
         if is_packed(declared):
             return {"is": "packed", "type": tag, "block": self._store(value.to_bytes())}
