@@ -21,7 +21,7 @@ from mlrun.experiments.runner import run_missing
 from mlrun.experiments.sources import as_list, data_entries, normalised, source_of
 from mlrun.experiments.store import open_store
 from mlrun.reports.comparison import ComparisonReport
-from mlrun.spec.component import configure, settings_of
+from mlrun.spec.component import caveats, configure, settings_of
 from mlrun.spec.options import options_of
 from mlrun.spec.placed import place_of
 from mlrun.support.errors import MlrunError, located
@@ -111,7 +111,8 @@ def run_comparison(
             store.commit()
             to_fit = replace(layout, entrants=layout.entrants[len(saved) :])
             ran = len(saved) + run_missing(to_fit, materials, built, store, execution)
-            report = ComparisonReport(compare_stored(layout, store, analysis), kept, ran)
+            comparison = compare_stored(layout, store, analysis)
+            report = ComparisonReport(comparison, kept, ran, caveats(built))
     if per_fold is not None:
         report.save_folds(per_fold)
     return report

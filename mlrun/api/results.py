@@ -52,7 +52,7 @@ def results(
         analysis = take_analysis(given, _still_fitting(usual, layout))
         given.refuse_rest()
         comparison = compare_stored(layout, opened, analysis)
-    report = ComparisonReport(comparison, str(store), store_notes=notes)
+    report = ComparisonReport(comparison, str(store), notes=notes)
     if per_fold is not None:
         report.save_folds(per_fold)
     typed = {"data": data, "learners": learners, "experiment": experiment, "per_fold": per_fold}

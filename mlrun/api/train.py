@@ -10,7 +10,7 @@ from mlrun.api.settings import Settings, learner_unless_model
 from mlrun.api.update import updated
 from mlrun.data.dataset import Dataset
 from mlrun.data.load import load
-from mlrun.data.problem import pose
+from mlrun.data.problem import Problem, pose
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.data.row_hashes import checksum
@@ -23,7 +23,7 @@ from mlrun.support.outputs import check_not_a_table, check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.validation.baseline import baseline
 from mlrun.validation.chronology import latest_time
-from mlrun.validation.learner import fit_model
+from mlrun.validation.learner import Learner, Model, fit_model
 from mlrun.validation.run_options import RunOptions
 
 
@@ -57,18 +57,29 @@ def _fitted(learner: Spec, data: Any, given: Settings) -> tuple[TrainedModel, Da
     built = given.take_learner(learner)
     with using_jobs(run.jobs):
         problem = as_trained(pose(load(data, reading), roles), roles)
-        started = perf_counter()
-        model = fit_model(built, problem.task, run.seed)
+        return trained_on(problem, built, run.seed), problem.dataset
+
+
+def trained_on(problem: Problem, learner: Learner, seed: int) -> TrainedModel:
+    started = perf_counter()
+    model = fit_model(learner, problem.task, seed)
+    return packaged(model, learner, problem, seed, perf_counter() - started)
+
+
+def packaged(
+    model: Model, learner: Learner, problem: Problem, seed: int, seconds: float
+) -> TrainedModel:
+    """The model with what it takes to use it on new rows."""
     trained = TrainedModel(
-        learner=built,
+        learner=learner,
         model=model,
         schema=problem.schema,
         baseline=baseline(problem.task),
         data_name=problem.dataset.name,
         instances=len(problem.task),
         checksum=checksum(problem.task),
-        seed=run.seed,
-        training_seconds=perf_counter() - started,
+        seed=seed,
+        training_seconds=seconds,
         weight=float(problem.task.weights[problem.task.has_class].sum()),
         latest_time=latest_time(problem.task),
     )
@@ -77,4 +88,4 @@ def _fitted(learner: Spec, data: Any, given: Settings) -> tuple[TrainedModel, Da
 
         hashes = stored_hashes(problem.dataset, problem.group)
         trained = replace(trained, group=problem.group, group_hashes=hashes)
-    return trained, problem.dataset
+    return trained

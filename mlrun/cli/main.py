@@ -7,13 +7,23 @@ from typing import Any
 
 import click
 
-from mlrun.cli.terminal import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, OUT_OF_MEMORY, progress_bar, say
+from mlrun.cli.terminal import (
+    BAD_INPUT,
+    BROKEN_PIPE,
+    INTERRUPTED,
+    OUT_OF_MEMORY,
+    progress_bar,
+    say,
+    write,
+)
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.files import file_errors
 from mlrun.support.outputs import protecting_inputs
 from mlrun.support.version import VERSION
 
 _UNCOMPILED = "kernels run as plain Python, which is slow; reinstall with a C compiler"
+# A class, or one of the options of Java that may come before it.
+_WEKA_STARTS = ("weka.", "-cp", "-classpath", "--class-path", "--add-opens", "-X", "-D", "-server")
 
 
 class Commands(click.Group):
@@ -31,6 +41,9 @@ class Commands(click.Group):
         raise click.UsageError(f"there is no command '{cmd_name}'.{suggestion}", ctx)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0].startswith(_WEKA_STARTS):
+            ctx.meta["weka"] = args
+            return []
         try:
             with file_errors("standard output", "write"):  # in printing the help
                 return super().parse_args(ctx, args)
@@ -43,7 +56,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with progress_bar(), protecting_inputs():
-                return super().invoke(ctx)
+                return _run_weka(ctx.meta["weka"]) if "weka" in ctx.meta else super().invoke(ctx)
         except MlrunError as error:
             say("Error", str(error))
         except MemoryError:
@@ -53,6 +66,16 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         raise click.exceptions.Exit(BAD_INPUT)
+
+
+def _run_weka(words: list[str]) -> None:
+    from mlrun.weka.command import run
+
+    for piece in run(words):
+        if isinstance(piece, str):
+            write(piece)
+        else:
+            say(*piece)
 
 
 def kernels_are_compiled() -> bool:
@@ -72,6 +95,7 @@ def main() -> None:
     Examples:
       mlrun evaluate iris.arff --learner knn -k 3
       mlrun compare iris.arff vote.arff --learner J48 --learner naive-bayes
+      mlrun weka.classifiers.trees.J48 -t iris.arff
 
     Exit status: 0 done, 1 a --require not met, 2 bad usage or input, 3 some runs failed.
     """

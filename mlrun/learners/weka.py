@@ -248,4 +248,22 @@ PRESETS = (
             "-S": "own-seed",
         },
     ),
+    Preset(
+        "weka.classifiers.meta.FilteredClassifier",
+        "filtered",
+        {"base": "J48", "filters": "weka.filters.supervised.attribute.Discretize", "own-seed": 1},
+        {
+            "-W": "base",
+            "-F": "filters",
+            "-S": "own-seed",
+            "-doNotCheckForModifiedClassAttribute": {},
+        },
+    ),
+    Preset(
+        "weka.classifiers.meta.AttributeSelectedClassifier",
+        "filtered",
+        {"base": "J48", "evaluator": "CfsSubsetEval", "search": "BestFirst", "own-seed": None},
+        {"-W": "base", "-E": "evaluator", "-S": "search"},
+        finish=_selecting,
+    ),
 )

@@ -7,6 +7,7 @@ import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.filters.numbering import class_position
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom, string_hash
 
@@ -73,9 +74,3 @@ def data_seeded(train: Task, seed: int) -> JavaRandom:
     if train.features.is_sparse:
         text = "{" + ",".join(map("{} {}".format, shown, texts)) + "}"
     return JavaRandom(string_hash(text) + seed)
-
-
-def class_position(task: Task) -> int:
-    """How many predictors stand before the class in the file."""
-    numbers = [attribute.number for attribute in task.features.attributes]
-    return next((at for at, n in enumerate(numbers) if n > task.target.number > 0), len(numbers))

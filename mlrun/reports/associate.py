@@ -79,7 +79,7 @@ class AssociationsReport(Report):
         return [*self.data.dataset.warnings, warning]
 
     def text(self) -> str:
-        data, found = self.data, self.found
+        data = self.data
         sizes = counted(len(data.baskets), "basket"), counted(self.summary["items"], "item")
         run = {
             "Scheme": one_line(str(self.learner)),
@@ -89,7 +89,15 @@ class AssociationsReport(Report):
         }
         if not data.dataset.attributes:
             del run["Attributes"]
-        support = f"{found.support:.4g}"
+        return joined(
+            section("Run information", fields(run)),
+            section("Associator model (full training set)", self.model_text()),
+        )
+
+    def model_text(self, as_weka: bool = False) -> str:
+        """Weka rounds the support to two places, and heads even an empty list of rules."""
+        found = self.found
+        support = decimals(found.support, 2) if as_weka else f"{found.support:.4g}"
         search = [
             f"Minimum support: {support} ({decimals(found.least_count)} instances)",
             *(f"Minimum metric <{name}>: {at:g}" for name, at in self.learner.bounds.items()),
@@ -98,13 +106,9 @@ class AssociationsReport(Report):
         levels = list(self._level_texts())
         rules = "\n".join(self._rule_lines())
         return joined(
-            section("Run information", fields(run)),
-            section(
-                "Associator model (full training set)",
-                "\n".join(search),
-                *(["Generated sets of large itemsets:", *levels] if levels else []),
-                f"Best rules found:\n\n{rules}" if rules else "No rules found.",
-            ),
+            "\n".join(search),
+            *(["Generated sets of large itemsets:", *levels] if levels else []),
+            f"Best rules found:\n\n{rules}" if rules or as_weka else "No rules found.",
         )
 
     def content(self) -> dict[str, Any]:

@@ -31,7 +31,7 @@ class ComparisonReport(Report):
     store: str | None = None
     folds_run: int = 0
     """By this call; the others came from the store."""
-    store_notes: Sequence[str] = ()
+    notes: Sequence[str] = ()
 
     @property
     def results(self) -> list[dict[str, Any]]:
@@ -88,7 +88,7 @@ class ComparisonReport(Report):
         save_folds(self.comparison, path)
 
     def text(self) -> str:
-        return comparison_text(self.comparison, self.store_notes)
+        return comparison_text(self.comparison, self.notes)
 
     def render(self, format: str = "text") -> str:
         if format in _MARKUPS:
@@ -128,7 +128,7 @@ class ComparisonReport(Report):
             "version": layout.version,
             "store": self.store,
             "folds_run": self.folds_run,
-            "notes": self.store_notes,
+            "notes": self.notes,
             "warnings": self.warnings,
         }
 

@@ -11,7 +11,7 @@ _WIDTH = 120
 _LONGEST_HEADING = 20
 
 
-def comparison_text(comparison: Comparison, store_notes: Sequence[str]) -> str:
+def comparison_text(comparison: Comparison, remarks: Sequence[str]) -> str:
     layout = comparison.layout
     data = [(s.name, f"{s.kind} of '{s.class_name}'", s.file) for s in layout.sources]
     notes = [
@@ -22,7 +22,7 @@ def comparison_text(comparison: Comparison, store_notes: Sequence[str]) -> str:
     information = {
         "Data": aligned(data, "<"),
         "Test mode": one_line(layout.validation),
-        "Notes": "\n".join(map(one_line, [*notes, *store_notes])),
+        "Notes": "\n".join(map(one_line, [*notes, *remarks])),
     }
     return joined(
         section("Run information", fields(information)),

@@ -14,6 +14,7 @@ from mlrun.reports.evaluation_text import (
 from mlrun.reports.previous import Previous, named_figures
 from mlrun.reports.report import Report, data_content, joined, section, whole_where_possible
 from mlrun.reports.undefined import undefined_reasons
+from mlrun.spec.component import caveats
 from mlrun.support.memory import require_memory
 from mlrun.support.record import Record
 from mlrun.support.text import aligned, one_line
@@ -126,6 +127,7 @@ class EvaluationReport(Report, Record):
             "fits": evaluation.facts,
             "seconds": self._seconds(),
             "undefined": undefined_reasons(evaluation),
+            "notes": caveats(evaluation.learner),
             "warnings": self.warnings,
         }
 

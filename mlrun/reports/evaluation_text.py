@@ -6,7 +6,7 @@ import numpy as np
 
 from mlrun.data.problem import Problem
 from mlrun.reports import weka_layout
-from mlrun.reports.report import data_fields, fields, joined, section
+from mlrun.reports.report import data_fields, fields, joined, scheme_fields, section
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.text import aligned, counted, decimals, one_line
 from mlrun.validation.evaluation import Evaluation, Setup, figures_of
@@ -43,7 +43,7 @@ def evaluation_text(evaluation: Evaluation, show_model: bool, unseen: UnseenValu
 
 
 def run_fields(evaluation: Evaluation) -> dict[str, object]:
-    return {"Scheme": one_line(str(evaluation.learner)), **setup_fields(evaluation.setup)}
+    return {**scheme_fields(evaluation.learner), **setup_fields(evaluation.setup)}
 
 
 def setup_fields(setup: Setup) -> dict[str, object]:

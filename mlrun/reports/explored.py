@@ -7,8 +7,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlrun.mining.points.rows import Rows
-from mlrun.reports.report import Report, data_content, data_fields, fields, line_each, section
-from mlrun.support.text import aligned, one_line, readable
+from mlrun.reports.report import (
+    Report,
+    data_content,
+    data_fields,
+    fields,
+    line_each,
+    scheme_fields,
+    section,
+)
+from mlrun.support.text import aligned, readable
 
 if TYPE_CHECKING:
     from mlrun.reports.charts.chart import Drawable
@@ -48,7 +56,7 @@ class RowsReport(Report):
 
     def _run_information(self, scheme: object, filters: Sequence[object] = ()) -> str:
         lines = {
-            "Scheme": one_line(str(scheme)),
+            **scheme_fields(scheme),
             "Filters": line_each(filters),
             **data_fields(self.rows.dataset, self.rows.roles),
             "Seed": self.seed,

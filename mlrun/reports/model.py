@@ -7,7 +7,7 @@ from typing import Any
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
-from mlrun.reports.report import Report, fields, joined, section
+from mlrun.reports.report import Report, fields, joined, scheme_fields, section
 from mlrun.saving.trained import TrainedModel
 from mlrun.support.files import PathLike
 from mlrun.support.text import aligned, counted, decimals, listed, one_line
@@ -37,7 +37,7 @@ class ModelReport(Report):
 
         trained = self.trained
         about = {
-            "Scheme": one_line(str(trained.learner)),
+            **scheme_fields(trained.learner),
             "Relation": one_line(trained.data_name),
             "Instances": trained.instances,
             "Notes": "\n".join(map(one_line, self.dataset.notes if self.dataset else ())),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlrun.data.dataset import Dataset
+from mlrun.spec.component import caveats
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import aligned, listed, one_line, readable
 
@@ -107,6 +108,11 @@ def figure_text(value: Any) -> str:
 def line_each(values: Iterable[object]) -> str:
     """The value of a field that lists learners, filters or notes."""
     return "\n".join(one_line(str(value)) for value in values)
+
+
+def scheme_fields(component: object) -> dict[str, object]:
+    """What was run, and where that is only the same method as the class of Weka's that it names."""
+    return {"Scheme": one_line(str(component)), "Method": line_each(caveats(component))}
 
 
 def data_fields(dataset: Dataset, roles: Mapping[str, str]) -> dict[str, object]:

@@ -33,7 +33,10 @@ def summary_line(name: str, summary: Mapping[str, float]) -> str:
 
 def padded(value: float, width: int = 12, places: int = 4) -> str:
     """A number whose point, shown or not, is always in the same column."""
-    text = decimals(value, places)
+    return point_aligned(decimals(value, places), width, places)
+
+
+def point_aligned(text: str, width: int, places: int) -> str:
     whole, point, fraction = text.partition(".")
     whole_width = width - places - (places > 0)
     if len(whole) > whole_width:

@@ -1,5 +1,6 @@
 """Weka's names and flags, translated into a component of ours and its options."""
 
+import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -148,7 +149,7 @@ class Preset(NamedTuple):
 
 def weka_words(words: Iterable[str]) -> str:
     """Words as Weka prints options: those with blanks or quotes are in double quotes."""
-    escaped = (word.replace("\\", "\\\\").replace('"', '\\"') for word in words)
+    escaped = (re.sub(r"""["'\\]""", r"\\\g<0>", word) for word in words)
     return " ".join(f'"{word}"' if " " in word or "\\" in word else word for word in escaped)
 
 

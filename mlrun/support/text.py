@@ -45,6 +45,17 @@ def decimals(value: float, places: int = 4) -> str:
     return f"{sign}{whole}.{fraction:0{places}d}".rstrip("0").rstrip(".")
 
 
+def java_double(value: float) -> str:
+    """A number as Java prints it."""
+    value = float(value)
+    if 1e-3 <= abs(value) < 1e7 or not value or not math.isfinite(value):
+        return repr(value)
+    from decimal import Decimal
+
+    digits, _, power = f"{Decimal(repr(value)).normalize():E}".partition("E")
+    return f"{digits}{'' if '.' in digits else '.0'}E{int(power)}"
+
+
 def readable(value: float, places: int = 4, smallest: float = 1e-3, digits: int = 5) -> str:
     """Decimal places, or significant digits where those would hide or drown the number."""
     is_extreme = 0 < abs(value) < smallest or 1e15 <= abs(value) < math.inf

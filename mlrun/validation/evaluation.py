@@ -120,9 +120,9 @@ class Setup(Record):
             held_out, learner, self.problem.task, self.seed
         )
         return Evaluation(
+            predictions,
             self,
             learner,
-            predictions,
             held_out,
             estimate,
             facts=[run.facts for run in fits],
@@ -132,29 +132,10 @@ class Setup(Record):
         )
 
 
-class Evaluation(Record):
-    """Figures are worked out on first use."""
+class Figures(Record):
+    """The figures of some predictions, worked out on first use."""
 
-    setup: Setup
-    learner: Learner
     predictions: Predictions
-    """What the figures are of."""
-    held_out: Predictions
-    """The splits' own predictions, which differ from `predictions` only in the bootstrap."""
-    estimate: dict[str, float]
-    facts: list[dict[str, float | str]]
-    training_seconds: float
-    testing_seconds: float
-    fitted: tuple[Model, float] | None = None
-
-    @cached_property
-    def whole_model(self) -> tuple[Model, float]:
-        """The model of all rows and the seconds that it took; fitted only if someone asks."""
-        if self.fitted:
-            return self.fitted
-        started = perf_counter()
-        model = fit_model(self.learner, self.setup.problem.task, self.setup.seed)
-        return model, perf_counter() - started
 
     @cached_property
     def tally(self) -> Tally:
@@ -188,6 +169,27 @@ class Evaluation(Record):
 
     def figure(self, metric: Metric) -> float:
         return float(metric.from_tally(self.tally)[0])
+
+
+class Evaluation(Figures):
+    setup: Setup
+    learner: Learner
+    held_out: Predictions
+    """The splits' own predictions, which differ from `predictions` only in the bootstrap."""
+    estimate: dict[str, float]
+    facts: list[dict[str, float | str]]
+    training_seconds: float
+    testing_seconds: float
+    fitted: tuple[Model, float] | None = None
+
+    @cached_property
+    def whole_model(self) -> tuple[Model, float]:
+        """The model of all rows and the seconds that it took; fitted only if someone asks."""
+        if self.fitted:
+            return self.fitted
+        started = perf_counter()
+        model = fit_model(self.learner, self.setup.problem.task, self.setup.seed)
+        return model, perf_counter() - started
 
     def of_baseline(self, metrics: list[Metric]) -> dict[str, float]:
         return figures_of(self.predictions.of_baseline(), metrics)

@@ -1,7 +1,7 @@
 """Writing ARFF that Weka reads back."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +16,7 @@ from mlrun.data.writers.cells import (
     row_runs,
     spelt_rows,
 )
+from mlrun.data.writers.weka_cells import rounding_speller, weka_quoted
 
 _DATE_PATTERNS = {
     "D": "yyyy-MM-dd",
@@ -28,17 +29,19 @@ _ESCAPES = {code: f"\\{code:03o}" for code in (*range(32), *range(127, 160))} | 
 _is_bare_word = re.compile(r"""(?!\?\Z)[^\x00-\x20\x7f-\x9f,%'"{}\\]+""").fullmatch
 
 
-def arff_pieces(dataset: Dataset, sparse: bool) -> Iterator[str]:
-    """The header, and then runs of whole rows."""
-    table = dataset.table
-    yield f"@relation {_quoted(dataset.name or 'data')}\n\n"
+def arff_pieces(dataset: Dataset, sparse: bool, places: int | None = None) -> Iterator[str]:
+    """The header, and then runs of whole rows. With `places`, numbers are rounded and text is
+    quoted as Weka does it."""
+    table, quote = dataset.table, _quoted if places is None else weka_quoted
+    spellers = column_spellers(
+        table, quote, "?", None if places is None else rounding_speller(places)
+    )
+    yield f"@relation {quote(dataset.name or 'data')}\n\n"
     for column, attribute in enumerate(table.attributes):
-        yield f"@attribute {_quoted(attribute.name)} {_declared_type(table, column)}\n"
+        yield f"@attribute {quote(attribute.name)} {_declared_type(table, column, quote)}\n"
     yield "\n@data\n"
     written = 0
-    for rows in (_sparse_rows if sparse else spelt_rows)(
-        table, column_spellers(table, _quoted, "?")
-    ):
+    for rows in (_sparse_rows if sparse else spelt_rows)(table, spellers):
         weights = dataset.weights[written : written + len(rows)]
         weighted = np.flatnonzero(weights != 1)
         for row, weight in zip(weighted, number_speller("?")(weights[weighted]), strict=True):
@@ -51,10 +54,10 @@ def _quoted(text: str) -> str:
     return text if _is_bare_word(text) else f"'{text.translate(_ESCAPES)}'"
 
 
-def _declared_type(table: Table, column: int) -> str:
+def _declared_type(table: Table, column: int, quote: Callable[[str], str]) -> str:
     attribute = table.attributes[column]
     if attribute.is_nominal:
-        return "{" + ",".join(map(_quoted, attribute.labels)) + "}"
+        return "{" + ",".join(map(quote, attribute.labels)) + "}"
     if attribute.type == "date":
         return f'date "{_DATE_PATTERNS[date_unit(table.column(column))]}"'
     return attribute.type

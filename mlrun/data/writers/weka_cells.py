@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from mlrun.data.table import Table
-from mlrun.data.writers.cells import Speller, column_spellers, spelt_rows
+from mlrun.data.writers.cells import Speller, column_spellers
 from mlrun.support.text import decimals
 
 _ESCAPES = str.maketrans({c: f"\\{e}" for c, e in zip("\t\n\r'\"\\%", "tnr'\"\\%", strict=True)})
@@ -36,6 +36,7 @@ def weka_spellers(table: Table, places: int = 6) -> list[Speller]:
     return column_spellers(table, weka_quoted, "?", rounding_speller(places))
 
 
-def weka_rows(table: Table) -> list[str]:
+def weka_rows(table: Table, separator: str = ",") -> list[str]:
     """Each row as a dense line of ARFF."""
-    return [row for rows in spelt_rows(table, weka_spellers(table)) for row in rows]
+    columns = [spell(table.column(at)) for at, spell in enumerate(weka_spellers(table))]
+    return list(map(separator.join, zip(*columns, strict=True)))

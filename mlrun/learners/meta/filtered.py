@@ -76,6 +76,14 @@ class Filtered(Wrapper):
         is_random = any(map(has_own_seed, (*self.filters, self.base)))
         return has_own_seed(self) and (is_random or not takes_weights(self.base))
 
+    def with_drawn_seeds(self, train: Task) -> Self:
+        """The filters and the base with the seeds that they get on these rows."""
+        if not self._draws():
+            return self
+        random = data_seeded(train, seed_of(self, 1))
+        steps = tuple(reseeded(step, random) for step in self.filters)
+        return replace(self, filters=steps, base=reseeded(self.base, random))
+
     def _fit_with_draws(self, train: Task, seed: int) -> FilteredModel:
         """As Weka's FilteredClassifier does."""
         random = data_seeded(train, seed_of(self, seed))

@@ -15,7 +15,10 @@ from mlrun.data.table import Table
 from mlrun.learners.neighbours import k_means_kernel
 from mlrun.support.java_random import JavaRandom
 from mlrun.support.memory import require_memory_per_job
+from mlrun.support.stored import stored
 from mlrun.support.threads import available_jobs, thread_map
+from mlrun.validation.learner import Model
+from mlrun.validation.predictions import certain
 
 _FARTHEST = 1e140  # so that sums of squares stay finite
 _FEWEST_PRODUCT_COLUMNS = 24
@@ -23,6 +26,7 @@ _CELLS_PER_PRODUCT = 2**19
 _THREADED_DIFFERENCES = 4_000_000
 
 
+@stored("point-scaling")
 @dataclass(frozen=True, eq=False)
 class Scaling:
     """Between a table's values and the points that are clustered."""
@@ -75,6 +79,35 @@ class Clusters(NamedTuple):
     """The weighted sum of the squared distances to the centres."""
     passes: int
     """Including the last, in which nothing moved."""
+    starts: np.ndarray
+    """The first centres."""
+
+
+@stored("nearest-centre-model")
+@dataclass(frozen=True, eq=False)
+class NearestCentre(Model):
+    """A clustering that is kept for new rows. Its classes are the clusters."""
+
+    scaling: Scaling
+    centres: np.ndarray
+    """As points."""
+    clusters: np.ndarray
+    """The cluster of each centre."""
+    description: str
+
+    def __post_init__(self) -> None:
+        shape = len(self.clusters), len(self.scaling.attributes)
+        if self.centres.shape != shape or not 0 <= self.clusters.max() < len(self.clusters):
+            raise ValueError("the centres do not fit the attributes")
+
+    def predict(self, features: Table) -> np.ndarray:
+        points = KMeans(
+            self.scaling.attributes, self.scaling.points(features), np.ones(len(features))
+        )
+        return certain(self.clusters[points.nearest(self.centres)[0]], self.clusters.max() + 1)
+
+    def describe(self) -> str:
+        return self.description
 
 
 class KMeans:
@@ -124,7 +157,7 @@ class KMeans:
             bounds[0] += shifts[members]
             bounds[1] -= shifts.max()
             centres = moved
-        return Clusters(centres, members, self._error(centres, members), passes)
+        return Clusters(centres, members, self._error(centres, members), passes, starts)
 
     def dense_points(self, rows: list[int]) -> np.ndarray:
         return self.points[rows]

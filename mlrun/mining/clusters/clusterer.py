@@ -11,6 +11,7 @@ from mlrun.mining.points.options import MOST_CLUSTERS
 from mlrun.mining.points.space import Points
 from mlrun.spec.options import option
 from mlrun.spec.registry import Registry
+from mlrun.validation.learner import Model
 
 clusterers: Registry["Clusterer"] = Registry(
     "learner", "mlrun.mining.clusters", "cluster --learners"
@@ -26,6 +27,10 @@ class Partition(NamedTuple):
     converged: bool = True
     merges: np.ndarray | None = None
     """The tree that was cut, as a scipy linkage matrix."""
+    starts: np.ndarray | None = None
+    """The first centres, as points."""
+    assigner: Model | None = None
+    """Gives new rows their probability of each cluster, where the nearest centre does not."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -57,7 +57,7 @@ class RestartedKMeans(Clusterer):
             if tried.passes < trial or trial == self.max_passes:
                 return tried
             found = k_means.run(tried.centres, self.max_passes - trial)
-            return found._replace(passes=trial + found.passes)
+            return found._replace(passes=trial + found.passes, starts=tried.starts)
 
         cells = math.prod(k_means.points.shape)
         races = self.restarts > _FINALISTS and cells > MOST_CELLS_WITHOUT_RACE
@@ -69,7 +69,7 @@ class RestartedKMeans(Clusterer):
         finalists = nsmallest(_FINALISTS, each(start, seeds), key=attrgetter("error"))
         best = min(each(finish, finalists), key=attrgetter("error"))
         if best.passes < self.max_passes:
-            return Partition(best.members, best.centres, best.passes)
+            return Partition(best.members, best.centres, best.passes, starts=best.starts)
         return _cut_short(k_means, best)
 
 
@@ -79,7 +79,8 @@ def _cut_short(k_means: KMeans, found: Clusters) -> Partition:
     centres = found.centres[np.bincount(members, k_means.weights, len(found.centres)) > 0]
     if len(centres) < len(found.centres):
         members = k_means.nearest(centres)[0]
-    return Partition(members, centres, found.passes, bool((members == found.members).all()))
+    converged = bool((members == found.members).all())
+    return Partition(members, centres, found.passes, converged, starts=found.starts)
 
 
 def _distinct_rows(k_means: KMeans, count: int, random: JavaRandom) -> np.ndarray:

@@ -37,7 +37,7 @@ def write(path: PathLike, report: ComparisonReport, command: str) -> None:
         "comparison",
         title=f"{counted(len(names), 'learner')} on {data}",
         subtitle=layout.validation,
-        information=[*map(_about, layout.sources), ("Store", "\n".join(report.store_notes))],
+        information=[*map(_about, layout.sources), ("Notes", "\n".join(report.notes))],
         warnings=[*report.warnings, *problems(comparison)],
         command=command,
         blocks=comparison_blocks(comparison),
