@@ -30,6 +30,8 @@ class Task(Record):
     """Whole numbers; rows that share one are never split between training and testing."""
     times: np.ndarray | None = None
     """When each row happened, NaN if unknown. With them, a learner's own splits go forward."""
+    partners: np.ndarray | None = None
+    """For a synthetic row, the group of the second row that it was made from; NaN for others."""
 
     def __post_init__(self) -> None:
         for name in ("outcomes", "weights"):
@@ -77,10 +79,11 @@ class Task(Record):
         rows = positions(rows)
         groups = None if self.groups is None else self.groups[rows]
         times = None if self.times is None else self.times[rows]
+        partners = None if self.partners is None else self.partners[rows]
         features = self.features.take(rows)
         shared = len(rows) <= len(self) and self._is_evenly_weighted
         weights = self.weights[: len(rows)] if shared else self.weights[rows]
-        return Task(features, self.target, self.outcomes[rows], weights, groups, times)
+        return Task(features, self.target, self.outcomes[rows], weights, groups, times, partners)
 
     def labelled(self) -> "Task":
         labelled = self.has_class

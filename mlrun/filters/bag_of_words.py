@@ -126,7 +126,7 @@ class BagOfWords(RangeFilter):
         "Keep the words in most texts; or as Weka does, the commonest of each class or of all. "
         "The options below need one of Weka's.",
     )
-    delimiters: str | None = option(None, "Split words at these characters only.")
+    delimiters: str | None = option(None, r"Split words at these characters only; \t is a tab.")
     min_count: int = option(1, "How often a word must occur.", at_least=1)
     log: bool = option(False, "Take log(1 + value).")
     idf: bool = option(False, "Multiply by log(texts / texts with the word).")

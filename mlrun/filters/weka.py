@@ -12,7 +12,7 @@ from mlrun.support.errors import MlrunError
 if TYPE_CHECKING:
     from mlrun.filters.select import Select
 
-_DELIMITERS = " \r\n\t.,;:'\"()?!"
+_DELIMITERS = r" \r\n\t.,;:'" + '"()?!'
 _BY_POSITION = {"numbering": "weka"}
 _INVERT = {"-V": {"invert": True}}
 _RANGE: Mapping[str, Flag] = {"-R": "columns", **_INVERT}
@@ -37,8 +37,7 @@ def _tokenizer(text: str) -> Settings | None:
     if name.rpartition(".")[2] != "WordTokenizer":
         return None
     if len(words) == 2 and words[0] == "-delimiters":
-        escaped = words[1].encode("latin-1", "backslashreplace")
-        return {"delimiters": escaped.decode("unicode_escape")}
+        return {"delimiters": words[1]}
     return None if words else {}
 
 
@@ -229,6 +228,18 @@ PRESETS = (
         "fold",
         {"own-seed": 0},
         {"-N": "folds", "-F": "fold", "-S": "own-seed", **_INVERT},
+    ),
+    _filter(
+        "supervised.instance.SMOTE",
+        "smote",
+        {"percent": 100.0, "own-seed": 1},
+        {
+            "-P": "percent",
+            "-K": "neighbours",
+            "-S": "own-seed",
+            "-C": lambda text: {} if text == "0" else {"label": as_ranges([text])[0]},
+        },
+        differs="the draws, and how labels are compared and chosen",
     ),
     _filter("supervised.instance.ClassBalancer", "balance", {}, {"-num-intervals": any_value}),
     _filter(

@@ -13,6 +13,7 @@ import numpy as np
 
 from mlrun.data.table import Table
 
+_ESCAPES = {"r": "\r", "n": "\n", "t": "\t"}
 _SCRIPTS_WITHOUT_SPACES = ("CJK", "HIRAGANA", "KATAKANA")
 
 
@@ -93,6 +94,7 @@ def words_in(text: str, lower_case: bool) -> list[str]:
 def _splitter(lower_case: bool, delimiters: str | None) -> Callable[[str], Iterable[str]]:
     if delimiters is None:
         return partial(words_in, lower_case=lower_case)
+    delimiters = re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), delimiters)
     word = re.compile(f"[^{re.escape(delimiters)}]+" if delimiters else "(?s).+")
     return lambda text: word.findall(text.lower() if lower_case else text)
 

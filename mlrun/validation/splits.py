@@ -43,13 +43,26 @@ def inner_splits(train: Task, folds: int, seed: int) -> list[Split]:
     They go forward where there are times, and otherwise keep groups whole."""
     if splits_forward(train):
         timeline = Timeline(train)
-        return list(timeline.folds(min(folds, timeline.timestamp_count - 1), seed))
+        splits = timeline.folds(min(folds, timeline.timestamp_count - 1), seed)
+        return [_without_synthetic_leaks(split, is_forward=True) for split in splits]
     if unit_count(train) < 2:
         raise MlrunError(
             f"{_counted_units(train)} cannot be split again inside a training set.",
             "Use more data, or a learner without inner validation.",
         )
-    return list(fold_splits(train, min(folds, unit_count(train)), seed))
+    splits = fold_splits(train, min(folds, unit_count(train)), seed)
+    return list(map(_without_synthetic_leaks, splits))
+
+
+def _without_synthetic_leaks(split: Split, is_forward: bool = False) -> Split:
+    """No synthetic row is tested on, and none that was made from a test row is trained on. Going
+    forward, such a row is as late as the test row."""
+    task, train, test = split.task, split.train_rows, split.test_rows
+    if task.partners is None or task.groups is None:
+        return split
+    if not is_forward:
+        train = train[~np.isin(task.partners[train], task.groups[test])]
+    return split._replace(train_rows=train, test_rows=test[np.isnan(task.partners[test])])
 
 
 def out_of_fold(
@@ -69,7 +82,7 @@ def splits_forward(train: Task) -> bool:
 def holdout_split(task: Task, percent: float, seed: int, order: str | None = None) -> Split:
     """Unless an order is given, the latest rows are held out if there are times, else any."""
     if order == "time" or (order is None and splits_forward(task)):
-        return Timeline(task).holdout(percent, seed)
+        return _without_synthetic_leaks(Timeline(task).holdout(percent, seed), is_forward=True)
     random = JavaRandom(seed)
     rows = np.arange(len(task))
     if task.groups is not None:
@@ -85,7 +98,7 @@ def holdout_split(task: Task, percent: float, seed: int, order: str | None = Non
             f"{'testing' if len(train) else 'training'}.",
             "Choose another --train-percent.",
         )
-    return Split(task, train, test, seed)
+    return _without_synthetic_leaks(Split(task, train, test, seed))
 
 
 def whole_split(task: Task, seed: int, test: Task | None = None) -> Split:

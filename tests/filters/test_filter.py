@@ -43,7 +43,7 @@ VARIANTS = [
     "select --method backward --learner naive-bayes --folds 2",
     "select --method genetic --learner naive-bayes --folds 2 --population 3 --generations 2",
 ]
-SUPERVISED = ("select", "balance", "downsample", "upsample", "target-encode", "fold")
+SUPERVISED = ("select", "balance", "downsample", "upsample", "target-encode", "fold", "smote")
 ROWS = 40
 
 
@@ -99,7 +99,7 @@ def test_nothing_is_learned_from_the_rows_beside_the_training_rows(spec):
 def test_training_rows_are_transformed_like_any_others(spec):
     task = replace(mixed(spec), groups=np.arange(ROWS))
     transform, trained = fit(spec, task)
-    if spec != "target-encode":  # which hides each training row's own class from it
+    if spec not in ("target-encode", "smote"):  # which hide a row's own class, and make new rows
         same(trained.features, transform.apply(task.features.take(trained.groups)))
     assert_array_equal(trained.outcomes, task.outcomes[trained.groups])
 
