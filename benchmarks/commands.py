@@ -49,6 +49,7 @@ def other_commands() -> Iterator[Workload]:
     yield from _texts_and_tuning()
     yield from _tables()
     yield from _mining()
+    yield from _slow_in_weka()
 
 
 def reading() -> Iterator[Workload]:
@@ -150,6 +151,32 @@ def _tables() -> Iterator[Workload]:
         )
         yield _workload(
             f"convert {data}", f"convert @{data}.csv copy.arff", python=f"tables copy @{data}.csv"
+        )
+
+
+def _slow_in_weka() -> Iterator[Workload]:
+    """One fit each, since ten folds would take Weka many minutes."""
+    yield _workload(
+        "evaluate quantity-5000, SMOreg, holdout",
+        "evaluate @quantity-5000.arff --learner SMOreg --validation holdout",
+        "classifiers.functions.SMOreg -t @quantity-5000.arff -split-percentage 66 -v -o",
+        prints="Correlation",
+    )
+    yield _workload(
+        "cluster spambase, EM",
+        "cluster @spambase.arff --class last --learner 'EM -max 4'",
+        "clusterers.EM -max 4 -t @spambase.arff -c last",
+        prints="Log likelihood",
+    )
+    for evaluator, search, ours in (
+        ("CfsSubsetEval", "BestFirst", "cfs"),
+        ("ReliefFAttributeEval", "Ranker", "relieff --samples all"),
+    ):
+        yield _workload(
+            f"rank spambase, {evaluator}",
+            f"rank @spambase.arff --method {ours}",
+            f"attributeSelection.{evaluator} -i @spambase.arff -s weka.attributeSelection.{search}",
+            prints="Selected attributes",
         )
 
 

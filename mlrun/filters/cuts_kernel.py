@@ -3,7 +3,7 @@
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import isnan, log2
+from cython.cimports.libc.math import isnan, log, log2
 
 BY_WIDTH, BY_FREQUENCY, BY_ENTROPY, BY_ENTROPY_OF_MIDPOINTS = range(4)
 
@@ -35,6 +35,7 @@ class ColumnScanner:
     missing: cython.double[::1]
     left: cython.double[::1]
     right: cython.double[::1]
+    best_left: cython.double[::1]
     pending: cython.longlong[::1]
 
     def __init__(
@@ -59,7 +60,7 @@ class ColumnScanner:
         self.values, self.weights = np.empty((2, room))
         self.classes, self.copies = np.empty((2, room), dtype=np.int32)
         self.ends_bin = np.empty(room, dtype=np.uint8)
-        self.missing, self.left, self.right = np.empty((3, self.class_count))
+        self.missing, self.left, self.right, self.best_left = np.empty((4, self.class_count))
         self.pending = np.empty(room, dtype=np.int64)
 
     def cuts(self, column: cython.Py_ssize_t, method: cython.int, bins: cython.int) -> np.ndarray:
@@ -258,8 +259,13 @@ class ColumnScanner:
             if self.values[at] < self.values[at + 1]:
                 midpoints += 1
                 both: cython.double = self.product(passed) + self.product(total - passed) - inside
-                if both < least - rounding:
+                is_better: cython.bint = both < least - rounding
+                if not is_better and both < least + rounding and best >= 0 and passed == rows:
+                    is_better = self.wekas_entropy(self.left) < self.wekas_entropy(self.best_left)
+                if is_better:
                     least, best = both, at
+                    for code in range(self.class_count):
+                        self.best_left[code] = self.left[code]
         if best < 0:
             return -1
         cost: cython.double = log2(midpoints if of_midpoints else rows + self.copies[end - 1] - 1)
@@ -267,6 +273,28 @@ class ColumnScanner:
         cost += self.classes_times_entropy(first, best + 1)
         cost += self.classes_times_entropy(best + 1, end)
         return best if whole - least > cost else -1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def wekas_entropy(self, left: cython.double[::1]) -> cython.double:
+        """Of a cut with these class weights on its left, summed in the order in which Weka sums,
+        whose rounding decides between cuts that tie."""
+        side: cython.Py_ssize_t
+        code: cython.Py_ssize_t
+        entropy: cython.double = 0
+        total: cython.double = 0
+        for side in range(2):
+            size: cython.double = 0
+            for code in range(self.class_count):
+                weight: cython.double = left[code]
+                if side:
+                    weight = self.left[code] + self.right[code] - weight
+                entropy += weight * log(weight) if weight > 0 else 0
+                size += weight
+            entropy -= size * log(size) if size > 0 else 0
+            total += size
+        return -entropy / (total * log(2.0))
 
     @cython.cfunc
     @cython.nogil

@@ -5,6 +5,7 @@ import shlex
 from typing import Any
 
 from mlrun.spec.presets import Each, Preset, Settings, any_value, one_of
+from mlrun.support.errors import MlrunError
 
 
 def _neighbour_search(text: str) -> Settings | None:
@@ -25,6 +26,37 @@ def _kernel(text: str) -> Settings | None:
     if name.endswith("RBFKernel") and set(flags) <= {"-G"} and len(words) % 2 == 0:
         return {"kernel": "rbf", "gamma": flags.get("-G", 0.01)}
     return None
+
+
+def _regression_solver(text: str) -> Settings | None:
+    """Of the solver's flags, only the width of the tube belongs to the problem."""
+    found = re.fullmatch(r"\S*RegSMO(?:Improved)?(?: -[TPW] \S+| -V| -L (\S+))*", text.strip())
+    return found and ({"epsilon": found[1]} if found[1] else {})
+
+
+def _one_distribution(settings: dict[str, Any]) -> Settings:
+    if not settings.pop("discretise", False):
+        return settings
+    if "distribution" in settings:
+        raise MlrunError("NaiveBayes's flags -K and -D exclude each other.", "Give one of them.")
+    return settings | {"distribution": "intervals"}
+
+
+def _network_settings(text: str) -> Settings | None:
+    """What follows BayesNet's `--` in the Explorer's copy of its defaults."""
+    found = re.fullmatch(
+        r"(-P 1(?: -S BAYES)?)? ?(?:-E \S*SimpleEstimator(?: -- )?)?(?:-A (\S+))?", text
+    )
+    return found and {"pseudo-count": found[2] or 0.5} | ({"searches": False} if found[1] else {})
+
+
+def _without_a_search(settings: dict[str, Any]) -> Settings:
+    if settings.pop("searches", False):
+        raise MlrunError(
+            "BayesNet's search K2 is supported only with -- -P 1.",
+            "For links between attributes, use the learner bayes-net.",
+        )
+    return settings
 
 
 def _hidden_layers(text: str) -> Settings:
@@ -58,7 +90,26 @@ _DEFAULT_SEED = one_of({"0": {}, "1": {}})
 PRESETS = (
     Preset("weka.classifiers.rules.ZeroR", "zeror", {}, {}),
     Preset("weka.classifiers.rules.OneR", "oner", {"unseen": "first"}, {"-B": "min-bucket"}),
-    Preset("weka.classifiers.bayes.NaiveBayes", "naive-bayes", {"tails": "weka"}, {}),
+    Preset(
+        "weka.classifiers.bayes.NaiveBayes",
+        "naive-bayes",
+        {"tails": "weka"},
+        {"-K": {"distribution": "kernel"}, "-D": {"discretise": True}},
+        finish=_one_distribution,
+    ),
+    Preset(
+        "weka.classifiers.bayes.BayesNet",
+        "bayes-net",
+        {"structure": "naive", "pseudo-count": 0.5},
+        {
+            "-D": {},
+            # Named without -P 1, K2 allows more parents.
+            "-Q": lambda name: {"searches": True} if name.endswith(".local.K2") else None,
+            "-E": lambda name: {} if name.endswith(".SimpleEstimator") else None,
+            "--": _network_settings,
+        },
+        finish=_without_a_search,
+    ),
     Preset(
         "weka.classifiers.bayes.NaiveBayesMultinomial",
         "naive-bayes",
@@ -179,6 +230,23 @@ PRESETS = (
             "-V": one_of({"-1": {}}),
             "-calibrator": any_value,  # acts only with -M
             "-W": any_value,  # seeds only the calibration of -M
+        },
+        differs="the solver",
+    ),
+    Preset(
+        "weka.classifiers.functions.SMOreg",
+        "svm",
+        {"kernel": "linear", "scale": "normalise", "scale-class": "normalise", "epsilon": 0.001},
+        {
+            "-C": "c",
+            "-K": _kernel,
+            "-N": one_of(
+                {
+                    str(number): {"scale": scale, "scale-class": scale}
+                    for number, scale in enumerate(("normalise", "standardise", "off"))
+                }
+            ),
+            "-I": _regression_solver,
         },
         differs="the solver",
     ),

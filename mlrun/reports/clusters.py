@@ -52,13 +52,15 @@ class ClusterReport(RowsReport):
         return self._sweep_columns() if self.sweep else self.row_columns()
 
     def text(self) -> str:
-        clustering = self.clustering
+        clustering, mixture = self.clustering, self.clustering.partition.assigner
         sample = self._sample_note(len(clustering.queries), "The silhouette is")
         return joined(
             self._run_information(self.clusterer),
             self._sweep_text(),
             self._tree_text(),
-            clusters_text.centres(clustering),
+            section("Mixture", mixture.describe())
+            if mixture
+            else clusters_text.centres(clustering),
             clusters_text.sizes(clustering),
             clusters_text.summary(self.figures(), sample),
             clusters_text.classes_to_clusters(clustering),

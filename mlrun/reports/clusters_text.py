@@ -19,6 +19,7 @@ _TITLES = {
     "within_error": "Within cluster sum of squared errors:",
     "silhouette": "Silhouette:",
     "davies_bouldin": "Davies-Bouldin index:",
+    "log_likelihood": "Log likelihood:",
     "rand": "Rand index:",
     "adjusted_rand": "Adjusted Rand index:",
 }

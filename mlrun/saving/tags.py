@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from dataclasses import is_dataclass
+from importlib import import_module
 
 from mlrun.filters.filter import Transform, filters
 from mlrun.support.stored import CLASSES, TAGS
@@ -28,9 +29,18 @@ def class_of(tag: str) -> type | None:
     """A model's learner has usually imported the class already. If not, all learners load."""
     if declared := _loaded_class(tag):
         return declared
+    import_stored_classes()
+    return _loaded_class(tag)
+
+
+def import_stored_classes() -> None:
+    """Also those in modules that a learner imports only when it needs them."""
+    from pkgutil import walk_packages
+
     learners.everything()
     filters.everything()
-    return _loaded_class(tag)
+    for module in walk_packages(import_module(learners.package).__path__, f"{learners.package}."):
+        import_module(module.name)
 
 
 def _loaded_class(tag: str) -> type | None:

@@ -23,6 +23,8 @@ from mlrun.validation.learner import Data, fit_model, learners, predict_variants
 from tests.tasks import degenerate_tasks, example_learner, mixed_task
 
 CASES = [(name, kind) for name in learners.names() for kind in learners.get(name).tasks]
+CASES += [(name, "classification") for name in ("NaiveBayes -K", "NaiveBayes -D", "BayesNet")]
+CASES += [("SMOreg", "regression")]
 
 
 @pytest.fixture(params=CASES, ids="-".join, scope="module")
@@ -163,6 +165,9 @@ def test_shortcuts_equal_the_fits_that_they_stand_for(case):
         for row in range(len(task)):
             model = fit_model(learner, task.take(np.arange(len(task)) != row), 1)
             assert_allclose(model.predict(task.features.take([row]))[0], one_pass[row], 1e-9)
-    if learner.is_updatable():
+    if learner.is_updatable() and getattr(learner, "distribution", "") not in (
+        "kernel",
+        "intervals",
+    ):
         whole = learner.predict_then_learn(task, 1)
         assert_allclose(learner.predict_then_learn(task.take(range(30)), 1), whole[:30], 1e-9)

@@ -99,7 +99,7 @@ def test_letter_case_tells_wekas_name_from_ours():
     assert learners.build("Logistic").ridge == 1e-8 != learners.build("logistic").ridge
 
 
-@pytest.mark.parametrize("flags", ["J48 -R", "IBk -W 100", "NaiveBayes -K", "ZeroR -no-cv"])
+@pytest.mark.parametrize("flags", ["J48 -R", "IBk -W 100", "NaiveBayes -O", "ZeroR -no-cv"])
 def test_an_unsupported_flag_is_refused_by_name(flags):
     name, flag = flags.split(" ", 1)
     with pytest.raises(mlrun.MlrunError, match=f"{name}'s flag {flag} is not supported"):

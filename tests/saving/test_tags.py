@@ -6,17 +6,17 @@ After a deliberate change, add a migration and run: python -m tests.saving.test_
 from pathlib import Path
 
 from mlrun.experiments import layout  # noqa: F401
-from mlrun.filters.filter import Transform, filters
+from mlrun.filters.filter import Transform
 from mlrun.saving import model_file  # noqa: F401
-from mlrun.saving.tags import is_packed, subclasses
+from mlrun.saving.tags import import_stored_classes, is_packed, subclasses
 from mlrun.support.stored import CLASSES, TAGS, stored_fields
-from mlrun.validation.learner import Model, learners
+from mlrun.validation.learner import Model
 
 PINNED = Path(__file__).with_name("tags.txt")
 
 
 def declared_format():
-    learners.everything(), filters.everything()
+    import_stored_classes()
     return [
         " ".join([f"{tag}:", *(["(packed)"] if is_packed(each) else sorted(stored_fields(each)))])
         for tag, each in sorted(CLASSES.items())
@@ -29,7 +29,7 @@ def test_tags_and_stored_field_names_are_as_pinned():
 
 
 def test_every_model_and_transform_of_ours_has_a_tag():
-    learners.everything(), filters.everything()
+    import_stored_classes()
     ours = ("mlrun.learners.", "mlrun.filters.")
     fitted = [*subclasses(Model), *subclasses(Transform)]
     leaves = [

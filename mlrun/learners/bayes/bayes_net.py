@@ -1,12 +1,17 @@
 """Tree-augmented naive Bayes (Friedman, Geiger and Goldszmidt, 1997)."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.filters.discretise import Discretise
+from mlrun.filters.filter import fit_filters
+from mlrun.filters.impute import Impute
+from mlrun.filters.numbering import class_position
 from mlrun.learners.bayes import network_kernel
+from mlrun.learners.bayes.discretised import NaiveNetworkModel
 from mlrun.learners.bayes.network import NetworkModel, node_codes, table_starts
 from mlrun.learners.columns import label_counts
 from mlrun.learners.ranked_rows import stable_order
@@ -14,8 +19,8 @@ from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 from mlrun.support.threads import thread_map
-from mlrun.validation.baseline import baseline
-from mlrun.validation.learner import Learner, learners
+from mlrun.validation.baseline import class_weights
+from mlrun.validation.learner import Learner, Model, learners
 
 MOST_NODES = 2000
 """Every pair of attributes is weighed on every row."""
@@ -37,12 +42,25 @@ class BayesNet(Learner):
         above=0,
         at_most=1e12,
     )
+    structure: Literal["tree", "naive"] = option(
+        "tree", "naive is Weka's default: no links, and missing values taken as the mode."
+    )
+    pseudo_count: float = option(
+        1.0, "What is added to each count given the class alone.", at_least=1e-9, at_most=1e9
+    )
 
-    def fit(self, train: Task, seed: int) -> NetworkModel:
+    def fit(self, train: Task, seed: int) -> Model:
+        if self.structure == "tree":
+            return self._network(train, seed)
+        chain, complete = fit_filters([Discretise(method="fayyad-irani"), Impute()], train, seed)
+        network, weights = self._network(complete, seed), class_weights(train)
+        return NaiveNetworkModel(chain, network, weights, self.pseudo_count, class_position(train))
+
+    def _network(self, train: Task, seed: int) -> NetworkModel:
         intervals, discrete = Discretise(method="fayyad-irani").fit(train, seed)
         sizes = label_counts(discrete.features.attributes)
         columns = np.flatnonzero(sizes > 1)
-        if len(columns) > MOST_NODES:
+        if self.structure == "tree" and len(columns) > MOST_NODES:
             raise MlrunError(
                 f"bayes-net takes up to {MOST_NODES:,} attributes of two or more values or "
                 f"intervals, and there are {len(columns):,}.",
@@ -50,11 +68,16 @@ class BayesNet(Learner):
             )
         by_class = discrete.take(stable_order(train.classes))
         codes, sizes = node_codes(by_class.features, columns), sizes[columns]
-        order, parents = _depth_first(
-            _maximum_spanning_forest(_conditional_mutual_information(codes, sizes, by_class))
-        )
+        order, parents = np.arange(len(columns)), np.full(len(columns), -1)
+        if self.structure == "tree":
+            order, parents = _depth_first(
+                _maximum_spanning_forest(_conditional_mutual_information(codes, sizes, by_class))
+            )
         tables = self._tables(codes[order], sizes[order], parents, by_class)
-        attributes, prior = train.features.attributes, baseline(train)
+        attributes, prior = (
+            train.features.attributes,
+            _shares(class_weights(train) + self.pseudo_count),
+        )
         return NetworkModel(
             train.target, attributes, intervals, prior, columns[order], parents, tables
         )
@@ -70,7 +93,7 @@ class BayesNet(Learner):
             shape = classes, height + 1, sizes[node] + 1
             cells = (train.classes * shape[1] + given + 1) * shape[2] + codes[node] + 1
             counts = np.bincount(cells, train.weights, np.prod(shape)).reshape(shape)[:, :, 1:]
-            table = _shares(counts.sum(axis=1, keepdims=True) + 1)
+            table = _shares(counts.sum(axis=1, keepdims=True) + self.pseudo_count)
             if parent >= 0:
                 table = _shares(counts[:, 1:] + np.maximum(self.smoothing * table, 1e-300))
             tables[:, starts[node] : starts[node + 1]] = table.reshape(classes, -1)

@@ -226,3 +226,51 @@ def step_factors(
                     precisions[column],
                     weka,
                 )
+
+
+def kernel_factors(
+    values: cython.const[cython.double][::1],
+    steps: cython.const[cython.double][::1],
+    weights: cython.const[cython.double][::1],
+    starts: cython.const[cython.longlong][::1],
+    deviations: cython.const[cython.double][::1],
+    precision: cython.double,
+    weka: cython.bint,
+) -> np.ndarray:
+    """[value, class], for rising values. The sum over a class's kernels runs up from the value and
+    then down, each way until the rest can add no more than a hundredth."""
+    result = np.ones((values.shape[0], deviations.shape[0]))
+    out: cython.double[:, ::1] = result
+    label: cython.Py_ssize_t
+    row: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    way: cython.Py_ssize_t
+    with cython.nogil:
+        for label in range(deviations.shape[0]):
+            first: cython.Py_ssize_t = starts[label]
+            end: cython.Py_ssize_t = starts[label + 1]
+            above: cython.Py_ssize_t = first
+            total: cython.double = 0
+            for at in range(first, end):
+                total += weights[at]
+            for row in range(values.shape[0]):
+                step: cython.double = values[row]
+                while above < end and steps[above] < step:
+                    above += 1
+                mass: cython.double = 0
+                rest: cython.double = total
+                for way in range(2):
+                    at = above - way
+                    while first <= at < end:
+                        share: cython.double = step_mass(steps[at] - step, deviations[label], weka)
+                        mass += share * weights[at]
+                        rest -= weights[at]
+                        if share == 0 or share * rest < 0.01 * mass:
+                            break
+                        at += 1 - 2 * way
+                if first == end:
+                    mass = step_mass(step, deviations[label], weka)
+                else:
+                    mass /= total * (precision if weka else 1)
+                out[row, label] = max(FLOOR, mass)
+    return result

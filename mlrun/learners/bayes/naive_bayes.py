@@ -16,6 +16,7 @@ from mlrun.learners.bayes.normal import NormalModel
 from mlrun.learners.bayes.normal_fit import fit_normal, predict_from_earlier_rows
 from mlrun.learners.bayes.normal_update import update_normal
 from mlrun.spec.options import option
+from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import Learner, Model, learners
 
 
@@ -24,8 +25,10 @@ from mlrun.validation.learner import Learner, Model, learners
 class NaiveBayes(Learner):
     """Multiply each attribute's evidence for a class, as if the attributes were independent."""
 
-    distribution: Literal["normal", "multinomial"] = option(
-        "normal", "What numeric attributes are: measurements, or counts such as those of words."
+    distribution: Literal["normal", "multinomial", "kernel", "intervals"] = option(
+        "normal",
+        "What numeric attributes follow: a normal curve, counts such as those of words, a kernel "
+        "density, or intervals that are cut by the class.",
     )
     tails: Literal["symmetric", "weka"] = option(
         "symmetric",
@@ -36,9 +39,23 @@ class NaiveBayes(Learner):
     def fit(self, train: Task, seed: int) -> Model:
         if self.distribution == "multinomial":
             return fit_multinomial(train)
-        return fit_normal(train, like_weka=self.tails == "weka")
+        like_weka = self.tails == "weka"
+        if self.distribution == "kernel":
+            from mlrun.learners.bayes.kernel_density import fit_kernel_density
+
+            return fit_kernel_density(train, like_weka)
+        if self.distribution == "intervals":
+            from mlrun.filters.discretise import Discretise
+            from mlrun.filters.filter import fit_filters
+            from mlrun.learners.bayes.discretised import DiscretisedModel
+
+            cutter = Discretise(method="fayyad-irani", labels="quoted" if like_weka else "plain")
+            chain, discrete = fit_filters([cutter], train, seed)
+            return DiscretisedModel(chain, fit_normal(discrete, like_weka))
+        return fit_normal(train, like_weka)
 
     def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> Model:
+        self._require_updatable()
         if isinstance(model, MultinomialModel):
             return update_multinomial(model, new, earlier_weight)
         assert isinstance(model, NormalModel)
@@ -47,11 +64,21 @@ class NaiveBayes(Learner):
     def leave_one_out(self, task: Task, seed: int) -> np.ndarray | None:
         if self.distribution == "multinomial":
             return predict_in_one_pass(task, leave_out=True)
+        if self.distribution != "normal":
+            return None
         from mlrun.learners.bayes.normal_left_out import predict_from_other_rows
 
         return predict_from_other_rows(task, like_weka=self.tails == "weka")
 
     def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:
+        self._require_updatable()
         if self.distribution == "multinomial":
             return predict_in_one_pass(task, leave_out=False)
         return predict_from_earlier_rows(task, like_weka=self.tails == "weka")
+
+    def _require_updatable(self) -> None:
+        if self.distribution not in ("normal", "multinomial"):
+            raise MlrunError(
+                f"naive-bayes with the distribution {self.distribution} needs all rows at once.",
+                "Use the distribution normal to learn row by row.",
+            )

@@ -86,7 +86,9 @@ class NormalModel(Model, Record):
     def _lines(self, column: int) -> Iterator[Line]:
         attribute = self.attributes[column]
         if attribute.is_numeric:
-            return numeric_lines(attribute, float(self.precisions[column]), self.moments[column])
+            return numeric_lines(
+                attribute, float(self.precisions[column]), self.moments[column], self.like_weka
+            )
         return nominal_lines(attribute.labels, self.label_weights(column))
 
     def explain(self, row: Table) -> str:

@@ -21,23 +21,36 @@ def normal_text(
     attributes: Sequence[Attribute],
     lines_of: Callable[[int], Iterable[Line]],
 ) -> str:
-    """`lines_of` gives the estimates of the attribute at a position."""
+    title = "Naive Bayes Classifier"
+    return estimates_text(title, "Class", target.labels, prior, attributes, lines_of)
+
+
+def estimates_text(
+    title: str,
+    kind: str,
+    names: Sequence[str],
+    prior: np.ndarray,
+    attributes: Sequence[Attribute],
+    lines_of: Callable[[int], Iterable[Line]],
+) -> str:
+    """A column for each class or cluster. `lines_of` gives the estimates of the attribute at a
+    position."""
     heading: list[Line] = [
-        ("", ["Class"]),
-        ("Attribute", [one_line(label) for label in target.labels]),
+        ("", [kind]),
+        ("Attribute", [one_line(name) for name in names]),
         ("", [f"({decimals(share, 2)})" for share in prior]),
     ]
     body: list[Line] = []
     for column, attribute in enumerate(attributes[:ATTRIBUTES_SHOWN]):
         body += [(one_line(attribute.name), []), *lines_of(column), ("", [])]
-    left = max(len(name) for name, _ in heading + body) + 1
+    left = max(len("  weight sum"), *(len(name) for name, _ in heading + body)) + 3
     width = max(len(cell) for _, cells in heading + body for cell in cells) + 1
     lines = [
         (name.ljust(left) + "".join(cell.rjust(width) for cell in cells)).rstrip()
         for name, cells in heading + body
     ]
     lines.insert(len(heading), "=" * (left + width * len(prior)))
-    text = "\n".join(["Naive Bayes Classifier", "", *lines]).rstrip()
+    text = "\n".join([title, "", *lines]).rstrip()
     return text + _left_out(len(attributes))
 
 
@@ -73,17 +86,42 @@ def nominal_lines(labels: Sequence[str], counts: np.ndarray) -> Iterator[Line]:
     yield "  [total]", [_weight(total) for total in counts.sum(axis=0)]
 
 
-def numeric_lines(attribute: Attribute, precision: float, moments: np.ndarray) -> Iterator[Line]:
+def numeric_lines(
+    attribute: Attribute, precision: float, moments: np.ndarray, like_weka: bool
+) -> Iterator[Line]:
+    number = decimals if like_weka else _number
     weights, means, deviations = moments.tolist()
     if attribute.type == "date":
         unit, precision_shown = " (days)", precision / _DAY
         yield "  mean", [cell_text(attribute, round(mean * precision, -3)) for mean in means]
     else:
         unit, precision_shown = "", precision
-        yield "  mean", [_number(mean * precision) for mean in means]
-    yield f"  std. dev.{unit}", [_number(each * precision_shown) for each in deviations]
-    yield "  weight sum", [_number(weight) for weight in weights]
-    yield f"  precision{unit}", [_number(precision_shown)] * len(weights)
+        yield "  mean", [number(mean * precision) for mean in means]
+    yield f"  std. dev.{unit}", [number(each * precision_shown) for each in deviations]
+    yield "  weight sum", [number(weight) for weight in weights]
+    yield f"  precision{unit}", [number(precision_shown)] * len(weights)
+
+
+def kernel_lines(
+    precision: float,
+    deviations: np.ndarray,
+    kernels: Sequence[tuple[np.ndarray, np.ndarray]],
+    like_weka: bool,
+) -> Iterator[Line]:
+    """`kernels` has each class's means, in precisions, and weights."""
+    number = decimals if like_weka else _number
+    yield "  [# kernels]", [str(len(steps)) for steps, _ in kernels]
+    yield "  [std. dev]", [number(each * precision) for each in deviations.tolist()]
+    yield "  [precision]", [number(precision)] * len(kernels)
+    most = max(len(steps) for steps, _ in kernels)
+    for at in range(min(most, LABELS_SHOWN)):
+        cells = [
+            f"{number(steps[at] * precision)} ({number(weights[at])})" if at < len(steps) else "--"
+            for steps, weights in kernels
+        ]
+        yield f"  K{at + 1}: mean (weight)", cells
+    if most > LABELS_SHOWN:
+        yield f"  and {most - LABELS_SHOWN:,} more", []
 
 
 def _number(value: float) -> str:

@@ -1,11 +1,11 @@
 """Support vector machines, solved by scikit-learn's libsvm unless they are linear and large."""
 
-from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from mlrun.data.encoding import Encoding, Scale
+from mlrun.data.encoding import ColumnStatistics, Encoding, Scale
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.external.adapter import input_matrix, trivial_model
@@ -44,8 +44,9 @@ class SupportVectorMachine(Learner):
     )
     degree: int = option(3, "The polynomial's degree.", at_least=1, at_most=20)
     constant: float = option(1.0, "Added before the polynomial's power is taken.", at_least=0)
-    epsilon: float = option(0.1, "Half the tube's width, in deviations of the class.", at_least=0)
+    epsilon: float = option(0.1, "Half the tube's width, in units of the scaled class.", at_least=0)
     scale: Scale = option("standardise", "How numeric attributes are scaled.")
+    scale_class: Scale = option("standardise", "How a numeric class is scaled.")
     probabilities: Probabilities = option(
         "margins", "From each class's worst margin, or as its share of the pairs' votes."
     )
@@ -62,8 +63,17 @@ class SupportVectorMachine(Learner):
         require_memory_per_job(
             100 * count**2 * encoding.width, f"an SVM for each pair of {count:,} classes"
         )
-        fitted = self._linear if self.kernel == "linear" else self._with_kernel
+        svm = self if train.class_count else self._in_deviations(train, outcome)
+        fitted = svm._linear if self.kernel == "linear" else svm._with_kernel
         return fitted(train, encoding, outcome, seed)
+
+    def _in_deviations(self, train: Task, outcome: CodedClass) -> Self:
+        """The same problem for a standardised class, which the solvers' tolerances are for."""
+        statistics = ColumnStatistics.of(
+            Table([train.target], train.outcomes[:, None]), train.weights
+        )
+        unit = float(statistics.scaling(self.scale_class)[1][0]) / outcome.spread
+        return replace(self, c=self.c * unit, epsilon=self.epsilon * unit)
 
     def _with_kernel(
         self, train: Task, encoding: Encoding, outcome: CodedClass, seed: int

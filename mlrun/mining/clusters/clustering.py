@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mlrun.data.table import Table
+from mlrun.learners.bayes.mixture_model import MixtureModel
 from mlrun.mining.clusters.agreement import Agreement, agreement
 from mlrun.mining.clusters.clusterer import Clusterer, Partition
 from mlrun.mining.clusters.profile import Profile
@@ -20,7 +21,7 @@ class Clustering:
     rows: Rows
     points: Points
     k: int
-    """How many clusters were asked for."""
+    """How many clusters were asked for, or chosen by the clusterer."""
     partition: Partition
     queries: np.ndarray
     silhouettes: np.ndarray
@@ -46,8 +47,15 @@ class Clustering:
             "within_error": float(self.profile.errors.sum()),
             "silhouette": float(np.average(self.silhouettes, weights=weights)),
             "davies_bouldin": self.profile.davies_bouldin(),
+            **self._likelihood(),
             **(self.agreement.figures if self.agreement else {}),
         }
+
+    def _likelihood(self) -> dict[str, float]:
+        if not isinstance(model := self.partition.assigner, MixtureModel):
+            return {}
+        densities = model.log_densities(self.points.source)
+        return {"log_likelihood": float(np.average(densities, weights=self.points.weights))}
 
     @property
     def centres(self) -> Table:
@@ -76,7 +84,10 @@ def clusterings(
     partitions = clusterer.partitions(points, counts)
     scores = silhouettes(points, [partition.members for partition in partitions], queries)
     found = zip(counts, partitions, scores, strict=True)
-    return [Clustering(rows, points, k, partition, queries, own) for k, partition, own in found]
+    return [
+        Clustering(rows, points, k or int(partition.members.max()) + 1, partition, queries, own)
+        for k, partition, own in found
+    ]
 
 
 def best_of(sweep: Sequence[Clustering]) -> Clustering:

@@ -2,6 +2,7 @@
 
 import re
 
+from mlrun.mining.points.options import MOST_CLUSTERS
 from mlrun.spec.presets import Preset, Settings, any_value, one_of
 
 
@@ -28,6 +29,31 @@ PRESETS = (
             "-O": {},
             **dict.fromkeys(_FOR_CANOPIES, any_value),
         },
+    ),
+    Preset(
+        "weka.clusterers.EM",
+        "mixture",
+        {
+            "max-k": MOST_CLUSTERS,
+            "evidence": 0.0,
+            "tolerance": 1e-6,
+            "min-deviation": 0.0,
+            "max-passes": 100,
+            "seed": 100,
+            "baskets": False,
+        },
+        {
+            "-N": lambda count: {} if count == "-1" else {"k": count},
+            "-max": lambda count: {} if count == "-1" else {"max-k": count},
+            "-X": "folds",
+            "-K": "restarts",
+            "-I": "max-passes",
+            "-S": "seed",
+            "-ll-iter": "tolerance",
+            "-ll-cv": one_of({"1e-6": {}}),
+            "-M": one_of({"1e-6": {}}),
+        },
+        differs="the draws of the starts and the folds, and so the clusters found",
     ),
     Preset(
         "weka.clusterers.HierarchicalClusterer",

@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.svm import SVC, SVR
 
+import mlrun
 from mlrun.api.evaluate import evaluate
 from mlrun.support.threads import thread_map, using_jobs
 from tests.learners.linear.numeric_tasks import noisy, standardised
@@ -92,3 +93,7 @@ def test_an_explanation_uses_the_plane_between_the_two_likeliest_classes():
     model, row = fitted("SMO", task), task.features.take([149])
     margin = model.encoding.matrix(row)[0] @ model.slopes[:, 2] + model.intercepts[2]
     assert float(model.explain(row).split()[-1]) == pytest.approx(-margin, rel=1e-4)
+
+
+def test_smoreg_comes_close_to_wekas_error():
+    assert mlrun.evaluate("cpu.arff", "SMOreg").summary["mae"] == pytest.approx(34.8638, rel=0.01)
