@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from docs import weka_classes
 from mlrun.cli.main import main
 from mlrun.filters.filter import filters
 from mlrun.mining.associations.apriori import associators
@@ -86,3 +87,4 @@ def _table(header: list[str], rows: list[tuple[str, ...]]) -> str:
 
 if __name__ == "__main__":
     PAGE.write_text(page(), encoding="utf-8")
+    weka_classes.PAGE.write_text(weka_classes.page(), encoding="utf-8")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from docs import reference
+from docs import reference, weka_classes
 from mlrun.validation.metrics import COSTS, SUMMARY
 
 ROOT = Path(__file__).parent.parent
@@ -50,6 +50,10 @@ def test_the_readme_lists_every_page():
 
 def test_the_reference_is_what_the_declarations_give():
     assert reference.PAGE.read_text() == reference.page(), "run: make docs"
+
+
+def test_the_table_of_wekas_classes_is_what_the_presets_give():
+    assert weka_classes.PAGE.read_text() == weka_classes.page(), "run: make docs"
 
 
 def test_every_metric_has_its_formula():

@@ -1,27 +1,16 @@
 """How Weka's learners seed one another, and resample for those that take no row weights."""
 
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.numbering import class_position
-from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom, string_hash
 
 Seeded = TypeVar("Seeded")
-
-
-def own_seed_option() -> Any:
-    """Declares the field `own_seed: int | None`, which marks a component that takes a seed."""
-    return option(None, "A seed for its own draws, like Weka's -S; by default --seed.")
-
-
-def seed_of(component: Any, seed: int) -> int:
-    """Its own seed if it has one, which may be negative, or else that of the run."""
-    return seed if component.own_seed is None else component.own_seed
 
 
 def has_own_seed(component: object) -> bool:

@@ -37,6 +37,7 @@ def one_of(choices: Mapping[str, Settings]) -> Callable[[str], Settings | None]:
 _OF_EVERY_CLASS: Mapping[str, Flag] = {
     "-batch-size": any_value,
     "-num-slots": any_value,
+    "-num-decimal-places": lambda places: {} if places == "2" else None,
     "-do-not-check-capabilities": {},
     "-output-debug-info": {},
 }

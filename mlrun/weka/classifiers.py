@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 
@@ -21,9 +22,11 @@ from mlrun.validation.learner import learners
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import score_model
 from mlrun.validation.schemes import CrossValidation, Holdout, Scheme, SuppliedTest, Training
+from mlrun.validation.weka_costs import cost_file_text, costs_by_position
 from mlrun.weka.evaluation_text import evaluation_text
 from mlrun.weka.inputs import problem_of, remarks, test_problem
 from mlrun.weka.invocation import Invocation, Output, Remark, checked
+from mlrun.weka.model_text import graph, matrix_text, model_text, with_selection_report
 from mlrun.weka.predictions_text import PredictionFormat
 from mlrun.weka.saved import loaded
 
@@ -39,8 +42,6 @@ def run(call: Invocation) -> Output:
 
         save_model(job.trained, path)
     if "-g" in call:
-        from mlrun.weka.model_text import graph
-
         yield graph(job.trained)
     elif job.format:
         yield from job.prediction_table(job.format)
@@ -76,6 +77,7 @@ class _Job:
         else:
             self.learner = learners.from_words(call.preset.weka_class, call.own)
             self.train = problem_of(call.required("-t"), call)
+            self.learner = _with_cost_file(self.learner, self.train.dataset.name)
         self.test: Problem | None = None
         if source := call.get("-T"):
             schema = self.train.schema if self.train else self.trained.schema
@@ -86,7 +88,9 @@ class _Job:
     @cached_property
     def trained(self) -> TrainedModel:
         assert self.train
-        return trained_on(self.train, self.learner, self.seed)
+        trained = trained_on(self.train, self.learner, self.seed)
+        is_shown = "-d" in self.call or not ("-o" in self.call or self.format)
+        return with_selection_report(trained, self.train.task) if is_shown else trained
 
     def remarks(self) -> Iterator[Remark]:
         yield from (Remark("Note", text) for text in caveats(self.learner))
@@ -100,15 +104,11 @@ class _Job:
     def report(self) -> Iterator[str]:
         call = self.call
         if "-o" not in call:
-            from mlrun.weka.model_text import model_text
-
             yield f"\nOptions: {weka_words(call.own)} \n" if call.own else ""
             yield "\n=== Classifier model (full training set) ===\n\n"
             yield model_text(self.trained, self.train) + "\n"
             yield _time("build model", self.trained.training_seconds if self.train else 0)
         if self.costs is not None:
-            from mlrun.weka.model_text import matrix_text
-
             yield f"\n=== Evaluation Cost Matrix ===\n\n{matrix_text(self.costs)}\n"
         if self.train and "-v" not in call:
             yield self._section(Training(), self.train)
@@ -152,8 +152,6 @@ class _Job:
     def _costs(self) -> np.ndarray | None:
         if (path := self.call.get("-m")) is None:
             return None
-        from mlrun.validation.weka_costs import cost_file_text, costs_by_position
-
         return costs_by_position(cost_file_text(path), self.tested.task.target, path)
 
 
@@ -173,6 +171,17 @@ def _scheme(call: Invocation) -> Scheme:
     return (
         Training() if "-no-cv" in call else CrossValidation(folds=call.number("-x", 10, at_least=2))
     )
+
+
+def _with_cost_file(learner: Any, relation: str) -> Any:
+    """Given no costs, CostSensitiveClassifier reads those that are named after the relation."""
+    if learner.name != "cost-weighted" or learner.costs or learner.matrix is not None:
+        return learner
+    try:
+        return replace(learner, matrix=cost_file_text(f"{relation}.cost"))
+    except MlrunError as error:
+        error.advice = "Give the costs with -cost-matrix '[0 5; 1 0]' or -C FILE."
+        raise
 
 
 def _time(action: str, seconds: float) -> str:

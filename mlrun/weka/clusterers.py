@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mlrun.api.train import packaged
 from mlrun.data.attribute import Attribute
+from mlrun.data.dataset import Dataset
 from mlrun.data.problem import Problem
 from mlrun.data.table import Table
 from mlrun.data.task import Task
@@ -42,6 +43,12 @@ PRESETS = clusterers.presets
 _ASSIGNS_LIKE = {"kmeans": "prototypes", "agglomerative": "knn"}
 
 
+class _Assigned(NamedTuple):
+    dataset: Dataset
+    features: Table
+    members: np.ndarray
+
+
 def run(call: Invocation) -> Output:
     call.refuse_together("-c", "-T", "-l")
     call.refuse_together("-l", "-t")
@@ -49,7 +56,8 @@ def run(call: Invocation) -> Output:
     check_outputs([call.get("-d")], map(call.get, ("-t", "-T", "-l")))
     check_not_a_table(call.get("-d"))
     learner_name = _ASSIGNS_LIKE.get(call.preset.name, "naive-bayes")
-    rows, members = None, None
+    assigned: dict[str, _Assigned] = {}
+    judged = ""
     if "-l" in call:
         trained = loaded(call, learner_name)
     else:
@@ -58,29 +66,32 @@ def run(call: Invocation) -> Output:
         yield from (Remark("Note", text) for text in caveats(clusterer))
         yield from (each for each in remarks(rows.dataset) if "--class last" not in each.text)
         trained, members = _trained(clusterer, rows, learner_name)
-    test = test_problem(call.required("-T"), trained.schema, call) if "-T" in call else None
-    yield from remarks(test.dataset) if test else ()
+        assigned["training"] = _Assigned(rows.dataset, rows.features, members)
+        judged = _classes_to_clusters(rows, members) if rows.target else ""
+    if source := call.get("-T"):
+        dataset, task, *_ = test_problem(source, trained.schema, call)
+        yield from remarks(dataset)
+        members = trained.answer(task.features).decisions
+        assigned["testing"] = _Assigned(dataset, task.features, members)
     if path := call.get("-d"):
         from mlrun.saving.model_file import save_model
 
         save_model(trained, path)
     if "-x" in call:
         yield Remark("Note", "-x is ignored: clusterers are not cross-validated.")
-    tested = test and trained.answer(test.task.features).decisions
-    if rows and rows.target:
-        yield _heading("training") + f"{trained.model.describe()}\n\nClustered Instances\n\n"
-        yield _sizes(trained.model, rows.features, members) + _classes_to_clusters(rows, members)
-    elif attributes := call.get("-p"):
-        dataset, shown = (test.dataset, tested) if test else (rows.dataset, members)
-        yield _assignments(dataset.table.select(columns_in(dataset, attributes)), shown)
-    else:
-        yield trained.model.describe() + _heading("training")
-        if rows:
-            yield "Clustered Instances\n" + _sizes(trained.model, rows.features, members)
-        if test:
-            yield _heading("testing") + "Clustered Instances\n"
-            yield _sizes(trained.model, test.task.features, tested)
-    yield "\n"
+    yield _text(call, trained.model, assigned, judged) + "\n"
+
+
+def _text(call: Invocation, model: Model, assigned: dict[str, _Assigned], judged: str) -> str:
+    if judged:
+        sizes = _sizes(model, assigned["training"])
+        return f"{_heading('training')}{model.describe()}\n\nClustered Instances\n\n{sizes}{judged}"
+    if attributes := call.get("-p"):
+        dataset, _, members = assigned.get("testing") or assigned["training"]
+        return _assignments(dataset.table.select(columns_in(dataset, attributes)), members)
+    sections = {"training": ""}
+    sections |= {data: f"Clustered Instances\n{_sizes(model, a)}" for data, a in assigned.items()}
+    return model.describe() + "".join(_heading(data) + text for data, text in sections.items())
 
 
 def _rows(call: Invocation, clusterer: Any) -> Rows:
@@ -123,7 +134,8 @@ def _heading(data: str) -> str:
     return f"\n\n=== Clustering stats for {data} data ===\n\n"
 
 
-def _sizes(model: Any, features: Table, members: np.ndarray) -> str:
+def _sizes(model: Any, assigned: _Assigned) -> str:
+    _, features, members = assigned
     sizes, total = np.bincount(members), len(members)
     widths = len(str(len(sizes))), len(str(total))
     text = "".join(

@@ -13,6 +13,7 @@ from mlrun.support.text import decimals, java_double, one_line
 
 
 def k_means_text(points: Points, partition: Partition, how_started: str) -> str:
+    assert partition.starts is not None
     profile = Profile(points, partition.members, partition.centres)
     starts = weka_rows(points.unscaled(partition.starts))
     return "\n".join(

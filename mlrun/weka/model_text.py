@@ -34,7 +34,9 @@ class Subject(NamedTuple):
         return special(self) if special else self.model.describe().strip("\n") + "\n"
 
     def inner(self, learner: Any, model: Any) -> str:
-        return self._replace(learner=learner, model=model).text()
+        """A member's text. Its own training rows are not at hand."""
+        blank = self.header.take([0]).with_weights(np.zeros(1))
+        return Subject(learner, model, blank, self.relation).text()
 
 
 def model_text(trained: TrainedModel, train: Problem | None) -> str:
@@ -46,7 +48,7 @@ def model_text(trained: TrainedModel, train: Problem | None) -> str:
 
 
 def graph(trained: TrainedModel) -> str:
-    model = trained.model
+    model: Any = trained.model
     while not hasattr(model, "dot"):
         if (model := getattr(model, "model", None)) is None:
             raise MlrunError(f"-g draws a single tree, and {trained.learner} gives none.")
@@ -205,24 +207,41 @@ def _filtered(subject: Subject) -> str:
     first = first.with_features(subject.model.chain.apply(first.features))
     steps = " ".join(map(class_with_options, learner.filters))
     relation = f"{subject.relation}-{steps}".replace(" ", "")
-    is_selection = learner.own_seed is None and [s.name for s in learner.filters] == ["select"]
-    attributes = list(first.features.attributes)
-    attributes.insert(len(attributes) if is_selection else class_position(first), first.target)
+    is_selection, attributes = _is_selection(learner), list(first.features.attributes)
+    first_word = next((at for at, each in enumerate(attributes) if each.is_word), len(attributes))
+    place = len(attributes) if is_selection else min(class_position(first), first_word)
+    attributes.insert(place, first.target)
     empty = Dataset(relation, Table(attributes, np.empty((0, len(attributes)))), np.empty(0))
     arff = "".join(arff_pieces(empty, False, 6))
-    blank = replace(first, weights=np.zeros(1))
-    inner = Subject(learner.base, subject.model.model, blank, relation).text()
+    inner = subject._replace(header=first, relation=relation).inner(
+        learner.base, subject.model.model
+    )
     if not is_selection:
         opening = f"FilteredClassifier using {class_with_options(learner.base)} on data filtered"
         return f"{opening} through {steps}\n\nFiltered Header\n{arff}\n\nClassifier Model\n{inner}"
-    from mlrun.weka.selection import selection_text
-
-    # A model file does not hold the scores and counts of the search.
-    report = selection_text(learner.filters[0], header) if header.weights.any() else ""
+    report = subject.model.chain.describe()
     return (
         f"AttributeSelectedClassifier:\n\n{report}\n\nHeader of reduced data:\n{arff}\n\n"
         f"Classifier Model\n{inner}"
     )
+
+
+def _is_selection(learner: Any) -> bool:
+    """Whether it is AttributeSelectedClassifier rather than FilteredClassifier."""
+    names = [step.name for step in getattr(learner, "filters", ())]
+    return learner.name == "filtered" and learner.own_seed is None and names == ["select"]
+
+
+def with_selection_report(trained: TrainedModel, train: Task) -> TrainedModel:
+    """Weka's report as the description of the kept columns, so that a model file has it too."""
+    if not _is_selection(trained.learner):
+        return trained
+    from mlrun.weka.selection import selection_text
+
+    model: Any = trained.model
+    report = selection_text(trained.learner.filters[0], train)  # type: ignore[attr-defined]
+    chain = replace(model.chain, steps=(replace(model.chain.steps[0], description=report),))
+    return replace(trained, model=replace(model, chain=chain))
 
 
 _TEXTS: Mapping[str, Callable[[Subject], str]] = {

@@ -14,7 +14,7 @@ _TOKENIZER = r"""weka.core.tokenizers.WordTokenizer -delimiters " \r\n\t.,;:\'\"
 
 # The flags that Weka prints even at their defaults, in its order. A switch shows only if it is on.
 _PRINTED = {
-    "trees.J48": "-C 0.25 -B -M 2",
+    "trees.J48": "-C 0.25 -M 2",
     "rules.PART": "-C 0.25 -M 2",
     "rules.OneR": "-B 6",
     "rules.JRip": "-F 3 -N 2.0 -O 2 -S 1",
@@ -31,6 +31,7 @@ _PRINTED = {
     "supervised.instance.ClassBalancer": "-num-intervals 10",
     "unsupervised.attribute.Discretize": "-B 10 -M -1.0 -R first-last -precision 6",
     "unsupervised.attribute.NominalToBinary": "-R first-last",
+    "unsupervised.attribute.Remove": "-V -R ''",
     "unsupervised.attribute.Normalize": "-S 1.0 -T 0.0",
     "unsupervised.attribute.StringToWordVector": "-R 1 -W 1000 -prune-rate -1.0 -C -T -I -N 0 -L "
     "-stemmer weka.core.stemmers.NullStemmer -stopwords-handler weka.core.stopwords.Null -M 1 -O "

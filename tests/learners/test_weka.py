@@ -95,6 +95,14 @@ def test_a_vote_by_median_takes_the_middle_member():
     assert median.summary["mae"] == alone.summary["mae"]
 
 
+def test_a_report_says_where_a_preset_is_only_the_same_method():
+    said = "JRip is the same method as Weka's, but not equal digit for digit"
+    assert said in mlrun.evaluate("labor.arff", "Vote -B JRip", filters=["impute"]).text()
+    assert said in mlrun.train("labor.arff", "JRip", parts=4).text()
+    assert said in mlrun.compare("labor.arff", ["JRip", "J48"], repeats=1).text()
+    assert "same method" not in mlrun.evaluate("labor.arff", "Vote -B J48 -B ripper").text()
+
+
 def test_letter_case_tells_wekas_name_from_ours():
     assert learners.build("Logistic").ridge == 1e-8 != learners.build("logistic").ridge
 

@@ -11,11 +11,11 @@ from mlrun.learners.linear.network import Activation, Loss, Network
 from mlrun.learners.linear.network_inputs import NetworkInputs, NetworkScale
 from mlrun.learners.linear.network_model import NetworkModel
 from mlrun.learners.linear.network_training import Rows, Schedule, Settings, Solver, start_training
-from mlrun.learners.weka_draws import own_seed_option, seed_of
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 from mlrun.validation.learner import BOTH_TASKS, Learner, learners
+from mlrun.validation.own_seed import own_seed_option, seed_of
 from mlrun.validation.splits import holdout_split, unit_count
 
 LEAST_HELD_OUT = 5

@@ -12,9 +12,7 @@ from mlrun.learners.meta.cost_sensitive import cost_table, least_cost
 from mlrun.learners.meta.wrapping import Wrapper, WrappingModel
 from mlrun.learners.weka_draws import (
     for_learner,
-    own_seed_option,
     resampled,
-    seed_of,
     takes_weights,
 )
 from mlrun.spec.options import REQUIRED, option
@@ -23,6 +21,7 @@ from mlrun.support.java_random import JavaRandom
 from mlrun.validation.baseline import class_weights
 from mlrun.validation.costs import cost_matrix, read_costs
 from mlrun.validation.learner import Learner, fit_model, learners
+from mlrun.validation.own_seed import own_seed_option, seed_of
 from mlrun.validation.weka_costs import costs_by_position
 
 

@@ -14,7 +14,6 @@ from mlrun.learners.weka_draws import (
     needs_resampling,
     resampled,
     reseeded,
-    seed_of,
     takes_weights,
 )
 from mlrun.spec.options import REQUIRED, option
@@ -29,6 +28,7 @@ from mlrun.validation.learner import (
     learners,
     predict_variants,
 )
+from mlrun.validation.own_seed import seed_of
 
 
 @stored("filtered-model")

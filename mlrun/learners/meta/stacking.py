@@ -10,7 +10,6 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.meta.committee import fit_members, total_size
-from mlrun.learners.weka_draws import own_seed_option, seed_of
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
@@ -24,6 +23,7 @@ from mlrun.validation.learner import (
     fit_model,
     learners,
 )
+from mlrun.validation.own_seed import own_seed_option, seed_of
 from mlrun.validation.splits import out_of_fold
 
 

@@ -10,11 +10,11 @@ from mlrun.learners.columns import label_counts
 from mlrun.learners.ranked_rows import RankedRows
 from mlrun.learners.rules.rule_list import RuleList
 from mlrun.learners.rules.rule_search import Columns, RuleSearch, SearchSettings
-from mlrun.learners.weka_draws import own_seed_option, seed_of
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
 from mlrun.validation.baseline import class_weights
 from mlrun.validation.learner import Learner, learners
+from mlrun.validation.own_seed import own_seed_option, seed_of
 from mlrun.validation.splits import splits_forward
 
 
