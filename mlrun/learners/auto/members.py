@@ -61,7 +61,7 @@ def _boosters(train: Task, effort: float) -> dict[str, Learner]:
             attribute_share=0.9 * share,
         )
         members["random boosting"] = GradientBoosting(
-            leaves=2 * leaves, splitter="random", attribute_share=share
+            leaves=2 * leaves, splitter="random", attribute_share=share, min_leaf=2
         )
     return members
 

@@ -168,6 +168,7 @@ class GradientBoosting(Learner):
 
     def _parameters(self, train: Task, scores: int) -> dict[str, Any]:
         rows = len(train)
+        rare_label = min(1 + rows // 50, 10)
         if train.target.is_nominal:
             for_task = {
                 "objective": "binary" if scores == 1 else "multiclass",
@@ -186,6 +187,8 @@ class GradientBoosting(Learner):
             "feature_fraction": self.attribute_share or budget.usual_attribute_share(train),
             "bagging_fraction": max(self.row_share, min(_FEWEST_SAMPLED_ROWS / rows, 1)),
             "bagging_freq": 1,
-            "max_cat_to_onehot": 4 if self.label_tests == "sets" else _MOST_LABELS["single"] + 1,
-            "min_data_per_group": 10,
+            "max_cat_to_onehot": 2 if self.label_tests == "sets" else _MOST_LABELS["single"] + 1,
+            "min_data_per_group": rare_label,
+            "cat_smooth": rare_label,
+            "cat_l2": 1,
         }
