@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.cell_texts import date_speller
 from mlrun.data.table import Table
-from mlrun.data.writers.cells import date_speller
 
 BINS = 20
 

@@ -9,12 +9,11 @@ import numpy as np
 
 from mlrun.api.settings import Settings
 from mlrun.data.attribute import Attribute
-from mlrun.data.columns import pick_columns
 from mlrun.data.dataset import Dataset
-from mlrun.data.load import load
+from mlrun.data.load import read
 from mlrun.data.problem import Problem, pose, predictors
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.roles import Roles
+from mlrun.data.roles import Roles, named_roles
 from mlrun.data.table import Table
 from mlrun.data.task import NO_CLASS, Task
 from mlrun.data.writers.save import csv_losses, save
@@ -57,7 +56,8 @@ def convert(
     if output is not None:
         writing = writing.for_file(output)
     with using_jobs(run.jobs):
-        dataset = load(data, reading)
+        # Identifiers and groups are written too, so they keep the types of their values.
+        dataset = read(data, reading, replace(roles, id=None, group=None))
         with located(dataset.origin):
             dataset = _rearranged(dataset, roles, steps, run.seed, writing.to)
         dataset = _with_weights(dataset, writing.weights)
@@ -73,18 +73,33 @@ def _rearranged(
 ) -> Dataset:
     """The columns that are not ignored, with the predictors filtered and the class last."""
     problem, roles = None, replace(roles, copies="apart")  # nothing is split here
-    if steps or roles.class_ or roles.task or roles.id:
+    named = (
+        roles.class_,
+        roles.task,
+        roles.id,
+        roles.group,
+        roles.row_weights,
+        dataset.pinned.task,
+    )
+    if steps or any(named):
         problem = _problem(dataset, roles)
     elif dataset.types_guessed and to != "csv":
         # A class of 0s and 1s must stay a class in a format that has types.
         with suppress(MlrunError):
             problem = pose(dataset, roles)
-    ignored = set(pick_columns(dataset.attributes, roles.ignore))
-    kept = [at for at in range(len(dataset.attributes)) if at not in ignored]
+    cast = named_roles(dataset.attributes, replace(roles, class_=None), dataset.pinned)
+    left_out = ("ignored", "weight") if to == "arff" else ("ignored",)
+    kept = [at for at in range(len(dataset.attributes)) if cast.of.get(at) not in left_out]
+    if problem is None and dataset.doubts:
+        dataset = replace(predictors(dataset, roles).dataset, notes=dataset.notes)
     if not kept:
         raise MlrunError("--ignore leaves no column to write.")
     if problem is not None:
-        dataset = problem.dataset
+        weights = problem.dataset.weights if to == "arff" or steps else dataset.weights
+        dataset = replace(problem.dataset, weights=weights)
+        if problem.time and to == "arff":
+            warning = f"ARFF cannot mark a time. When you evaluate, add --time '{problem.time}'."
+            dataset = replace(dataset, warnings=(*dataset.warnings, warning))
         if problem.ids and to == "arff":
             advice = "Leave it out with --ignore, here or when you evaluate."
             if problem.group:

@@ -14,9 +14,10 @@ from mlrun.analysis.rows import (
 )
 from mlrun.api.plan import Plan
 from mlrun.api.settings import ALREADY_TRAINED, Settings, learner_unless_model
-from mlrun.data.load import load
+from mlrun.data.load import read_as
 from mlrun.data.matching import MatchedRows, match_rows
 from mlrun.data.read_options import ReadOptions
+from mlrun.data.reading.stated import stated_by
 from mlrun.data.row_hashes import checksum
 from mlrun.data.task import Task
 from mlrun.reports.charts.figures import check_plot, save_charts
@@ -136,7 +137,7 @@ def _of_trained(
             return _of_whole(evaluation, [trained], options, saved=True), tree
         reading = given.take(ReadOptions)
         given.refuse_rest(ALREADY_TRAINED)
-        rows = match_rows(load(data, reading, trained.schema.like), trained.schema)
+        rows = match_rows(read_as(data, stated_by(reading, trained.schema)), trained.schema)
         row = find_row(options.row, options.row_id, rows.ids, len(rows.features))
         seen = rows.outcomes is not None and trained.checksum == checksum(
             Task(rows.features, rows.target, rows.outcomes, rows.dataset.weights)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from mlrun.api.settings import Settings
-from mlrun.data.load import load
+from mlrun.data.load import read
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.filters.filter import Filter, filters
@@ -56,7 +56,8 @@ class Exploration:
         return replace(method, filters=(*self.filters, *method.filters))
 
     def rows(self, data: Any, steps: Sequence[Filter], baskets: bool = True) -> Rows:
-        return prepare(load(data, self.reading), self.roles, steps, self.run.seed, baskets)
+        dataset = read(data, self.reading, self.roles)
+        return prepare(dataset, self.roles, steps, self.run.seed, baskets)
 
     def write(self, report: RowsReport) -> None:
         if self._table is not None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from mlrun.api.settings import Settings
-from mlrun.data.load import load
+from mlrun.data.load import read
 from mlrun.data.problem import Problem, pose, pose_like
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
@@ -42,7 +42,7 @@ class Plan:
 
     def problem(self, data: Any) -> Problem:
         copies = self.roles.copies or (None if self.scheme.may_group_copies() else "apart")
-        return pose(load(data, self.reading), replace(self.roles, copies=copies))
+        return pose(read(data, self.reading, self.roles), replace(self.roles, copies=copies))
 
     def setup(self, data: Any, judged: Sequence[Learner] = ()) -> Setup:
         """Load the data."""

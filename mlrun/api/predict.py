@@ -1,6 +1,7 @@
 """`mlrun.predict`."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +9,8 @@ import numpy as np
 
 from mlrun.api.saved_models import ModelSource, trained_model
 from mlrun.api.settings import ALREADY_TRAINED, Settings
-from mlrun.data.load import load_in_chunks
+from mlrun.data.drift import Drift
+from mlrun.data.load import read_in_chunks
 from mlrun.data.matching import MatchedRows, match_rows
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.writers.csv import csv_pieces
@@ -38,15 +40,16 @@ class Predictor:
         self.trained, self._data = trained_model(model), data
         self.remarks: dict[str, str] = {}
         """What reading has noted so far, each with its kind: Note or Warning."""
+        self.left_out: Collection[int] = ()
+        """The lines, or the rows of a DataFrame from 1, that are totals or remarks."""
 
     def chunks(self) -> Iterator[dict[str, Any]]:
         schema, done = self.trained.schema, 0
-        if self._id is not None:
-            order = tuple(dict.fromkeys([*schema.order, self._id]))
-            schema = replace(schema, ids=(self._id,), order=order)
+        schema = schema if self._id is None else replace(schema, ids=(self._id,))
+        drift = Drift(schema)
         with using_jobs(self._run.jobs):
-            for chunk in load_in_chunks(self._data, self._reading, schema.like):
-                rows = match_rows(chunk, schema)
+            for chunk in read_in_chunks(self._data, self._reading, schema):
+                rows, self.left_out = match_rows(chunk, schema, drift=drift), chunk.plan.leave_out
                 if self._id is not None and not rows.ids:
                     raise MlrunError(f"there is no column '{self._id}'.", where=chunk.origin)
                 yield from self._answers(rows, done)
@@ -54,6 +57,7 @@ class Predictor:
                 if len(self.remarks) < _MOST_REMARKS:
                     self.remarks |= dict.fromkeys(rows.dataset.notes, "Note")
                     self.remarks |= dict.fromkeys(rows.dataset.warnings, "Warning")
+        self.remarks |= dict.fromkeys(drift.warnings(), "Warning")
 
     def _answers(self, rows: MatchedRows, done: int) -> Iterator[dict[str, Any]]:
         """A chunk in parts, since with many classes its probabilities far outweigh it."""
@@ -80,16 +84,25 @@ def predict(
     model: ModelSource, data: Any, output: PathLike | None = None, **settings: Any
 ) -> "pd.DataFrame | None":
     """Each row's prediction and probabilities: as a DataFrame, which has the index of a DataFrame
-    given as data, or streamed to a CSV file."""
+    given as data, or streamed to a CSV file. Doubts about the rows are Python warnings."""
     check_outputs([output], [model, data])
     check_csv_name(output)
     predictor = Predictor(model, data, **settings)
-    if output is not None:
+    table = None
+    if output is None:
+        table = _as_frame(predictor, data)
+    else:
         write_text(output, predictor.csv())
-        return None
+    for remark, kind in predictor.remarks.items():
+        if kind == "Warning":
+            warnings.warn(remark, stacklevel=2)
+    return table
+
+
+def _as_frame(predictor: Predictor, data: Any) -> "pd.DataFrame":
     import pandas as pd
 
     table = pd.concat(map(pd.DataFrame, predictor.chunks()), ignore_index=True)
     if isinstance(data, pd.DataFrame):
-        table.index = data.index
+        table.index = data.index.delete([row - 1 for row in predictor.left_out])
     return as_frame(table, predictor.trained.schema.target)

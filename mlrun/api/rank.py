@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from mlrun.api.settings import Settings
-from mlrun.data.load import load
+from mlrun.data.load import read
 from mlrun.data.problem import pose
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
@@ -37,7 +37,7 @@ def rank(data: Any, method: str | None = None, **settings: Any) -> RankingReport
     select = configure(Select, own)
     _refuse_search_options(own, select.method)
     with using_jobs(run.jobs):
-        problem = pose(load(data, reading), roles)
+        problem = pose(read(data, reading, roles), roles)
         select = replace(select, method=select.method_for(problem.task))
         _refuse_search_options(own, select.method)
         _, task = fit_filters(steps, problem.task, run.seed)

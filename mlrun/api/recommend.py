@@ -1,12 +1,11 @@
 """`mlrun.recommend`."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 from mlrun.api.settings import Settings
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.second_file import read_second
+from mlrun.data.reading.stated import stated_by, stated_for_test
 from mlrun.mining.ratings.options import ListOptions, RatingColumns
 from mlrun.mining.ratings.pearson import Pearson, PearsonModel, recommenders
 from mlrun.mining.ratings.reading import read_ratings, read_test
@@ -58,7 +57,7 @@ def recommend(
     if listing.user:
         given.refuse_rest()
         with using_jobs(run.jobs):
-            problem = read_ratings(data, reading, columns)
+            problem = read_ratings(data, stated_by(reading), columns)
             model = fit_model(pearson, problem.task, run.seed)
             assert isinstance(model, PearsonModel)
             with located(problem.dataset.origin):
@@ -74,14 +73,11 @@ def recommend(
     given.refuse_rest()
     check_outputs([predictions, plot], [data, learner, test, getattr(scheme, "test", None)])
     with using_jobs(run.jobs):
-        problem, tested = read_ratings(data, reading, columns), None
+        problem, tested = read_ratings(data, stated_by(reading), columns), None
         if scheme.name == "test":
             source = scheme.spec()["test"] if test is None else test
-            read = partial(read_test, source, columns=columns, train=problem)
-            own_words = scheme.spec()["test-options"]
-            problem, tested = read_second(
-                read, lambda pair: len(pair[1].task), source, reading, own_words
-            )
+            stated = stated_for_test(reading, scheme.spec()["test-options"], None)
+            problem, tested = read_test(source, stated, columns, problem)
         evaluation = Setup(problem, scheme, run.seed, tested).evaluate(pearson)
     if predictions is not None:
         from mlrun.reports.prediction_table import save_held_out

@@ -9,7 +9,7 @@ from mlrun.api.saved_models import ModelSource
 from mlrun.api.settings import Settings, learner_unless_model
 from mlrun.api.update import updated
 from mlrun.data.dataset import Dataset
-from mlrun.data.load import load
+from mlrun.data.load import read
 from mlrun.data.problem import Problem, pose
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
@@ -56,7 +56,7 @@ def _fitted(learner: Spec, data: Any, given: Settings) -> tuple[TrainedModel, Da
     reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
     built = given.take_learner(learner)
     with using_jobs(run.jobs):
-        problem = as_trained(pose(load(data, reading), roles), roles)
+        problem = as_trained(pose(read(data, reading, roles), roles), roles)
         return trained_on(problem, built, run.seed), problem.dataset
 
 

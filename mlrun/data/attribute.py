@@ -2,31 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from mlrun.support.stored import stored
 
 AttributeType = Literal["numeric", "nominal", "date", "string"]
-
-
-@stored("spelling")
-class Spelling(NamedTuple):
-    """How a column was written in a file without types, so that a second file is read alike."""
-
-    missing: tuple[str, ...] = ()
-    """The marks that --missing named."""
-    decimal: str = ""
-    """The file's decimal mark, if an option or its numbers showed it."""
-    usual_decimal: str = "."
-    """The mark that needs no evidence in this kind of file, if any."""
-    unit: str = ""
-    passes_one: bool = False
-    """Whether most values are above 1, which tells 35 from 35%."""
-    digits: int = 0
-    """The width to which zeros pad its whole numbers."""
-    is_small: bool = False
-    """Whether its values stay under 100, which makes 1,234 an unlikely thousand."""
-    has_short_years: bool = False
 
 
 class _LabelsOnDemand:
@@ -54,9 +34,8 @@ class Attribute:
     date_format: str = ""
     number: int = field(default=0, compare=False)
     """Its column in the file, from 1; 0 for one that a filter made."""
-    spelling: Spelling | None = field(default=None, compare=False, repr=False)
-    span: tuple[float, ...] = field(default=(), compare=False, repr=False)
-    """The earliest and latest of its dates in the training data."""
+    digits: int = field(default=0, compare=False, repr=False)
+    """The width to which zeros padded its whole numbers in the file, as in 01."""
     is_word: bool = field(default=False, compare=False, repr=False)
     """Whether it measures a word of a text. Learners keep all such columns on one scale."""
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.reading.plan import Doubt, Plan
 from mlrun.data.table import Table
 from mlrun.support.record import Record
 
@@ -22,12 +23,16 @@ class Dataset(Record):
     weights: np.ndarray
     origin: str = ""
     """The file as messages and reports name it."""
-    types_guessed: bool = False
-    """Whether the column types come from the values, as in a CSV, rather than from a header."""
     notes: tuple[str, ...] = ()
     """What the reader decided, for the report."""
     warnings: tuple[str, ...] = ()
     """What looks like a mistake in the data."""
+    plan: Plan = field(default_factory=lambda: Plan(is_guessed=False))
+    """How it was read, but for the columns' roles."""
+    pinned: Plan = field(default_factory=Plan)
+    """The plan that --reading named, whose roles hold where no option gives another."""
+    doubts: tuple[Doubt, ...] = ()
+    """Until they are `settled`. A doubtful column of numbers or dates holds its texts as labels."""
     declared: frozenset[str] = frozenset()
     """Where types are guessed, the columns whose type was stated after all."""
     row_names: Mapping[str, np.ndarray] = field(default_factory=dict)
@@ -42,6 +47,11 @@ class Dataset(Record):
     @property
     def attributes(self) -> tuple[Attribute, ...]:
         return self.table.attributes
+
+    @property
+    def types_guessed(self) -> bool:
+        """Whether the column types come from the values, as in a CSV, and not from a header."""
+        return self.plan.is_guessed
 
     def is_guessed(self, column: int) -> bool:
         return self.types_guessed and self.attributes[column].name not in self.declared

@@ -9,6 +9,7 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
 from mlrun.data.identifiers import FEWEST_ROWS, evident_identifiers
+from mlrun.data.reading.plan import Plan
 from mlrun.data.row_hashes import table_hashes
 from mlrun.data.table import Table
 from mlrun.support.threads import thread_map
@@ -50,7 +51,7 @@ def id_like_columns(dataset: Dataset, summaries: Sequence[ColumnSummary]) -> set
     rows = len(dataset)
     # The first two always go in, since a lone candidate is taken for the only predictor.
     varied = [at for at, each in enumerate(summaries) if at < 2 or 2 * each.distinct > rows]
-    found = evident_identifiers(replace(dataset, types_guessed=True), varied)
+    found = evident_identifiers(replace(dataset, plan=Plan()), varied)
     return {
         each.attribute.name
         for at, each in enumerate(summaries)

@@ -1,147 +1,163 @@
-"""Recognising a column that names the rows rather than describing them."""
+"""Recognising the columns that name rows or subjects, rather than describing them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from mlrun.data.attribute import Attribute
 from mlrun.data.columns import name_words
 from mlrun.data.dataset import Dataset
-from mlrun.data.retyping import distinct
+from mlrun.data.retyping import TRUTHS, distinct
 
 FEWEST_ROWS = 5
-_DISTINCT_SHARE_IF_NAMED = 0.9
+_DISTINCT_SHARE = 0.9
 _ROWS_TO_ALLOW_GAPS = 20
-_LARGEST_MEAN_STEP = 3
-_SPARSEST_SAMPLE = 10
 _ROWS_TO_ALLOW_SHUFFLING = 50
 """Fewer whole measurements of so narrow a range may all differ by chance."""
-_BEINGS = (
-    "user|cust(?:omer)?|client|patient|passenger|u?subj(?:ect)?|respondent|participant|student"
-    "|emp(?:loyee)?|member|person|animal|speaker"
-    "|donor|volunteer|individual|child|pupil|player|athlete|mouse|rat"
-)
-_ID_WORDS = "id|uid|uuid|guid|key|no|nº|nr|nbr|num|number|#|serial|ref"
-_SUBJECTS = f"{_BEINGS}|sample|specimen|case|account|order|record|study|pat|pt|sub|resp"
-"""The name or code of an account or a response may be a category; their number is none."""
-_SUBJECT_NAME = (
-    rf"p?id|seqn|mrn|(.* )?(({_SUBJECTS}) ?({_ID_WORDS})|({_BEINGS}|sample) ?(code|name))"
-    rf"|id ({_SUBJECTS})"
-    r"|subject|respondent|participant|patient|user|customer|speaker|person|donor|volunteer"
-    r"|individual|full name"
-)
-_ID_NAME = (
-    rf"{_SUBJECT_NAME}|(.* )?({_ID_WORDS})|id .*|index|idx|row|rownames|unnamed 0"
-    r"|(row|item|transaction|response)id"
-)
-_ROW_NUMBER_NAME = r"(?i)\.\.\.1|_n_?|level_0|obs(ervation)?|s[/.]? ?no?\.?|case|record"
-"""What R, Stata, pandas, SAS and people call a first column of row numbers."""
-_MEASURED_NUMBER = (
-    r"(.* )?(reynolds|mach|prandtl|nusselt|froude|rayleigh|atomic|mass|neutron|proton|wave|copy"
-    r"|octane|sunspot|total|mean|average|avg|max|min) (number|num|no)"
-)
+_LARGEST_MEAN_STEP = 3
+_SPARSEST_NUMBERING = 10
 _LEAST_HIGH_SERIAL = 1000
-_RANK_NAME = (
-    r"rank|percent|score|\b(points|rk|pick|pos|position|place|seed|grid|standing|finish|overall)\b"
+
+_ID_WORD = "id|uid|uuid|guid|key|no|nº|nr|nbr|num|number|#|serial|ref|index|idx|row|rownames|obs"
+_SUBJECT = (
+    "u?subj(?:ect)?|patient|participant|respondent|person|individual|volunteer|donor|user|customer"
+    "|client|speaker|employee|student|player|athlete|animal|rat|mouse"
 )
-_QUANTITY_NAME = (
-    r"\b(x\d*|t|year|yr|jahr|quarter|month|week|day|date|hour|minute|second|time|period|age|dose"
-    r"|temp|temperature|size|level|depth|length|height|weight|distance|count|experience)s?\b"
+_SUBJECT_WITH_ID_WORD = (
+    f"{_SUBJECT}|sub|pat|pt|p|r|resp|cust|emp|child|pupil|member"
+    "|passenger|family|household|sample|specimen|case|account|order|record|study"
 )
+"""Alone, these may as well name a count or a category."""
+_QUANTITY = (
+    r"\b(x\d+|t|year|yr|quarter|month|week|day|date|hour|minute|second|time|period|age|dose|size"
+    r"|level|rank|position|place|pick|score|count)s?\b"
+)
+"""What may count up by one and still be a measurement."""
 
 
 def evident_identifiers(dataset: Dataset, candidates: Sequence[int]) -> dict[int, str]:
-    """The identifiers among these columns, each with the reason for thinking so."""
+    """Those of the columns whose values name the rows, each with the reason for thinking so."""
     if len(dataset) < FEWEST_ROWS or not dataset.types_guessed:
         return {}
-    reasons = {at: _reason(dataset, at, len(candidates) - 1) for at in candidates}
+    doubtful = {doubt.column for doubt in dataset.doubts if not doubt.is_warning}
+    # The only predictor, or a column of numbers with a slip, is one only if its name says so.
+    reasons = {
+        at: _reason(dataset, at, len(candidates) < 2 or dataset.attributes[at].name in doubtful)
+        for at in candidates
+    }
     return {at: reason for at, reason in reasons.items() if reason}
 
 
-def names_a_subject(name: str) -> bool:
-    """Whether it identifies what is studied, as `patient_id` does, and `store_id` need not."""
-    return re.fullmatch(_SUBJECT_NAME, " ".join(name_words(name))) is not None
+def subject_identifiers(dataset: Dataset, candidates: Iterable[int]) -> list[int]:
+    """Those of the columns that are named as a subject's identifier, and repeat. The one with the
+    fewest values comes first, since patients hold their samples."""
+    counts = {}
+    for at in candidates if dataset.types_guessed else ():
+        attribute, name = dataset.attributes[at], _words(dataset, at)
+        is_bare = re.fullmatch(f"(?:{_SUBJECT})", name) is not None
+        if (is_bare or _is_subject_id(name)) and attribute.type in ("numeric", "nominal"):
+            values = dataset.table.column(at)
+            levels, known = distinct(values), np.count_nonzero(~np.isnan(values))
+            # Alone, the word may head a yes or no, or a count.
+            is_flag = len(levels) < 3 and (
+                attribute.is_numeric or TRUTHS.keys() & set(map(str.lower, attribute.labels))
+            )
+            if 1 < len(levels) < known and not (levels % 1).any() and not (is_bare and is_flag):
+                counts[at] = len(levels)
+    return sorted(counts, key=counts.__getitem__)
 
 
-def may_number_subjects(attribute: Attribute) -> bool:
-    """Whether its name fits an identifier of anything, as `image_id` and a numeric `rat` do."""
-    name = " ".join(name_words(attribute.name))
-    is_bare = attribute.type == "numeric" and re.fullmatch(f"{_SUBJECTS}|[crs]id", name)
-    return bool(is_bare or _is_named_as_id(name))
+def has_id_name(dataset: Dataset, position: int) -> bool:
+    """As `image_id`, `CustomerNo` and `Respondent` have."""
+    name = _words(dataset, position)
+    pattern = f"(.* )?({_ID_WORD})|id .*|{_SUBJECT}|sample|(unnamed|level) 0"
+    return _is_subject_id(name) or re.fullmatch(pattern, name) is not None
 
 
 def is_plainly_an_id(dataset: Dataset, position: int) -> bool:
     """So plainly that nobody would predict it, as they might a `cell number` or an `index`."""
-    last_word = name_words(dataset.attributes[position].name)[-1:]
-    return last_word in (["id"], ["uuid"], ["guid"]) and bool(
-        evident_identifiers(dataset, [position])
+    is_plain = re.search(r"\b(uu|gu)?id$", _words(dataset, position))
+    return bool(is_plain and evident_identifiers(dataset, [position]))
+
+
+def _words(dataset: Dataset, position: int) -> str:
+    return " ".join(name_words(dataset.attributes[position].name))
+
+
+def _is_subject_id(name: str) -> bool:
+    pattern = (
+        f"id|seqn|mrn|(.* )?(({_SUBJECT_WITH_ID_WORD}) ?({_ID_WORD})|({_SUBJECT}) ?(code|name))"
+        f"|id ({_SUBJECT_WITH_ID_WORD})"
     )
+    return re.fullmatch(pattern, name) is not None and name not in ("prow", "pref", "pkey", "pnum")
 
 
-def _reason(dataset: Dataset, position: int, rivals: int) -> str:
-    attribute = dataset.attributes[position]
-    name = " ".join(name_words(attribute.name))
-    is_named = _is_named_as_id(name) or (position == 0 and rivals > 1 and _numbers_rows(dataset))
-    if rivals == 0 and not is_named:
+def _reason(dataset: Dataset, position: int, needs_name: bool) -> str:
+    attribute, is_named = dataset.attributes[position], has_id_name(dataset, position)
+    if needs_name and not is_named:
         return ""
     values = dataset.table.column(position)
-    if attribute.is_nominal and 2 * len(attribute.labels) > len(values):
-        if len(attribute.labels) == np.count_nonzero(~np.isnan(values)) >= FEWEST_ROWS:
+    if attribute.is_nominal:
+        count = np.fmax.reduce(values) + 1
+        if count == np.count_nonzero(~np.isnan(values)) >= max(FEWEST_ROWS, len(values) / 2):
             return "its text differs in every row"
-    elif attribute.type != "numeric" or not dataset.is_guessed(position):
+    elif attribute.type != "numeric" or not dataset.is_guessed(position) or values[0] % 1:
         return ""
-    elif _is_running(values):
-        if is_named or _is_placed_as_id(name, position, values):
+    elif is_named or not re.search(_QUANTITY, _words(dataset, position)):
+        if _counts_rows(values, position, is_named):
             return "it is a running number"
-    elif position == 0 and _is_shuffled_serial(name, values):
-        return "it is a running number in another order"
-    if is_named and _is_nearly_distinct(values):
+        is_long = len(values) >= _ROWS_TO_ALLOW_SHUFFLING
+        if position == 0 and (is_long or is_named) and _counts_rows(np.sort(values), 0, is_named):
+            return "it is a running number in another order"
+        if position == 0 and _numbers_a_sample(dataset):
+            return "it holds the numbers of a sample of rows"
+    if is_named and _is_nearly_distinct(values, _words(dataset, position)):
         return "its name says so and its values hardly repeat"
     return ""
 
 
-def _is_named_as_id(name: str) -> bool:
-    return bool(re.fullmatch(_ID_NAME, name)) and not re.fullmatch(_MEASURED_NUMBER, name)
-
-
-def _numbers_rows(dataset: Dataset) -> bool:
-    """Whether the first column is named and filled like row numbers, or a sample of them. R calls
-    them X, but beside Y that is a coordinate."""
-    first, second = (attribute.name for attribute in dataset.attributes[:2])
-    if not (re.fullmatch(_ROW_NUMBER_NAME, first) or (first == "X" and second.upper() != "Y")):
+def _counts_rows(values: np.ndarray, position: int, is_named: bool) -> bool:
+    """Whole numbers that count up, from 0 or 1 or in the first column. A longer table may have
+    lost some, but then a column that starts in between is as likely a sorted measurement."""
+    start, mean_step = values[0], (values[-1] - values[0]) / (len(values) - 1)
+    largest_step = _LARGEST_MEAN_STEP if len(values) >= _ROWS_TO_ALLOW_GAPS else 1
+    if (
+        not 1 <= mean_step <= largest_step
+        or (values[1:] <= values[:-1]).any()
+        or (values % 1).any()
+    ):
         return False
+    is_serial = mean_step == 1 or 0 <= start <= _LARGEST_MEAN_STEP or start >= _LEAST_HIGH_SERIAL
+    return is_named or (is_serial and (position == 0 or start in (0, 1)))
+
+
+def _numbers_a_sample(dataset: Dataset) -> bool:
+    """Whether the first column has different, dense whole numbers under a name that says nothing,
+    such as X or ...1. Beside Y, X is a coordinate."""
+    first, second = (_words(dataset, at) for at in (0, 1))
     levels = distinct(dataset.table.column(0))
-    return len(levels) == len(dataset) and levels[-1] - levels[0] < _SPARSEST_SAMPLE * len(levels)
-
-
-def _is_shuffled_serial(name: str, values: np.ndarray) -> bool:
-    if len(values) < _ROWS_TO_ALLOW_SHUFFLING or (values[:_ROWS_TO_ALLOW_SHUFFLING] % 1).any():
+    if (
+        re.search(r"[^\W\d]{2}", first)
+        or second == "y"
+        or len(levels) < max(len(dataset), _ROWS_TO_ALLOW_GAPS)
+    ):
         return False
-    rising = np.sort(values)
-    return (
-        _is_running(rising)
-        and _is_placed_as_id(name, 0, rising)
-        and not re.search(_RANK_NAME, name)
-    )
+    return not (levels % 1).any() and levels[-1] - levels[0] < _SPARSEST_NUMBERING * len(levels)
 
 
-def _is_running(values: np.ndarray) -> bool:
-    """Whole numbers that count up. In a longer table some may be left out."""
-    mean_step = _LARGEST_MEAN_STEP if len(values) >= _ROWS_TO_ALLOW_GAPS else 1
-    if not (values[0] < values[1] < values[2] and values[0] % 1 == 0):
-        return False
-    is_dense = values[-1] <= values[0] + mean_step * (len(values) - 1)
-    return bool(is_dense and (values[1:] > values[:-1]).all() and not (values % 1).any())
-
-
-def _is_placed_as_id(name: str, position: int, values: np.ndarray) -> bool:
-    start, has_gaps = values[0], values[-1] - values[0] >= len(values)
-    if has_gaps and start not in (0, 1, 2, 3) and start < _LEAST_HIGH_SERIAL:
-        return False  # as likely a measurement by which the rows are sorted
-    return (position == 0 or start in (0, 1)) and not re.search(_QUANTITY_NAME, name)
-
-
-def _is_nearly_distinct(values: np.ndarray) -> bool:
+def _is_nearly_distinct(values: np.ndarray, name: str) -> bool:
+    """Under a word such as `number`, as in `Mach number`, they must also be dense or equally
+    long."""
     levels = distinct(values)
-    return len(levels) >= _DISTINCT_SHARE_IF_NAMED * len(values) and not (levels % 1).any()
+    if len(levels) < _DISTINCT_SHARE * len(values) or (levels % 1).any():
+        return False
+    is_dense = levels[-1] - levels[0] < _SPARSEST_NUMBERING * len(levels)
+    is_even = levels[0] >= _LEAST_HIGH_SERIAL and len(f"{levels[0]:.0f}") == len(
+        f"{levels[-1]:.0f}"
+    )
+    return (
+        is_dense
+        or is_even
+        or _is_subject_id(name)
+        or not re.search(r"\b(no|num|number|index|obs)$", name)
+    )

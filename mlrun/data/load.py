@@ -2,22 +2,27 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import AnyStr
+from typing import Any, NamedTuple
 
-from mlrun.data.attribute import Attribute
+import numpy as np
+
+from mlrun.data.columns import pick_columns
 from mlrun.data.dataset import Dataset
+from mlrun.data.doubts import settled
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.source import byte_blocks, text_pieces
+from mlrun.data.reading.plan import Remarks
+from mlrun.data.reading.schema import Schema
+from mlrun.data.reading.stated import Stated, stated_by
+from mlrun.data.roles import Roles, uses_by
+from mlrun.data.source import Text, byte_blocks
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import PIPE_ADVICE, file_errors, find_file
-
-Schema = Sequence[Attribute] | None
-TextReader = Callable[[str, str], Dataset] | None
 
 _STANDARD_INPUT = "standard input"
 _BINARY_SUFFIXES = (".parquet", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -30,141 +35,163 @@ _OTHER_FORMATS = {
     ),
     ".model": ("a model", "Give a model with --model, or to mlrun predict before the data."),
 }
-_ARFF_START = r"(?i)(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s"
+_ARFF_START = rb"(?i)(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s"
 
 
-def load(
-    source: object,
-    options: ReadOptions = ReadOptions(),  # noqa: B008
-    like: Schema = None,
-    read_text: TextReader = None,
-) -> Dataset:
-    """The data of a file, a folder of texts, standard input ('-'), a Dataset or a DataFrame.
+class Opened(NamedTuple):
+    """A source whose format is known."""
 
-    Formats that declare no types are read by the schema `like`, if there is one.
-    `read_text(text, origin)` takes the place of the CSV reader.
-    """
-    (dataset,) = _datasets(source, options, like, in_chunks=False, read_text=read_text)
+    format: str
+    """arff, text, workbook, parquet, folder, frame or dataset."""
+    content: Any
+    """A `Text`, a path, or the object that was given."""
+    origin: str
+    notes: tuple[str, ...] = ()
+    is_streamed: bool = False
+
+    @property
+    def name(self) -> str:
+        return Path(self.origin.removesuffix(".gz")).stem
+
+
+def load(source: object, options: ReadOptions | None = None) -> Dataset:
+    """The data of a file, a folder, standard input ('-'), a Dataset or a DataFrame. Any doubt about
+    it is an error."""
+    return settled(read(source, options))
+
+
+def read(source: object, options: ReadOptions | None = None, roles: Roles | None = None) -> Dataset:
+    """The data with its doubts, since these matter only in the columns that turn out to be used.
+    Columns that the `roles` leave out are not parsed."""
+    stated = stated_by(options or ReadOptions())
+    return read_as(source, stated if roles is None else replace(stated, uses=uses_by(roles)))
+
+
+def read_as(source: object, stated: Stated) -> Dataset:
+    with opened(source, stated.options) as content:
+        (dataset,) = datasets_of(content, stated)
     return dataset
 
 
-def load_in_chunks(
-    source: object,
-    options: ReadOptions = ReadOptions(),  # noqa: B008
-    like: Schema = None,
-) -> Iterator[Dataset]:
-    """The rows that `load` gives, in one or more runs, so that memory need not grow with them.
-    Each run has its own `labels` for string attributes."""
-    return _datasets(source, options, like, in_chunks=True)
+def read_in_chunks(source: object, options: ReadOptions, trained: Schema) -> Iterator[Dataset]:
+    """New rows for a model, in one or more runs, so that memory need not grow with them."""
+    stated = stated_by(options, trained)
+    with opened(source, stated.options, is_streamed=True) as content:
+        yield from datasets_of(content, stated)
 
 
-def _datasets(
-    source: object,
-    options: ReadOptions,
-    like: Schema,
-    in_chunks: bool,
-    read_text: TextReader = None,
-) -> Iterator[Dataset]:
+@contextmanager
+def opened(source: object, options: ReadOptions, is_streamed: bool = False) -> Iterator[Opened]:
     if isinstance(source, Dataset):
-        yield source
-    elif not isinstance(source, str | os.PathLike):
-        from mlrun.data.frames import from_frame
-
-        yield from_frame(source, options, like)
+        yield Opened("dataset", source, source.origin)
+        return
+    path, notes = None, ()
+    if not isinstance(source, str | os.PathLike):
+        origin = "DataFrame"
     elif source == "-":
-        with located(_STANDARD_INPUT):
-            for dataset in _read(None, _STANDARD_INPUT, options, like, in_chunks, read_text):
-                yield replace(dataset, origin=_STANDARD_INPUT)
-    else:
-        origin = os.fspath(source)
-        if not origin:
-            raise MlrunError("the name of the data file is empty.", "Name a file, or - for a pipe.")
-        path = find_file(origin, "datasets")
-        is_sample = path != Path(origin).expanduser()
-        notes = (f"{origin} is the sample that comes with mlrun.",) if is_sample else ()
-        with located(origin):
-            for dataset in _read(path, origin, options, like, in_chunks, read_text):
-                yield replace(dataset, origin=origin, notes=notes + dataset.notes)
+        origin = _STANDARD_INPUT
+    elif not (origin := os.fspath(source)):
+        raise MlrunError("the name of the data file is empty.", "Name a file, or - for a pipe.")
+    elif (path := find_file(origin, "datasets")) != Path(origin).expanduser():
+        notes = (f"{origin} is the sample that comes with mlrun.",)  # type: ignore[assignment]
+    with located(origin), ExitStack() as copies:
+        if not isinstance(source, str | os.PathLike):
+            yield Opened("frame", source, origin)
+        else:
+            format, content = _identified(path, origin, options, is_streamed, copies)
+            yield Opened(format, content, origin, notes, is_streamed)
 
 
-def _read(
-    path: Path | None,
-    origin: str,
-    options: ReadOptions,
-    like: Schema,
-    in_chunks: bool,
-    read_text: TextReader,
-) -> Iterator[Dataset]:
-    if path is not None and path.is_dir():
+def datasets_of(source: Opened, stated: Stated) -> Iterator[Dataset]:
+    """One for the whole source, unless that is streamed."""
+    datasets: Iterator[Dataset]
+    if source.format == "dataset":
+        datasets = iter([source.content])
+    elif source.format == "folder":
         from mlrun.data.text_folder import read_text_folder
 
-        return iter([read_text_folder(path, origin, needs_classes=like is None)])
-    suffix = Path(origin.lower().removesuffix(".gz")).suffix
-    start, blocks = _peeked(byte_blocks(path, origin))
-    if not start:
+        needs_classes, encoding = stated.trained is None, stated.options.encoding
+        datasets = iter([read_text_folder(source.content, source.origin, needs_classes, encoding)])
+    elif source.format == "arff":
+        from mlrun.data.arff.reader import read_arff
+
+        datasets = (Dataset(*parts, source.origin) for parts in read_arff(source.content))
+    else:
+        datasets = _sniffed_and_applied(source, stated)
+    for dataset in datasets:
+        if source.notes or stated.pinned.columns:
+            dataset = replace(dataset, notes=source.notes + dataset.notes, pinned=stated.pinned)
+        yield dataset
+
+
+def _sniffed_and_applied(source: Opened, stated: Stated) -> Iterator[Dataset]:
+    from mlrun.data.reading.apply import apply
+    from mlrun.data.reading.sniff.table import sniff
+
+    remarks, options = Remarks(), stated.options
+    plan, batches = sniff(source.format, source.content, source.is_streamed, stated, remarks)
+    for batch in batches():
+        table = apply(plan, batch, remarks, merges_labels=stated.trained is None)
+        typed = pick_columns(table.attributes, () if stated.trained else options.typed_columns)
+        raws = (batch.columns[at] for at in plan.positions)
+        typed += [at for at, raw in enumerate(raws) if getattr(raw, "categories", None)]
+        yield Dataset(
+            source.name,
+            table,
+            np.ones(len(table)),
+            source.origin,
+            notes=tuple(remarks.all_notes()),
+            plan=plan,
+            doubts=tuple(remarks.doubts),
+            declared=frozenset(table.attributes[at].name for at in typed),
+        )
+        remarks = Remarks()
+
+
+def _identified(
+    path: Path | None, origin: str, options: ReadOptions, is_streamed: bool, copies: ExitStack
+) -> tuple[str, Path | Text]:
+    """The format, by the name's ending or else the first bytes, and the content."""
+    if path is not None and path.is_dir():
+        return "parquet" if _holds_parquet(path) else "folder", path
+    suffix, blocks = Path(origin.lower().removesuffix(".gz")).suffix, byte_blocks(path, origin)
+    if not (start := next(blocks, b"")):
         is_pipe = path is None or path.is_fifo()
         raise MlrunError("there is no data: it is empty.", PIPE_ADVICE * is_pipe)
     for suffixes, (kind, advice) in _OTHER_FORMATS.items():
         if suffix in suffixes.split() and re.search(rb"[\0-\x08]", start[:1000]):
             raise MlrunError(f"this is {kind}, and not a table that mlrun reads.", advice)
     by_content = (kind for mark, kind in _BINARY_SIGNATURES.items() if start.startswith(mark))
-    if binary := suffix if suffix in _BINARY_SUFFIXES else next(by_content, None):
-        read = partial(_read_binary, options=options, like=like, in_chunks=in_chunks)
-        if path is not None and path.is_file() and path.suffix.lower() == binary:
-            return read(path)
-        return _read_a_copy(read, blocks, origin, binary)
-    text, pieces = _peeked(text_pieces(blocks, origin))
-    file_size = path.stat().st_size if path else 0
-    if suffix == ".arff" or re.match(_ARFF_START, text or ""):
-        from mlrun.data.arff.reader import read_arff
-
-        return read_arff(pieces, origin, in_chunks, file_size)
-    if read_text is not None:
-        return iter([read_text("".join(pieces), origin)])
-    from mlrun.data.tabular.delimited import read_delimited, read_delimited_chunks
-
-    if in_chunks:
-        return read_delimited_chunks(pieces, origin, options, like)
-    return iter([read_delimited(pieces, origin, options, like, file_size)])
+    binary = suffix if suffix in _BINARY_SUFFIXES else next(by_content, "")
+    is_file, blocks = path is not None and path.is_file(), chain([start], blocks)
+    # Workbooks and Parquet keep their index at the end, and a streamed text is read twice.
+    if (binary or is_streamed) and not (path and is_file and binary in ("", path.suffix.lower())):
+        path = copies.enter_context(_working_copy(blocks, origin, binary))
+    if binary and path:
+        return "parquet" if binary == ".parquet" else "workbook", path
+    reopened = partial(byte_blocks, path, origin) if is_streamed else lambda: blocks
+    text = Text(reopened, origin, options.encoding, is_streamed, path.stat().st_size if path else 0)
+    is_arff = suffix == ".arff" or re.match(_ARFF_START, next(text.pieces(), b""))
+    return "arff" if is_arff else "text", text
 
 
-def _peeked(items: Iterator[AnyStr]) -> tuple[AnyStr | None, Iterator[AnyStr]]:
-    first = next(items, None)
-    return first, items if first is None else chain([first], items)
+def _holds_parquet(folder: Path) -> bool:
+    """Spark and pandas write a table as a folder of files, beside others that start with _ or a
+    dot."""
+    with file_errors(folder, "read"):
+        files = (each for each in folder.rglob("[!_.]*") if each.is_file())
+        return next(files, folder).suffix.lower() in (".parquet", ".parq", ".pq")
 
 
-def _read_binary(
-    path: Path, options: ReadOptions, like: Schema, in_chunks: bool
-) -> Iterator[Dataset]:
-    if path.suffix.lower() != ".parquet":
-        from mlrun.data.tabular.excel import read_excel
-
-        return iter([read_excel(path, options, like)])
-    from mlrun.data.tabular.parquet import read_parquet, read_parquet_chunks
-
-    if in_chunks:
-        return read_parquet_chunks(path, options, like)
-    return iter([read_parquet(path, options, like)])
-
-
-def _read_a_copy(
-    read: Callable[[Path], Iterator[Dataset]], blocks: Iterator[bytes], origin: str, suffix: str
-) -> Iterator[Dataset]:
-    """Excel and Parquet keep their index at the end, so their readers need a real file."""
+@contextmanager
+def _working_copy(blocks: Iterator[bytes], origin: str, suffix: str) -> Iterator[Path]:
     from tempfile import TemporaryDirectory
 
     from mlrun.support.interrupts import interrupt_as_exception
 
-    with (
-        file_errors(origin, "make a working copy of"),
-        interrupt_as_exception(),
-        TemporaryDirectory() as folder,
-    ):
-        copy = Path(folder, Path(origin.removesuffix(".gz")).stem + suffix)
-        with copy.open("wb") as stream:
-            stream.writelines(blocks)
-        try:
-            yield from read(copy)
-        except MlrunError as error:
-            error.where = error.where.replace(str(copy), origin)
-            raise
+    with interrupt_as_exception(), ExitStack() as folders:
+        with file_errors(origin, "make a working copy of"):
+            copy = Path(folders.enter_context(TemporaryDirectory()), f"data{suffix}")
+            with copy.open("wb") as stream:
+                stream.writelines(blocks)
+        yield copy

@@ -9,6 +9,9 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.columns import folded, namesakes
 from mlrun.data.dataset import Dataset
+from mlrun.data.doubts import settled
+from mlrun.data.drift import Drift
+from mlrun.data.reading.schema import Schema
 from mlrun.data.retyping import (
     TRUTHS,
     Column,
@@ -21,33 +24,9 @@ from mlrun.data.retyping import (
     with_columns,
 )
 from mlrun.data.table import Table
-from mlrun.data.units import check_unit, date_warnings
+from mlrun.data.units import check_unit
 from mlrun.support.errors import MlrunError, did_you_mean, located
-from mlrun.support.stored import stored
 from mlrun.support.text import counted, listed
-
-
-@stored("schema")
-@dataclass(frozen=True)
-class Schema:
-    """What a model needs to know of its training data in order to read more."""
-
-    features: tuple[Attribute, ...]
-    target: Attribute
-    ids: tuple[str, ...] = ()
-    order: tuple[str, ...] = ()
-    """The names of all the training file's columns, by which a file without a header is read."""
-    time: str | None = None
-    """The name of the column of times."""
-    weight: Attribute | None = None
-    """The column of row weights."""
-
-    @property
-    def like(self) -> tuple[Attribute, ...]:
-        """For `load`. Columns that are not learnt from stay text, just as they were typed."""
-        typed = {each.name: each for each in (*self.features, self.target, self.weight) if each}
-        names = self.order or (*self.ids, *typed)
-        return tuple(typed.get(name) or Attribute(name, "string") for name in names)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,19 +42,26 @@ class MatchedRows:
     """Those of the schema's identifier columns that the rows have, as text."""
 
 
-def match_rows(dataset: Dataset, schema: Schema, needs_class: bool = False) -> MatchedRows:
-    """The predictors, class and identifiers of a data set, or of one chunk of it."""
-    matched = match(dataset, schema.features)
-    notes, warnings = list(matched.notes), list(matched.warnings)
+def match_rows(
+    dataset: Dataset, schema: Schema, needs_class: bool = False, drift: Drift | None = None
+) -> MatchedRows:
+    """The predictors, class and identifiers of a data set. For one chunk of it, the `drift` of
+    its predictors is counted there, and gives no warning here."""
+    dataset = settled(dataset, is_trained=True)
+    notes, warnings = list(dataset.notes), list(dataset.warnings)
     wanted = [schema.target.name, *schema.ids, *(each.name for each in schema.features)]
     position, *others = namesakes(wanted, [each.name for each in dataset.attributes])
     target, outcomes = schema.target, None
     with located(dataset.origin):
+        features, unseen_counts = _features(dataset, schema.features, notes, warnings)
+        _check_units(dataset, schema)
         if position is not None:
-            check_unit(target, dataset, position)
             target, outcomes = _converted(dataset, position, schema.target, notes)
         elif needs_class:
             raise _absent([target.name], dataset, wanted, "class column")
+    counter = drift or Drift(schema)
+    counter.add(features, unseen_counts)
+    warnings += [] if drift else counter.warnings()
     if unseen := target.labels[len(schema.target.labels) :]:
         warnings.append(
             f"The class '{target.name}' has labels that the training data lacks: "
@@ -87,37 +73,47 @@ def match_rows(dataset: Dataset, schema: Schema, needs_class: bool = False) -> M
         if at is not None
     }
     dataset = replace(dataset, notes=tuple(notes), warnings=tuple(warnings))
-    return MatchedRows(dataset, matched.table, target, outcomes, ids)
+    return MatchedRows(dataset, features, target, outcomes, ids)
 
 
-def match(dataset: Dataset, attributes: Sequence[Attribute]) -> Dataset:
-    """Just these columns, found by name, with their labels' codes. An unseen label becomes
-    missing. A string attribute keeps the texts of `dataset`."""
+def _features(
+    dataset: Dataset, attributes: Sequence[Attribute], notes: list[str], warnings: list[str]
+) -> tuple[Table, np.ndarray]:
+    """Just these columns, found by name, with their labels' codes. An unseen label becomes missing,
+    and is counted. A string attribute keeps the texts of `dataset`."""
     wanted = [attribute.name for attribute in attributes]
     found = namesakes(wanted, [attribute.name for attribute in dataset.attributes])
+    if absent := [name for name, at in zip(wanted, found, strict=True) if at is None]:
+        raise _absent(absent, dataset, wanted, "column")
     positions = [at for at in found if at is not None]
-    notes, warnings = list(dataset.notes), list(dataset.warnings)
+    matched, unseen = list(attributes), np.zeros(len(attributes), int)
     changed: dict[int, np.ndarray] = {}
-    matched = list(attributes)
-    with located(dataset.origin):
-        if absent := [name for name, at in zip(wanted, found, strict=True) if at is None]:
-            raise _absent(absent, dataset, wanted, "column")
-        for column, (known, at) in enumerate(zip(attributes, positions, strict=True)):
-            given = dataset.attributes[at]
-            check_unit(known, dataset, at)
-            if known.type == given.type == "date":
-                warnings += date_warnings(known, dataset.table.column(at))
-            if known.type == given.type == "string":
-                matched[column] = replace(given, name=known.name)
-            elif (given.type, given.labels) != (known.type, known.labels):
-                attribute, values = _converted(dataset, at, known, notes)
-                if known.is_nominal:
-                    values = _without_unseen(attribute, values, len(known.labels), notes, warnings)
-                else:
-                    matched[column] = attribute
-                changed[column] = values
-    table = with_columns(dataset.table.select(positions), matched, changed)
-    return replace(dataset, table=table, notes=tuple(notes), warnings=tuple(warnings))
+    for column, (known, at) in enumerate(zip(attributes, positions, strict=True)):
+        given = dataset.attributes[at]
+        if known.type == given.type == "string":
+            matched[column] = replace(given, name=known.name)
+        elif (given.type, given.labels) != (known.type, known.labels):
+            attribute, values = _converted(dataset, at, known, notes)
+            if known.is_nominal:
+                unseen[column] = np.count_nonzero(values >= len(known.labels))
+                values = _without_unseen(attribute, values, len(known.labels), notes, warnings)
+            else:
+                matched[column] = attribute
+            changed[column] = values
+    return with_columns(dataset.table.select(positions), matched, changed), unseen
+
+
+def _check_units(dataset: Dataset, schema: Schema) -> None:
+    names = [attribute.name for attribute in dataset.attributes]
+    plans = schema.plan, dataset.plan
+    trained, given = ({each.name: each.unit for each in plan.columns} for plan in plans)
+    places = namesakes([each.name for each in schema.attributes], names)
+    for known, at in zip(schema.attributes, places, strict=True):
+        if at is not None and dataset.attributes[at].type == known.type:
+            units = trained.get(known.name, ""), given.get(names[at], "")
+            units = units if all(plan.is_guessed for plan in plans) else ("", "")
+            if known.type == "date" or any(units):
+                check_unit(known, schema.profile_of[known.name], units, dataset.table.column(at))
 
 
 def _absent(names: list[str], dataset: Dataset, wanted: list[str], noun: str) -> MlrunError:

@@ -1,18 +1,15 @@
 """Finding rows that belong together, which a split would put on both of its sides."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from mlrun.data.identifiers import may_number_subjects, names_a_subject
 from mlrun.data.retyping import distinct
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 
 _FEWEST_SUBJECTS = 15
-_FEWEST_ROWS_FOR_EACH = 1.1
-_FEWEST_ROWS_FOR_ANY_ID = 1.5
-_LEFT_BY_A_SUBJECT = 0.5
-"""The most of the class's variance that may remain among the rows of each."""
-_LEFT_BY_ROUNDING = 1e-9
+_FEWEST_ROWS_FOR_EACH = 1.5
 _CHECKED_ROWS = 1000
 _CHECKED_COLUMNS = 64
 _SAMPLING_COLUMNS = 3
@@ -27,41 +24,20 @@ _COPIES_NOTE = (
 )
 
 
-def subject_columns(task: Task) -> list[int]:
-    """The predictors that name the rows' subjects, repeat, and tell much of the class. The one with
-    the fewest values comes first, since patients hold their samples. An identifier of anything
-    else has to tell all of it, since a `store_id` may well be a predictor."""
+def class_fixing_identifiers(task: Task, candidates: Iterable[int]) -> list[int]:
+    """Those of the predictors that have many repeated values, each of which goes with one class.
+    The one with the fewest values comes first."""
     found = {}
-    for position, attribute in enumerate(task.features.attributes):
-        if attribute.type in ("numeric", "nominal") and may_number_subjects(attribute):
-            values = task.features.column(position)
-            known = ~np.isnan(values + task.outcomes)
-            levels = distinct(values[known])
-            fewest = max(_FEWEST_SUBJECTS, 2 * len(task.target.labels))
-            is_subject = names_a_subject(attribute.name)
-            rows_for_each = _FEWEST_ROWS_FOR_EACH if is_subject else _FEWEST_ROWS_FOR_ANY_ID
-            is_repeated = fewest <= len(levels) <= known.sum() / rows_for_each
-            if is_repeated and not (levels % 1).any():
-                subjects = np.searchsorted(levels, values[known])
-                outcomes, is_nominal = task.outcomes[known], task.target.is_nominal
-                within = _spread(outcomes, subjects, is_nominal)
-                overall = _spread(outcomes, np.zeros_like(subjects), is_nominal)
-                if within < (_LEFT_BY_A_SUBJECT if is_subject else _LEFT_BY_ROUNDING) * overall:
-                    found[position] = len(levels)
+    for position in candidates:
+        values = task.features.column(position)
+        known = ~np.isnan(values + task.outcomes)
+        levels = distinct(values[known])
+        fewest = max(_FEWEST_SUBJECTS, 2 * len(task.target.labels))
+        if fewest <= len(levels) <= known.sum() / _FEWEST_ROWS_FOR_EACH and not (levels % 1).any():
+            pairs = np.unique(np.column_stack([values, task.outcomes])[known], axis=0)
+            if len(pairs) == len(levels) and len(distinct(task.outcomes)) > 1:
+                found[position] = len(levels)
     return sorted(found, key=found.__getitem__)
-
-
-def _spread(outcomes: np.ndarray, parts: np.ndarray, is_nominal: bool) -> float:
-    """The pooled variance within the parts; for labels, that of their indicators."""
-    sizes = np.bincount(parts)
-    if is_nominal:
-        width = int(outcomes.max()) + 1
-        pairs, counts = np.unique(parts * width + outcomes.astype(np.intp), return_counts=True)
-        squares = len(parts) - (counts**2 / sizes[pairs // width]).sum()
-    else:
-        scaled = outcomes / (np.abs(outcomes).max() or 1)
-        squares = ((scaled - (np.bincount(parts, scaled) / sizes)[parts]) ** 2).sum()
-    return float(squares / (len(parts) - len(sizes)))
 
 
 def copied_share(features: Table, grades_too: bool = True) -> float:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.cell_texts import column_speller
 from mlrun.data.table import Table
 from mlrun.data.texts import natural_order
 from mlrun.support.errors import MlrunError
@@ -19,10 +20,7 @@ TRUTHS |= dict.fromkeys(("1", "true", "t", "yes", "y"), 1.0)
 
 def as_texts(attribute: Attribute, values: np.ndarray) -> np.ndarray:
     """An array of str objects, empty where a cell is missing."""
-    from mlrun.data.writers.cells import column_spellers
-
-    (spell,) = column_spellers(Table([attribute], values[:, None]), str, "")
-    return spell(values)
+    return column_speller(attribute, values, str, "")(values)
 
 
 def as_nominal(attribute: Attribute, values: np.ndarray) -> Column:

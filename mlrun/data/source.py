@@ -2,21 +2,25 @@
 
 import codecs
 import io
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import BinaryIO
 
+from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
-from mlrun.support.files import decode, file_errors
+from mlrun.support.files import file_errors, text_encoding
 
 LONGEST_LINE = 64_000_000
 LARGEST_UNPACKED = 2_000_000_000
 BLOCK_SIZE = 2**20
 
 _GZIP_FIRST_BYTE = b"\x1f"
+_COMMON_UTF_8 = rb"\xc3[\x80-\xbf]|\xe2[\x80\x82][\x80-\xbf]"
+"""Accents, quotes and the euro. Windows-1252 would read them as Ã© and the like."""
 
 
 def byte_blocks(path: Path | None, origin: str) -> Iterator[bytes]:
@@ -31,15 +35,72 @@ def byte_blocks(path: Path | None, origin: str) -> Iterator[bytes]:
             yield from _unpacked_if_packed(sys.stdin.buffer, origin)
 
 
-def text_pieces(blocks: Iterator[bytes], origin: str) -> Iterator[str]:
-    """Runs of whole lines. Each is decoded by itself, since early ASCII proves no encoding."""
-    first = next(blocks, b"")
-    blocks = chain([first], blocks)
-    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        # A byte of UTF-16 that looks like a line end may be half of another character.
-        blocks = _as_utf8(blocks, origin)
-    for lines in _whole_lines(blocks):
-        yield decode(lines, origin)
+class Text:
+    """A text file as runs of whole lines in UTF-8. They can be asked for again: those of a
+    streamed text are read anew, and the others are kept."""
+
+    def __init__(
+        self,
+        blocks: Callable[[], Iterator[bytes]],
+        origin: str,
+        encoding: str | None = None,
+        is_streamed: bool = False,
+        size: int = 0,
+    ) -> None:
+        """`size` is that of the file, where it is known."""
+        self.origin, self.is_streamed, self.size = origin, is_streamed, size
+        self._blocks, self._stated = blocks, encoding
+        self._found: str | None = None
+        self._unread = self._decoded()
+        self._kept: list[bytes] = []
+        self._forgets = False
+
+    @property
+    def encoding(self) -> str:
+        """Known once all has been read."""
+        return self._stated or self._found or "utf-8"
+
+    def pieces(self) -> Iterator[bytes]:
+        if self.is_streamed:
+            yield from self._decoded()
+            return
+        for at in count():
+            if at == len(self._kept):
+                self._kept += islice(self._unread, 1)
+            if at == len(self._kept):
+                return
+            yield self._kept[at]
+            if self._forgets:
+                self._kept[at] = b""
+
+    def forget_when_read(self) -> None:
+        """For the last pass, so that the text and its table are not both in memory."""
+        self._forgets = True
+
+    def _decoded(self) -> Iterator[bytes]:
+        blocks = self._blocks()
+        first = next(blocks, b"")
+        if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            self._stated = self._stated or "utf-16"
+        blocks = chain([first], blocks)
+        # In some encodings, a byte that looks like a line end is half of another character.
+        pieces = _whole_lines(_transcoded(blocks, self._stated) if self._stated else blocks)
+        for at, piece in enumerate(pieces):
+            piece = piece if self._stated or piece.isascii() else self._as_utf8(piece)
+            yield piece if at else piece.removeprefix(codecs.BOM_UTF8)
+
+    def _as_utf8(self, piece: bytes) -> bytes:
+        """The first line that is not ASCII decides the encoding of the whole file."""
+        if self._found is None:
+            line = next(line for line in piece.splitlines() if not line.isascii())
+            self._found = text_encoding(line, self.origin)
+        if self._found != "utf-8" and (twice := re.search(_COMMON_UTF_8, piece)):
+            raise _mixed_encodings(piece, twice.start())
+        try:
+            text = piece.decode(self._found)
+        except UnicodeDecodeError as error:
+            raise _mixed_encodings(piece, error.start) from None
+        return piece if self._found == "utf-8" else text.encode()
 
 
 def check_line_length(length: int) -> None:
@@ -108,11 +169,22 @@ def _size_of(stream: BinaryIO) -> int:
     return size
 
 
-def _as_utf8(blocks: Iterator[bytes], origin: str) -> Iterator[bytes]:
+def _transcoded(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
     try:
-        yield from map(str.encode, codecs.iterdecode(blocks, "utf-16"))
+        yield from map(str.encode, codecs.iterdecode(blocks, encoding))
     except UnicodeError:
-        raise MlrunError("this UTF-16 text is damaged.", "Save it as UTF-8.", origin) from None
+        raise MlrunError(
+            f"this is not text in {encoding}, or it is damaged.",
+            "Name its encoding with --encoding, or save it as UTF-8.",
+        ) from None
+
+
+def _mixed_encodings(piece: bytes, at: int) -> MlrunError:
+    near = piece[max(piece.rfind(b"\n", 0, at) + 1, at - 30) : at + 20].splitlines()[0]
+    return MlrunError(
+        f"this is not all in one encoding: see {shown(near.decode(errors='replace'))}.",
+        "Save it as UTF-8, or name its encoding with --encoding.",
+    )
 
 
 def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:

@@ -15,7 +15,9 @@ from mlrun.support.text import counted, listed, printable
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 
 
-def read_text_folder(folder: Path, origin: str, needs_classes: bool) -> Dataset:
+def read_text_folder(
+    folder: Path, origin: str, needs_classes: bool, encoding: str | None
+) -> Dataset:
     """One row for each file, in order of name, with the attributes `text` and `class`."""
     entries = _visible_entries(folder)
     files_by_class = {entry.name: _files_under(entry) for entry in entries if entry.is_dir()}
@@ -31,7 +33,7 @@ def read_text_folder(folder: Path, origin: str, needs_classes: bool) -> Dataset:
     require_memory(sum(file.stat().st_size for file in files), "reading these texts")
     codes: dict[str, int] = {}
     cells = np.empty((len(files), 2), order="F")
-    cells[:, 0] = [codes.setdefault(_text_of(file), len(codes)) for file in files]
+    cells[:, 0] = [codes.setdefault(_text_of(file, encoding), len(codes)) for file in files]
     cells[:, 1] = [
         code for code, each in enumerate(files_by_class.values()) for _ in each
     ] or np.nan
@@ -75,6 +77,6 @@ def _files_under(folder: Path) -> list[Path]:
     return files
 
 
-def _text_of(file: Path) -> str:
+def _text_of(file: Path, encoding: str | None) -> str:
     with file_errors(file, "read"):
-        return decode(file.read_bytes(), str(file))
+        return decode(file.read_bytes(), str(file), encoding)

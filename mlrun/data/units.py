@@ -1,64 +1,61 @@
-"""Whether two files write a column in the same unit, and on the same calendar."""
+"""Whether two files write a column in the same unit."""
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.dataset import Dataset
+from mlrun.data.reading.schema import Profile
 from mlrun.support.errors import MlrunError
 
-_CURRENCY_SIGNS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
-DURATIONS = ("h:mm", "h:mm:ss", "[h:]mm:ss")
-"""The units of columns of durations. The first stands for m:ss too."""
 _DAY = 86_400_000
-_MOST_YEARS_OUTSIDE = 30
+_LARGEST_FRACTION = 10
+"""Bare numbers that reached this in training were per cents rather than fractions."""
 
 
-def unit_key(unit: str) -> str:
-    """Days and day are one unit, but neither ms and m, nor mW and MW."""
-    unit = _CURRENCY_SIGNS.get(unit, unit).removesuffix(".")
-    return unit.casefold().removesuffix("s") if len(unit) > 2 else unit
-
-
-def check_unit(known: Attribute, dataset: Dataset, position: int) -> None:
-    given = dataset.attributes[position]
-    if not (known.spelling and given.spelling and known.type == given.type == "numeric"):
-        return
-    bare, other = sorted((known.spelling, given.spelling), key=lambda each: bool(each.unit))
-    if bare.unit:
-        differ = unit_key(bare.unit) != unit_key(other.unit)
-    elif other.unit in DURATIONS:
-        differ = not np.isnan(dataset.table.column(position)).all()
+def check_unit(
+    known: Attribute, profile: Profile, units: tuple[str, str], values: np.ndarray
+) -> None:
+    """`units` are those of the training data and of these values."""
+    if known.type == "date":
+        here, there = _kinds_of_date(profile, values[~np.isnan(values)])
+    elif known.type == "numeric" and units[0] != units[1] and _differ(*units, profile, values):
+        there, here = (
+            f"is written in {unit}"
+            if unit
+            else f"is written without {'a %' if '%' in units else 'a colon'}"
+            for unit in units
+        )
+        there = there.removeprefix("is written ")
     else:
-        differ = other.unit == "%" and bare.passes_one and not other.passes_one
-    if differ:
-        here, there = (
-            f"in {each.unit}"
-            if each.unit
-            else f"without {'a %' if other.unit == '%' else 'a colon'}"
-            for each in (given.spelling, known.spelling)
-        )
+        return
+    if here:
         raise MlrunError(
-            f"the column '{known.name}' is written {here} here, but {there} in the training data.",
+            f"the column '{known.name}' {here} here, but {there} in the training data.",
             "Write it in the same way in both.",
         )
 
 
-def date_warnings(known: Attribute, moments: np.ndarray) -> list[str]:
-    """Refuses times of day for dates, or the reverse, and warns of dates of another era."""
-    moments = moments[~np.isnan(moments)]
-    if not known.span or not len(moments):
-        return []
-    were_times, are_times = (np.abs(each).max() < 2 * _DAY for each in (known.span, moments))
+def _differ(trained: str, given: str, profile: Profile, values: np.ndarray) -> bool:
+    from mlrun.data.reading.values.numbers import is_currency, unit_key
+
+    if trained and given:
+        currency = given.partition(" ")[0]  # the $ of $2m
+        return unit_key(trained) not in (
+            unit_key(given),
+            is_currency(currency) and unit_key(currency),
+        )
+    if ":" in trained + given:
+        return not np.isnan(values).all()
+    if given == "%":
+        return not profile.high < _LARGEST_FRACTION
+    return trained == "%" and np.fmax.reduce(abs(values), initial=0) > np.fmax(1, 2 * profile.high)
+
+
+def _kinds_of_date(profile: Profile, values: np.ndarray) -> tuple[str, str]:
+    """What the new and the trained values are, where one holds times of day and the other dates."""
+    if np.isnan(profile.low) or not len(values):
+        return "", ""
+    were_times, are_times = (np.abs(each).max() < 2 * _DAY for each in (profile[:2], values))
     # Midnight alone is 1 January 1970 just as well.
-    if were_times != are_times and (moments % _DAY if are_times else moments).any():
-        here, there = ("times of day", "dates") if are_times else ("dates", "times of day")
-        raise MlrunError(
-            f"the column '{known.name}' holds {here} here, but {there} in the training data.",
-            "Write it in the same way in both.",
-        )
-    years_outside = max(known.span[0] - moments.min(), moments.max() - known.span[1]) / _DAY / 365
-    warning = (
-        f"'{known.name}' has dates over {_MOST_YEARS_OUTSIDE} years outside those of the training "
-        "data. If either file has years of two digits, write them with four."
-    )
-    return [warning] * bool(years_outside > _MOST_YEARS_OUTSIDE)
+    if were_times == are_times or not (values % _DAY if are_times else values).any():
+        return "", ""
+    return ("holds times of day", "dates") if are_times else ("holds dates", "times of day")

@@ -49,7 +49,7 @@ def cell_text(attribute: Attribute, value: float) -> str:
     if np.isnan(value):
         return "?"
     if attribute.type == "date":
-        from mlrun.data.writers.cells import as_datetimes, date_unit
+        from mlrun.data.cell_texts import as_datetimes, date_unit
 
         timestamp = np.array([value])
         return str(as_datetimes(timestamp).astype(f"datetime64[{date_unit(timestamp)}]")[0])

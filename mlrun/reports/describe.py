@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from mlrun.data.cell_texts import date_speller
 from mlrun.data.dataset import Dataset
 from mlrun.data.description import STATISTICS, ColumnSummary
-from mlrun.data.writers.cells import date_speller
+from mlrun.data.doubts import advice_for, located_text
+from mlrun.data.reading.plan import Doubt, Plan
 from mlrun.reports.report import (
     Report,
     data_content,
@@ -35,6 +37,21 @@ class Description(Report):
     summaries: list[ColumnSummary]
     id_like: set[str]
     duplicate_rows: int
+    plan: Plan
+    doubts: tuple[Doubt, ...]
+
+    def render(self, format: str = "text") -> str:
+        if format != "yaml":
+            return super().render(format)
+        from mlrun.data.reading.plan_file import plan_text
+
+        return plan_text(self.plan, self.doubt_lines)
+
+    @property
+    def doubt_lines(self) -> list[str]:
+        """Each doubt, and then what settles them."""
+        lines = [located_text(doubt, self.dataset) for doubt in self.doubts]
+        return list(map(one_line, lines + advice_for(self.doubts)))
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -76,6 +93,10 @@ class Description(Report):
             "summary": self.figures(),
             "columns": [self._record(each) | _distribution(each) for each in self.summaries],
             "classes": self.class_balance,
+            "doubts": [
+                {"line": each.line or None, "column": each.column, "message": each.message}
+                for each in self.doubts
+            ],
             "warnings": self.warnings,
         }
 
@@ -93,6 +114,7 @@ class Description(Report):
             "constant_columns": len(self._names_with("constant")),
             "empty_columns": len(self._names_with("empty")),
             "id_like_columns": len(self._names_with("id-like")),
+            "doubts": len(self.doubts),
         }
 
     def text(self) -> str:
@@ -114,6 +136,7 @@ class Description(Report):
             section("Dates", _statistics_table(with_values("date"), ("min", "median", "max"))),
             section("Commonest values", _label_table(with_values("nominal", "string"))),
             section("Class balance", self._balance_table()),
+            section("Doubts", "\n".join(self.doubt_lines)),
         )
 
     def _overview(self) -> str:

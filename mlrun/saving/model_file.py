@@ -7,12 +7,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
-from mlrun.data.attribute import Spelling
-from mlrun.data.matching import Schema
+from mlrun.data.reading.plan import Column
+from mlrun.data.reading.schema import Profile, Schema
 from mlrun.saving.migration import migrate_model
 from mlrun.saving.nodes import Decoder, Node
 from mlrun.saving.objects import Builder, Writer
 from mlrun.saving.trained import TrainedModel, damage_reported
+from mlrun.spec.component import configure, settings_of
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import PathLike, as_path, file_errors
 from mlrun.support.memory import require_memory
@@ -125,16 +126,18 @@ def _checked(trained: TrainedModel) -> TrainedModel:
     if trained.group_hashes.ndim != 1:
         raise TypeError("its groups are not a list")
     schema = trained.schema
-    texts = [*schema.ids, *schema.order, "" if schema.time is None else schema.time]
-    weight = () if schema.weight is None else (schema.weight,)
-    for attribute in (*schema.features, schema.target, *weight):
+    texts, plan = list(schema.ids), schema.plan
+    for column in plan.columns:
+        configure(Column, settings_of(column))
+        texts += [column.name, column.unit, *column.missing, *column.kept, *plan.missing]
+    if {each.name for each in schema.attributes}.difference(plan.names):
+        raise TypeError("its plan lacks a column")
+    if np.array(schema.profiles, float).shape != (len(schema.attributes), len(Profile._fields)):
+        raise TypeError("its profiles do not fit its columns")
+    for attribute in schema.attributes:
         texts += [attribute.name, attribute.date_format, *attribute.labels]
-        if attribute.spelling is not None:
-            texts += attribute.spelling.missing
-            if list(map(type, attribute.spelling)) != list(map(type, Spelling())):
-                raise TypeError("an attribute's spelling has the wrong types")
-        if list(map(type, attribute.span)) not in ([], [float, float]):
-            raise TypeError("an attribute's span is not two dates")
+        if type(attribute.digits) is not int or attribute.digits > 2:
+            raise TypeError("an attribute's padding is not a width")
         if attribute.type not in ("numeric", "nominal", "date", "string"):
             raise TypeError("an attribute has an unknown type")
     classes = (len(schema.target.labels),) if schema.target.is_nominal else ()

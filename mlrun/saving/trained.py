@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from mlrun.data.matching import Schema
+from mlrun.data.reading.schema import Schema
 from mlrun.data.row_hashes import checksum
 from mlrun.data.table import Table
 from mlrun.data.task import Task

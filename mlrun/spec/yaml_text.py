@@ -48,6 +48,12 @@ def yaml_text(data: Mapping[str, Any]) -> str:
     return yaml.safe_dump(dict(data), sort_keys=False, allow_unicode=True)
 
 
+def yaml_line(data: Mapping[str, Any]) -> str:
+    return yaml.safe_dump(
+        dict(data), sort_keys=False, allow_unicode=True, default_flow_style=True, width=2**30
+    )
+
+
 class _Builder:
     """Builds the data itself, so that no tag runs code and aliases count each time they expand."""
 

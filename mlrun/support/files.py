@@ -70,8 +70,15 @@ def file_errors(path: PathLike, action: str) -> Iterator[None]:
         raise MlrunError(f"cannot {action} this file: {reason}.", where=str(path)) from None
 
 
-def decode(raw: bytes, where: str) -> str:
-    """The text of a file that is saved as UTF-8, UTF-16 or Windows-1252."""
+def decode(raw: bytes, where: str, encoding: str | None = None) -> str:
+    try:
+        return raw.decode(encoding or text_encoding(raw, where)).removeprefix("\ufeff")
+    except UnicodeError:
+        raise MlrunError(f"this is not text in {encoding}.", "Save it as UTF-8.", where) from None
+
+
+def text_encoding(raw: bytes, where: str) -> str:
+    """Which of UTF-8, UTF-16 and Windows-1252 these bytes are in."""
     from charset_normalizer import from_bytes
 
     # Validity alone decides. Judged by its looks, UTF-8 with one accent can lose to Windows-1252.
@@ -84,6 +91,8 @@ def decode(raw: bytes, where: str) -> str:
     match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], **by_validity).best()
     if match is None:
         raise MlrunError(
-            "this is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8.", where
+            "this is not text in UTF-8, UTF-16 or Windows-1252.",
+            "Save it as UTF-8. For data, --encoding names another encoding.",
+            where,
         )
-    return str(match)
+    return match.encoding.replace("_", "-")

@@ -33,6 +33,7 @@ schemes: Registry["Scheme"] = Registry(
 )
 
 MOST_REPEATS = 100_000
+_USUAL_FOLDS = 10
 _FORWARD_FOLDS = 5
 _COPIES_IN_ONE_PASS = 7
 """Each row has a baseline of its own, and running totals behind it."""
@@ -102,8 +103,14 @@ class Scheme(Component, Record):
 class CrossValidation(Scheme):
     """Test on each of k folds in turn; they are stratified, and the very folds that Weka makes."""
 
-    folds: int = option(10, "How many folds cv has.", at_least=2)
+    folds: int = option(_USUAL_FOLDS, "How many folds cv has.", at_least=2)
     repeats: int = _repeats_option()
+
+    def for_task(self, task: Task) -> "CrossValidation":
+        """Fewer groups than the usual number of folds get a fold each."""
+        if task.groups is None or self.folds != _USUAL_FOLDS:
+            return self
+        return replace(self, folds=min(self.folds, max(unit_count(task), 2)))
 
     def splits(self, task: Task, seed: int) -> Iterator[Split]:
         for repeat in range(self.repeats):

@@ -8,9 +8,11 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.columns import pick_column, pick_columns
 from mlrun.data.dataset import Dataset
-from mlrun.data.load import load
-from mlrun.data.matching import Schema, match_rows
+from mlrun.data.load import load, read_as
+from mlrun.data.matching import match_rows
 from mlrun.data.problem import Problem, pose
+from mlrun.data.reading.schema import Schema
+from mlrun.data.reading.stated import stated_by
 from mlrun.data.retyping import Column, looked_up, with_columns
 from mlrun.data.roles import Roles
 from mlrun.data.task import Task
@@ -73,7 +75,7 @@ def problem_of(source: str, call: Invocation) -> Problem:
 
 def test_problem(source: str, schema: Schema, call: Invocation) -> Problem:
     """Rows for a trained model, which may all lack their class."""
-    rows = match_rows(load(source, call.reading, schema.like), schema)
+    rows = match_rows(read_as(source, stated_by(call.reading, schema)), schema)
     outcomes = np.full(len(rows.features), np.nan) if rows.outcomes is None else rows.outcomes
     return Problem(
         rows.dataset, Task(rows.features, rows.target, outcomes, rows.dataset.weights), {}

@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mlrun.data.load import load, load_in_chunks
+from mlrun.data.load import load
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.tabular import parquet
+from mlrun.data.reading.sources import parquet
 from mlrun.support.errors import MlrunError
+from tests.data.reading.texts import in_chunks
 
 FRAME = pd.DataFrame(
     {
@@ -63,7 +64,7 @@ def test_to_pandas_and_back(name):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (pd.DataFrame({"x": [1, np.inf]}), "DataFrame, row 2: the column 'x' holds an infinity"),
+        (pd.DataFrame({"x": [1, np.inf]}), "DataFrame, row 2: 'inf' in the column 'x' is infinite"),
         (pd.DataFrame({"x": [[1], [2]]}), "the column 'x' holds lists"),
         (pd.DataFrame(), "there are no columns"),
         ([1, 2], "data must be a path, a Dataset or a pandas DataFrame, not list"),
@@ -79,7 +80,7 @@ def test_parquet(tmp_path, monkeypatch):
     FRAME.to_parquet(path := tmp_path / "t.parquet")
     assert_is_the_frame(load(path))
     monkeypatch.setattr(parquet, "CELLS_IN_A_CHUNK", 6)
-    assert [chunk.table.values[0, 1] for chunk in load_in_chunks(path)] == [1, 3]
+    assert [chunk.table.values[0, 1] for chunk in in_chunks(path)] == [1, 3]
     path.write_bytes(path.read_bytes()[:-20])
     with pytest.raises(MlrunError, match=r"t\.parquet: this cannot be read as Parquet"):
         load(path)

@@ -7,6 +7,7 @@ from mlrun.data.problem import pose, pose_like
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.support.errors import MlrunError
+from tests.data.reading.texts import read
 
 TRAIN_CSV = "id,zone,x,y\n1,in,1.5,0\n2,out,2.5,1\n3,in,3.5,1\n4,far,0.5,0\n5,in,1,0\n"
 ARFF = "@relation t\n@attribute y {}\n@attribute x real\n@attribute zone {}\n@data\n"
@@ -70,7 +71,7 @@ def test_weights_are_kept(problem, saved):
 
 
 def test_rows_to_predict_need_no_class(problem, saved):
-    dataset = load(saved("x,zone\n4,out\n"), ReadOptions(), problem.schema.like)
+    dataset = read("x,zone\n4,out\n", problem.schema)
     rows = match_rows(dataset, problem.schema)
     assert (cells(rows.features), rows.outcomes, rows.ids) == ([[1, 4]], None, {})
 

@@ -7,10 +7,9 @@ import pytest
 import mlrun
 from mlrun.data.load import load
 from mlrun.data.problem import pose, predictors
-from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
-from mlrun.data.tabular.delimited import read_delimited
 from mlrun.support.errors import MlrunError
+from tests.data.reading.texts import read
 
 ROWS = 40
 _random = np.random.default_rng(1)
@@ -22,7 +21,7 @@ SHUFFLED = _random.permutation(ROWS) + 1
 def table(**columns):
     rows = [columns, *zip(*columns.values(), strict=True)]
     text = "".join(",".join(map(str, row)) + "\n" for row in rows)
-    return read_delimited([text], "t.csv", ReadOptions())
+    return read(text)
 
 
 def names(features):

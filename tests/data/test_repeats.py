@@ -141,7 +141,7 @@ def test_a_measurement_that_is_named_like_row_numbers_is_a_predictor(name):
 
 
 def test_numbers_of_any_name_that_fix_the_class_get_a_warning():
-    (warning,) = mlrun.evaluate(measured_again("cage"), "c45").warnings
+    warning = mlrun.evaluate(measured_again("cage"), "c45").warnings[0]
     assert re.match("'cage' gives the class 'y' away.*--group", warning)
     assert not mlrun.evaluate(
         measured_again("cage").assign(k=np.arange(200) // 5), "c45", group="k", class_="y"

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.matching import Schema
+from mlrun.data.reading.schema import Schema
 from mlrun.data.table import Table
 from mlrun.filters.filter import filters
 from mlrun.saving.model_file import load_model, save_model

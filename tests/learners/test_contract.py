@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from mlrun.cli.commands import evaluate, train
 from mlrun.data.attribute import Attribute
-from mlrun.data.matching import Schema
+from mlrun.data.reading.schema import Schema
 from mlrun.data.table import Table
 from mlrun.saving.model_file import load_model, save_model
 from mlrun.saving.trained import TrainedModel

@@ -14,7 +14,7 @@ from mlrun.validation.run_options import RunOptions
 
 @click.command("describe", cls=options.Command)
 @options.data_argument()
-@options.format_option()
+@options.format_option("yaml")
 @options.html_option
 @options.require_option
 @options.declared([options_of(RunOptions)["jobs"]])
@@ -29,6 +29,7 @@ def command(data: str, format: str, require: list[Requirement], **settings: Any)
     Examples:
       mlrun describe labor.arff
       mlrun describe iris.csv --format csv
+      mlrun describe iris.csv --format yaml > plan.yaml
       mlrun describe diabetes.arff --require 'duplicate_rows<=0'
     """
     show(describe(data, **settings), format, require)

@@ -7,8 +7,8 @@ from functools import reduce
 import numpy as np
 
 from mlrun.data.arff.dates_kernel import ACTIONS, FIELDS, Dates
-from mlrun.data.moments import MONTH_NUMBERS, ZONE_HOURS
 from mlrun.data.texts import shown
+from mlrun.data.timestamps import MONTH_NUMBERS, ZONE_HOURS
 from mlrun.support.errors import MlrunError
 
 LONGEST_PATTERN = 200
@@ -51,10 +51,10 @@ class DatePattern:
         return self.parse_spans(joined.encode(errors="replace"), ends - sizes, ends)
 
     def parse_spans(self, text: bytes, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-        moments, fields = np.full(len(starts), np.nan), np.empty(len(FIELDS), np.int64)
+        timestamps, fields = np.full(len(starts), np.nan), np.empty(len(FIELDS), np.int64)
         dates = Dates(text, self._steps.data, self._words.data, fields.data, not self._is_padded)
-        dates.read(starts.astype(np.int64).data, ends.astype(np.int64).data, moments)
-        return moments
+        dates.read(starts.astype(np.int64).data, ends.astype(np.int64).data, timestamps)
+        return timestamps
 
     def _steps_of(
         self, part: str, following: str, words: list[tuple[int, int, int]]

@@ -38,7 +38,10 @@ class Dates:
         self.at = self.end = 0
 
     def read(
-        self, starts: cython.longlong[::1], ends: cython.longlong[::1], moments: cython.double[::1]
+        self,
+        starts: cython.longlong[::1],
+        ends: cython.longlong[::1],
+        timestamps: cython.double[::1],
     ) -> None:
         """Fill in the milliseconds since 1970 of the spans that are dates."""
         span: cython.Py_ssize_t
@@ -52,7 +55,9 @@ class Dates:
                     if day >= 0 and hour >= 0 and minute < 60 and self.fields[4] < 60:
                         minute += ((day - 719_468) * 24 + hour) * 60 - self.fields[12]
                         if self.fields[5] < 1000:
-                            moments[span] = (minute * 60 + self.fields[4]) * 1000 + self.fields[5]
+                            timestamps[span] = (minute * 60 + self.fields[4]) * 1000 + self.fields[
+                                5
+                            ]
 
     @cython.cfunc
     @cython.inline

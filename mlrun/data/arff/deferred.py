@@ -72,5 +72,5 @@ class DeferredCells:
             self._patterns[column] = DatePattern(self._header.attributes[column].date_format)
         marks = np.frombuffer(run.text, np.uint8).take(starts)
         starts = starts + ((marks == ord("'")) | (marks == ord('"')))
-        values[places] = moments = self._patterns[column].parse_spans(run.text, starts, ends)
-        return group[np.isnan(moments)]
+        values[places] = timestamps = self._patterns[column].parse_spans(run.text, starts, ends)
+        return group[np.isnan(timestamps)]

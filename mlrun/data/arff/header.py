@@ -8,8 +8,8 @@ from typing import NamedTuple
 from mlrun.data.arff.lines import Run, Token, line_tokens
 from mlrun.data.arff.scan_kernel import Tokens
 from mlrun.data.attribute import Attribute
-from mlrun.data.moments import ISO_PATTERN
 from mlrun.data.texts import shown
+from mlrun.data.timestamps import ISO_PATTERN
 from mlrun.support.errors import MlrunError, did_you_mean
 
 MOST_ATTRIBUTES = 1_000_000

@@ -30,11 +30,10 @@ class Token(NamedTuple):
         return self.kind in "{}"
 
 
-def runs_of(pieces: Iterator[str]) -> Iterator[Run]:
+def runs_of(pieces: Iterator[bytes]) -> Iterator[Run]:
     line = 1
     held: list[bytes] = []
-    for piece in pieces:
-        text = piece.encode()
+    for text in pieces:
         check_line_length(sum(map(len, held)))
         held.append(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text)
         # A backslash in quotes carries a value over the line end.

@@ -1,43 +1,51 @@
-"""An ARFF file as a data set."""
+"""An ARFF file as a table."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
 
 from mlrun.data.arff.gather import gather
 from mlrun.data.arff.header import read_header
 from mlrun.data.arff.lines import runs_of
 from mlrun.data.arff.rows import Block, RowReader
-from mlrun.data.dataset import Dataset
 from mlrun.data.retyping import looked_up, with_columns
+from mlrun.data.source import Text
 from mlrun.data.table import Table
 from mlrun.support.threads import thread_map
 
 
-def read_arff(
-    pieces: Iterator[str], origin: str, in_chunks: bool = False, file_size: int = 0
-) -> Iterator[Dataset]:
-    """One data set of all the rows, or one for each piece of text that has rows."""
-    runs = runs_of(pieces)
-    header, rest = read_header(runs, origin)
-    reader = RowReader(header, origin)
+class Relation(NamedTuple):
+    name: str
+    table: Table
+    weights: np.ndarray
+
+
+def read_arff(text: Text) -> Iterator[Relation]:
+    """One of all the rows, or of a streamed text one for each piece that has rows."""
+    text.forget_when_read()
+    runs = runs_of(text.pieces())
+    header, rest = read_header(runs, text.origin)
+    reader = RowReader(header, text.origin)
     blocks = map(reader.finish, thread_map(reader.scan, chain([rest], runs)))
-    if not in_chunks:
-        yield _dataset(reader, blocks, file_size)
+    if not text.is_streamed:
+        yield _relation(reader, blocks, text.size)
         return
     found_rows = False
     for block in blocks:
         if len(block.weights):
             found_rows = True
-            yield _dataset(reader, [block])
+            yield _relation(reader, [block])
             for column, known in reader.texts.items():
                 # The first text stays, since sparse rows leave it out.
                 reader.number_anew(column, known.texts[:1])
     if not found_rows:
-        yield _dataset(reader, [block])
+        yield _relation(reader, [block])
 
 
-def _dataset(reader: RowReader, blocks: Iterable[Block], file_size: int = 0) -> Dataset:
+def _relation(reader: RowReader, blocks: Iterable[Block], file_size: int = 0) -> Relation:
     attributes = list(reader.header.attributes)
     cells, weights = gather(blocks, len(attributes), file_size)
     table, recoded = Table(attributes, cells), {}
@@ -51,4 +59,4 @@ def _dataset(reader: RowReader, blocks: Iterable[Block], file_size: int = 0) -> 
             # An omitted cell means the first label. Where there is none, it means the empty one.
             attributes[column] = replace(attribute, labels=("",))
     table = with_columns(table, attributes, recoded)
-    return Dataset(reader.header.relation, table, weights, reader.origin)
+    return Relation(reader.header.relation, table, weights)

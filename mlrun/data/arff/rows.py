@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from mlrun.data.arff.header import Header
 from mlrun.data.arff.lines import Run
+from mlrun.data.arff.powers import powers_of_ten
 from mlrun.data.arff.scan_kernel import LabelIndex, Rows
 from mlrun.data.texts import LooseNumbering
 
@@ -17,9 +18,6 @@ if TYPE_CHECKING:
     from mlrun.data.arff.deferred import DeferredCells, Texts
 
 _TYPE_LETTERS = {"numeric": "n", "nominal": "l", "date": "d", "string": "s"}
-_LARGEST_EXPONENT = 270
-_LARGEST_EXPONENT_IF_SHORT = 30
-"""A short text has too few extreme numbers to pay for a long table of powers."""
 _SHORT_TEXT = 200_000
 _FEWEST_SLOTS = 1024
 
@@ -55,8 +53,7 @@ class RowReader:
 
     def scan(self, run: Run) -> Scan:
         outputs = values, columns, row_ends, weights, deferred = self._outputs(len(run.text))
-        is_short = len(run.text) < _SHORT_TEXT
-        powers = _powers_of_ten(_LARGEST_EXPONENT_IF_SHORT if is_short else _LARGEST_EXPONENT)
+        powers = powers_of_ten(are_few=len(run.text) < _SHORT_TEXT)
         rows = Rows(run.text, self._types, self._labels, powers, outputs)
         fault = rows.scan()
         block = Block(
@@ -123,14 +120,3 @@ def _label_index(header: Header) -> LabelIndex:
     starts = np.fromiter(chain([0], map(len, encoded)), np.int64).cumsum()
     slots = np.full((max(_FEWEST_SLOTS, 2 << len(encoded).bit_length()), 2), -1, np.int64)
     return LabelIndex(b"".join(encoded), starts.data, columns.data, codes.data, slots.data)
-
-
-@cache
-def _powers_of_ten(largest: int) -> np.ndarray:
-    nearest, remainders = [], []
-    for exponent in range(-largest, largest + 1):
-        top, bottom = (10**exponent, 1) if exponent >= 0 else (1, 10**-exponent)
-        nearest.append(top / bottom)
-        near_top, near_bottom = nearest[-1].as_integer_ratio()
-        remainders.append((top * near_bottom - near_top * bottom) / (bottom * near_bottom))
-    return np.array([nearest, remainders])

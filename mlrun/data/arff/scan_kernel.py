@@ -231,6 +231,31 @@ class Decimals:
         self.powers = powers
         self.value = 0.0
 
+    def scale_all(
+        self,
+        significands: cython.const[cython.longlong][::1],
+        codes: cython.const[cython.short][::1],
+        exponents: cython.const[cython.int][::1],
+        signs: cython.const[cython.double][::1],
+        values: cython.double[::1],
+    ) -> int:
+        """Each significand times its code's sign and power of ten. A sign of 2 or -2 says that
+        further digits were cut off. Gives how many became infinite, as their rounding is in
+        doubt."""
+        doubtful: cython.Py_ssize_t = 0
+        infinity: cython.double = float("inf")
+        at: cython.Py_ssize_t
+        with cython.nogil:
+            for at in range(len(values)):
+                sign: cython.double = signs[codes[at]]
+                is_cut: cython.bint = sign * sign == 4
+                if sign != sign or self.scale(significands[at], exponents[codes[at]], is_cut):
+                    values[at] = self.value * sign / (1 + is_cut)
+                else:
+                    values[at] = infinity
+                    doubtful += 1
+        return doubtful
+
     @cython.cfunc
     @cython.inline
     @cython.nogil

@@ -74,12 +74,12 @@ def cell_reader(attribute: Attribute, line: int) -> Callable[[str], float]:
     pattern = DatePattern(attribute.date_format)
 
     def date(text: str) -> float:
-        moment = float(pattern.parse([text])[0])
-        if math.isnan(moment):
+        timestamp = float(pattern.parse([text])[0])
+        if math.isnan(timestamp):
             raise MlrunError(
                 f"{shown(text)} is not a date of the form that {name} needs.",
                 f"Line {line} declares the pattern {one_line(pattern.text)}.",
             )
-        return moment
+        return timestamp
 
     return date

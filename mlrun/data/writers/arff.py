@@ -6,9 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mlrun.data.dataset import Dataset
-from mlrun.data.table import Table
-from mlrun.data.writers.cells import (
+from mlrun.data.cell_texts import (
     Speller,
     column_spellers,
     date_unit,
@@ -16,6 +14,8 @@ from mlrun.data.writers.cells import (
     row_runs,
     spelt_rows,
 )
+from mlrun.data.dataset import Dataset
+from mlrun.data.table import Table
 from mlrun.data.writers.weka_cells import rounding_speller, weka_quoted
 
 _DATE_PATTERNS = {

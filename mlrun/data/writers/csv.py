@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from mlrun.data.formula_guard import guarded
-from mlrun.data.table import Table
-from mlrun.data.writers.cells import (
+from mlrun.data.cell_texts import (
     column_spellers,
     label_speller,
     number_speller,
     row_runs,
     spelt_rows,
 )
+from mlrun.data.formula_guard import guarded
+from mlrun.data.table import Table
 
 # Other separators count too, since a spreadsheet or a reader that guesses may split at them.
 # A cell that ends in an apostrophe could pass for one in single quotes.

@@ -5,15 +5,13 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.cell_texts import as_datetimes
 from mlrun.data.table import Table
-from mlrun.data.writers.cells import as_datetimes
-from mlrun.support.extras import require_extra
 
 _CELLS_IN_A_GROUP = 20_000_000
 
 
 def write_parquet(table: Table, stream: BinaryIO) -> None:
-    require_extra("tables", "pyarrow", "writing Parquet")
     import pyarrow as pa
     from pyarrow.parquet import ParquetWriter
 

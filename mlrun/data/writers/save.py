@@ -40,7 +40,7 @@ def written_text(dataset: Dataset, options: WriteOptions) -> Iterator[str]:
 
 def csv_losses(dataset: Dataset) -> tuple[str, ...]:
     """Sentences on what a reader of this data as CSV could not get back."""
-    from mlrun.data.tabular.numbers import MISSING_AMONG_LABELS
+    from mlrun.data.reading.values.missing import MISSING_AMONG_LABELS
 
     markers = {"", *MISSING_AMONG_LABELS}
     numbered, unused, blank, padded = [], [], [], []

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from mlrun.data.cell_texts import Speller, column_spellers
 from mlrun.data.table import Table
-from mlrun.data.writers.cells import Speller, column_spellers
 from mlrun.support.text import decimals
 
 _ESCAPES = str.maketrans({c: f"\\{e}" for c, e in zip("\t\n\r'\"\\%", "tnr'\"\\%", strict=True)})

@@ -2,19 +2,24 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import chain, pairwise
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from mlrun.data.columns import plain_spelling
 from mlrun.data.dataset import Dataset
-from mlrun.data.read_options import ReadOptions
+from mlrun.data.load import Opened
+from mlrun.data.read_options import given_separator
+from mlrun.data.reading.plan import Plan, Remarks
+from mlrun.data.reading.sniff.dialect import find_dialect, stated_separator
+from mlrun.data.reading.sources.delimited import head_lines, head_rows, lines_from, numbered_pieces
+from mlrun.data.reading.sources.records import split_rows
+from mlrun.data.reading.stated import Stated
+from mlrun.data.reading.values.missing import MISSING_AMONG_LABELS
+from mlrun.data.source import Text
 from mlrun.data.table import Table
-from mlrun.data.tabular.dialect import Dialect, find_dialect
-from mlrun.data.tabular.numbers import MISSING_AMONG_LABELS
-from mlrun.data.tabular.pieces import after_lines, split_at_row, with_line_feeds
-from mlrun.data.tabular.records import split_rows
 from mlrun.data.texts import Numbering, shown
 from mlrun.mining.associations.baskets import Baskets
 from mlrun.mining.associations.margins import margin_length
@@ -24,8 +29,7 @@ from mlrun.support.text import counted, listed
 
 Lines = list[list[str]]
 
-_HEAD_SIZE = 50_000
-_PIECE_SIZE = 1_000_000
+_TAIL_SIZE = 50_000
 _LINES_FOR_TITLES = 100
 _TITLE = r"(?i)(item|product|basket|transaction|order|tid|id|col(umn)?|v)(s|\(s\))?[ _.]?(id|\d*)"
 _DATE = r"\d{1,4}([-/.])\d\d?\1\d{1,4}([ T][\d:]+)?"
@@ -38,79 +42,131 @@ class BasketLines(Dataset):
     baskets: Baskets | None = None
 
 
+class _LinePlan(NamedTuple):
+    plan: Plan
+    first_item: int
+    """Its position on a line, which may start with the basket's name."""
+    is_each_line_quoted: bool
+
+
 def read_if_baskets(
-    text: str, origin: str, options: ReadOptions, id: str | None, is_certain: bool
+    source: Opened, stated: Stated, id: str | None, is_certain: bool
 ) -> BasketLines | None:
     """None if the text is a table. `id` is 'first' or 'none' where the user says whether each
     line begins with the basket's name."""
-    text = "".join(with_line_feeds([text.removeprefix("\ufeff")]))
-    # Excel's line that names the separator is no basket.
-    skipped = options.skip_lines or int(text.startswith("sep="))
-    text, first_line = text[after_lines(text, 0, skipped) :], skipped + 1
-    text, above, margin_notes = _within_margins(text, options)
-    first_line += above
-    dialect, sample, notes = _sampled(text, options, first_line, origin)
-    if {len(line) for line in sample} == {1} and holds_lists([line[0] for line in sample]):
-        # A spreadsheet has saved each basket as one quoted cell.
-        text, is_certain = re.sub(r'(?m)^"|"$', "", text), True
-        dialect, sample, notes = _sampled(text, options, first_line, origin)
-    is_certain = is_certain or (dialect.separator == " " and _are_item_numbers(sample))
+    remarks = Remarks()
+    if (planned := _sniff(source.content, stated, id, is_certain, remarks)) is None:
+        return None
+    baskets = _apply(planned, source.content, remarks)
+    table, notes = Table((), np.empty((len(baskets), 0))), (*source.notes, *remarks.notes)
+    return BasketLines(
+        source.name,
+        table,
+        baskets.weights,
+        source.origin,
+        notes,
+        plan=planned.plan,
+        baskets=baskets,
+    )
+
+
+def _sniff(
+    text: Text, stated: Stated, id: str | None, is_certain: bool, remarks: Remarks
+) -> _LinePlan | None:
+    options, notes = stated.options, remarks.notes
+    skipped = options.skip_lines or sum(map(bool, map(stated_separator, head_lines(text, 1)[:1])))
+    head = [line.decode()[:-1] for line in head_lines(text, skipped + 1)]
+    # A title's comma must not be taken for what separates the items.
+    middle = "\n".join(head[len(head) // 4 : len(head) - len(head) // 4])
+    is_quoted = all(re.fullmatch(r'"[^"]*"|[^",;|]*', line) for line in head) and holds_lists(head)
+    separator = _separator(middle.replace('"', "") if is_quoted else middle)
+    separator = given_separator(options.separator) if options.separator else separator
+    if options.skip_lines is None:
+        skipped += _title_length(head, separator, bool(options.header), notes)
+    quoting = replace(options, quote="none") if is_quoted else options
+    dialect = find_dialect(lines_from(text, skipped + 1), separator, quoting, remarks)
+    plan = Plan(dialect=dialect, skip_lines=skipped, missing=options.missing)
+    plan = replace(
+        plan, leave_out=_footer(text, skipped + 1, separator, options.skip_footer, notes)
+    )
+    marks, rows = _marks(plan), head_rows(text, skipped + 1, dialect)
+    rows = [row for row in rows if not row.is_blank and row.line not in plan.leave_out]
+    cells = ((cell.strip().strip('"' * is_quoted) for cell in row.cells) for row in rows)
+    sample = [["" if cell in marks else cell for cell in own] for own in cells]
+    is_certain = is_certain or is_quoted or (separator == " " and _are_item_numbers(sample))
     if not is_certain and not _are_baskets(sample):
         return None
     if not sample:
         raise MlrunError("there is no data: it is empty.")
-    notes.append(f"Each line is a basket, with {dialect.separator!r} between its items.")
-    notes += margin_notes
-    has_header = _is_header(sample) if options.header is None else options.header
-    if has_header:
+    notes.insert(0, f"Each line is a basket, with {separator!r} between its items.")
+    header_rows = options.stated_header_rows
+    if header_rows is None:
+        header_rows = int(options.header or _is_header(sample))
+    if header_rows:
         notes.append(f"Skipped the header, {listed(filter(None, sample[0]), 3)}; see --no-header.")
-    if id is None and (leader := _leader(sample, has_header)):
+    if id is None and (leader := _leader(sample, bool(header_rows))):
         notes.append(f"A line's first cell is taken as its {leader}; --id none makes it an item.")
         id = "first"
     if id not in (None, "none", "first", "1"):
         raise MlrunError(f"--id takes first or none where each line is a basket, not '{id}'.")
-    names, items, sizes = _coded(text, dialect, first_line, origin, int(id in ("first", "1")))
-    owners = np.repeat(np.arange(len(sizes)), sizes) - has_header
-    weights = np.ones(max(len(sizes) - has_header - (options.skip_footer or 0), 0))
-    markers = _markers(options)
-    kept = np.array([name not in markers for name in names], bool)[items]
-    kept &= (owners >= 0) & (owners < len(weights))
-    if missing := sorted(markers.intersection(names) - {""}):
-        notes.append(f"Read {listed(missing)} as no item; --missing names the marks.")
-    baskets = Baskets.of_names(names, owners[kept], items[kept], weights)
-    name, table = Path(origin.removesuffix(".gz")).stem, Table((), np.empty((len(weights), 0)))
-    return BasketLines(
-        name, table, weights, origin, types_guessed=True, notes=tuple(notes), baskets=baskets
+    return _LinePlan(replace(plan, header_rows=header_rows), int(id in ("first", "1")), is_quoted)
+
+
+def _apply(planned: _LinePlan, text: Text, remarks: Remarks) -> Baskets:
+    """A piece at a time, since a cell takes far more memory as text."""
+    plan, numbering, members, sizes = planned.plan, Numbering(), [], list[int]()
+    assert plan.dialect and plan.skip_lines is not None and plan.header_rows is not None
+    for piece, line in numbered_pieces(text, plan.skip_lines + 1, plan.dialect):
+        rows = split_rows(piece, plan.dialect, line, text.origin)
+        kept = (row for row in rows if not row.is_blank and row.line not in plan.leave_out)
+        lines = [row.cells[planned.first_item :] for row in kept]
+        members.append(numbering.codes(chain.from_iterable(lines)).astype(np.int32))
+        sizes += map(len, lines)
+    quotes, marks = '" ' * planned.is_each_line_quoted, _marks(plan)
+    names, items = (
+        [plain_spelling(name).strip(quotes) for name in numbering.texts],
+        np.concatenate(members),
     )
+    owners = np.repeat(np.arange(len(sizes)), sizes) - plan.header_rows
+    is_item = np.array([name not in marks for name in names], bool)[items] & (owners >= 0)
+    if missing := sorted(marks.intersection(names) - {""}):
+        remarks.notes.append(f"Read {listed(missing)} as no item; --missing names the marks.")
+    weights = np.ones(max(len(sizes) - plan.header_rows, 0))
+    return Baskets.of_names(names, owners[is_item], items[is_item], weights)
 
 
-def _within_margins(text: str, options: ReadOptions) -> tuple[str, int, list[str]]:
-    """The text without titles and footnotes, the number of lines cut off above, and notes."""
-    head = text[: after_lines(text, _HEAD_SIZE, 1)].split("\n")[:-1]
-    # A title's comma must not be taken for what separates the items.
-    separator = _separator("\n".join(head[len(head) // 4 : len(head) - len(head) // 4]))
-    above, notes = 0, []
-    if options.skip_lines is None:
-        margin = margin_length(head, separator, bool(options.header))
-        above = _lines_above_header(head, separator) or margin
-    if above:
-        titles = [line for line in head[:above] if line.strip(f" {separator}")]
-        if _is_header([titles[-1].split(separator)]):
-            above = head.index(titles.pop())
-        if titles:
-            notes.append(
-                f"Skipped {counted(len(titles), 'line')} above the baskets, from "
-                f"{shown(titles[0])}; --skip-lines says how many."
-            )
-        text = text[after_lines(text, 0, above) :]
-    tail = text[text.rfind("\n", 0, -_HEAD_SIZE) + 1 :].split("\n")[-2::-1]
-    if options.skip_footer is None and (below := margin_length(tail, separator)):
+def _title_length(head: list[str], separator: str, has_header: bool, notes: list[str]) -> int:
+    above = _lines_above_header(head, separator) or margin_length(head, separator, has_header)
+    titles = [line for line in head[:above] if line.strip(f" {separator}")]
+    if titles and _is_header([titles[-1].split(separator)]):
+        above = head.index(titles.pop())
+    if titles:
         notes.append(
-            f"Left out the remarks below the baskets, from {shown(tail[below - 1])}; "
+            f"Skipped {counted(len(titles), 'line')} above the baskets, from "
+            f"{shown(titles[0])}; --skip-lines says how many."
+        )
+    return above
+
+
+def _footer(
+    text: Text, first_line: int, separator: str, skipped: int | None, notes: list[str]
+) -> dict[int, str]:
+    """The lines at the end that are not baskets."""
+    end, tail = first_line, b""
+    for piece in lines_from(text, first_line):
+        end += piece.count(b"\n")
+        tail = tail + piece if skipped else (tail + piece)[-_TAIL_SIZE:]
+    upwards = tail.decode(errors="replace").split("\n")[-2::-1]
+    if skipped is None and (length := margin_length(upwards, separator)):
+        notes.append(
+            f"Left out the remarks below the baskets, from {shown(upwards[length - 1])}; "
             "--skip-footer says how many."
         )
-        text = text[: -sum(len(line) + 1 for line in tail[:below])]
-    return text, above, notes
+        upwards, skipped = upwards[:length], length
+    filled = [
+        (end - 1 - at, line) for at, line in enumerate(upwards) if line.strip(f" {separator}")
+    ]
+    return dict(filled[: skipped or 0])
 
 
 def _lines_above_header(head: list[str], separator: str) -> int:
@@ -123,38 +179,8 @@ def _lines_above_header(head: list[str], separator: str) -> int:
     return start if start and not are_items and _is_header(lines[start:]) else 0
 
 
-def _coded(
-    text: str, dialect: Dialect, line: int, origin: str, skipped: int
-) -> tuple[list[str], np.ndarray, list[int]]:
-    """The distinct cells, the position of every cell among them, and each line's number of cells.
-    A piece at a time, since a cell takes far more memory as text."""
-    numbering, members, sizes = Numbering(), [], list[int]()
-    while text:
-        piece, text = split_at_row(text, after_lines(text, _PIECE_SIZE, 1), dialect)
-        rows = split_rows(piece, dialect, line, origin)
-        lines = [row.cells[skipped:] for row in rows if not row.is_blank]
-        members.append(numbering.codes(chain.from_iterable(lines)).astype(np.int32))
-        sizes += map(len, lines)
-        line += piece.count("\n")
-    return list(map(plain_spelling, numbering.texts)), np.concatenate(members), sizes
-
-
-def _sampled(
-    text: str, options: ReadOptions, line: int, origin: str
-) -> tuple[Dialect, Lines, list[str]]:
-    """How cells are written, the first lines' cells, and notes for the report."""
-    end = after_lines(text, _HEAD_SIZE, 1)
-    dialect, notes = find_dialect(text[:end], text[:_PIECE_SIZE], _separator(text[:end]), options)
-    rows = split_rows(split_at_row(text, end, dialect)[0], dialect, line, origin)
-    lines, markers = (
-        (map(str.strip, row.cells) for row in rows if not row.is_blank),
-        _markers(options),
-    )
-    return dialect, [["" if cell in markers else cell for cell in own] for own in lines], notes
-
-
-def _markers(options: ReadOptions) -> set[str]:
-    return {"", *(options.missing or MISSING_AMONG_LABELS)}
+def _marks(plan: Plan) -> set[str]:
+    return {"", *(plan.missing or MISSING_AMONG_LABELS)}
 
 
 def _separator(head: str) -> str:

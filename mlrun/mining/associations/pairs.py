@@ -8,9 +8,9 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.columns import pick_column, pick_columns
 from mlrun.data.dataset import Dataset
 from mlrun.data.retyping import distinct, looked_up, number_in
-from mlrun.data.tabular.fill_down import fill_note, filled_down
 from mlrun.mining.associations.baskets import Baskets
 from mlrun.mining.associations.options import ShapeOptions
+from mlrun.mining.fill_down import fill_note, filled_down
 from mlrun.mining.grouping import run_starts
 from mlrun.mining.identifier_columns import (
     ITEM_WORDS,

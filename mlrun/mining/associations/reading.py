@@ -8,11 +8,13 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
+from mlrun.data.doubts import settled
+from mlrun.data.load import datasets_of, opened
 from mlrun.data.problem import predictors
 from mlrun.data.read_options import ReadOptions
+from mlrun.data.reading.stated import stated_by
 from mlrun.data.roles import Roles
 from mlrun.data.table import Table
-from mlrun.data.tabular.labels import case_warnings
 from mlrun.data.task import Task
 from mlrun.filters.filter import Filter, fit_filters
 from mlrun.mining.associations import table_items
@@ -20,7 +22,7 @@ from mlrun.mining.associations.baskets import Baskets
 from mlrun.mining.associations.options import ShapeOptions
 from mlrun.mining.associations.pairs import are_pairs, pair_columns, paired_items
 from mlrun.mining.associations.spellings import spelt_alike
-from mlrun.mining.identifier_columns import identifier_codes, load_identified
+from mlrun.mining.identifier_columns import identifier_codes, with_identifiers
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import listed
 
@@ -79,15 +81,12 @@ def read_baskets(source: object, reading: Reading) -> Shaped:
 
 
 def _spelt_alike(shaped: Shaped) -> Shaped:
-    """The warnings about the items' columns give way to one about the items that stay apart."""
-    baskets, notes = spelt_alike(shaped.baskets)
+    baskets, spellings = spelt_alike(shaped.baskets)
     dataset = shaped.dataset
-    columns = [each for each in dataset.attributes if shaped.roles[each.name] in ("item", "items")]
-    stale = (warning for each in columns for warning in case_warnings(each.name, each.labels))
-    openings = tuple(warning.partition(": ")[0] for warning in stale)
-    warnings = [warning for warning in dataset.warnings if not warning.startswith(openings)]
-    warnings += case_warnings(columns[0].name if columns else dataset.name, baskets.items)
-    dataset = replace(_noting(dataset, *notes), warnings=tuple(warnings))
+    if spellings.usual:
+        dataset = _noting(dataset, f"Read {spellings.merged}, since only the typing differs.")
+    if spellings.apart:
+        dataset = replace(dataset, warnings=(*dataset.warnings, spellings.warning(dataset.name)))
     return shaped._replace(dataset=dataset, baskets=baskets)
 
 
@@ -104,22 +103,23 @@ def _load(source: object, reading: Reading, shape: str | None) -> Dataset:
         wanted = shape == "pairs" or (shape is None and not reading.filters)
         return pair_columns(attributes, reading.shape, reading.roles.ignore) if wanted else []
 
-    def suffices(dataset: Dataset) -> bool:
-        return shape == "pairs" or are_pairs(dataset, identifiers(dataset.attributes))
+    stated = stated_by(reading.options)
+    with opened(source, stated.options) as content:
+        if content.format == "text" and shape in (None, "baskets"):
+            from mlrun.mining.associations.basket_lines import read_if_baskets
 
-    def as_lines(text: str, origin: str) -> Dataset | None:
-        from mlrun.mining.associations.basket_lines import read_if_baskets
-
-        if shape not in (None, "baskets"):
-            return None
-        return read_if_baskets(text, origin, reading.options, reading.roles.id, shape is not None)
-
-    try:
-        return load_identified(source, reading.options, identifiers, suffices, as_lines)
-    except MlrunError as error:
-        if shape is None and error.message.startswith("this row has"):
-            error.advice += " For one basket on each line, use --shape baskets."
-        raise
+            if (
+                lines := read_if_baskets(content, stated, reading.roles.id, shape is not None)
+            ) is not None:
+                return lines
+        (dataset,) = datasets_of(content, with_identifiers(stated, identifiers))
+    advice = " For one basket on each line, use --shape baskets." * (shape is None)
+    doubts = (
+        each._replace(advice=each.advice + advice * bool(each.rows)) for each in dataset.doubts
+    )
+    dataset = replace(dataset, doubts=tuple(doubts))
+    settled(dataset, ())  # doubts about columns wait until it is known which are used
+    return dataset
 
 
 def _shaped(dataset: Dataset, reading: Reading, shape: str | None) -> Shaped:
@@ -133,14 +133,18 @@ def _shaped(dataset: Dataset, reading: Reading, shape: str | None) -> Shaped:
     if shape == "pairs" or (shape is None and not reading.filters and are_pairs(dataset, columns)):
         baskets, notes = paired_items(dataset, columns, reading.roles.ignore)
         roles = {attributes[at].name: "item" if at == columns[-1] else "basket" for at in columns}
-        return Shaped(_noting(dataset, _PAIRS, *notes), "pairs", baskets, unused | roles)
+        return Shaped(
+            _noting(settled(dataset, ()), _PAIRS, *notes), "pairs", baskets, unused | roles
+        )
     if shape in (None, "baskets") and (columns or len(attributes) == 1):
         last = dataset.table.select(columns[-1:] or [0])
         if separators := _list_separators(dataset, last.attributes[0].labels, columns):
             name = last.attributes[0].name
             baskets = table_items.listed_items(last, dataset.weights, separators)
             note = f"Each cell of '{name}' is a list of items; --shape says otherwise."
-            return Shaped(_noting(dataset, note), "baskets", baskets, unused | {name: "items"})
+            return Shaped(
+                _noting(settled(dataset, ()), note), "baskets", baskets, unused | {name: "items"}
+            )
     dataset, table, weights, used = _item_columns(dataset, reading)
     if shape is None:
         dataset, shape = _evident_shape(dataset, table, reading.skip_first_label)

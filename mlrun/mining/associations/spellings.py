@@ -1,47 +1,20 @@
 """Items that were typed in more than one way."""
 
-from collections import Counter
-from itertools import chain
-from unicodedata import normalize
-
 import numpy as np
 
+from mlrun.data.reading.values.labels import Spellings, spellings_of
 from mlrun.mining.associations.baskets import Baskets
-from mlrun.support.text import listed
-
-_SHORTEST_WORD = 3
-_STYLES = (str.lower, str.upper, str.capitalize, str.title)
 
 
-def spelt_alike(baskets: Baskets) -> tuple[Baskets, list[str]]:
-    """The baskets with Milk and milk as one item, and a note if there were such."""
-    spellings: dict[str, list[int]] = {}
-    for at, item in enumerate(baskets.items):
-        spellings.setdefault(normalize("NFKC", item).casefold().removesuffix("."), []).append(at)
-    alike = [each for each in spellings.values() if len(each) > 1]
-    alike = [each for each in alike if all(_is_typed(baskets.items[at]) for at in each)]
-    if not alike:
-        return baskets, []
-    uses = Counter[int]()
-    for at in chain.from_iterable(alike):
-        uses[_style(baskets.items[at])] += baskets.counts[at]
-    names = list(baskets.items)
-    for each in alike:
-        usual = max(each, key=lambda at: (uses[_style(baskets.items[at])], baskets.counts[at]))
-        for at in each:
-            names[at] = baskets.items[usual]
+def spelt_alike(baskets: Baskets) -> tuple[Baskets, Spellings]:
+    """The baskets with Milk and milk as one item. Of two such spellings, the one in the commoner
+    style wins, so that a capital at the start of each line does not."""
+    styles = [item.islower() for item in baskets.items]
+    rows_in_style = np.bincount(styles, baskets.counts, 2)[np.array(styles, int)]
+    weights = rows_in_style + baskets.counts / (1 + baskets.counts.sum())
+    spellings = spellings_of(baskets.items, weights.tolist())
+    if not spellings.usual:
+        return baskets, spellings
+    names = [spellings.usual.get(item, item) for item in baskets.items]
     owners = np.repeat(np.arange(len(baskets)), np.diff(baskets.starts))
-    merged = (" and ".join(baskets.items[at] for at in each) for each in alike)
-    note = f"Counted as one item, since only the typing differs: {listed(merged, 4)}."
-    return Baskets.of_names(names, owners, baskets.members, baskets.weights), [note]
-
-
-def _is_typed(name: str) -> bool:
-    """Case tells codes apart, such as a and A, or xQz and Xqz, but not words."""
-    words = [word for word in name.split() if not any(map(str.isdigit, word))]
-    has_word = any(sum(map(str.isalpha, word)) >= _SHORTEST_WORD for word in words)
-    return has_word and all(_style(word) < len(_STYLES) for word in words)
-
-
-def _style(name: str) -> int:
-    return next((at for at, spell in enumerate(_STYLES) if spell(name) == name), len(_STYLES))
+    return Baskets.of_names(names, owners, baskets.members, baskets.weights), spellings

@@ -8,22 +8,24 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.columns import namesakes
 from mlrun.data.dataset import Dataset
+from mlrun.data.doubts import settled
+from mlrun.data.load import read_as
 from mlrun.data.problem import Problem
-from mlrun.data.read_options import ReadOptions
-from mlrun.data.retyping import as_numeric, as_texts, looked_up, number_in
+from mlrun.data.reading.stated import Stated
+from mlrun.data.retyping import as_numeric, as_texts, looked_up
 from mlrun.data.table import Table
-from mlrun.data.tabular.fill_down import fill_note, filled_down
 from mlrun.data.task import Task
+from mlrun.mining.fill_down import fill_note, filled_down
 from mlrun.mining.grouping import run_starts
-from mlrun.mining.identifier_columns import Chooser, identifier_codes, load_identified
+from mlrun.mining.identifier_columns import Chooser, identifier_codes, with_identifiers
 from mlrun.mining.ratings.columns import NAME_THEM, doubts, find_columns
 from mlrun.mining.ratings.options import RatingColumns
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import counted
 
 
-def read_ratings(source: object, reading: ReadOptions, columns: RatingColumns) -> Problem:
-    problem = _read(source, reading, columns, lambda attributes: find_columns(attributes, columns))
+def read_ratings(source: object, stated: Stated, columns: RatingColumns) -> Problem:
+    problem = _read(source, stated, columns, lambda attributes: find_columns(attributes, columns))
     with located(problem.dataset.origin):
         warnings = doubts(problem, columns)
     dataset = replace(problem.dataset, warnings=(*problem.dataset.warnings, *warnings))
@@ -31,7 +33,7 @@ def read_ratings(source: object, reading: ReadOptions, columns: RatingColumns) -
 
 
 def read_test(
-    source: object, reading: ReadOptions, columns: RatingColumns, train: Problem
+    source: object, stated: Stated, columns: RatingColumns, train: Problem
 ) -> tuple[Problem, Problem]:
     """The training problem without the test's pairs, and the test in the same codes."""
     known = (*train.task.features.attributes, train.task.target)
@@ -41,7 +43,7 @@ def read_test(
         same = [at for at in found if at is not None]
         return same if len(same) == len(known) else find_columns(attributes, columns)
 
-    test = _read(source, reading, columns, find)
+    test = _read(source, replace(stated, names=train.dataset.plan.names), columns, find)
     recoded = []
     for at, attribute in enumerate(test.task.features.attributes):
         codes = {label: code for code, label in enumerate(known[at].labels)}
@@ -66,16 +68,13 @@ def read_test(
     return Problem(dataset, _without(train.task, leaks), train.ids), test
 
 
-def _read(source: object, reading: ReadOptions, columns: RatingColumns, find: Chooser) -> Problem:
-    def suffices(labelled: Dataset) -> bool:
-        *_, rating = find(labelled.attributes)
-        return not np.isnan(list(map(number_in, labelled.attributes[rating].labels))).any()
-
-    dataset = load_identified(source, reading, lambda header: list(find(header))[:2], suffices)
+def _read(source: object, stated: Stated, columns: RatingColumns, find: Chooser) -> Problem:
+    dataset = read_as(source, with_identifiers(stated, lambda header: list(find(header))[:2]))
     with located(dataset.origin):
+        *pair, rating = find(dataset.attributes)
+        dataset = settled(dataset, [dataset.attributes[rating].name])
         if not len(dataset):
             raise MlrunError("there are no rows of data, only a header.")
-        *pair, rating = find(dataset.attributes)
         labels, codes = zip(*(identifier_codes(dataset, at) for at in pair), strict=True)
         attributes = [
             Attribute(dataset.attributes[at].name, "nominal", own)

@@ -7,6 +7,8 @@ from numpy.testing import assert_array_equal
 
 from mlrun.data.arff import header
 from mlrun.data.arff.reader import read_arff
+from mlrun.data.dataset import Dataset
+from mlrun.data.source import Text
 from mlrun.support.errors import MlrunError
 from mlrun.support.threads import using_jobs
 
@@ -14,8 +16,13 @@ NAN = np.nan
 HEADER = "@relation r\n@attribute x numeric\n@attribute c {a,b,'c d'}\n@data\n"
 
 
+def relations(pieces, **settings):
+    text = Text(lambda: map(str.encode, pieces), "f.arff", **settings)
+    return [Dataset(*parts) for parts in read_arff(text)]
+
+
 def read(*pieces):
-    (dataset,) = read_arff(iter(pieces), "f.arff")
+    (dataset,) = relations(pieces)
     return dataset
 
 
@@ -141,14 +148,14 @@ def test_pieces_join_in_order_whatever_the_jobs(jobs):
 
 def test_chunks_keep_only_their_own_texts_and_the_first():
     pieces = ["@relation r\n@attribute s string\n@data\n", "a\nb\n", "c\n{}\n"]
-    chunks = list(read_arff(iter(pieces), "f.arff", in_chunks=True))
+    chunks = relations(pieces, is_streamed=True)
     assert [chunk.attributes[0].labels for chunk in chunks] == [("a", "b"), ("a", "c")]
     assert chunks[1].table.column(0).tolist() == [1, 0]
 
 
 @pytest.mark.parametrize("in_chunks", [False, True])
 def test_a_header_alone_has_no_rows(in_chunks):
-    (dataset,) = read_arff(iter([HEADER]), "f.arff", in_chunks)
+    (dataset,) = relations([HEADER], is_streamed=in_chunks)
     assert dataset.table.values.shape == (0, 2)
 
 
@@ -306,7 +313,7 @@ def test_padded_and_unpadded_dates_agree():
 @pytest.mark.parametrize("file_size", [0, 100, 700, 10**6])
 def test_a_wrong_guess_of_the_size_changes_nothing(file_size):
     pieces = [HEADER, *(f"{row},b\n" for row in range(90)), "{0 90, 1 b}\n", "91,b\n"]
-    (dataset,) = read_arff(iter(pieces), "f.arff", file_size=file_size)
+    (dataset,) = relations(pieces, size=file_size)
     assert dataset.table.values.tolist() == [[row, 1] for row in range(92)]
 
 

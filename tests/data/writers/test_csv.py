@@ -3,7 +3,7 @@ import io
 
 import numpy as np
 
-from mlrun.data.writers import cells
+from mlrun.data import cell_texts as cells
 from mlrun.data.writers.csv import Coded, csv_pieces
 
 

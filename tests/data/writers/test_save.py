@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from mlrun.data import cell_texts as writer_cells
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
 from mlrun.data.load import load
 from mlrun.data.table import Table
-from mlrun.data.writers import cells as writer_cells
 from mlrun.data.writers.save import csv_losses, save, written_text
 from mlrun.data.writers.write_options import WriteOptions
 from mlrun.support.errors import MlrunError

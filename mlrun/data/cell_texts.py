@@ -1,0 +1,103 @@
+"""The cells of a table as text."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table
+
+Speller = Callable[[np.ndarray], np.ndarray]
+"""Turns a column's cells into an array of str objects."""
+
+CELLS_IN_A_PIECE = 500_000
+
+_DATE_UNITS = {"D": 86_400_000, "s": 1000}
+_LARGEST_WRITTEN_WHOLE = 1e16
+
+
+def number_speller(missing: str, digits: int = 0) -> Speller:
+    """The shortest text that reads back as the same number; whole numbers have no point, and at
+    least so many `digits`."""
+
+    def spell(values: np.ndarray) -> np.ndarray:
+        # Sorting costs a tenth of formatting, and most columns repeat their values.
+        distinct, places = np.unique(values, return_inverse=True)
+        whole = (distinct == np.trunc(distinct)) & (np.abs(distinct) < _LARGEST_WRITTEN_WHOLE)
+        texts = np.empty(len(distinct), object)
+        texts[whole] = list(map(str, distinct[whole].astype(np.int64).tolist()))
+        if digits:
+            texts[whole] = [text.zfill(digits) for text in texts[whole]]
+        texts[~whole] = list(map(repr, distinct[~whole].tolist()))
+        texts[np.isnan(distinct)] = missing
+        return texts[places]
+
+    return spell
+
+
+def label_speller(labels: Sequence[str], quote: Callable[[str], str], missing: str) -> Speller:
+    """A code that is NaN or negative is missing."""
+    texts = np.array([*map(quote, labels), missing], object)
+    return lambda codes: texts[np.where(codes >= 0, codes, -1).astype(np.intp)]
+
+
+def date_unit(milliseconds: np.ndarray) -> str:
+    """The coarsest of days (D), seconds (s) and milliseconds (ms) that loses nothing."""
+    known = np.rint(milliseconds[~np.isnan(milliseconds)])
+    return next((unit for unit, size in _DATE_UNITS.items() if not (known % size).any()), "ms")
+
+
+def column_speller(
+    attribute: Attribute, column: np.ndarray, quote: Callable[[str], str], missing: str
+) -> Speller:
+    if attribute.type == "date":
+        return date_speller(column, missing)
+    if attribute.is_numeric:
+        return number_speller(missing, attribute.digits)
+    return label_speller(attribute.labels, quote, missing)
+
+
+def column_spellers(
+    table: Table, quote: Callable[[str], str], missing: str, rounding: Speller | None = None
+) -> list[Speller]:
+    numbers = rounding or number_speller(missing)
+    return [
+        numbers
+        if attribute.type == "numeric" and (rounding or not attribute.digits)
+        else column_speller(attribute, table.column(at), quote, missing)
+        for at, attribute in enumerate(table.attributes)
+    ]
+
+
+def spelt_rows(table: Table, spellers: Sequence[Speller]) -> Iterator[list[str]]:
+    """The rows with commas between their cells, a run at a time."""
+    # Neighbouring columns that are spelt alike go together, which matters in a wide table.
+    starts = [at for at, each in enumerate(spellers) if at == 0 or each is not spellers[at - 1]]
+    for rows in row_runs(len(table), len(spellers)):
+        cells = table.cells[rows].toarray() if table.is_sparse else table.cells[rows]
+        texts = np.empty(cells.shape, object)
+        for start, end in zip(starts, [*starts[1:], len(spellers)], strict=True):
+            texts[:, start:end] = spellers[start](cells[:, start:end])
+        yield list(map(",".join, texts.tolist()))
+
+
+def row_runs(row_count: int, cells_in_a_row: int) -> Iterator[slice]:
+    step = CELLS_IN_A_PIECE // max(cells_in_a_row, 1) + 1
+    return (slice(start, start + step) for start in range(0, row_count, step))
+
+
+def as_datetimes(milliseconds: np.ndarray) -> np.ndarray:
+    """NaT where a date is missing."""
+    return np.rint(milliseconds).astype("datetime64[ms]")
+
+
+def date_speller(column: np.ndarray, missing: str) -> Speller:
+    """ISO 8601, as precise as the column needs."""
+    unit = date_unit(column)
+
+    def spell(milliseconds: np.ndarray) -> np.ndarray:
+        texts = as_datetimes(milliseconds).astype(f"datetime64[{unit}]").astype(str).astype(object)
+        texts[np.isnan(milliseconds)] = missing
+        return texts
+
+    return spell

@@ -1,0 +1,1 @@
+"""From a source without declared types to a table: sniffing makes a plan, and applying obeys it."""

@@ -1,0 +1,1 @@
+"""The guesses, which together make a plan."""

@@ -1,0 +1,1 @@
+"""Delimited text, workbooks, Parquet and DataFrames as batches of raw columns."""

@@ -1,0 +1,149 @@
+"""A column of texts, packed as bytes so that a long one needs no Python string for each cell."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlrun.data.columns import plain_spelling
+from mlrun.data.reading.sources.cells_kernel import number_shapes, number_texts
+from mlrun.support.errors import MlrunError
+
+MOST_BYTES = 2**31 - 1
+_MOST_SHAPES = 10_000
+_ROOM_FOR_A_SHAPE = 65
+_SHAPELESS = "..." * 30
+"""Stands for the cells that are too long, or too varied, to be numbers or dates."""
+
+
+class Distinct(NamedTuple):
+    """The different texts of a column, in order of first appearance."""
+
+    codes: np.ndarray
+    cells: "Cells"
+    counts: np.ndarray
+
+
+class Shapes(NamedTuple):
+    """The cells of one shape, such as $1,111.11, differ only in their digits. So a rule on how
+    numbers or dates are written looks at a few shapes, and thereby at every row."""
+
+    codes: np.ndarray
+    texts: tuple[str, ...]
+    counts: list[int]
+    significands: np.ndarray
+    """Each cell's first 18 significant digits, as a whole number."""
+    is_complete: bool
+    """If not, the last text stands for the cells that have no shape."""
+
+
+class Cells:
+    def __init__(
+        self,
+        data: Any,
+        starts: np.ndarray,
+        ends: np.ndarray,
+        categories: tuple[str, ...] | None = None,
+    ) -> None:
+        """`data` is UTF-8. `categories` are the labels that the source declares, in their order."""
+        self.data, self.starts, self.ends = memoryview(data).cast("B"), starts, ends
+        self.categories = categories
+        self.cache: dict[object, Any] = {}
+
+    @staticmethod
+    def of(texts: Sequence[str]) -> "Cells":
+        joined = "".join(texts)
+        sized = texts if joined.isascii() else [text.encode(errors="replace") for text in texts]
+        data = joined.encode(errors="replace")
+        check_size(len(data))
+        offsets = np.zeros(len(texts) + 1, np.int32)
+        np.cumsum(np.fromiter(map(len, sized), np.int32, len(texts)), out=offsets[1:])
+        return Cells(data, offsets[:-1], offsets[1:])
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def take(self, rows: np.ndarray) -> "Cells":
+        return Cells(self.data, self.starts[rows], self.ends[rows], self.categories)
+
+    @property
+    def may_be_blank(self) -> np.ndarray:
+        """Which cells are empty, or start with a space or a byte that is not ASCII."""
+        firsts = np.frombuffer(self.data or b" ", np.int8).take(self.starts, mode="clip")
+        return (firsts <= 32) | (self.starts == self.ends)
+
+    def raw_texts(self, rows: Any = slice(None)) -> list[str]:
+        spans = zip(self.starts[rows].tolist(), self.ends[rows].tolist(), strict=True)
+        data = self.data
+        return [str(data[start:end], "utf-8") for start, end in spans]
+
+    def texts(self, rows: Any = slice(None)) -> list[str]:
+        """Without spaces round them, or other differences that cannot be seen."""
+        return list(map(plain_spelling, self.raw_texts(rows)))
+
+    @cached_property
+    def distinct(self) -> Distinct:
+        size = len(self)
+        codes, firsts, counts = (np.zeros(size, np.int32) for _ in range(3))
+        tables = np.empty(size, np.int64), np.zeros(2 << size.bit_length(), np.int32)
+        count = number_texts(self.data, self.starts, self.ends, codes, firsts, counts, *tables)
+        return Distinct(codes, self.take(firsts[:count]), counts[:count].copy())
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        size, most = len(self), min(len(self), _MOST_SHAPES)
+        codes, significands = np.empty(size, np.int16), np.empty(size, np.int64)
+        room, counts = (
+            np.empty(_ROOM_FOR_A_SHAPE * (most + 1), np.uint8),
+            np.zeros(most + 1, np.int32),
+        )
+        tables = np.empty(most, np.int64), np.zeros(4 << most.bit_length(), np.int16)
+        used = number_shapes(
+            self.data, self.starts, self.ends, codes, room, counts, *tables, significands
+        )
+        texts = str(room[:used].data, "utf-8", "surrogateescape").split("\udcff")[:-1]
+        sizes = counts[: len(texts)].tolist()
+        if shapeless := int(counts[most]):
+            np.minimum(codes, len(texts), out=codes)
+            texts, sizes = [*texts, _SHAPELESS], [*sizes, shapeless]
+        return Shapes(codes, tuple(texts), sizes, significands, not shapeless)
+
+    def rows_where(self, holds: Callable[[str], object]) -> np.ndarray:
+        """The rows whose text meets a condition, which must not depend on its digits."""
+        if self.shapes.is_complete:
+            texts = map(plain_spelling, self.shapes.texts)
+            return self.rows_of([at for at, text in enumerate(texts) if holds(text)])
+        codes, distinct, _ = self.distinct
+        return np.flatnonzero(np.fromiter(map(bool, map(holds, distinct.texts())), bool)[codes])
+
+    def rows_of(self, shapes: Collection[int]) -> np.ndarray:
+        """The rows whose cells have one of these shapes."""
+        if not shapes:
+            return np.empty(0, np.intp)
+        is_wanted = np.zeros(len(self.shapes.texts), bool)
+        is_wanted[list(shapes)] = True
+        return np.flatnonzero(is_wanted.take(self.shapes.codes))
+
+    def by_shape(self) -> Iterator[tuple[str, np.ndarray]]:
+        """Each shape, with its rows."""
+        order = np.argsort(self.shapes.codes, kind="stable")
+        parts = np.split(order, np.cumsum(self.shapes.counts)[:-1])
+        return zip(self.shapes.texts, parts, strict=False)
+
+    def digits(self, rows: np.ndarray, shape: str, span: tuple[int, int]) -> np.ndarray:
+        """For rows of one shape, the whole numbers that stand in this span of it."""
+        first, starts = len(shape[: span[0]].encode()), self.starts[rows].astype(np.intp)
+        data, numbers = np.frombuffer(self.data, np.uint8), np.zeros(len(rows), np.int32)
+        for at in range(first, first + span[1] - span[0]):
+            numbers *= 10
+            numbers += data[at:].take(starts) & 15
+        return numbers
+
+
+def check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise MlrunError(
+            "the texts of one column come to more than the limit of 2 GB.",
+            "Leave out that column, or use fewer rows.",
+        )

@@ -1,0 +1,107 @@
+"""pandas DataFrames as batches."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored
+from mlrun.data.reading.sources.cells import Cells
+from mlrun.data.reading.sources.stored_text import stored_text
+from mlrun.data.timestamps import ISO_PATTERN
+from mlrun.support.errors import MlrunError
+from mlrun.support.threads import thread_map
+
+_LARGEST_EXACT_WHOLE = 2**53
+
+
+class Frames:
+    """The chunks of one table. An index with a name, or of dates, is a column."""
+
+    def __init__(self, frames: Callable[[], Iterable[pd.DataFrame]], is_streamed: bool) -> None:
+        self._frames, self._is_streamed = frames, is_streamed
+
+    @property
+    def titles(self) -> list[str]:
+        return self._first[0]
+
+    def batches(self) -> Iterable[Batch]:
+        return (batch for _, batch in self._read()) if self._is_streamed else [self._first[1]]
+
+    @cached_property
+    def _first(self) -> tuple[list[str], Batch]:
+        return next(self._read())
+
+    def _read(self) -> Iterator[tuple[list[str], Batch]]:
+        done = 0
+        for frame in self._frames():
+            is_dated = isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex)
+            if any(
+                name not in frame if name is not None else is_dated for name in frame.index.names
+            ):
+                frame = frame.reset_index(allow_duplicates=True)
+            if not frame.shape[1]:
+                raise MlrunError("there are no columns.")
+            series = (column for _, column in frame.items())
+            columns = list(thread_map(_raw_column, series, may_be_quick=True))
+            lines = np.arange(done + 1, done + 1 + len(frame))
+            yield list(map(_title, frame.columns)), Batch(lines, columns)
+            done += len(frame)
+
+
+def frame_source(frame: object) -> Frames:
+    if not isinstance(frame, pd.DataFrame):
+        raise MlrunError(
+            f"data must be a path, a Dataset or a pandas DataFrame, not {type(frame).__name__}."
+        )
+    return Frames(lambda: [frame], is_streamed=False)
+
+
+def _title(title: object) -> str:
+    return " ".join(map(stored_text, title)) if isinstance(title, tuple) else stored_text(title)
+
+
+def _raw_column(column: pd.Series) -> RawColumn:
+    kind = column.dtype.kind
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        labels = _texts(column.cat.categories)
+        cells = Cells.of([*labels, ""]).take(column.cat.codes.to_numpy())
+        cells.categories = tuple(labels)
+        return cells
+    if kind == "M":
+        naive = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
+        milliseconds = (naive - np.datetime64(0, "us")) / np.timedelta64(1, "ms")
+        return Stored(Attribute("", "date", date_format=ISO_PATTERN), milliseconds)
+    if kind == "m":
+        return Stored(Attribute(""), _floats(column.dt.total_seconds()), "seconds")
+    if kind in "fiu":
+        values = _floats(column)
+        if kind == "f" or not (np.abs(values) >= _LARGEST_EXACT_WHOLE).any():
+            return Stored(Attribute(""), values)
+    try:
+        codes, distinct = pd.factorize(column)
+    except (TypeError, NotImplementedError):
+        raise MlrunError(
+            f"the column '{column.name}' holds lists or other nested values.",
+            "Spread it over plain columns, or drop it.",
+        ) from None
+    return Cells.of([*_texts(distinct), ""]).take(codes)
+
+
+def _texts(index: pd.Index) -> list[str]:
+    values = _floats(index) if index.dtype.kind == "f" else index
+    return list(map(stored_text, values.tolist()))
+
+
+def _floats(column: Any) -> np.ndarray:
+    """A short float is taken as the decimal that it prints as, so that 0.3 stays 0.3."""
+    size = getattr(column.dtype, "itemsize", 8) if column.dtype.kind == "f" else 8
+    values = column.to_numpy(f"f{size}", na_value=np.nan)
+    if size == 4:
+        import pyarrow as pa
+
+        return pa.array(values).cast(pa.string()).cast(pa.float64()).to_numpy()
+    return values.astype(str).astype(float) if size < 4 else values.astype(float, copy=False)

@@ -1,1 +1,0 @@
-"""Tables whose column types must be found from their values: CSV, Excel, Parquet."""
