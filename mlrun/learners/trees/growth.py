@@ -59,7 +59,8 @@ def _grow(
 ) -> tuple[Trees, np.ndarray]:
     """A tree for each row of `weights`, and each attribute's gain at the first root."""
     width = len(data.nominal)
-    nodes, stack = Nodes(weights.size + 8), RowStack(2 * weights.shape[1])
+    rows_per_node = 2 if settings.bootstrap else 16  # a first guess, as the arrays can grow
+    nodes, stack = Nodes(weights.size // rows_per_node + 64), RowStack(weights.shape[1])
     samples = NodeSamples(data, nodes, stack, by_cells=settings.max_features in (None, width))
     partitioner = Partitioner(data, settings, nodes, stack, random)
     pruner = Pruner()

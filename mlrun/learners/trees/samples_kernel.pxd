@@ -41,6 +41,9 @@ cdef class NodeSamples:
     cdef const long long[::1] row_starts, row_cells
     cdef const int[::1] default_codes
     cdef long long[::1] column_starts, column_cells
+    cdef int[::1] place_of  # each row's place in `row`, valid only if it is found there
+    # The range of `column_cells` that `list_cells` gave; both are -1 if all rows must be read.
+    cdef Py_ssize_t first_cell, stop_cell
 
     # Scratch space.
     cdef long long[::1] spare
@@ -49,6 +52,8 @@ cdef class NodeSamples:
 
     cdef void load(self, int node) noexcept nogil
     cdef void read(self, Py_ssize_t column) noexcept nogil
+    @cython.locals(code=cython.longlong)
+    cdef Py_ssize_t list_cells(self, Py_ssize_t column) noexcept nogil
     cdef bint sort(self, Py_ssize_t column) noexcept nogil
     @cython.locals(code=cython.longlong, item=Py_ssize_t, whole=bint, has_targets=bint)
     cdef void count(self, Py_ssize_t bins) noexcept nogil

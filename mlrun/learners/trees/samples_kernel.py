@@ -36,6 +36,12 @@ class NodeSamples:
             self.row_starts, self.row_cells, self.default_codes = [each.data for each in cells]
             self.column_starts = np.zeros(width + 2, np.int64).data
             self.column_cells = np.zeros(len(self.row_cells), np.int64).data
+        elif self.reader.is_sparse:
+            self.default_codes, self.place_of = (
+                self.reader.zero_codes,
+                np.zeros(rows, np.int32).data,
+            )
+            self.column_cells = np.zeros(rows, np.int64).data
 
     def load(self, node: int) -> None:
         begin = self.nodes.begin[node]
@@ -46,16 +52,41 @@ class NodeSamples:
             self.weight[at] = self.stack.weight[begin + at]
         if self.by_cells:
             self._transpose_cells()
+        elif self.reader.is_sparse:
+            for at in range(size):
+                self.place_of[self.row[at]] = at
 
     def read(self, column: int) -> None:
         self.reader.read(column, self.size)
 
+    def list_cells(self, column: int) -> int:
+        """Find the node's filled cells in the column, where that is quicker than reading its rows.
+        Gives how many cells or rows there are to read; with 0, the column is constant."""
+        if self.by_cells:
+            self.first_cell = self.column_starts[column]
+            self.stop_cell = self.column_starts[column + 1]
+            return self.stop_cell - self.first_cell
+        self.first_cell = self.stop_cell = -1
+        if not self.reader.is_sparse:
+            return self.size
+        first, stop = self.reader.starts[column], self.reader.starts[column + 1]
+        if stop - first > 8 * self.size:
+            return self.size
+        self.first_cell = self.stop_cell = 0
+        for cell in range(first, stop):
+            at = self.place_of[self.reader.cell_rows[cell]]
+            if at < self.size and self.row[at] == self.reader.cell_rows[cell]:
+                code = self.default_codes[column] + self.reader.offsets[cell]
+                self.column_cells[self.stop_cell] = (code << 32) | at
+                self.stop_cell += 1
+        return self.stop_cell
+
     def sort(self, column: int) -> bool:
         """Fill `items` and `known`. False if the column is constant in this node."""
+        cells = self.list_cells(column)
+        if cells == 0 and not self.nominal[column]:
+            return False
         bins = self.level_starts[column + 1] - self.level_starts[column] + 1
-        cells = self.size
-        if self.by_cells:
-            cells = self.column_starts[column + 1] - self.column_starts[column]
         if bins * self.slots <= 2 * cells + 32 and 8 * cells > self.size:
             self.read(column)
             self.count(bins)
@@ -107,7 +138,7 @@ class NodeSamples:
         """Whether so many rows have a value in the column that was last sorted."""
         if self.complete[column]:
             return self.size >= needed
-        if self.by_cells:
+        if self.first_cell >= 0:
             self.read(column)
         for at in range(self.size):
             needed -= self.codes[at] >= 0
@@ -139,8 +170,8 @@ class NodeSamples:
     def _sort_rows(self, column: int) -> None:
         """Rows with the default code, which are most of a sparse column, are summed, not sorted."""
         size, count, missing = self.size, 0, 0
-        if self.by_cells:
-            for at in range(self.column_starts[column], self.column_starts[column + 1]):
+        if self.first_cell >= 0:
+            for at in range(self.first_cell, self.stop_cell):
                 item = self.items[count] = self.spare[missing] = self.column_cells[at]
                 count, missing = count + (item >= 0), missing + (item < 0)
         else:
@@ -159,7 +190,7 @@ class NodeSamples:
         self.known_weight, self.item_count = known_weight, count
         self._sort_items()
         if count + missing < size:
-            self._insert_default_rows(self.default_codes[column] if self.by_cells else 0)
+            self._insert_default_rows(self.default_codes[column] if self.first_cell >= 0 else 0)
 
     def _insert_default_rows(self, default_code: int) -> None:
         """Add an item for each slot, which holds what the other items leave of `known`."""

@@ -132,6 +132,8 @@ class RandomSplitter(Splitter):
     def _best_split(self, column: int) -> float:
         if self.nominal[column] and not self.binary:
             return Splitter._best_split(self, column)
+        if self.samples.list_cells(column) == 0:
+            return NO_SPLIT
         self.samples.read(column)
         size, lowest, highest = self.samples.size, 0x7FFFFFFF, -1
         for at in range(size):
