@@ -19,5 +19,6 @@ cdef class DepthFirstBuilder:
     cdef Pruner pruner
     cdef long long max_depth
 
-    cpdef int build(self, const double[::1] weights) except -1
+    cpdef build(self, const double[:, ::1] weights, int[::1] roots)
+    cdef int _build_tree(self, int root) except -1 nogil
     cdef int _expand(self, int node) except -1 nogil

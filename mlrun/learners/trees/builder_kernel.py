@@ -32,27 +32,30 @@ class DepthFirstBuilder:
         self.nodes, self.criterion = self.splitter.nodes, self.splitter.criterion
         self.max_depth = min(max_depth or sys.maxsize, sys.maxsize)
 
-    def build(self, weights: Any) -> int:
-        """Add a tree for the rows with these weights, and give its root."""
+    def build(self, weights: Any, roots: Any) -> None:
+        """Add a tree for each row of `weights`, which weighs the training rows. Fills `roots`."""
         with cython.nogil:
-            root = self.partitioner.add_root(weights)
-            node, children_to_build = root, self._expand(root)
-            while True:
-                if children_to_build:
-                    node = self.nodes.first_child[node]
-                elif self.pruner.prune(node):
-                    children_to_build = self._expand(node)
-                    continue
-                elif node == root:
-                    break
-                elif self.nodes.is_last_child(node):
-                    node = self.nodes.parent[node]
-                    continue
-                else:
-                    node += 1
-                self.partitioner.share_missing_rows(node)
+            for tree in range(len(roots)):
+                roots[tree] = self.partitioner.add_root(weights, tree)
+                self._build_tree(roots[tree])
+
+    def _build_tree(self, root: int) -> int:
+        node, children_to_build = root, self._expand(root)
+        while True:
+            if children_to_build:
+                node = self.nodes.first_child[node]
+            elif self.pruner.prune(node):
                 children_to_build = self._expand(node)
-        return root
+                continue
+            elif node == root:
+                return 0
+            elif self.nodes.is_last_child(node):
+                node = self.nodes.parent[node]
+                continue
+            else:
+                node += 1
+            self.partitioner.share_missing_rows(node)
+            children_to_build = self._expand(node)
 
     def _expand(self, node: int) -> int:
         """Give the node its value, its test and its children, and give their number."""

@@ -71,7 +71,8 @@ def _grow(
         criterion = (Entropy if data.class_count else SquaredError)(data, settings, samples)
     splitter = _SPLITTERS[settings.splitter](data, settings, criterion, random)
     builder = DepthFirstBuilder(splitter, partitioner, pruner, settings.max_depth)
-    roots = [builder.build(tree_weights.data) for tree_weights in weights]
+    roots = np.empty(len(weights), np.int32)
+    builder.build(weights.data, roots.data)
 
     arrays = packed(nodes, nodes.count, roots, lean=settings.bootstrap)
     if not data.class_count:

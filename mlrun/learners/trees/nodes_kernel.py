@@ -1,5 +1,9 @@
 # cython: infer_types=True, annotation_typing=False
-"""The arrays of trees that are being built: their nodes, and the rows of the unfinished ones."""
+"""The arrays of trees that are being built: their nodes, and the rows of the unfinished ones.
+
+The arrays grow, which can raise MemoryError. Cython signals that by a result of -1, so in all these
+kernels a method that may add nodes or rows returns an int, even if it is always 0.
+"""
 
 from typing import Any
 

@@ -13,7 +13,7 @@ AT_MOST = cython.declare(cython.int, Kind.AT_MOST)
 EQUALS = cython.declare(cython.int, Kind.EQUALS)
 
 
-def packed(nodes: Any, count: cython.int, roots: list[int], lean: cython.bint) -> Any:
+def packed(nodes: Any, count: cython.int, roots: Any, lean: cython.bint) -> Any:
     """Of the first `count` nodes, those under the `roots`. A node without children is a leaf.
     Two-way tests keep no entries if `lean`: no row ends there, so only printing needs them."""
     kind: cython.const[cython.schar][::1] = nodes.kind

@@ -24,7 +24,7 @@ cdef class Partitioner:
     cdef int[::1] groups  # those that have rows, in rising order
 
     @cython.locals(top=cython.longlong)
-    cdef int add_root(self, const double[::1] weights) except -1 nogil
+    cdef int add_root(self, const double[:, ::1] weights, Py_ssize_t tree) except -1 nogil
     cdef int partition(self, int node) except -1 nogil
     @cython.locals(middle=cython.longlong)
     cdef int _partition_in_two(self, int node) except -1 nogil

@@ -44,13 +44,13 @@ class Partitioner:
         self.group_sizes = np.zeros(groups, np.int32).data
         self.groups = np.zeros(max(rows, groups) + 1, np.int32).data
 
-    def add_root(self, weights: Any) -> int:
-        """Start a tree on the rows that have a weight. This empties the stack."""
-        self.stack.reserve(len(weights))
+    def add_root(self, weights: Any, tree: int) -> int:
+        """Start a tree on the rows that have a weight in it. This empties the stack."""
+        self.stack.reserve(weights.shape[1])
         top = 0
-        for row in range(len(weights)):
-            self.stack.row[top], self.stack.weight[top] = row, weights[row]
-            top += weights[row] > 0
+        for row in range(weights.shape[1]):
+            self.stack.row[top], self.stack.weight[top] = row, weights[tree, row]
+            top += weights[tree, row] > 0
         return self.nodes.add_root(0, top, SEARCH)
 
     def partition(self, node: int) -> int:
