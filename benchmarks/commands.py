@@ -47,6 +47,7 @@ def _workload(
 def other_commands() -> Iterator[Workload]:
     yield _comparison()
     yield from _texts_and_tuning()
+    yield from _sparse_words()
     yield from _tables()
     yield from _mining()
     yield from _slow_in_weka()
@@ -136,6 +137,17 @@ def _texts_and_tuning() -> Iterator[Workload]:
         yield _workload(
             f"{command} mid, naive-bayes{page}", f"{command} @mid.arff --learner naive-bayes{page}"
         )
+
+
+def _sparse_words() -> Iterator[Workload]:
+    """10,000 rows by nearly 50,000 words, which would take 4 GB as a dense table."""
+    words = "@words.csv --filter 'bag-of-words --words all'"
+    for learner in ("c45", "ripper", "oner"):
+        peer = "cross_validation @words.csv c45" if learner == "c45" else ""
+        line = f"evaluate {words} --learner {learner}"
+        yield _workload(f"evaluate sparse words, {learner}", line, python=peer)
+    for command in ("cluster -k 5", "project"):
+        yield _workload(f"{command}, sparse words", f"{command} {words} --class last")
 
 
 def _tables() -> Iterator[Workload]:

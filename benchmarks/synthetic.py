@@ -39,10 +39,10 @@ def table(shape: Shape) -> pd.DataFrame:
     return pd.DataFrame({**columns, "class": outcome})
 
 
-def texts(rows: int) -> pd.DataFrame:
-    """Documents of 100 words from a vocabulary of 30,000, which two topics rank differently."""
+def texts(rows: int, vocabulary: int = 30_000) -> pd.DataFrame:
+    """Documents of 100 words from a vocabulary that two topics rank differently."""
     rng = np.random.default_rng(1)
-    words = np.array(["".join(word) for word in rng.choice(list("abcdefghij"), (30_000, 7))])
+    words = np.array(["".join(word) for word in rng.choice(list("abcdefghij"), (vocabulary, 7))])
     topics = rng.integers(2, size=rows)
     ranks = rng.zipf(1.2, (rows, 100)) % len(words)
     ranks += (ranks % 50 == 49) * -topics[:, None]

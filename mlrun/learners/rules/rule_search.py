@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlrun.data.ranks import Codes
 from mlrun.learners.rules import growing_kernel
 from mlrun.learners.rules.description_length import exception_bits, rule_bits
 from mlrun.support.java_random import JavaRandom
@@ -43,7 +44,7 @@ class RuleSearch:
         self,
         settings: SearchSettings,
         columns: Columns,
-        codes: np.ndarray,
+        codes: Codes,
         is_positive: np.ndarray,
         weights: np.ndarray,
         groups: np.ndarray | None,

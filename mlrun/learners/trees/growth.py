@@ -5,7 +5,7 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.learners.trees.builder_kernel import DepthFirstBuilder, Pruner
 from mlrun.learners.trees.c45_splitter_kernel import C45Splitter
-from mlrun.learners.trees.criterion_kernel import SquaredError
+from mlrun.learners.trees.criterion_kernel import Criterion, SquaredError
 from mlrun.learners.trees.entropy_kernel import Entropy, GainRatio
 from mlrun.learners.trees.nodes_kernel import Nodes, RowStack
 from mlrun.learners.trees.packing_kernel import packed
@@ -63,6 +63,7 @@ def _grow(
     nodes, stack = Nodes(weights.size // rows_per_node + 64), RowStack(weights.shape[1])
     samples = NodeSamples(data, nodes, stack, by_cells=settings.max_features in (None, width))
     partitioner = Partitioner(data, settings, nodes, stack, random)
+    criterion: Criterion
     pruner = Pruner()
     if settings.c45:
         criterion = GainRatio(data, settings, samples)
