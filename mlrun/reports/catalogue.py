@@ -105,7 +105,8 @@ def preset_text(preset: Preset) -> str:
     agreement = (
         "the same method, not Weka's digits" if preset.differs else "its figures equal Weka's"
     )
-    meaning = preset.name + "".join(f" {_setting(*item)}" for item in preset.fixed.items())
+    settings = preset.finish(dict(preset.fixed))
+    meaning = preset.name + "".join(f" {_setting(*item)}" for item in settings.items())
     flags = ", ".join(
         f"{flag} ({target})" if isinstance(target, str) else flag
         for flag, target in preset.flags.items()

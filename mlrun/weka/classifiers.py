@@ -104,9 +104,9 @@ class _Job:
     def report(self) -> Iterator[str]:
         call = self.call
         if "-o" not in call:
+            model = model_text(self.trained, self.train)
             yield f"\nOptions: {weka_words(call.own)} \n" if call.own else ""
-            yield "\n=== Classifier model (full training set) ===\n\n"
-            yield model_text(self.trained, self.train) + "\n"
+            yield f"\n=== Classifier model (full training set) ===\n\n{model}\n"
             yield _time("build model", self.trained.training_seconds if self.train else 0)
         if self.costs is not None:
             yield f"\n=== Evaluation Cost Matrix ===\n\n{matrix_text(self.costs)}\n"

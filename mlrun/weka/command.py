@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from importlib import import_module
+from types import ModuleType
 
 from mlrun.spec.absent_classes import absence
 from mlrun.spec.presets import Preset
@@ -25,8 +26,14 @@ def run(arguments: Sequence[str]) -> Output:
     name, *words = _from_the_class_on(arguments)
     preset = _preset(name)
     if _HELP.intersection(words):
-        return [_help(preset)]
-    return _module(preset.package).run(Invocation.of(preset, words))  # type: ignore[attr-defined]
+        yield _help(preset)
+        return
+    call = Invocation.of(preset, words)
+    try:
+        yield from _module(preset.package).run(call)
+    except MlrunError as error:
+        error.advice = call.in_wekas_terms(error.advice)
+        raise
 
 
 def all_presets() -> Iterator[Preset]:
@@ -34,12 +41,12 @@ def all_presets() -> Iterator[Preset]:
     return (preset for package in _MODULES for preset in _presets_of(package))
 
 
-def _module(package: str) -> object:
+def _module(package: str) -> ModuleType:
     return import_module(f"mlrun.weka.{_MODULES[package]}")
 
 
 def _presets_of(package: str) -> Sequence[Preset]:
-    return _module(package).PRESETS  # type: ignore[attr-defined]
+    return _module(package).PRESETS
 
 
 def _from_the_class_on(arguments: Sequence[str]) -> list[str]:

@@ -53,7 +53,7 @@ def class_position(dataset: Dataset, call: Invocation) -> int | None:
 
 def columns_in(dataset: Dataset, flag_range: str) -> list[int]:
     """The columns of a range such as `first-3,5`, in file order; `0` is none."""
-    choices = [] if flag_range == "0" else flag_range.split(",")
+    choices = [] if flag_range in ("0", "") else flag_range.split(",")
     with located(dataset.origin):
         return sorted(pick_columns(_unnamed(dataset), choices))
 

@@ -1,17 +1,19 @@
 """One command line of Weka's, sorted into its class, its general flags and the class's own."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mlrun.data.read_options import ReadOptions
 from mlrun.spec.component import configure
-from mlrun.spec.general_flags import GENERAL_FLAGS
 from mlrun.spec.options import Option, options_of
 from mlrun.spec.presets import Preset
 from mlrun.spec.words import settings_from_words
 from mlrun.support.errors import MlrunError
 from mlrun.support.record import Record
+from mlrun.support.text import listed
 
+_OPTION = r"--[a-z][a-z-]+"
 _OURS = {option.flag: option for option in options_of(ReadOptions).values()}
 _OURS |= {f"--no-{option.name}": option for option in _OURS.values() if option.is_switch}
 
@@ -52,7 +54,8 @@ class Invocation(Record):
             elif word:  # a script's unset variable, in quotes, is an empty word
                 own.append(word)
         settings = settings_from_words(reading, lambda name: _OURS[f"--{name}"])
-        return cls(preset, general, (*own, *remaining), configure(ReadOptions, settings))
+        options = configure(ReadOptions, {"header": True} | settings)
+        return cls(preset, general, (*own, *remaining), options)
 
     def __contains__(self, flag: str) -> bool:
         return flag in self.general
@@ -87,8 +90,17 @@ class Invocation(Record):
                 f"The nearest is {self.preset.general_flags[flag].ours}.",
             )
 
+    def in_wekas_terms(self, advice: str) -> str:
+        """Advice that was written for mlrun's own commands."""
+        flags = {each.ours: flag for flag, each in reversed([*self.preset.general_flags.items()])}
+        advice = re.sub(_OPTION, lambda found: flags.get(found[0], found[0]), advice)
+        foreign = [name for name in dict.fromkeys(re.findall(_OPTION, advice)) if name not in _OURS]
+        if foreign and "mlrun " not in advice:
+            advice += f"\n  Only mlrun's own commands take {listed(foreign)}."
+        return advice
+
     def _meaning(self, flag: str) -> str:
-        return GENERAL_FLAGS[self.preset.package][flag].meaning
+        return self.preset.general_flags[flag].meaning
 
 
 def checked(flag: str, value: object, kind: type, **bounds: float) -> Any:

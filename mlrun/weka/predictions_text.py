@@ -42,7 +42,7 @@ class PredictionFormat(Record):
 
     @staticmethod
     def of(call: Invocation) -> "PredictionFormat | None":
-        if attributes := call.get("-p"):
+        if (attributes := call.get("-p")) is not None:
             return PredictionFormat(attributes=attributes, distribution="-distribution" in call)
         if (text := call.get("-classifications")) is None:
             return None

@@ -98,7 +98,7 @@ def _searched(select: Any, task: Task) -> tuple[list[str], list[str]]:
             "Best first.",
             start if is_forward else f"Start set: {numbers}",
             f"Search direction: {select.direction}",
-            f"Stale search after {select.patience} node expansions",
+            f"Stale search after {select.patience or 5} node expansions",
             f"Total number of subsets evaluated: {result.subsets_tried}",
         ]
     search.append(f"Merit of best subset found: {padded(result.merit, 8, 3)}")

@@ -187,6 +187,8 @@ def test_apriori(weka):
         ),
         ("weka.classifiers.J48 -t iris.arff", f"Did you mean '{J48}'"),
         ("weka.Run Remove -R 1 -b -i iris.arff", "needs -r"),
+        (f"{J48} -t iris.arff -x 500 -o -v", "Use -x 150 or fewer"),
+        (f"{J48} -t cpu.arff", "Only mlrun's own commands take --task"),
         ("-Xmx1g", "no class"),
     ],
 )
