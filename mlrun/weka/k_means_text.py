@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table
 from mlrun.data.writers.weka_cells import weka_rows
 from mlrun.mining.clusters.clusterer import Partition
 from mlrun.mining.clusters.profile import Profile
@@ -15,7 +16,7 @@ from mlrun.support.text import decimals, java_double, one_line
 def k_means_text(points: Points, partition: Partition, how_started: str) -> str:
     assert partition.starts is not None
     profile = Profile(points, partition.members, partition.centres)
-    starts = weka_rows(points.unscaled(partition.starts))
+    starts = weka_rows(_unscaled(points, partition.starts))
     return "\n".join(
         [
             "\nkMeans\n======\n",
@@ -32,7 +33,7 @@ def k_means_text(points: Points, partition: Partition, how_started: str) -> str:
 
 def _centre_lines(points: Points, profile: Profile) -> list[str]:
     overall = Profile(points, np.zeros(len(points), np.int64)).centres
-    table = points.unscaled(np.vstack([overall, profile.centres]))
+    table = _unscaled(points, np.vstack([overall, profile.centres]))
     names = [one_line(attribute.name) for attribute in table.attributes]
     sizes = [f"({java_double(size)})" for size in (profile.sizes.sum(), *profile.sizes)]
     columns = list(zip(table.attributes, table.values.T, strict=True))
@@ -56,13 +57,16 @@ def _centre_lines(points: Points, profile: Profile) -> list[str]:
     ]
 
 
+def _unscaled(points: Points, centres: np.ndarray) -> Table:
+    """A column without any value shows 0, or its first label."""
+    return Table(points.source.attributes, np.nan_to_num(points.unscaled(centres).values))
+
+
 def _width(attribute: Attribute, cells: np.ndarray) -> int:
     if attribute.is_nominal:
         return max(len(_cell(attribute, cell)) for cell in cells)
-    return 6 + int(math.log10(np.fmax.reduce(np.abs(cells), initial=1)))
+    return 6 + int(math.log10(np.abs(cells).max(initial=1)))
 
 
 def _cell(attribute: Attribute, value: float) -> str:
-    if math.isnan(value):
-        return "missing"
     return one_line(attribute.labels[int(value)]) if attribute.is_nominal else decimals(value)
