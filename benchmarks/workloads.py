@@ -19,7 +19,7 @@ WEKA_CLASSIFIERS = {
     "stump": "trees.DecisionStump",
     "ripper": "rules.JRip",
     "bayes-net": "bayes.BayesNet -D -Q weka.classifiers.bayes.net.search.local.TAN",
-    "BayesNet": "bayes.BayesNet",
+    "BayesNet": "bayes.BayesNet -D",  # with its ADTree, Weka takes minutes
     "NaiveBayes -K": "bayes.NaiveBayes -K",
     "NaiveBayes -D": "bayes.NaiveBayes -D",
     "perceptron": "functions.VotedPerceptron",

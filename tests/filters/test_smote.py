@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from mlrun.support.errors import MlrunError
 from mlrun.validation.splits import holdout_split, inner_splits
 from tests.filters.tasks import NAN, fit, task_of
+from tests.tasks import fitted
 
 
 def rare(rows=60):
@@ -61,3 +62,10 @@ def test_no_inner_split_trains_on_a_trace_of_its_test_rows(roles):
         assert tested.max() < 60
         assert not set(grown.groups[sources]) & set(grown.groups[tested])
         assert "times" not in roles or sources.max() < tested.min()
+
+
+def test_knn_chooses_k_as_it_would_without_the_synthetic_rows():
+    rng = np.random.default_rng(1)
+    task = task_of({name: rng.random(90) for name in "wxyz"}, ["b", "a", "a"] * 30)
+    grown = fit("smote", task)[1]
+    assert len({fitted("knn --choose-k -k 15", rows).facts()["k"] for rows in (task, grown)}) == 1

@@ -43,7 +43,8 @@ def estimates_text(
     body: list[Line] = []
     for column, attribute in enumerate(attributes[:ATTRIBUTES_SHOWN]):
         body += [(one_line(attribute.name), []), *lines_of(column), ("", [])]
-    left = max(len("  weight sum"), *(len(name) for name, _ in heading + body)) + 3
+    names = ["  weight sum", *(name for name, _ in heading + body)]
+    left = max(len(name) + (1 if name.endswith("mean (weight)") else 3) for name in names)
     width = max(len(cell) for _, cells in heading + body for cell in cells) + 1
     lines = [
         (name.ljust(left) + "".join(cell.rjust(width) for cell in cells)).rstrip()

@@ -183,7 +183,9 @@ def _stacked(old: Table, new: Table) -> Table:
 
 def _with_excluded_rows(train: Task) -> tuple[Task, np.ndarray | None]:
     """The rows reordered, and for each the run of rows that must not predict it: those that are no
-    earlier, or else its group."""
+    earlier, or else its group. Synthetic rows are left out, as they betray their sources."""
+    if train.partners is not None:
+        train = train.take(np.isnan(train.partners))
     if train.times is not None and splits_forward(train):
         order = train.times.argsort(kind="stable")[: np.count_nonzero(~np.isnan(train.times))]
         times = train.times[order]

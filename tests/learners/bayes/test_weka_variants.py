@@ -37,7 +37,7 @@ def test_a_model_loads_in_a_process_that_has_fitted_none(tmp_path):
 @pytest.mark.parametrize(
     ("learner", "line"),
     [
-        ("NaiveBayes -K", "K2: mean (weight)    68.7273 (2) 70.6364 (1)"),
+        ("NaiveBayes -K", "K2: mean (weight)  68.7273 (2) 70.6364 (1)"),
         ("NaiveBayes -D", "'All'"),
         ("BayesNet", "LogScore Bayes: -39.49991749"),
         ("BayesNet", "LogScore BDeu: -46.69773452"),
