@@ -10,15 +10,20 @@ from mlrun.data.problem import pose
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.filters.filter import filters, fit_filters
-from mlrun.filters.select import SEARCHES, Select
+from mlrun.filters.select import SEARCHES, WITH_CFS, WITH_LEARNER, Select
 from mlrun.reports.rank import RankingReport, SearchReport
 from mlrun.spec.component import configure
-from mlrun.spec.options import options_of
+from mlrun.spec.options import option_name, options_of
 from mlrun.support.errors import MlrunError
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions
 
-_SEARCH_OPTIONS = ("learner", "metric", "folds", "patience", "population", "generations")
+_METHODS_OF_OPTION = {
+    **dict.fromkeys(("learner", "metric", "folds", "population", "generations"), WITH_LEARNER),
+    **dict.fromkeys(("direction", "locally-predictive"), WITH_CFS),
+    **dict.fromkeys(("neighbours", "samples", "sample-seed"), ("relieff",)),
+    "patience": SEARCHES,
+}
 
 
 def rank(data: Any, method: str | None = None, **settings: Any) -> RankingReport | SearchReport:
@@ -46,14 +51,17 @@ def rank(data: Any, method: str | None = None, **settings: Any) -> RankingReport
         ranked = problem, steps, select, task.features.attributes
         if select.method in SEARCHES:
             return SearchReport(*ranked, select.search(task, run.seed), run.seed)
-        return RankingReport(*ranked, select.ranking(task))
+        return RankingReport(*ranked, select.ranking(task, run.seed))
 
 
 def _refuse_search_options(given: Iterable[str], method: str | None) -> None:
     """`method` is None until the data has decided it."""
     for name in given:
-        if name in _SEARCH_OPTIONS and method not in (None, *SEARCHES):
+        methods = _METHODS_OF_OPTION.get(option_name(name))
+        if method and methods and method not in methods:
+            kind = "" if method in SEARCHES else ", which scores single attributes"
+            owners = " or ".join(filter(None, (", ".join(methods[:-1]), methods[-1])))
             raise MlrunError(
-                f"--{name} does not apply to {method}, which scores single attributes.",
-                "It belongs to --method forward, backward or genetic.",
+                f"--{option_name(name)} does not apply to {method}{kind}.",
+                f"It belongs to --method {owners}.",
             )
