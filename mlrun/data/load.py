@@ -20,7 +20,7 @@ from mlrun.data.reading.plan import Remarks
 from mlrun.data.reading.schema import Schema
 from mlrun.data.reading.stated import Stated, stated_by
 from mlrun.data.roles import Roles, uses_by
-from mlrun.data.source import Text, byte_blocks
+from mlrun.data.source import BLOCK_SIZE, Text, byte_blocks
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import PIPE_ADVICE, file_errors, find_file
 
@@ -169,8 +169,12 @@ def _identified(
         path = copies.enter_context(_working_copy(blocks, origin, binary))
     if binary and path:
         return "parquet" if binary == ".parquet" else "workbook", path
-    reopened = partial(byte_blocks, path, origin) if is_streamed else lambda: blocks
-    text = Text(reopened, origin, options.encoding, is_streamed, path.stat().st_size if path else 0)
+    size = path.stat().st_size if path else 0
+    is_long_and_plain = is_file and size > len(start) == BLOCK_SIZE and not origin.endswith(".gz")
+    reopened = (
+        partial(byte_blocks, path, origin) if is_streamed or is_long_and_plain else lambda: blocks
+    )
+    text = Text(reopened, origin, options.encoding, is_streamed, size, is_long_and_plain)
     is_arff = suffix == ".arff" or re.match(_ARFF_START, next(text.pieces(), b""))
     return "arff" if is_arff else "text", text
 

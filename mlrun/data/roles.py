@@ -77,9 +77,8 @@ def named_roles(
             return None
         at = pick_column(attributes, choice)
         if at in named and named[at] not in may_be:
-            raise MlrunError(
-                f"both {_FLAGS[role]} and {_FLAGS[named[at]]} name the column '{attributes[at].name}'."
-            )
+            flags = f"{_FLAGS[role]} and {_FLAGS[named[at]]}"
+            raise MlrunError(f"both {flags} name the column '{attributes[at].name}'.")
         if role != "time" and (role != "id" or at not in named):
             named[at] = role
         return at

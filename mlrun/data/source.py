@@ -36,8 +36,8 @@ def byte_blocks(path: Path | None, origin: str) -> Iterator[bytes]:
 
 
 class Text:
-    """A text file as runs of whole lines in UTF-8. They can be asked for again: those of a
-    streamed text are read anew, and the others are kept."""
+    """A text file as runs of whole lines in UTF-8, which can be asked for again. They are kept,
+    unless the text `is_streamed`, or is read anew as quickly."""
 
     def __init__(
         self,
@@ -46,9 +46,11 @@ class Text:
         encoding: str | None = None,
         is_streamed: bool = False,
         size: int = 0,
+        is_read_anew: bool = False,
     ) -> None:
         """`size` is that of the file, where it is known."""
         self.origin, self.is_streamed, self.size = origin, is_streamed, size
+        self._is_read_anew = is_streamed or is_read_anew
         self._blocks, self._stated = blocks, encoding
         self._found: str | None = None
         self._unread = self._decoded()
@@ -61,7 +63,7 @@ class Text:
         return self._stated or self._found or "utf-8"
 
     def pieces(self) -> Iterator[bytes]:
-        if self.is_streamed:
+        if self._is_read_anew:
             yield from self._decoded()
             return
         for at in count():

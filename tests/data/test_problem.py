@@ -175,7 +175,7 @@ def test_faults(outcomes, roles, message):
 
 def test_a_trailing_identifier_is_not_the_class_and_a_measured_number_is_no_identifier():
     frame = pd.DataFrame(
-        {"Reynolds number": [n * 37 % 41 for n in range(40)], "y": ["a", "b"] * 20}
+        {"Reynolds number": [(n * 37 % 41) ** 3 for n in range(40)], "y": ["a", "b"] * 20}
     )
     data = mlrun.evaluate(frame.assign(id=range(40), row_id=range(1, 41)), "knn").to_dict()["data"]
     assert [each["role"] for each in data["attributes"]] == ["predictor", "class", "id", "id"]

@@ -250,7 +250,7 @@ class Decimals:
                 sign: cython.double = signs[codes[at]]
                 is_cut: cython.bint = sign * sign == 4
                 if sign != sign or self.scale(significands[at], exponents[codes[at]], is_cut):
-                    values[at] = self.value * sign / (1 + is_cut)
+                    values[at] = self.value * sign * (1 - 0.5 * is_cut)
                 else:
                     values[at] = infinity
                     doubtful += 1

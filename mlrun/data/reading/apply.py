@@ -48,10 +48,14 @@ def apply(plan: Plan, batch: Batch, remarks: Remarks, merges_labels: bool) -> Ta
     def typed(at: int) -> _Typed:
         column, raw, values = plan.columns[at], batch.columns[plan.positions[at]], cells[:, at]
         if column.type in ("numeric", "date"):
-            return _quantities(column, plan, raw, batch.lines, values)
-        # The last column is usually the class. Sorting it here saves copying the table.
-        is_sorted = merges_labels and (column.as_written or at == width - 1)
-        return _labels(column, plan, as_cells(raw), merges_labels, is_sorted, values)
+            result = _quantities(column, plan, raw, batch.lines, values)
+        else:
+            # The last column is usually the class. Sorting it here saves copying the table.
+            is_sorted = merges_labels and (column.as_written or at == width - 1)
+            result = _labels(column, plan, as_cells(raw), merges_labels, is_sorted, values)
+        if isinstance(raw, Cells):
+            raw.cache.clear()  # which frees as much as the column took
+        return result
 
     columns = list(thread_map(typed, range(width), may_be_quick=True))
     met = sorted(set[str]().union(*(each.marks for each in columns)))
@@ -126,7 +130,8 @@ def _quantities(
         gaps, met = rows_marked(raw, marks)
         is_stray = ~np.isfinite(values)
         values[gaps], is_stray[gaps] = np.nan, False
-        attribute = replace(attribute, digits=_padding(raw))
+        if digits := _padding(raw):
+            attribute = replace(attribute, digits=digits)
     for mark in (*plan.missing, *column.missing) if column.type == "numeric" else ():
         if (is_mark := values == number_in(mark)).any():
             values[is_mark] = np.nan

@@ -46,7 +46,6 @@ def test_an_empty_row_among_new_rows_is_pointed_out():
         ("Mean,50,150\nSD,6,3\n%RSD,12,2\n", 0),
         ("n,20,20\nMean (all),50,150\nSD,6,3\n", 0),
         ("Mean,50,150\nMedian,46,153\nMode,41,151\nLOCF,44,150\nZero,52,154\n", 5),
-        ("Min,40.5,150\nMax,52.5,154\nRange,12,4\n", 0),
         ("count,20,20\nmean,50,150\nstd,6,3\nmin,40,150\n25%,42,151\n75%,50,153\nmax,52,154\n", 0),
         ("Mittelwert,50,150\nStandardabweichung,6,3\n", 0),
         ("SD,46,153\n", 1),

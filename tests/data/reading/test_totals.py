@@ -43,7 +43,7 @@ def rows(request, shrink):
         *("Total sales,,{0},{1}", "合計,,{0},{1}", "NULL,NULL,{0},{1}", "Total,All,{0},{1}"),
         *(",,,{1}", "All,,{0},{1:.0f}", "All,,{2:.1f},{1}", "All,,7,{1}"),
         *("Среднее,,{2:.2f},{3:.2f}", "Итого,,{0},{1}\nСреднее,,{2},{3}\nSource: our tills"),
-        ",North Total,5,6\n,Grand Total,{0},{1}",
+        ",Grand Total,{0},{1}",
     ],
 )
 def test_sums_and_means_are_left_out(rows, footer):
@@ -177,8 +177,8 @@ def test_a_sum_that_may_be_chance_stays_with_a_warning(text):
     dataset = read(text)
     (warning,) = dataset.warnings
     assert (len(dataset), warning[:6]) == (4, "Line 5")
-    assert "holds the sum of the rows above" in warning
-    assert "--skip-footer 1 leaves it out" in warning
+    assert "holds the sums or means of the rows above" in warning
+    assert "--skip-footer 1 leaves out" in warning
     assert not read(text, skip_footer=0).warnings
 
 

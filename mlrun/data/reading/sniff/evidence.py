@@ -24,7 +24,6 @@ from mlrun.data.reading.values.numbers import parse_number
 from mlrun.data.texts import shown
 
 Way = TypeVar("Way", bound=str)
-_QUOTED_SIGNS = ("either .", "either ,", "bare", "three pairs")
 
 
 class Evidence:
@@ -36,7 +35,8 @@ class Evidence:
         self.signs = Counter[str]()
         self.units = Counter[tuple[str, bool]]()
         """Each unit, with whether it is a usual one."""
-        self._examples: dict[str, tuple[int, str]] = {}
+        self._examples: dict[str, tuple[Cells, np.ndarray, str | np.ndarray]] = {}
+        """The first batch that shows each sign, and the shape or the rows that do."""
 
     def add(self, cells: Cells, lines: np.ndarray) -> None:
         is_date = self.column.type == "date"
@@ -44,47 +44,49 @@ class Evidence:
             signs, unit = (_date_signs(shape), None) if is_date else _number_signs(shape)
             for sign in signs:
                 self.signs[sign] += count
-                if sign in _QUOTED_SIGNS and sign not in self._examples:
-                    is_so = cells.shapes.codes == cells.shapes.texts.index(shape)
-                    self._keep_example(sign, is_so, cells, lines)
+                if sign not in self._examples:
+                    self._examples[sign] = cells, lines, shape
             if unit:
                 self.units[unit] += count
         if is_date:
             self._add_dates(cells, lines)
         elif self.signs[THREE_PARTS]:
-            counted = np.isnan(duration_values(cells, TWO_PARTS))
-            self._count("true seconds", counted > np.isnan(duration_values(cells, THREE_PARTS)))
+            is_long = np.isnan(duration_values(cells, TWO_PARTS))
+            self._count(
+                "true seconds",
+                is_long > np.isnan(duration_values(cells, THREE_PARTS)),
+                cells,
+                lines,
+            )
 
     def way(self, *ways: Way) -> Way | None:
         """The one that the most cells show, if any does."""
         return max(ways, key=self.signs.__getitem__) if any(map(self.signs.get, ways)) else None
 
     def doubt(self, sign: str, fault: str, advice: str) -> Doubt:
-        (line, text), name = self._examples[sign], self.column.name
-        return Doubt(f"{shown(text)} in the column '{name}' {fault}.", advice, line, name)
+        (cells, lines, shows), name = self._examples[sign], self.column.name
+        if isinstance(shows, str):
+            shows = cells.shapes.codes == cells.shapes.texts.index(shows)
+        row = int(shows.argmax())
+        message = f"{shown(cells.texts([row])[0])} in the column '{name}' {fault}."
+        return Doubt(message, advice, int(lines[row]), name)
 
     def _add_dates(self, cells: Cells, lines: np.ndarray) -> None:
         pattern = self.column.date_pattern
         day_first, month_first = date_readings(cells, pattern, self.column.first_year)
         if day_first is not month_first:
-            self._count("day-first", np.isnan(month_first) > np.isnan(day_first))
-            self._count("month-first", np.isnan(day_first) > np.isnan(month_first))
-            if self._count("either", differs := np.abs(day_first - month_first) > 0):
-                self._keep_example("either", differs, cells, lines)
+            self._count("day-first", np.isnan(month_first) > np.isnan(day_first), cells, lines)
+            self._count("month-first", np.isnan(day_first) > np.isnan(month_first), cells, lines)
+            self._count("either", np.abs(day_first - month_first) > 0, cells, lines)
         if pattern:
             misfits = np.isnan(pattern_values(cells, pattern))
             misfits[rows_marked(cells, self._marks)[0]] = False
-            if self._count("off pattern", misfits):
-                self._keep_example("off pattern", misfits, cells, lines)
+            self._count("off pattern", misfits, cells, lines)
 
-    def _count(self, sign: str, shows: np.ndarray) -> int:
-        self.signs[sign] += int(np.count_nonzero(shows))
-        return self.signs[sign]
-
-    def _keep_example(self, sign: str, shows: np.ndarray, cells: Cells, lines: np.ndarray) -> None:
-        if sign not in self._examples:
-            row = int(shows.argmax())
-            self._examples[sign] = int(lines[row]), cells.texts(slice(row, row + 1))[0]
+    def _count(self, sign: str, shows: np.ndarray, cells: Cells, lines: np.ndarray) -> None:
+        if count := int(np.count_nonzero(shows)):
+            self.signs[sign] += count
+            self._examples.setdefault(sign, (cells, lines, shows))
 
 
 @lru_cache(2**12)

@@ -20,6 +20,7 @@ from mlrun.data.reading.values.dates import date_form
 from mlrun.data.table import spread
 from mlrun.data.texts import shown
 
+_JUDGED_ROWS = 100
 _LONG_SERIES = 8
 _ROWS_FOR_A_REPEATED_HEADER = 12
 
@@ -33,6 +34,7 @@ def is_header(
     remarks: Remarks,
 ) -> bool:
     """A header has words above numbers, or labels that do not recur below it."""
+    body = body[:_JUDGED_ROWS] if quantities else body
     titles, expected = list(map(folded, first.filled)), set(map(folded, stated.expected_names))
     if 2 * sum(title in expected for title in titles) > len(titles):
         return True
@@ -54,7 +56,9 @@ def is_header(
         if is_word(first.cell(at)) and not recurs(first, at, body)
     }
     numbers = [at for at in quantities if is_quantity(first.cell(at))]
-    has_known_label = any(recurs(first, at, body) for at in labels)
+    has_known_label = any(
+        recurs(first, at, body) for at in labels if not words or has_few_labels(at, body)
+    )
     if len(words) >= max(len(numbers), 1):
         return not has_known_label or len(words) > 1
     if has_known_label:

@@ -109,15 +109,15 @@ class RowJudge:
         digits = sum(_significant_digits(value) - 0.5 for value in set(values[sums.hits]))
         are_sums = sums.holds and sums.parts >= _FEWEST_PARTS
         are_all_sums = are_sums and sums.hits.sum() == np.count_nonzero(np.nan_to_num(values))
-        fine_means = [
-            each for each in values[means.hits] if each % 1 and _significant_digits(each) > 3
-        ]
-        if (is_named and (sums.holds or means.holds)) or (are_sums and is_misfit and digits > 1):
+        are_means = 2 * means.hits.sum() > np.count_nonzero(np.nan_to_num(values))
+        fine_means = sum(each % 1 and _significant_digits(each) > 3 for each in values[means.hits])
+        are_unlikely = (are_sums and digits > 1) or (are_means and fine_means > 0)
+        if (is_named and (sums.holds or are_means)) or (is_misfit and are_unlikely):
             self._leave_out([row.line])
         elif are_sums and sums.parts > _FEWEST_PARTS and digits > 3:
             self._doubtful[row.line] = "holds the sums of other rows, but is not named as a total"
         elif may_warn and (
-            (are_all_sums and row is self._tail[-1]) or (means.holds and fine_means[1:])
+            (are_all_sums and row is self._tail[-1]) or (are_means and fine_means > 1)
         ):
             warning = (
                 f"Line {row.line} ({shown(row.filled[0])}) holds the sums or means of the rows "
@@ -133,30 +133,32 @@ class RowJudge:
             start -= 1
         # Where every row follows a blank line, that sets none apart.
         is_spaced = start > 1 and tail[start - 1].is_apart_from(tail[start - 2])
-        names = {row.line: signs.statistic(row) for row in tail[start:]}
-        is_proven = any(names[line] for line in self.left_out.keys() & names.keys())
-        for above, row in pairwise(tail[start - 1 :]):
-            name = names[row.line]
+        names = list(map(signs.statistic, tail[start:]))
+        is_block = sum(map(bool, names)) > 1
+        for (above, row), name in zip(pairwise(tail[start - 1 :]), names, strict=True):
             is_apart = above.line in self.left_out or (row.is_apart_from(above) and not is_spaced)
-            has_second_sign = is_apart or bool(
-                name and (not row.filled[1:] or (is_proven and is_total_or_mean(name)))
-            )
-            if signs.is_remark(row, is_apart) or (
-                (name or row.line in self._doubtful) and has_second_sign
-            ):
+            leads_block = is_block and is_total_or_mean(name) and not is_total(name)
+            if signs.is_remark(row, is_apart) or (is_apart and row.line in self._doubtful):
                 self._leave_out([row.line])
-            elif name and not is_proven:
-                is_in_block = sum(map(bool, names.values())) > 1
-                if is_in_block or signs.is_misfit(row) or (is_total(name) and signs.is_large(row)):
-                    self._doubtful[row.line] = _NAMED_ONLY
-            elif is_apart and (below := names.get(above.line)) and not is_total(below):
-                self._doubtful[row.line] = "stands below the table's statistics"
+            elif not name:
+                if is_apart and (upper := signs.statistic(above)) and not is_total(upper):
+                    self._doubtful[row.line] = "stands below the table's statistics"
+            elif is_apart or leads_block or not row.filled[1:]:
+                self._leave_out([row.line])
+            elif (
+                signs.is_misfit(row)
+                or (is_total(name) and signs.is_large(row))
+                or (is_block and not any(map(is_total_or_mean, names)))
+            ):
+                self._doubtful[row.line] = _NAMED_ONLY
 
     def _may_be_footer(self, row: Row, above: Row) -> bool:
         signs = self._signs
         is_odd = signs.is_sparse(row) or signs.is_remark(row, row.is_apart_from(above))
         # One statistic of an unknown name may end a block of them.
-        is_named = signs.statistic(row) or (row is self._tail[-1] and signs.statistic(above))
+        is_named = signs.statistic(row) or (
+            self.left_out and row is self._tail[-1] and signs.statistic(above)
+        )
         return bool(self._is_judged(row.line) or is_odd or is_named)
 
     def _skip_footer(self, rows: list[Row], is_inherited: bool) -> None:

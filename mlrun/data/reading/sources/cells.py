@@ -1,7 +1,6 @@
 """A column of texts, packed as bytes so that a long one needs no Python string for each cell."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,6 +58,10 @@ class Cells:
         check_size(len(data))
         offsets = np.zeros(len(texts) + 1, np.int32)
         np.cumsum(np.fromiter(map(len, sized), np.int32, len(texts)), out=offsets[1:])
+        return Cells.packed(data, offsets)
+
+    @staticmethod
+    def packed(data: Any, offsets: np.ndarray) -> "Cells":
         return Cells(data, offsets[:-1], offsets[1:])
 
     def __len__(self) -> int:
@@ -82,18 +85,25 @@ class Cells:
         """Without spaces round them, or other differences that cannot be seen."""
         return list(map(plain_spelling, self.raw_texts(rows)))
 
-    @cached_property
+    # Python 3.11's cached_property would let only one column be worked on at a time.
+    @property
     def distinct(self) -> Distinct:
+        return self.cache.get(Distinct) or self.cache.setdefault(Distinct, self._distinct())
+
+    @property
+    def shapes(self) -> Shapes:
+        return self.cache.get(Shapes) or self.cache.setdefault(Shapes, self._shapes())
+
+    def _distinct(self) -> Distinct:
         size = len(self)
         codes, firsts, counts = (np.zeros(size, np.int32) for _ in range(3))
         tables = np.empty(size, np.int64), np.zeros(2 << size.bit_length(), np.int32)
         count = number_texts(self.data, self.starts, self.ends, codes, firsts, counts, *tables)
         return Distinct(codes, self.take(firsts[:count]), counts[:count].copy())
 
-    @cached_property
-    def shapes(self) -> Shapes:
+    def _shapes(self) -> Shapes:
         size, most = len(self), min(len(self), _MOST_SHAPES)
-        codes, significands = np.empty(size, np.int16), np.empty(size, np.int64)
+        codes, significands = np.empty(size, np.int16), np.zeros(size, np.int64)
         room, counts = (
             np.empty(_ROOM_FOR_A_SHAPE * (most + 1), np.uint8),
             np.zeros(most + 1, np.int32),

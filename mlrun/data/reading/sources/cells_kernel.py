@@ -66,7 +66,7 @@ def number_shapes(
 ) -> int:
     """A cell's shape has a 1 for each significant digit: -$0.11 for -$0.50. The digits of an
     exponent, or after a slash and a space, stay as they are. The first 18 significant digits go to
-    `significands`, as one whole number.
+    `significands`, which starts as 0, as one whole number.
 
     Writes the shapes to `shapes`, each followed by the byte 255, and gives their length. Long
     cells, and shapes for which `keys` has no room, share the code `len(keys)`."""
@@ -108,7 +108,9 @@ def number_shapes(
                     keys[count], code, shapes[end + shift] = key, count, 255
                     count, used = count + 1, end + shift + 1
                     slots[slot] = count
-            codes[cell], significands[cell] = code, significand
+            codes[cell] = code
+            if significand:  # which leaves the pages of a column of words untouched
+                significands[cell] = significand
             counts[code] += 1
     return used
 

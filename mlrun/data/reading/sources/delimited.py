@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any
+from typing import cast
 
 import numpy as np
 
 from mlrun.data.reading.plan import Dialect
-from mlrun.data.reading.sources.batch import HEAD_ROWS, Batch, Row, batch_of
+from mlrun.data.reading.sources.batch import HEAD_ROWS, Batch, RawColumn, Row, batch_of
 from mlrun.data.reading.sources.cells import Cells, check_size
 from mlrun.data.reading.sources.records import delimiter, split_rows, tidied, whole_rows
 from mlrun.data.source import Text
@@ -108,36 +108,24 @@ class Delimited:
         )
 
     def _cut(self, numbered: tuple[bytes, int]) -> Batch:
-        """A batch whose columns are still Arrow's arrays."""
-        if (batch := _cut_by_arrow(*numbered, self._dialect, self._width)) is not None:
-            return batch
-        batch = self._cut_by_csv(*numbered)
-        return batch._replace(columns=list(map(_as_arrow, batch.columns)))
+        return _cut_by_arrow(*numbered, self._dialect, self._width) or self._cut_by_csv(*numbered)
 
     def _joined(self, parts: Iterable[Batch]) -> Batch:
-        import pyarrow as pa
-
+        """Each part's cells lie end to end, and are copied at once, so that its memory is reused."""
         lines, ragged, blank, rows = [], dict[int, Row](), list[int](), 0
-        columns: list[list[Any]] = [[] for _ in range(self._width)]
+        packed = [(bytearray(), bytearray(4)) for _ in range(self._width)]
         for part in parts:
             lines.append(part.lines)
             ragged |= part.ragged
             blank += part.blank
             rows += len(part.lines)
             require_memory(_BYTES_FOR_A_CELL * rows * self._width, "even the start of this file")
-            for arrays, array in zip(columns, part.columns, strict=True):
-                arrays.append(array)
-
-        def cells(arrays: list[Any]) -> Cells:
-            check_size(sum(array.buffers()[2].size for array in arrays))
-            whole = pa.concat_arrays(arrays) if arrays[1:] else arrays[0]
-            arrays.clear()
-            _, offsets, data = whole.buffers()
-            bounds = np.frombuffer(offsets, np.int32, len(whole) + 1)
-            return Cells(data, bounds[:-1], bounds[1:])
-
-        joined = list(thread_map(cells, columns, may_be_quick=True))
-        return _without_blank_rows(Batch(np.concatenate(lines), [*joined], ragged, blank), joined)
+            for (data, offsets), cells in zip(packed, cast(list[Cells], part.columns), strict=True):
+                check_size(len(data) + len(cells.data))
+                offsets += (cells.ends + len(data)).data
+                data += cells.data
+        columns = [Cells.packed(data, np.frombuffer(offsets, np.int32)) for data, offsets in packed]
+        return _without_blank_rows(Batch(np.concatenate(lines), [*columns], ragged, blank), columns)
 
 
 def _cut_by_arrow(piece: bytes, first_line: int, dialect: Dialect, width: int) -> Batch | None:
@@ -177,17 +165,13 @@ def _cut_by_arrow(piece: bytes, first_line: int, dialect: Dialect, width: int) -
         lines = np.flatnonzero(np.diff(np.flatnonzero(is_line_end), prepend=-1) > 1)
     if len(lines) != len(table) or not len(table):
         return None
-    columns = [column.chunk(0) for column in table.columns]
-    is_open = columns[-1][-1].as_py().endswith(b"\n")  # a quote that is never closed
+    columns: list[RawColumn] = []
+    for column in table.columns:
+        _, offsets, data = column.chunk(0).buffers()
+        bounds = np.frombuffer(offsets, np.int32, len(table) + 1)
+        columns.append(Cells.packed(memoryview(data)[: bounds[-1]], bounds))
+    is_open = table.columns[-1][-1].as_py().endswith(b"\n")  # a quote that is never closed
     return None if is_open else Batch(first_line + lines, columns)
-
-
-def _as_arrow(cells: Any) -> Any:
-    import pyarrow as pa
-
-    offsets = np.append(np.int32(0), cells.ends)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(cells.data)]
-    return pa.Array.from_buffers(pa.binary(), len(cells), buffers)
 
 
 def _without_blank_rows(batch: Batch, columns: list[Cells]) -> Batch:

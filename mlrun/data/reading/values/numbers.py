@@ -116,20 +116,19 @@ def number_values(
 ) -> np.ndarray:
     """Each cell's value, exactly as the same digits give in ARFF. NaN unless it is a number with
     that decimal mark, and with that unit or none."""
-    shapes, units = cells.shapes, ("", unit_key(unit))
-    exponents, signs, one_by_one = [], [], []
-    for shape, text in enumerate(shapes.texts):
-        number = parse_number(text)
-        power = number and (number.comma if decimal == "comma" else number.point)
-        if number is None or power is None or unit_key(number.unit) not in units:
-            exponents.append(0)
-            signs.append(nan)
-            continue
-        cut = max(len(number.digits.lstrip("0")) - _KEPT_DIGITS, 0)
-        exponents.append(power + cut)
-        signs.append(number.sign * (2.0 if cut else 1.0))
-        if not text.isascii() and re.search("[０-９]", text):
-            one_by_one.append(shape)
+    shapes = cells.shapes
+    scalings = [_scaling(text, decimal, unit) for text in shapes.texts]
+    exponents, signs = [each[0] for each in scalings], [each[1] for each in scalings]
+    is_ascii = "".join(shapes.texts).isascii()
+    one_by_one = (
+        []
+        if is_ascii
+        else [
+            at
+            for at, text in enumerate(shapes.texts)
+            if re.search("[０-９]", text) and signs[at] == signs[at]
+        ]
+    )
     values = np.empty(len(cells)) if out is None else out
     doubtful = Decimals(powers_of_ten(len(cells) < _FEW_CELLS)).scale_all(
         shapes.significands, shapes.codes, np.array(exponents, np.int32), np.array(signs), values
@@ -139,3 +138,14 @@ def number_values(
         numbers = map(parse_number, cells.raw_texts(rows))
         values[rows] = [number.value(decimal) if number else nan for number in numbers]
     return values
+
+
+@lru_cache(2**12)
+def _scaling(shape: str, decimal: DecimalMark | None, unit: str) -> tuple[int, float]:
+    """The power of ten and the sign, as `Decimals.scale_all` takes them."""
+    number = parse_number(shape)
+    power = number and (number.comma if decimal == "comma" else number.point)
+    if number is None or power is None or unit_key(number.unit) not in ("", unit_key(unit)):
+        return 0, nan
+    cut = max(len(number.digits.lstrip("0")) - _KEPT_DIGITS, 0)
+    return power + cut, number.sign * (2.0 if cut else 1.0)
