@@ -19,9 +19,12 @@ from mlrun.support.memory import require_memory_per_job
 from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted, decimals
 from mlrun.support.threads import thread_map
-from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
+from mlrun.validation.learner import BOTH_TASKS, Learner, Model, OutOfFoldFit, learners
 
 MOST_TREES = 100_000
+
+_FEWEST_VOTING = 30
+"""With fewer trees, the third of them that did not draw a row is no likeness of the forest."""
 
 _ROWS_PER_BATCH = 50_000
 """Small trees are grown many to a call, so that the Python around them costs little."""
@@ -141,6 +144,13 @@ class RandomForest(Learner):
         # A row's relatives, its copies or its future would be in the bag and flatter the figure.
         out_of_bag = self.out_of_bag and train.groups is None and train.times is None
         return self._fit(train, seed, out_of_bag)[0]
+
+    def fit_out_of_fold(self, train: Task, seed: int) -> OutOfFoldFit | None:
+        if train.groups is not None or train.times is not None or self.trees < _FEWEST_VOTING:
+            return None
+        model, predicted = self.fit_out_of_bag(train, seed)
+        rows = np.flatnonzero(~np.isnan(predicted.reshape(len(train), -1)[:, 0]))
+        return (model, rows, predicted[rows]) if len(rows) else None
 
     def fit_out_of_bag(self, train: Task, seed: int) -> tuple[RandomForestModel, np.ndarray]:
         """The model, and each training row's prediction by the trees that did not draw it; NaN if
