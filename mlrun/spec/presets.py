@@ -1,8 +1,7 @@
 """Weka's names and flags, translated into a component of ours and its options."""
 
-import re
 import shlex
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mlrun.spec.component import HELD
@@ -28,16 +27,24 @@ def any_value(_: str) -> Settings:
     return {}
 
 
-def one_of(choices: Mapping[str, Settings]) -> Callable[[str], Settings | None]:
+class OneOf(NamedTuple):
     """A flag of which only some values are supported. `1` and `1.0` are the same value."""
-    by_value = {_value_of(text): settings for text, settings in choices.items()}
-    return lambda text: by_value.get(_value_of(text))
+
+    choices: Mapping[str, Settings]
+
+    def __call__(self, text: str) -> Settings | None:
+        value = _value_of(text)
+        return next((v for key, v in self.choices.items() if _value_of(key) == value), None)
+
+
+def one_of(choices: Mapping[str, Settings]) -> OneOf:
+    return OneOf(choices)
 
 
 _OF_EVERY_CLASS: Mapping[str, Flag] = {
     "-batch-size": any_value,
     "-num-slots": any_value,
-    "-num-decimal-places": lambda places: {} if places == "2" else None,
+    "-num-decimal-places": one_of({"2": {}}),
     "-do-not-check-capabilities": {},
     "-output-debug-info": {},
 }
@@ -146,12 +153,6 @@ class Preset(NamedTuple):
             f"{self.short_name}'s flag {word} is not supported.",
             f"Supported flags: {supported}; the options of '{self.name}' work too.",
         )
-
-
-def weka_words(words: Iterable[str]) -> str:
-    """Words as Weka prints options: those with blanks or quotes are in double quotes."""
-    escaped = (re.sub(r"""["'\\]""", r"\\\g<0>", word) for word in words)
-    return " ".join(f'"{word}"' if " " in word or "\\" in word else word for word in escaped)
 
 
 def _value_of(text: str) -> float | str:

@@ -12,7 +12,6 @@ from mlrun.api.train import trained_on
 from mlrun.data.problem import Problem
 from mlrun.saving.trained import TrainedModel
 from mlrun.spec.component import caveats
-from mlrun.spec.presets import weka_words
 from mlrun.support.errors import MlrunError
 from mlrun.support.outputs import check_not_a_table, check_outputs
 from mlrun.support.progress import tracked
@@ -27,6 +26,7 @@ from mlrun.weka.evaluation_text import evaluation_text
 from mlrun.weka.inputs import problem_of, remarks, test_problem
 from mlrun.weka.invocation import Invocation, Output, Remark, checked
 from mlrun.weka.model_text import graph, matrix_text, model_text, with_selection_report
+from mlrun.weka.option_text import joined_words
 from mlrun.weka.predictions_text import PredictionFormat
 from mlrun.weka.saved import loaded
 
@@ -105,11 +105,10 @@ class _Job:
         call = self.call
         if "-o" not in call:
             model = model_text(self.trained, self.train)
-            yield f"\nOptions: {weka_words(call.own)} \n" if call.own else ""
+            yield f"\nOptions: {joined_words(call.own)} \n" if call.own else ""
             yield f"\n=== Classifier model (full training set) ===\n\n{model}\n"
             yield _time("build model", self.trained.training_seconds if self.train else 0)
-        if self.costs is not None:
-            yield f"\n=== Evaluation Cost Matrix ===\n\n{matrix_text(self.costs)}\n"
+        yield self._cost_section()
         if self.train and "-v" not in call:
             yield self._section(Training(), self.train)
         if not isinstance(self.scheme, Training):
@@ -117,6 +116,7 @@ class _Job:
 
     def prediction_table(self, format: PredictionFormat) -> Iterator[str]:
         columns = format.columns(self.tested)
+        yield self._cost_section()
         is_cv = isinstance(self.scheme, CrossValidation)
         where = "under cross-validation" if is_cv else f"on {_TESTED_ON[self.scheme.name]}"
         table = format.table(self._predictions(self.scheme, self.tested), columns)
@@ -125,6 +125,11 @@ class _Job:
 
             write_text(format.file, [table])
         yield f"\n\n=== Predictions {where} ===\n\n" + ("" if format.suppress else table) + "\n"
+
+    def _cost_section(self) -> str:
+        if self.costs is None:
+            return ""
+        return f"\n=== Evaluation Cost Matrix ===\n\n{matrix_text(self.costs)}\n"
 
     def _section(self, scheme: Scheme, tested: Problem) -> str:
         started = perf_counter()

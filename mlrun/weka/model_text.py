@@ -14,6 +14,7 @@ from mlrun.data.task import Task
 from mlrun.data.writers.weka_cells import rounding_speller
 from mlrun.reports.weka_layout import padded
 from mlrun.saving.trained import TrainedModel, damage_reported
+from mlrun.spec.component import layers
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import decimals, java_double, one_line
 from mlrun.validation.learner import learners
@@ -52,7 +53,7 @@ def graph(trained: TrainedModel) -> str:
     while not hasattr(model, "dot"):
         if (model := getattr(model, "model", None)) is None:
             raise MlrunError(f"-g draws a single tree, and {trained.learner} gives none.")
-    wording, preset = model._wording(), learners.preset_of(trained.learner)
+    wording, preset = model._wording(), learners.preset_of(layers(trained.learner)[-1])
 
     def quoted(text: str) -> str:
         return '"' + re.sub(r"""["'\\%]""", r"\\\g<0>", text) + '"'

@@ -1,12 +1,13 @@
 """A learner or filter as Weka names it inside a model: its class, and its flags with defaults."""
 
+import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from mlrun.spec.component import HELD, Component
 from mlrun.spec.options import options_of
-from mlrun.spec.presets import Each, Preset, weka_words
+from mlrun.spec.presets import Each, OneOf, Preset
 from mlrun.support.text import java_double
 
 _SEARCH = 'weka.core.neighboursearch.LinearNNSearch -A "weka.core.EuclideanDistance -R first-last"'
@@ -41,15 +42,19 @@ _PRINTED = {
 
 
 def class_with_options(component: Component) -> str:
-    """A flag whose value is translated, and not just passed to an option, shows its default."""
     preset = component.registry.preset_of(component)
     if preset is None:
         return str(component)
-    text = f"{preset.weka_class} {weka_words(_words(preset, component))}"
+    escaped = (re.sub(r"""["'\\]""", r"\\\g<0>", word) for word in _words(preset, component))
+    text = f"{preset.weka_class} {joined_words(escaped)}"
     if held := getattr(component, HELD, None) or preset.fixed.get(HELD):
         name, _, options = class_with_options(component.registry.build(held)).partition(" ")
         text += f" -W {name}" + f" -- {options}" * bool(options)
     return text
+
+
+def joined_words(words: Iterable[str]) -> str:
+    return " ".join(f'"{word}"' if " " in word else word for word in words)
 
 
 def _words(preset: Preset, component: Component) -> Iterator[str]:
@@ -71,7 +76,21 @@ def _words(preset: Preset, component: Component) -> Iterator[str]:
         elif isinstance(target, str) and target != HELD and now.get(target) != usual.get(target):
             yield from (flag, _text(now[target], is_real="." in (default or "")))
         elif default:
-            yield from (flag, default)
+            yield from (flag, _translated_back(target, default, now))
+
+
+def _translated_back(target: Any, default: str, now: Mapping[str, Any]) -> str:
+    """The value of a flag that is not just passed to an option."""
+    if isinstance(target, OneOf):
+        fits = (
+            text for text, each in target.choices.items() if each and each.items() <= now.items()
+        )
+        return next(fits, default)
+    settings = target(default) if callable(target) else {}
+    changed = (
+        _text(now[name]) for name, value in settings.items() if now.get(name, value) != value
+    )
+    return next(changed, default)
 
 
 def _printed_flags(preset: Preset) -> dict[str, str]:
