@@ -53,7 +53,7 @@ def graph(trained: TrainedModel) -> str:
     while not hasattr(model, "dot"):
         if (model := getattr(model, "model", None)) is None:
             raise MlrunError(f"-g draws a single tree, and {trained.learner} gives none.")
-    wording, preset = model._wording(), learners.preset_of(layers(trained.learner)[-1])
+    wording, preset = model.wording(), learners.preset_of(layers(trained.learner)[-1])
 
     def quoted(text: str) -> str:
         return '"' + re.sub(r"""["'\\%]""", r"\\\g<0>", text) + '"'

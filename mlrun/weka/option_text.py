@@ -76,10 +76,12 @@ def _words(preset: Preset, component: Component) -> Iterator[str]:
         elif isinstance(target, str) and target != HELD and now.get(target) != usual.get(target):
             yield from (flag, _text(now[target], is_real="." in (default or "")))
         elif default:
-            yield from (flag, _translated_back(target, default, now))
+            yield from (flag, _translated_back(target, default, now, usual))
 
 
-def _translated_back(target: Any, default: str, now: Mapping[str, Any]) -> str:
+def _translated_back(
+    target: Any, default: str, now: Mapping[str, Any], usual: Mapping[str, Any]
+) -> str:
     """The value of a flag that is not just passed to an option."""
     if isinstance(target, OneOf):
         fits = (
@@ -87,10 +89,9 @@ def _translated_back(target: Any, default: str, now: Mapping[str, Any]) -> str:
         )
         return next(fits, default)
     settings = target(default) if callable(target) else {}
-    changed = (
-        _text(now[name]) for name, value in settings.items() if now.get(name, value) != value
+    return next(
+        (_text(now[name]) for name in settings if now.get(name) != usual.get(name)), default
     )
-    return next(changed, default)
 
 
 def _printed_flags(preset: Preset) -> dict[str, str]:

@@ -67,7 +67,7 @@ class C45Model(TreeModel):
     def predict(self, features: Table) -> np.ndarray:
         return self.tree.predict(features.cells, self.learner.laplace)
 
-    def _wording(self) -> Wording:
+    def wording(self) -> Wording:
         as_weka = self.learner.min_gap > 0
         return Wording(self.tree, self.attributes, self.target, as_weka, self.learner.binary)
 

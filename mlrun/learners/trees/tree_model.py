@@ -32,7 +32,7 @@ class TreeModel(Model, Record):
         return self.tree.predict(features.cells)
 
     def describe(self) -> str:
-        wording = self._wording()
+        wording = self.wording()
         lines = [self.title, "-" * 18, f": {wording.leaf(0)}" if wording.is_leaf(0) else ""]
         for depth, parent, node, condition in wording.steps():
             if node is None or wording.is_leaf(node):
@@ -45,7 +45,7 @@ class TreeModel(Model, Record):
         return "\n".join(lines)
 
     def explain(self, row: Table) -> str:
-        wording, parents, values = self._wording(), self.tree.parents(), row.values
+        wording, parents, values = self.wording(), self.tree.parents(), row.values
         ends = sorted(self.tree.leaves_of(values)[0], key=lambda end: (-end[1], end[0]))
         paths = [self._path(wording, parents, values[0], end) for end, _ in ends[:MOST_PATHS]]
         if len(ends) == 1:
@@ -63,7 +63,7 @@ class TreeModel(Model, Record):
 
     def dot(self) -> str:
         """The tree in Graphviz's DOT language."""
-        wording = self._wording()
+        wording = self.wording()
 
         def shape(name: str, node: int | None, parent: int) -> str:
             if node is None or wording.is_leaf(node):
@@ -77,7 +77,7 @@ class TreeModel(Model, Record):
             lines.append(f"  n{parent} -> {name} [label={_quoted(condition)}];")
         return "\n".join([*lines, "}", ""])
 
-    def _wording(self) -> Wording:
+    def wording(self) -> Wording:
         return Wording(self.tree, self.attributes, self.target)
 
     def _before_subtree(self, wording: Wording, node: int) -> str:

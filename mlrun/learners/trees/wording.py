@@ -8,7 +8,7 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.learners.trees.tree import MISSING_BRANCH, Kind, Trees
-from mlrun.support.text import aligned, decimals, one_line, readable
+from mlrun.support.text import aligned, decimals, java_double, one_line, readable
 
 MOST_EMPTY_LEAVES = 100
 """A test with more empty branches than this shows them as one."""
@@ -77,7 +77,7 @@ class Wording:
             declared = 0 <= value < len(attribute.labels)
             return one_line(attribute.labels[int(value)]) if declared else "?"
         if self._as_weka:
-            return _java_double(value) if self._java_numbers else decimals(value, 6)
+            return java_double(value) if self._java_numbers else decimals(value, 6)
         if attribute.type == "date" and abs(value) < 2**53:
             return str(np.datetime64(math.floor(value), "ms")).removesuffix(".000")
         return number(value)
@@ -142,12 +142,5 @@ def _leading_entries(trees: Trees) -> tuple[np.ndarray, np.ndarray]:
 
 def _weight_text(weight: float) -> str:
     if 0.005 <= weight < 1e15:
-        return _java_double(math.floor(100 * weight + 0.5) / 100)
+        return java_double(math.floor(100 * weight + 0.5) / 100)
     return "0.0" if weight < 0.005 else f"{weight:.6g}"
-
-
-def _java_double(value: float) -> str:
-    if 1e-3 <= abs(value) < 1e7 or not value or not math.isfinite(value):
-        return repr(value)
-    digits, _, power = np.format_float_scientific(value, trim="0").partition("e")
-    return f"{digits}E{int(power)}"
