@@ -27,10 +27,11 @@ def any_value(_: str) -> Settings:
     return {}
 
 
-class OneOf(NamedTuple):
+class OneOf:
     """A flag of which only some values are supported. `1` and `1.0` are the same value."""
 
-    choices: Mapping[str, Settings]
+    def __init__(self, choices: Mapping[str, Settings]) -> None:
+        self.choices = choices
 
     def __call__(self, text: str) -> Settings | None:
         value = _value_of(text)
