@@ -41,7 +41,7 @@ def describe(data: Any, *, html: PathLike | None = None, **settings: Any) -> Des
         try:
             problem = pose(dataset, roles)
         except MlrunError as error:
-            if vars(roles) != vars(Roles()):
+            if vars(roles) != vars(Roles()) or reading.reading:
                 raise
             # Data that cannot be learned from as it stands needs describing all the more.
             note = f"No column is taken as the class: {error.message}"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from mlrun.data.attribute import Attribute
 from mlrun.data.columns import name_words
 from mlrun.data.dataset import Dataset
 from mlrun.data.retyping import TRUTHS, distinct
@@ -12,8 +13,6 @@ from mlrun.data.retyping import TRUTHS, distinct
 FEWEST_ROWS = 5
 _DISTINCT_SHARE = 0.9
 _ROWS_TO_ALLOW_GAPS = 20
-_ROWS_TO_ALLOW_SHUFFLING = 50
-"""Fewer whole measurements of so narrow a range may all differ by chance."""
 _LARGEST_MEAN_STEP = 3
 _SPARSEST_NUMBERING = 10
 _LEAST_HIGH_SERIAL = 1000
@@ -24,13 +23,13 @@ _SUBJECT = (
     "|client|speaker|employee|student|player|athlete|animal|rat|mouse"
 )
 _SUBJECT_WITH_ID_WORD = (
-    f"{_SUBJECT}|sub|pat|pt|p|r|resp|cust|emp|child|pupil|member"
+    f"{_SUBJECT}|sub|pat|pt|resp|cust|emp|child|pupil|member"
     "|passenger|family|household|sample|specimen|case|account|order|record|study"
 )
 """Alone, these may as well name a count or a category."""
 _QUANTITY = (
-    r"\b(x\d+|t|year|yr|quarter|month|week|day|date|hour|minute|second|time|period|age|dose|size"
-    r"|level|rank|position|place|pick|score|count)s?\b"
+    r"\b(x\d*|t|year|yr|quarter|month|week|day|date|hour|minute|second|time|period|age|dose|size"
+    r"|level|count)s?\b"
 )
 """What may count up by one and still be a measurement."""
 
@@ -54,15 +53,12 @@ def subject_identifiers(dataset: Dataset, candidates: Iterable[int]) -> list[int
     counts = {}
     for at in candidates if dataset.types_guessed else ():
         attribute, name = dataset.attributes[at], _words(dataset, at)
-        is_bare = re.fullmatch(f"(?:{_SUBJECT})", name) is not None
-        if (is_bare or _is_subject_id(name)) and attribute.type in ("numeric", "nominal"):
+        is_named = re.fullmatch(_SUBJECT, name) or _is_subject_id(name)
+        if is_named and attribute.type in ("numeric", "nominal"):
             values = dataset.table.column(at)
             levels, known = distinct(values), np.count_nonzero(~np.isnan(values))
-            # Alone, the word may head a yes or no, or a count.
-            is_flag = len(levels) < 3 and (
-                attribute.is_numeric or TRUTHS.keys() & set(map(str.lower, attribute.labels))
-            )
-            if 1 < len(levels) < known and not (levels % 1).any() and not (is_bare and is_flag):
+            is_whole = not (levels % 1).any()
+            if 1 < len(levels) < known and is_whole and not _is_flag(attribute, levels):
                 counts[at] = len(levels)
     return sorted(counts, key=counts.__getitem__)
 
@@ -80,16 +76,26 @@ def is_plainly_an_id(dataset: Dataset, position: int) -> bool:
     return bool(is_plain and evident_identifiers(dataset, [position]))
 
 
+def _is_flag(attribute: Attribute, levels: np.ndarray) -> bool:
+    """Two values such as 0 and 1, or Groom and Bride, are no two subjects."""
+    if attribute.is_numeric or len(levels) > 2:
+        return levels.tolist() == [0, 1]
+    return all(
+        label.lower() in TRUTHS or (label.isalpha() and label[2:]) for label in attribute.labels
+    )
+
+
 def _words(dataset: Dataset, position: int) -> str:
     return " ".join(name_words(dataset.attributes[position].name))
 
 
 def _is_subject_id(name: str) -> bool:
     pattern = (
-        f"id|seqn|mrn|(.* )?(({_SUBJECT_WITH_ID_WORD}) ?({_ID_WORD})|({_SUBJECT}) ?(code|name))"
+        "[psr]?id|seqn|mrn"
+        f"|(.* )?(({_SUBJECT_WITH_ID_WORD}) ?({_ID_WORD})|({_SUBJECT}) ?(code|name))"
         f"|id ({_SUBJECT_WITH_ID_WORD})"
     )
-    return re.fullmatch(pattern, name) is not None and name not in ("prow", "pref", "pkey", "pnum")
+    return re.fullmatch(pattern, name) is not None
 
 
 def _reason(dataset: Dataset, position: int, needs_name: bool) -> str:
@@ -103,14 +109,11 @@ def _reason(dataset: Dataset, position: int, needs_name: bool) -> str:
             return "its text differs in every row"
     elif attribute.type != "numeric" or not dataset.is_guessed(position) or values[0] % 1:
         return ""
-    elif is_named or not re.search(_QUANTITY, _words(dataset, position)):
+    elif is_named or attribute.name == "X" or not re.search(_QUANTITY, _words(dataset, position)):
         if _counts_rows(values, position, is_named):
             return "it is a running number"
-        is_long = len(values) >= _ROWS_TO_ALLOW_SHUFFLING
-        if position == 0 and (is_long or is_named) and _counts_rows(np.sort(values), 0, is_named):
-            return "it is a running number in another order"
         if position == 0 and _numbers_a_sample(dataset):
-            return "it holds the numbers of a sample of rows"
+            return "it is a running number in another order"
     if is_named and _is_nearly_distinct(values, _words(dataset, position)):
         return "its name says so and its values hardly repeat"
     return ""

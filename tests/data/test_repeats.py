@@ -160,3 +160,29 @@ def test_row_numbers_that_were_shuffled_are_no_predictor(name, rows):
     renamed = mlrun.evaluate(frame.rename(columns={name: "age"}), "c45")
     assert "identifier" not in str(renamed)
     assert [each[:15] for each in renamed.warnings] == ["'age' gives the"] * (rows >= 50)
+
+
+@pytest.mark.parametrize("name", ["id", "Subject", "Patid", "child_id"])
+def test_a_few_named_subjects_are_a_group_whatever_the_class(name):
+    frame = noise(40).assign(**{name: np.arange(40) % 4})
+    report = mlrun.evaluate(frame, "zeror")
+    assert "4-fold cross-validation, keeping 4 groups whole" in str(report)
+    assert (
+        mlrun.describe(frame).to_dict()["data"]["attributes"]
+        == report.to_dict()["data"]["attributes"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("state", "ABCD"),
+        ("store_id", range(4)),
+        ("student", ["yes", "no"] * 2),
+        ("patient", [0, 1] * 2),
+        ("child", range(4)),
+    ],
+)
+def test_a_category_or_a_count_is_no_subject(name, values):
+    frame = noise(40).assign(**{name: list(values) * 10})
+    assert not mlrun.evaluate(frame, "zeror", class_="y").to_dict()["validation"]["grouped"]

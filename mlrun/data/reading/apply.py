@@ -1,7 +1,7 @@
 """From a plan and a batch of raw columns to a table. Nothing is guessed here."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,7 +43,8 @@ def apply(plan: Plan, batch: Batch, remarks: Remarks, merges_labels: bool) -> Ta
     doubt, and is left as text."""
     rows, width = len(batch.lines), len(plan.columns)
     require_memory(8 * rows * width, f"a table of {rows:,} rows and {width:,} columns")
-    cells = np.empty((rows, width), order="F")
+    has_room = batch.room is not None and width == len(batch.columns)
+    cells: Any = batch.room if has_room else np.empty((rows, width), order="F")
 
     def typed(at: int) -> _Typed:
         column, raw, values = plan.columns[at], batch.columns[plan.positions[at]], cells[:, at]
@@ -54,7 +55,7 @@ def apply(plan: Plan, batch: Batch, remarks: Remarks, merges_labels: bool) -> Ta
             is_sorted = merges_labels and (column.as_written or at == width - 1)
             result = _labels(column, plan, as_cells(raw), merges_labels, is_sorted, values)
         if isinstance(raw, Cells):
-            raw.cache.clear()  # which frees as much as the column took
+            raw.cache.clear()  # since its significands may have been overwritten
         return result
 
     columns = list(thread_map(typed, range(width), may_be_quick=True))

@@ -20,6 +20,7 @@ def test_many_numbers_with_one_unit_are_numbers(form):
     "cells",
     [
         ["36 months", "60 months"] * 10,
+        [f"1:{number}" for number in range(5, 99)],
         [f"{1000 + number}A" for number in NUMBERS],
         [f"Room {number}" for number in NUMBERS],
         [f"{number}{'AB'[number % 2]}" for number in NUMBERS[:12]],

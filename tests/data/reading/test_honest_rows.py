@@ -115,6 +115,18 @@ def test_a_last_row_that_was_filled_with_means_is_data():
     assert len(read("p,q,y\n" + "".join(f"{p},{q},yes\n" for p, q in rows))) == 301
 
 
+def test_a_last_row_of_means_without_its_label_is_data():
+    values = np.random.default_rng(1).normal(50, 9, size=(300, 2)).round(1)
+    rows = "".join(f"{p},{q},yes\n" for p, q in values)
+    dataset = read("p,q,y\n" + rows + "{},{},\n".format(*values.mean(axis=0)))
+    assert (len(dataset), dataset.warnings) == (301, ())
+
+
+def test_last_rows_of_a_late_label_that_could_name_a_statistic_are_data():
+    rows = "".join(f"{n * n % 31},{'y' if n < 150 else 'n'}\n" for n in range(200))
+    assert len(read("x,spam\n" + rows)) == 200
+
+
 def test_open_ended_bands_are_labels():
     assert read("age,y\n15-,1\n25-,2\n35-,4\n").attributes[0].labels == ("15-", "25-", "35-")
 

@@ -44,15 +44,22 @@ class RowSigns:
     def statistic(self, row: Row) -> str:
         """The row's name, if that is a statistic's and no label of the data."""
         pattern = _NAME.format(TOTAL, f"|{_MEAN}|{_SPREAD}")
-        words = list(filter(is_word, row.filled))[:2] or row.filled[:1]
+        words = list(filter(is_word, row.filled))[:1] or row.filled[:1]
         names = (word for word in words if len(word) < 64 and re.fullmatch(pattern, word))
         return next((name for name in names if not self.is_label(name)), "")
 
     def is_label(self, text: str) -> bool:
         """Whether several ordinary rows have it, or the training data."""
-        rows = (row for row in self._survey.sample if text in row.cells)
-        is_repeated = sum(not self.is_misfit(row) for row in rows) > 1
+        seen = {
+            row.line: row for row in (*self._survey.sample, *self._survey.tail) if text in row.cells
+        }
+        is_repeated = sum(not self.is_misfit(row) for row in seen.values()) > 1
         return is_repeated or any(text in labels for labels in self._trained)
+
+    def has_new_word(self, row: Row) -> bool:
+        return any(
+            is_word(text) and text not in self._column(at) for at, text in enumerate(row.cells)
+        )
 
     def is_misfit(self, row: Row) -> bool:
         """Whether it lacks a label that the other rows have, or has a word among numbers."""

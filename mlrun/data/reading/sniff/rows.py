@@ -111,13 +111,17 @@ class RowJudge:
         are_all_sums = are_sums and sums.hits.sum() == np.count_nonzero(np.nan_to_num(values))
         are_means = 2 * means.hits.sum() > np.count_nonzero(np.nan_to_num(values))
         fine_means = sum(each % 1 and _significant_digits(each) > 3 for each in values[means.hits])
-        are_unlikely = (are_sums and digits > 1) or (are_means and fine_means > 0)
+        # A row whose gaps were filled in holds means too, but has no name of its own.
+        are_unlikely = (are_sums and digits > 1) or (
+            are_means and fine_means > 0 and self._signs.has_new_word(row)
+        )
         if (is_named and (sums.holds or are_means)) or (is_misfit and are_unlikely):
             self._leave_out([row.line])
         elif are_sums and sums.parts > _FEWEST_PARTS and digits > 3:
             self._doubtful[row.line] = "holds the sums of other rows, but is not named as a total"
         elif may_warn and (
-            (are_all_sums and row is self._tail[-1]) or (are_means and fine_means > 1)
+            (are_all_sums and row is self._tail[-1])
+            or (are_means and fine_means > 1 and self._signs.has_new_word(row))
         ):
             warning = (
                 f"Line {row.line} ({shown(row.filled[0])}) holds the sums or means of the rows "

@@ -133,7 +133,7 @@ def _holds_dates(
 def _holds_durations(cells: Cells, shapes: dict[str, int], marks: frozenset[str]) -> bool:
     """A few texts of two parts could as well be ratios, such as 60:40."""
     fitting = {text for text in shapes if duration_unit(text)}
-    if not fitting or any(map(is_number, shapes)):
+    if not fitting or any(re.fullmatch(r"[\d:.,]+", text) for text in shapes.keys() - fitting):
         return False
     is_duration = _mask(cells, fitting)
     are_sure = {duration_unit(text) for text in fitting} <= {THREE_PARTS, SECONDS}

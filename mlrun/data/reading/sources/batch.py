@@ -61,13 +61,14 @@ class Batch(NamedTuple):
     """By line, the rows with too few or too many cells, which the columns hold padded or cut."""
     blank: Sequence[int] = ()
     """The lines that have cells, but nothing in them. They are no rows of the batch."""
+    room: np.ndarray | None = None
+    """The memory that holds its columns' significands. The table takes it over."""
 
     def take(self, rows: np.ndarray) -> "Batch":
         if len(rows) == len(self.lines):
             return self
-        return self._replace(
-            lines=self.lines[rows], columns=[each.take(rows) for each in self.columns]
-        )
+        columns = [column.take(rows) for column in self.columns]
+        return self._replace(lines=self.lines[rows], columns=columns, room=None)
 
     def without(self, lines: Iterable[int]) -> "Batch":
         left_out = np.fromiter(lines, np.int64)

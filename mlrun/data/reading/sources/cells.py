@@ -49,13 +49,15 @@ class Cells:
         self.data, self.starts, self.ends = memoryview(data).cast("B"), starts, ends
         self.categories = categories
         self.cache: dict[object, Any] = {}
+        self.room: np.ndarray | None = None
+        """Zeros that the shapes' significands may take, once."""
 
     @staticmethod
     def of(texts: Sequence[str]) -> "Cells":
         joined = "".join(texts)
         sized = texts if joined.isascii() else [text.encode(errors="replace") for text in texts]
         data = joined.encode(errors="replace")
-        check_size(len(data))
+        _check_size(len(data))
         offsets = np.zeros(len(texts) + 1, np.int32)
         np.cumsum(np.fromiter(map(len, sized), np.int32, len(texts)), out=offsets[1:])
         return Cells.packed(data, offsets)
@@ -103,7 +105,11 @@ class Cells:
 
     def _shapes(self) -> Shapes:
         size, most = len(self), min(len(self), _MOST_SHAPES)
-        codes, significands = np.empty(size, np.int16), np.zeros(size, np.int64)
+        codes, significands = (
+            np.empty(size, np.int16),
+            np.zeros(size, np.int64) if self.room is None else self.room.view(np.int64),
+        )
+        self.room = None
         room, counts = (
             np.empty(_ROOM_FOR_A_SHAPE * (most + 1), np.uint8),
             np.zeros(most + 1, np.int32),
@@ -151,7 +157,39 @@ class Cells:
         return numbers
 
 
-def check_size(size: int) -> None:
+class GrowingCells:
+    """A long column while its parts arrive. A part's cells lie end to end."""
+
+    def __init__(self) -> None:
+        self._data, self._offsets = np.empty(0, np.uint8), np.zeros(1, np.int32)
+        self._size = self._count = 0
+
+    def add(self, part: Cells, expected_parts: float) -> None:
+        size, count = self._size + len(part.data), self._count + len(part)
+        _check_size(size)
+        self._data = _with_room(self._data, self._size, size, len(part.data) * expected_parts)
+        self._offsets = _with_room(
+            self._offsets, self._count + 1, count + 1, len(part) * expected_parts
+        )
+        self._data[self._size : size] = part.data
+        np.add(part.ends, self._size, out=self._offsets[self._count + 1 : count + 1])
+        self._size, self._count = size, count
+
+    def finished(self, room: np.ndarray) -> Cells:
+        cells = Cells.packed(self._data[: self._size], self._offsets[: self._count + 1])
+        cells.room = room
+        return cells
+
+
+def _with_room(array: np.ndarray, used: int, needed: int, expected: float) -> np.ndarray:
+    if needed <= len(array):
+        return array
+    grown = np.empty(min(int(max(1.1 * expected, 2 * len(array), needed)), MOST_BYTES), array.dtype)
+    grown[:used] = array[:used]
+    return grown
+
+
+def _check_size(size: int) -> None:
     if size > MOST_BYTES:
         raise MlrunError(
             "the texts of one column come to more than the limit of 2 GB.",

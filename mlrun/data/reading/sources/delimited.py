@@ -9,7 +9,7 @@ import numpy as np
 
 from mlrun.data.reading.plan import Dialect
 from mlrun.data.reading.sources.batch import HEAD_ROWS, Batch, RawColumn, Row, batch_of
-from mlrun.data.reading.sources.cells import Cells, check_size
+from mlrun.data.reading.sources.cells import Cells, GrowingCells
 from mlrun.data.reading.sources.records import delimiter, split_rows, tidied, whole_rows
 from mlrun.data.source import Text
 from mlrun.support.memory import require_memory
@@ -23,8 +23,8 @@ _PIECE_SIZE_PER_COLUMN = 5000
 """Arrow pays a fixed price for each column of each piece."""
 _HEAD_SIZE = 200_000
 _FEWEST_HEAD_LINES = 20
-_BYTES_FOR_A_CELL = 22
-"""Its offset, shape, significand and value."""
+_BYTES_FOR_A_CELL = 16
+"""Its offset, shape and value, and a little text."""
 
 
 def lines_from(text: Text, first_line: int) -> Iterator[bytes]:
@@ -95,12 +95,14 @@ class Delimited:
             return self._chunks(chain(first, pieces))
         else:
             self._text.forget_when_read()
-            self._whole = [self._joined(thread_map(self._cut, chain(first, pieces)))]
+            self._whole = [
+                self._joined(thread_map(self._cut, chain(first, pieces)), self._text.size)
+            ]
         return self._whole
 
     def _chunks(self, pieces: Iterator[tuple[bytes, int]]) -> Iterator[Batch]:
         while chunk := list(islice(pieces, PIECES_IN_A_CHUNK)):
-            yield self._joined(thread_map(self._cut, chunk))
+            yield self._joined(thread_map(self._cut, chunk), sum(len(piece) for piece, _ in chunk))
 
     def _cut_by_csv(self, piece: bytes, line: int) -> Batch:
         return batch_of(
@@ -110,22 +112,25 @@ class Delimited:
     def _cut(self, numbered: tuple[bytes, int]) -> Batch:
         return _cut_by_arrow(*numbered, self._dialect, self._width) or self._cut_by_csv(*numbered)
 
-    def _joined(self, parts: Iterable[Batch]) -> Batch:
-        """Each part's cells lie end to end, and are copied at once, so that its memory is reused."""
+    def _joined(self, parts: Iterable[Batch], size: int) -> Batch:
+        """Each part is copied at once, so that its memory is reused. `size` is about how many bytes
+        of text they are together."""
         lines, ragged, blank, rows = [], dict[int, Row](), list[int](), 0
-        packed = [(bytearray(), bytearray(4)) for _ in range(self._width)]
+        growing = [GrowingCells() for _ in range(self._width)]
         for part in parts:
             lines.append(part.lines)
             ragged |= part.ragged
             blank += part.blank
             rows += len(part.lines)
             require_memory(_BYTES_FOR_A_CELL * rows * self._width, "even the start of this file")
-            for (data, offsets), cells in zip(packed, cast(list[Cells], part.columns), strict=True):
-                check_size(len(data) + len(cells.data))
-                offsets += (cells.ends + len(data)).data
-                data += cells.data
-        columns = [Cells.packed(data, np.frombuffer(offsets, np.int32)) for data, offsets in packed]
-        return _without_blank_rows(Batch(np.concatenate(lines), [*columns], ragged, blank), columns)
+            columns = cast(list[Cells], part.columns)
+            part_size = sum(len(each.data) for each in columns) + len(part.lines) * self._width
+            for whole, cells in zip(growing, columns, strict=True):
+                whole.add(cells, size / max(part_size, PIECE_SIZE / 2))
+        room = np.zeros((rows, self._width), order="F")
+        columns = [whole.finished(room[:, at]) for at, whole in enumerate(growing)]
+        batch = Batch(np.concatenate(lines), [*columns], ragged, blank, room)
+        return _without_blank_rows(batch, columns)
 
 
 def _cut_by_arrow(piece: bytes, first_line: int, dialect: Dialect, width: int) -> Batch | None:
@@ -145,6 +150,7 @@ def _cut_by_arrow(piece: bytes, first_line: int, dialect: Dialect, width: int) -
     try:
         table = csv.read_csv(
             pa.py_buffer(piece),
+            memory_pool=pa.system_memory_pool(),
             read_options=csv.ReadOptions(
                 use_threads=False, block_size=len(piece) + 1, column_names=names
             ),

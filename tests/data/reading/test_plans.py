@@ -1,0 +1,114 @@
+"""A plan is printed, taken back and obeyed; doubts stop only what they concern."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+import mlrun
+
+SIZES = "Big", "big", "small"
+MESSY = "Cellar\n\nbatch;day;price;size;ripe\n" + "".join(
+    f"{n:03};{n + 1:02}/02/2024;1.{200 + n * n % 17},50 €;{SIZES[n % 3]};{n % 2}\n"
+    for n in range(20)
+)
+DOUBTFUL = "family,gears,power,use\n" + "".join(
+    f"{'136A' if n == 9 else 100 + n // 3},{'rotary' if n == 5 else 4 + n % 3},"
+    f"{'about 55' if n == 7 else 'NA' if n == 8 else 30 + n * n % 31},{'ab'[n % 2]}\n"
+    for n in range(60)
+)
+
+
+def write(name, text):
+    Path(name).write_text(text)
+    return name
+
+
+@pytest.mark.parametrize(
+    "roles", [(), ("--time", "day", "--ignore", "day"), ("--group", "size", "--time", "none")]
+)
+def test_a_plan_gives_the_report_that_it_came_from(cli, cli_json, roles):
+    write("plan.yaml", cli("describe", write("d.csv", MESSY), *roles, "--format", "yaml").stdout)
+    guessed = cli_json("evaluate", "d.csv", "--learner", "knn", *roles)
+    pinned = cli_json("evaluate", "d.csv", "--learner", "knn", "--reading", "plan.yaml")
+    for part in ("summary", "validation", "task"):
+        assert pinned[part] == guessed[part]
+    assert pinned["data"]["attributes"] == guessed["data"]["attributes"]
+
+
+def test_a_plan_settles_what_the_next_file_does_not_show(cli):
+    plan = cli("describe", write("d.csv", MESSY), "--format", "yaml").stdout
+    assert yaml.safe_load(plan)["columns"][1] == {
+        "name": "day",
+        "role": "time",
+        "type": "date",
+        "date-order": "day-first",
+    }
+    write("plan.yaml", plan)
+    write("next.csv", "Cellar\n\nbatch;day;price;size;ripe\n1;01/02/2024;1.200;big;0\n")
+    frame = mlrun.load("next.csv", reading="plan.yaml").to_pandas()
+    assert (str(frame.day[0].date()), frame.price[0]) == ("2024-02-01", 1200)
+    write("next.csv", "Cellar\n\nbatch;day;price;size;ripe\n1;01/02/2024;cheap;big;0\n")
+    with pytest.raises(mlrun.MlrunError, match="'cheap' in the column 'price' is not a number"):
+        mlrun.load("next.csv", reading="plan.yaml")
+
+
+def test_a_pinned_line_is_left_out_only_while_it_has_its_text(cli):
+    write("plan.yaml", "leave-out: {3: Draft}")
+    assert len(mlrun.load(write("d.csv", "k,x\na,1\nDraft,2\nc,7\n"), reading="plan.yaml")) == 2
+    assert len(mlrun.load(write("d.csv", "k,x\na,1\nb,2\nc,7\n"), reading="plan.yaml")) == 3
+
+
+@pytest.mark.parametrize(
+    ("plan", "message"),
+    [
+        ("- a", "this is not a plan"),
+        ("seperator: tab", "Did you mean 'separator'"),
+        ("columns: [{name: day, type: numbr}]", "'type' takes numeric"),
+        ("columns: [{name: dy}]", "has columns that are not here: 'dy'"),
+        ("columns: day", "'columns' takes a list"),
+        ("leave-out: [3]", "'leave-out' takes lines"),
+        ("encoding: latin-77", "there is no encoding 'latin-77'"),
+        ("columns: [{name: day, role: class}, {name: ripe, role: class}]", "two columns the role"),
+    ],
+)
+def test_a_mistake_in_a_plan_is_named(cli, plan, message):
+    command = "describe", write("d.csv", MESSY), "--reading", write("plan.yaml", plan)
+    assert message in cli(*command, status=2).stderr
+
+
+def test_all_doubts_are_named_with_options_that_settle_them(cli, cli_json):
+    command = "evaluate", write("d.csv", DOUBTFUL), "--group", "family", "--learner", "zeror"
+    message = cli(*command, status=2).stderr
+    assert "Line 7: 'rotary' in the column 'gears'" in message
+    assert "Line 9: 'about 55' in the column 'power'" in message
+    assert "136A" not in message
+    for option, value in (
+        ("--missing", "rotary,NA,about 55"),
+        ("--nominal-columns", "gears,power"),
+        ("--ignore", "gears,power"),
+    ):
+        assert f"{option} {value}" in message.replace("'", "")
+        assert cli_json(*command, option, value)["summary"]["instances"] == 60
+
+
+def test_describe_shows_doubts_about_columns_and_rows(cli, cli_json):
+    file = write("d.csv", DOUBTFUL + "1,2\n")
+    assert [each["line"] for each in cli_json("describe", file)["doubts"]] == [62, 11, 7, 9]
+    assert "'rotary'" in cli("describe", file).stdout.partition("=== Doubts ===")[2]
+    cli("describe", file, "--require", "doubts<=0", status=1)
+
+
+def test_numbers_with_a_slip_are_no_identifier(cli):
+    rows = "".join(f"{'oops' if n == 3 else n * 1.37},{n % 7},{'ab'[n % 2]}\n" for n in range(40))
+    assert (
+        "'oops'"
+        in cli("evaluate", write("d.csv", f"x,z,y\n{rows}"), "--learner", "zeror", status=2).stderr
+    )
+
+
+def test_labels_keep_their_text_unless_they_are_whole_numbers(cli):
+    for cells, labels in ((["2.1", "2.10"], ["2.1", "2.10"]), (["1.0", "1", "0"], ["0", "1"])):
+        rows = "".join(f"{n * n % 7},{cells[n % len(cells)]}\n" for n in range(12))
+        report = mlrun.evaluate(write("d.csv", f"x,y\n{rows}"), "zeror", task="classification")
+        assert [each["label"] for each in report.to_dict()["classes"]] == labels
