@@ -59,7 +59,7 @@ def write(path: PathLike, report: Description, command: str) -> None:
         subtitle=f"{counted(len(dataset), 'row')}, {counted(len(names), 'attribute')}",
         information=[
             *((key.replace("_", " ").capitalize(), n) for key, n in report.figures().items()),
-            ("Notes", "\n".join(dataset.notes)),
+            ("Notes", "\n".join([*dataset.notes, *report.doubt_lines])),
         ],
         warnings=report.warnings,
         command=command,
