@@ -1,7 +1,10 @@
 """Any scikit-learn-compatible classifier or regressor, by its import path."""
 
+import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any, ClassVar
 
 from mlrun.data.encoding import Scale
@@ -14,6 +17,10 @@ from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
+
+_NUMBER = re.compile(r"[-+]?(\.?inf(inity)?|nan|(\d+\.?\d*|\.\d+)e[-+]?\d+)", re.IGNORECASE)
+"""Those that a spec keeps as text, since there they may be labels."""
+_NAMES_A_CLASS = re.compile(r"([a-z_]\w*\.)+[A-Z]\w*(\s|$)")
 
 
 @learners.register("estimator")
@@ -48,18 +55,25 @@ class Estimator(Learner):
                 f"'{train.target.name}' is {train.target.type}.",
                 "Choose another --class or --task, or another estimator.",
             )
-        with outside_call(declared.__name__):
-            estimator = declared(**self._arguments(declared, train, seed))
-            if self.path.startswith("lightgbm."):
-                estimator.set_params(verbose=-1)
+        estimator = self.unfitted(train, seed)
         usual: Scale = "off" if input_tag(estimator, "positive_only") else "standardise"
         given = ", ".join(f"{key}={value!r}" for key, value in self.parameters.items())
         return fit_estimator(estimator, f"{self.path}({given})", train, self.scale or usual)
 
+    def unfitted(self, train: Task, seed: int) -> Any:
+        declared = estimator_class(self.path)
+        arguments = self._arguments(declared, train, seed)
+        inner = {key: arguments.pop(key) for key in list(arguments) if "__" in key}
+        with outside_call(declared.__name__):
+            estimator = declared(**arguments).set_params(**inner)
+            return (
+                estimator.set_params(verbose=-1) if self.path.startswith("lightgbm.") else estimator
+            )
+
     def _arguments(self, declared: Any, train: Task, seed: int) -> dict[str, Any]:
         known = declared._get_param_names()
         for key, value in self.parameters.items():
-            if key not in known:
+            if key.partition("__")[0] not in known:
                 raise MlrunError(
                     f"{declared.__name__} has no parameter '{key}'.{did_you_mean(key, known)}",
                     f"Its parameters: {listed(known, 40)}.",
@@ -69,7 +83,8 @@ class Estimator(Learner):
         ours: dict[str, Any] = {"random_state": seed % 2**32}
         if not self.path.startswith("sklearn."):
             ours["n_jobs"] = 1  # others default to every core, which the folds already share
-        arguments = {key: ours[key] for key in ours if key in known} | dict(self.parameters)
+        arguments = {key: ours[key] for key in ours if key in known}
+        arguments |= {key: _built(value, train, seed) for key, value in self.parameters.items()}
         if isinstance(arguments.get("class_weight"), Mapping):
             arguments["class_weight"] = _by_position(arguments["class_weight"], train)
         return arguments
@@ -78,10 +93,50 @@ class Estimator(Learner):
 def _typed(value: Any) -> Any:
     """A value from the command line is text, which is read as it would be in a spec file."""
     if not isinstance(value, str):
-        return value
+        return _plain(value)
     from mlrun.spec.yaml_text import parse_yaml
 
     return None if value == "None" else parse_yaml(value)
+
+
+def _plain(value: Any) -> Any:
+    """A value from Python as one that a spec, and so JSON, can hold."""
+    if isinstance(value, list | tuple):
+        return type(value)(map(_plain, value))
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    if not hasattr(value, "get_params") or isinstance(value, type):
+        return value
+    module = type(value).__module__
+    path = f"{module.partition('._')[0]}.{type(value).__name__}"
+    defaults = signature(type(value)).parameters
+    changed = {
+        key: _plain(each)
+        for key, each in value.get_params(deep=False).items()
+        if key not in defaults or repr(each) != repr(defaults[key].default)
+    }
+    return {"learner": path, **changed}
+
+
+def _built(value: Any, train: Task, seed: int) -> Any:
+    """A parameter as the estimator takes it, with its numbers and inner estimators."""
+    if isinstance(value, list | tuple):
+        items = [_built(item, train, seed) for item in value]
+        is_named_estimator = (
+            len(items) == 2 and isinstance(items[0], str) and hasattr(items[1], "fit")
+        )
+        return tuple(items) if is_named_estimator else type(value)(items)
+    named = value.get("learner") if isinstance(value, Mapping) else value
+    if isinstance(named, str) and (named == "estimator" or _NAMES_A_CLASS.match(named)):
+        if not isinstance(inner := learners.build(value), Estimator):
+            raise MlrunError(
+                f"an estimator can hold another estimator, but not {inner.name}.",
+                "Put that around the outer one.",
+            )
+        return inner.unfitted(train, seed)
+    if isinstance(value, str) and _NUMBER.fullmatch(value):
+        return float(value.lower().replace(".inf", "inf"))
+    return value
 
 
 def _by_position(by_label: Mapping[Any, Any], train: Task) -> dict[int, Any]:
