@@ -1,12 +1,15 @@
-"""Permutation importance: how much worse held-out rows score once an attribute is shuffled."""
+"""Permutation importance: how much worse held-out rows score once an attribute, or a word of a
+text, is shuffled."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from mlrun.analysis.held_out import mean_and_spread, sampled
+from mlrun.analysis.words import WordUses, telling_words, word_name
 from mlrun.data.table import Table
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
@@ -72,13 +75,14 @@ def permutation_importance(
     if evaluation.setup.scheme.goes_forward():
         donors = np.take_along_axis(donors, scored.splits[donors].argsort(kind="stable"), axis=1)
     score, figures = metric.of(scored), []
-    for column in tracked(range(len(features.attributes)), len(features.attributes), "attributes"):
-        answers = _shuffled_answers(scored, models, features, column, donors)
+    shuffled = _things_to_shuffle(features, scored.predicted)
+    for thing in tracked(shuffled, len(shuffled), "attributes"):
+        answers = _shuffled_answers(scored, models, features, thing, donors)
         scores = np.array([metric.of(replace(scored, answers=each)) for each in answers])
         figures.append(mean_and_spread(metric.better * (score - scores) + 0.0))
     losses, spreads = np.reshape(figures, (-1, 2)).T
     order = np.argsort(-losses, kind="stable")
-    names = [features.attributes[column].name for column in order]
+    names = [shuffled[at].name for at in order]
     return Importance(metric, score, len(scored), shuffles, names, losses[order], spreads[order])
 
 
@@ -89,11 +93,36 @@ def _affordable_rows(features: Table) -> int:
     return int(np.clip(_CELLS_PER_SHUFFLE / max(width * stored, 1), *_SAMPLE_BOUNDS))
 
 
+class _Shuffled(NamedTuple):
+    name: str
+    values: Callable[[], np.ndarray]
+    changed: Callable[[np.ndarray, np.ndarray], Table]
+    """From rows and their donors, those rows with their donors' values."""
+
+
+def _things_to_shuffle(features: Table, predicted: np.ndarray) -> list[_Shuffled]:
+    """A text is shuffled as a whole only where there are other columns to compare it with."""
+    things = []
+    for column, attribute in enumerate(features.attributes):
+        words = telling_words(features, column, predicted) if attribute.type == "string" else []
+        if not words or len(features.attributes) > 1:
+            changed = partial(_with_column, features, column)
+            things.append(_Shuffled(attribute.name, partial(features.column, column), changed))
+        for word in words:
+            uses = WordUses(features, column, word)
+            things.append(_Shuffled(word_name(attribute.name, word), uses.counts, uses.exchanged))
+    return things
+
+
 def _shuffled_answers(
-    scored: Predictions, models: Sequence[Model], features: Table, column: int, donors: np.ndarray
+    scored: Predictions,
+    models: Sequence[Model],
+    features: Table,
+    thing: _Shuffled,
+    donors: np.ndarray,
 ) -> list[Answers]:
     """The predictions after each shuffle. Only a row whose value changes is predicted again."""
-    own = features.column(column)
+    own = thing.values()
     given = own[donors]
     entries, shuffles = np.nonzero(((given != own) & ~(np.isnan(given) & np.isnan(own))).T)
     predicted = np.repeat(scored.predicted[None], len(donors), axis=0)
@@ -101,7 +130,7 @@ def _shuffled_answers(
 
     def predict(part: np.ndarray) -> None:
         rows, rounds = entries[part], shuffles[part]
-        changed = _with_column(features, rows, column, given[rounds, rows])
+        changed = thing.changed(rows, donors[rounds, rows])
         answers = models[scored.splits[rows[0]]].answer(changed)
         predicted[rounds, rows] = answers.for_classes(len(scored.target.labels)).predicted
         decisions[rounds, rows] = answers.decisions
@@ -113,8 +142,8 @@ def _shuffled_answers(
     return list(map(Answers, predicted, decisions))
 
 
-def _with_column(features: Table, rows: np.ndarray, column: int, values: np.ndarray) -> Table:
-    cells = features.cells[rows]
+def _with_column(features: Table, column: int, rows: np.ndarray, donors: np.ndarray) -> Table:
+    cells, values = features.cells[rows], features.column(column)[donors]
     if features.is_sparse:
         from scipy.sparse import csr_array
 

@@ -1,4 +1,4 @@
-"""The options of `curve` and `explain`."""
+"""The options of `curve`, `explain` and `predict`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -59,7 +59,7 @@ class ExplainOptions:
     only: Literal["importance", "mistakes"] | None = option(None, "Give one part, not both.")
     row: int | None = option(None, "Explain this row instead, counted from 1.", at_least=1)
     row_id: str | None = option(None, "Explain the row with this identifier instead.")
-    top: int = option(15, "How many attributes and mistakes to list.", at_least=1)
+    top: int = option(15, "How many attributes, mistakes or reasons to list.", at_least=1)
     metric: str | None = option(None, _METRIC_HELP)
     shuffles: int = option(5, "How often each attribute is shuffled.", at_least=1, at_most=1000)
     sample: int | None = option(
@@ -69,6 +69,14 @@ class ExplainOptions:
     @property
     def of_one_row(self) -> bool:
         return self.row is not None or self.row_id is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PredictOptions:
+    id: str | None = option(None, "The column that names the rows; by default as in training.")
+    reasons: int | None = option(
+        None, "Add so many of each row's largest contributions.", at_least=1, at_most=1000
+    )
 
 
 def require_plain(scheme: Scheme, purpose: str) -> None:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlrun.data.background import background_of
+from mlrun.data.table import Table
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 from mlrun.validation.evaluation import Setup
@@ -16,6 +18,7 @@ class DescribedModel(NamedTuple):
     model: Model
     description: str
     """Which model it is, and whether it has seen the row."""
+    background: Table
 
 
 def worst_mistakes(predictions: Predictions, most: int) -> Predictions:
@@ -70,7 +73,7 @@ def model_without_row(learner: Learner, setup: Setup, row: int) -> DescribedMode
         train = task.take(others)
     apart = "of another file" if setup.test else "without this one"
     description = f"{which}, trained on {counted(len(train), 'row')} {apart}."
-    return DescribedModel(fit_model(learner, train, seed), description)
+    return DescribedModel(fit_model(learner, train, seed), description, background_of(train))
 
 
 def tree_within(model: object) -> str:

@@ -84,7 +84,7 @@ def _take_options(given: Settings, plot: PathLike | None) -> ExplainOptions:
     options = configure(ExplainOptions, named)
     names = [*named] if plot is None else [*named, "plot"]
     if chosen := next((name for name in names if name in ("row", "row-id")), None):
-        idle = [name for name in names if name != chosen]
+        idle = [name for name in names if name not in (chosen, "top")]
     else:
         chosen = "only mistakes"
         idle = [name for name in names if name in _OF_IMPORTANCE and options.only == "mistakes"]
@@ -107,7 +107,9 @@ def _of_learner(
                 tested.dataset, task.features, task.target, task.outcomes, tested.ids
             )
             row = find_row(options.row, options.row_id, rows.ids, len(task))
-            return _of_row(learner, model_without_row(learner, setup, row), rows, row), tree
+            return _of_row(
+                learner, model_without_row(learner, setup, row), rows, row, options
+            ), tree
         if options.only == "mistakes":
             return _of_whole(setup.evaluate(learner), [], options), tree
         check_width(task.features)
@@ -142,9 +144,9 @@ def _of_trained(
         seen = rows.outcomes is not None and trained.checksum == checksum(
             Task(rows.features, rows.target, rows.outcomes, rows.dataset.weights)
         )
-        return _of_row(
-            trained.learner, DescribedModel(trained, saved_model_remark(seen)), rows, row
-        ), tree
+        explained = DescribedModel(trained, saved_model_remark(seen), trained.background_rows)
+        with damage_reported(trained.origin):
+            return _of_row(trained.learner, explained, rows, row, options), tree
 
 
 def _of_whole(
@@ -162,8 +164,17 @@ def _of_whole(
 
 
 def _of_row(
-    learner: Learner, explained: DescribedModel, rows: MatchedRows, position: int
+    learner: Learner,
+    explained: DescribedModel,
+    rows: MatchedRows,
+    position: int,
+    options: ExplainOptions,
 ) -> RowExplanation:
-    row = rows.features.take([position])
-    answers, reason = explained.model.answer(row), explained.model.explain(row)
-    return RowExplanation(learner, explained, rows, position, answers, reason)
+    from mlrun.analysis.contributions.reasons import Reasoner
+
+    row, model = rows.features.take([position]), explained.model
+    answers, reasoner = model.answer(row), Reasoner(model, explained.background)
+    reasons = reasoner.reasons(row, answers, max(reasoner.term_count, 1))
+    return RowExplanation(
+        learner, explained, rows, position, answers, model.explain(row), reasons, options.top
+    )

@@ -3,10 +3,12 @@
 import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from mlrun.analysis.options import PredictOptions
 from mlrun.api.saved_models import ModelSource, trained_model
 from mlrun.api.settings import ALREADY_TRAINED, Settings
 from mlrun.data.drift import Drift
@@ -14,7 +16,8 @@ from mlrun.data.load import read_in_chunks
 from mlrun.data.matching import MatchedRows, match_rows
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.writers.csv import csv_pieces
-from mlrun.reports.prediction_table import answer_columns, as_frame, as_typed, identified
+from mlrun.reports.prediction_table import as_frame, predicted_columns, reason_columns, scale_note
+from mlrun.saving.trained import damage_reported
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_csv_name, check_outputs, write_text
@@ -24,6 +27,8 @@ from mlrun.validation.run_options import RunOptions
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from mlrun.analysis.contributions.reasons import Reasoner
 
 _MOST_REMARKS = 20
 _MOST_PROBABILITIES = 4_000_000
@@ -35,7 +40,8 @@ class Predictor:
     def __init__(self, model: ModelSource, data: Any, **settings: Any) -> None:
         given = Settings(settings)
         self._reading, self._run = given.take(ReadOptions), given.take(RunOptions)
-        self._id = given.take_value("id")
+        options = given.take(PredictOptions)
+        self._id, self._reasons = options.id, options.reasons
         given.refuse_rest(ALREADY_TRAINED)
         self.trained, self._data = trained_model(model), data
         self.remarks: dict[str, str] = {}
@@ -62,18 +68,28 @@ class Predictor:
     def _answers(self, rows: MatchedRows, done: int) -> Iterator[dict[str, Any]]:
         """A chunk in parts, since with many classes its probabilities far outweigh it."""
         baseline, count = self.trained.baseline, len(rows.features)
-        step = _MOST_PROBABILITIES // baseline.size + 1
+        step = _MOST_PROBABILITIES // (baseline.size + 4 * (self._reasons or 0)) + 1
         for start in range(0, max(count, 1), step):
             part = np.arange(start, min(start + step, count))
             answers = Answers(np.empty((0, *baseline.shape)))
+            features = rows.features if count <= step else rows.features.take(part)
             if count:
-                features = rows.features if count <= step else rows.features.take(part)
                 answers = self.trained.answer(features)
-            columns = answer_columns(self.trained.schema.target, answers)
-            if rows.outcomes is not None:
-                columns = {"actual": as_typed(rows.target, rows.outcomes[part]), **columns}
-            ids = {name: texts[part] for name, texts in rows.ids.items()}
-            yield identified(done + part, ids, columns)
+            reasons = {}
+            if self._reasons:
+                with damage_reported(self.trained.origin):
+                    reasons = reason_columns(
+                        self._reasoner.reasons(features, answers, self._reasons)
+                    )
+            yield predicted_columns(self.trained.schema.target, rows, part, answers, reasons, done)
+
+    @cached_property
+    def _reasoner(self) -> "Reasoner":
+        from mlrun.analysis.contributions.reasons import Reasoner
+
+        reasoner = Reasoner(self.trained, self.trained.background_rows)
+        self.remarks[scale_note(self.trained.schema.target, reasoner.is_sampled)] = "Note"
+        return reasoner
 
     def csv(self) -> Iterator[str]:
         for number, columns in enumerate(self.chunks()):
@@ -102,7 +118,9 @@ def predict(
 def _as_frame(predictor: Predictor, data: Any) -> "pd.DataFrame":
     import pandas as pd
 
-    table = pd.concat(map(pd.DataFrame, predictor.chunks()), ignore_index=True)
+    chunks = list(predictor.chunks())
+    columns = {name: np.concatenate([each[name] for each in chunks]) for name in chunks[0]}
+    table = as_frame(columns, predictor.trained.schema.target)
     if isinstance(data, pd.DataFrame):
         table.index = data.index.delete([row - 1 for row in predictor.left_out])
-    return as_frame(table, predictor.trained.schema.target)
+    return table

@@ -8,6 +8,7 @@ from mlrun.api.plan import as_trained
 from mlrun.api.saved_models import ModelSource
 from mlrun.api.settings import Settings, learner_unless_model
 from mlrun.api.update import updated
+from mlrun.data.background import background_of
 from mlrun.data.dataset import Dataset
 from mlrun.data.load import read
 from mlrun.data.problem import Problem, pose
@@ -82,6 +83,7 @@ def packaged(
         training_seconds=seconds,
         weight=float(problem.task.weights[problem.task.has_class].sum()),
         latest_time=latest_time(problem.task),
+        background=background_of(problem.task),
     )
     if problem.group is not None:
         from mlrun.data.groups import stored_hashes

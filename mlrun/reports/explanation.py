@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,13 +13,23 @@ from mlrun.reports.charts.chart import Axis, Bars
 from mlrun.reports.charts.terminal import as_text
 from mlrun.reports.evaluation import setup_content
 from mlrun.reports.evaluation_text import run_fields
-from mlrun.reports.prediction_table import answer_columns, as_typed, identified
+from mlrun.reports.prediction_table import (
+    answer_columns,
+    as_typed,
+    identified,
+    reason_columns,
+    scale_note,
+    scale_of,
+)
 from mlrun.reports.report import Report, fields, figure_text, joined, line_each, records, section
 from mlrun.support.text import aligned, counted, one_line
 from mlrun.validation.answers import Answers
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.learner import Learner
 from mlrun.validation.predictions import Predictions
+
+if TYPE_CHECKING:
+    from mlrun.analysis.contributions.reasons import Reasons
 
 MOST_BARS = 50
 _MOST_PROBABILITIES = 10
@@ -135,7 +145,11 @@ class RowExplanation(Report):
     position: int
     answers: Answers
     """The model's answer, for a table of this one row."""
-    reason: str | None
+    account: str | None
+    """The model's own, such as its path through a tree."""
+    reasons: "Reasons"
+    """All of them."""
+    top: int
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -156,20 +170,61 @@ class RowExplanation(Report):
             "Predicted": one_line(answer["predicted"]),
             "Probability": self._probabilities(),
         }
-        silent = f"A model of {self.learner.name} cannot say why for one row."
         return joined(
-            section("Prediction", fields(information)), section("Why", self.reason or silent)
+            section("Prediction", fields(information)),
+            self._contributions_text(),
+            section("Why", self.account) if self.account else "",
         )
 
     def content(self) -> dict[str, Any]:
-        (record,) = records(self.columns())
-        return {"learner": self.learner.spec(), **record, "warnings": self.warnings}
+        (record,) = records(self._row_columns({}))
+        return {
+            "learner": self.learner.spec(),
+            **record,
+            "scale": scale_of(self.rows.target),
+            "sampled": self.reasons.is_sampled,
+            "baseline": float(self.reasons.baseline[0]),
+            "contributions": records(self._contributions()),
+            "warnings": self.warnings,
+        }
 
     def columns(self) -> dict[str, Any]:
+        return self._row_columns(reason_columns(self.reasons.largest(self._shown)))
+
+    @property
+    def _shown(self) -> int:
+        return min(self.top, len(self._contributions()["reason"]))
+
+    def _contributions(self) -> dict[str, np.ndarray]:
+        reasons, attributes = self.reasons, self.rows.features.attributes
+        counts = reasons.columns[0] >= 0
+        return {
+            "attribute": np.array(
+                [attributes[at].name for at in reasons.columns[0, counts]], object
+            ),
+            "reason": reasons.names[0, counts],
+            "contribution": reasons.contributions[0, counts],
+        }
+
+    def _contributions_text(self) -> str:
+        _, names, values = self._contributions().values()
+        baseline, shown = float(self.reasons.baseline[0]), self._shown
+        parts = list(zip(map(one_line, names[:shown]), values.tolist(), strict=False))
+        if len(names) > shown:
+            parts.append((counted(len(names) - shown, "other"), float(values[shown:].sum())))
+        lines = [
+            ("baseline", figure_text(baseline)),
+            *((name, "+" * (value > 0) + figure_text(value)) for name, value in parts),
+            ("this row", figure_text(baseline + float(values.sum()))),
+        ]
+        note = one_line(scale_note(self.rows.target, self.reasons.is_sampled))
+        return section("Contributions", aligned(lines, "<>"), note)
+
+    def _row_columns(self, further: Mapping[str, Any]) -> dict[str, Any]:
         at = np.array([self.position])
         ids = {name: cells[at] for name, cells in self.rows.ids.items()}
-        why = {"model": [self.explained.description], "explanation": [self.reason]}
-        return identified(at, ids, self._answer() | why)
+        why = {"model": [self.explained.description], "explanation": [self.account]}
+        return identified(at, ids, self._answer() | why | dict(further))
 
     def _answer(self) -> dict[str, np.ndarray]:
         target, outcomes = self.rows.target, self.rows.outcomes

@@ -17,6 +17,9 @@ from mlrun.validation.evaluation import Evaluation
 if TYPE_CHECKING:
     import pandas as pd
 
+    from mlrun.analysis.contributions.reasons import Reasons
+    from mlrun.data.matching import MatchedRows
+
 
 def save_held_out(path: PathLike, evaluation: Evaluation) -> None:
     from mlrun.data.writers.csv import csv_pieces
@@ -35,6 +38,43 @@ def held_out_columns(evaluation: Evaluation) -> dict[str, Any]:
     actual = {"actual": as_typed(ordered.target, ordered.outcomes)}
     answers = answer_columns(ordered.target, ordered.answers)
     return identified(ordered.rows, ids, splits | actual | answers)
+
+
+def predicted_columns(
+    target: Attribute,
+    rows: "MatchedRows",
+    part: np.ndarray,
+    answers: Answers,
+    further: Mapping[str, Any],
+    rows_before: int = 0,
+) -> dict[str, Any]:
+    """What `predict` gives for the rows at the positions `part`."""
+    columns = answer_columns(target, answers) | dict(further)
+    if rows.outcomes is not None:
+        columns = {"actual": as_typed(rows.target, rows.outcomes[part]), **columns}
+    ids = {name: texts[part] for name, texts in rows.ids.items()}
+    return identified(rows_before + part, ids, columns)
+
+
+def reason_columns(reasons: "Reasons") -> dict[str, Any]:
+    columns = {"baseline": reasons.baseline}
+    for at in range(reasons.names.shape[1]):
+        columns[f"reason_{at + 1}"] = reasons.names[:, at]
+        columns[f"contribution_{at + 1}"] = reasons.contributions[:, at]
+    return columns | {"other_contributions": reasons.others}
+
+
+def scale_of(target: Attribute) -> str:
+    """What a row's baseline and contributions add up to."""
+    if target.is_nominal:
+        return "the probability of the predicted class"
+    unit = "milliseconds since 1970" if target.type == "date" else "its own units"
+    return f"the predicted '{target.name}', in {unit}"
+
+
+def scale_note(target: Attribute, is_sampled: bool) -> str:
+    sampled = " They are estimated by sampling." * is_sampled
+    return f"The baseline and the contributions add up to {scale_of(target)}.{sampled}"
 
 
 def answer_columns(target: Attribute, answers: Answers) -> dict[str, Any]:
@@ -65,17 +105,17 @@ def identified(
     return {"row": rows + 1, **renamed, **columns}
 
 
-def as_frame(columns: Any, target: Attribute) -> "pd.DataFrame":
+def as_frame(columns: Mapping[str, Any], target: Attribute) -> "pd.DataFrame":
     """Classes that are whole numbers or truth values have that type, as in the user's own frame."""
     import pandas as pd
 
-    frame = pd.DataFrame(columns)
+    columns = dict(columns)
     typed: dict[str, Any] = {"True": True, "False": False}
     typed |= {label: int(label) for label in target.labels if re.fullmatch(r"0|-?[1-9]\d*", label)}
-    for name in {"actual", "predicted"} & set(frame):
-        if target.labels and set(target.labels) | set(frame[name].dropna()) <= set(typed):
-            frame[name] = frame[name].map(typed)
-    return frame
+    for name in {"actual", "predicted"} & set(columns):
+        if target.labels and {*target.labels, *columns[name]} <= {*typed, None}:
+            columns[name] = [typed.get(label, np.nan) for label in columns[name]]
+    return pd.DataFrame(columns)
 
 
 def as_typed(target: Attribute, cells: np.ndarray) -> np.ndarray:

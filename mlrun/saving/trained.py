@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from mlrun.data.attribute import Attribute
+from mlrun.data.background import unknown_background
 from mlrun.data.reading.schema import Schema
 from mlrun.data.row_hashes import checksum
 from mlrun.data.table import Table
@@ -40,8 +42,18 @@ class TrainedModel(MetaModel):
     """Of the training rows that have a class; format 1 did not keep it."""
     earlier_checksums: tuple[int, ...] = ()
     """Of the data that it learned before `checksum`'s, if it was updated."""
+    background: Table | None = None
+    """What sampled contributions start from; format 1 did not keep it."""
     origin: str = ""
     """The file that it was read from, if any."""
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(e, Attribute | None) for e in (self.schema.time, self.schema.weight)):
+            raise TypeError("its time or its weight is no column")
+
+    @property
+    def background_rows(self) -> Table:
+        return self.background or unknown_background(self.schema.features)
 
     def has_learned(self, task: Task) -> bool:
         """Whether these are the very rows of its training, or of an update."""

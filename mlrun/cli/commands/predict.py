@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from mlrun.analysis.options import PredictOptions
 from mlrun.api.predict import Predictor
 from mlrun.cli import options
 from mlrun.cli.terminal import say, write
@@ -16,9 +17,7 @@ from mlrun.validation.run_options import RunOptions
 @click.argument("model", type=click.Path())
 @options.data_argument()
 @options.output_option("-o", "--output", help="Write to this file, not to standard output.")
-@click.option(
-    "--id", metavar="TEXT", help="The column that names the rows; by default as in training."
-)
+@options.declared(PredictOptions)
 @options.declared([options_of(RunOptions)["jobs"]])
 @options.reading_options
 def command(model: str, data: str, output: str | None, **settings: Any) -> None:
@@ -28,7 +27,7 @@ def command(model: str, data: str, output: str | None, **settings: Any) -> None:
 
     \b
     Examples:
-      mlrun predict iris.model iris.csv
+      mlrun predict iris.model iris.csv --reasons 2
       cat new.csv | mlrun predict iris.model - -o predictions.csv
     """
     check_outputs([output], [model, data])

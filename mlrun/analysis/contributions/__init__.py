@@ -1,0 +1,1 @@
+"""How much each column, or word, adds to a row's prediction."""
