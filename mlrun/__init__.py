@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from mlrun.api.experiment import experiment
     from mlrun.api.explain import explain
     from mlrun.api.load import load
+    from mlrun.api.load_model import load_model
     from mlrun.api.outliers import outliers
     from mlrun.api.predict import predict
     from mlrun.api.project import project
@@ -41,6 +42,7 @@ __all__ = [
     "experiment",
     "explain",
     "load",
+    "load_model",
     "outliers",
     "predict",
     "project",
@@ -54,6 +56,8 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that the command line pays only for what runs."""
+    if name == "sklearn":  # not in __all__, as it needs an extra
+        return import_module("mlrun.sklearn")
     if name not in __all__:
         raise AttributeError(f"module 'mlrun' has no attribute '{name}'")
     module = "mlrun.data.dataset" if name == "Dataset" else f"mlrun.api.{name}"

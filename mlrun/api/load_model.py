@@ -1,0 +1,98 @@
+"""`mlrun.load_model`."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlrun.api.predict import predict
+from mlrun.api.saved_models import ModelSource, trained_model
+from mlrun.data.matching import match_rows
+from mlrun.data.single_row import RowReader
+from mlrun.reports.model import ModelReport
+from mlrun.reports.prediction_table import as_frame, predicted_columns
+from mlrun.saving.trained import TrainedModel
+from mlrun.support.errors import MlrunError
+
+
+class LoadedModel:
+    """A trained model that stays in memory, to answer many calls."""
+
+    def __init__(self, trained: TrainedModel) -> None:
+        self.trained = trained
+
+    def __repr__(self) -> str:
+        return f"<Model of {self.trained.schema.target.name}: {self.trained.learner}>"
+
+    def predict(self, rows: Any, **settings: Any) -> pd.DataFrame:
+        """What `mlrun.predict` gives, with the same settings, such as `reasons=3`.
+
+        The rows are a DataFrame, a list of mappings from column names to values, one such mapping,
+        or a mapping from names to lists."""
+        if isinstance(rows, Mapping):
+            is_table = bool(rows) and all(map(pd.api.types.is_list_like, rows.values()))
+            rows = _frame_of(rows) if is_table else [rows]
+        elif isinstance(rows, pd.Series):
+            rows = [rows.to_dict()]
+        if isinstance(rows, list | tuple):
+            _check_mappings(rows)
+            if len(rows) == 1 and not settings:
+                return self._predict_one(rows[0])
+            names = None if rows else [each.name for each in self.trained.schema.features]
+            rows = pd.DataFrame(list(map(dict, rows)), columns=names)
+        elif isinstance(rows, pd.DataFrame) and not settings and _is_one_plain_row(rows):
+            table = self._predict_one(
+                dict(zip(rows.columns.tolist(), rows.to_numpy(object)[0], strict=True))
+            )
+            table.index = rows.index
+            return table
+        return predict(ModelReport(self.trained, None), rows, **settings)
+
+    @cached_property
+    def _reader(self) -> RowReader:
+        return RowReader(self.trained.schema)
+
+    def _predict_one(self, row: Mapping[str, Any]) -> pd.DataFrame:
+        schema = self.trained.schema
+        rows = match_rows(self._reader.read(row), schema)
+        answers = self.trained.answer(rows.features)
+        for warning in rows.dataset.warnings:
+            warnings.warn(warning, stacklevel=3)
+        columns = predicted_columns(schema.target, rows, np.arange(1), answers, {})
+        return as_frame(columns, schema.target)
+
+
+def load_model(model: ModelSource) -> LoadedModel:
+    """Read a model file once; `.predict(rows)` then answers from memory."""
+    return LoadedModel(trained_model(model))
+
+
+def _frame_of(columns: Mapping[str, Any]) -> pd.DataFrame:
+    try:
+        return pd.DataFrame(dict(columns))
+    except (TypeError, ValueError) as error:
+        raise MlrunError(f"these columns make no table: {error}.") from None
+
+
+def _check_mappings(rows: Sequence[Any]) -> None:
+    for number, row in enumerate(rows, start=1):
+        if not isinstance(row, Mapping):
+            raise MlrunError(
+                f"row {number} is of type {type(row).__name__}, and so has no column names.",
+                "Give each row as a mapping, such as {'age': 45}, or all as a DataFrame.",
+            )
+
+
+def _is_one_plain_row(frame: pd.DataFrame) -> bool:
+    """Whether its cells as Python objects say all: an index may be a column, and a short float
+    would gain digits."""
+    return (
+        len(frame) == 1
+        and frame.index.names == [None]
+        and frame.index.dtype.kind in "iu"
+        and frame.columns.is_unique
+        and not any(each.kind == "f" and each.itemsize < 8 for each in frame.dtypes.tolist())
+    )
