@@ -12,6 +12,11 @@ from mlrun.support.threads import BLAS_THREAD_VARIABLES
 os.environ.update(dict.fromkeys(BLAS_THREAD_VARIABLES, "1"))
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("MLRUN_CACHE", str(tmp_path / ".cache"))
+
+
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
     """Runs a command in this process, in an empty folder."""

@@ -14,7 +14,7 @@ from mlrun.cli import gate
 from mlrun.reports.report import Report
 from mlrun.spec.requirements import Requirement
 from mlrun.support.files import file_errors
-from mlrun.support.progress import reporting_to
+from mlrun.support.progress import Display, showing_on
 from mlrun.support.text import printable
 
 NOT_MET, BAD_INPUT, RUNS_FAILED, INTERRUPTED, BROKEN_PIPE = 1, 2, 3, 130, 141
@@ -121,7 +121,8 @@ _bar = _Bar()
 @contextmanager
 def progress_bar() -> Iterator[None]:
     try:
-        with reporting_to(_bar.update if sys.stderr.isatty() else None):
+        listener = _bar.update if sys.stderr.isatty() else None
+        with showing_on(Display(listener, lambda note: say("Note", note))):
             yield
     finally:
         _bar.clear()

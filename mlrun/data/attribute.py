@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from mlrun.support.stored import stored
 
-AttributeType = Literal["numeric", "nominal", "date", "string"]
+AttributeType = Literal["numeric", "nominal", "date", "string", "picture"]
 
 
 class _LabelsOnDemand:
@@ -26,7 +26,8 @@ class _LabelsOnDemand:
 @dataclass(frozen=True)
 class Attribute:
     """A column's name and type. Every cell is a float, NaN where it is missing: a number, a date
-    in milliseconds since 1970 (UTC), or the position of a label or text in `labels`."""
+    in milliseconds since 1970 (UTC), or the position of a label, a text or a picture's
+    full path in `labels`."""
 
     name: str
     type: AttributeType = "numeric"
@@ -38,6 +39,9 @@ class Attribute:
     """The width to which zeros padded its whole numbers in the file, as in 01."""
     is_word: bool = field(default=False, compare=False, repr=False)
     """Whether it measures a word of a text. Learners keep all such columns on one scale."""
+    is_coordinate: bool = field(default=False, compare=False, repr=False)
+    """Whether it is a pixel, or a number of a network's vector. These share one unit, so they are
+    not scaled one by one."""
 
     @property
     def is_nominal(self) -> bool:
@@ -47,6 +51,11 @@ class Attribute:
     def is_numeric(self) -> bool:
         """Whether the cells are quantities, which dates are too."""
         return self.type in ("numeric", "date")
+
+    @property
+    def is_unstructured(self) -> bool:
+        """Whether the cells stand for texts or pictures, whose codes mean nothing to a learner."""
+        return self.type in ("string", "picture")
 
     def with_labels_on_demand(self, make: Callable[[], tuple[str, ...]]) -> "Attribute":
         """A million texts take longer to make than to read, and may never be looked at."""

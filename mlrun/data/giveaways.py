@@ -46,7 +46,7 @@ def giveaway_columns(task: Task) -> list[int]:
     if len(rows) < _FEWEST_ROWS:
         return []
     attributes = task.features.attributes
-    columns = np.flatnonzero([attribute.type != "string" for attribute in attributes])
+    columns = np.flatnonzero([not attribute.is_unstructured for attribute in attributes])
     parts = [rows]
     if task.target.is_nominal:
         classes = task.classes[rows]

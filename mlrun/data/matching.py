@@ -90,7 +90,7 @@ def _features(
     changed: dict[int, np.ndarray] = {}
     for column, (known, at) in enumerate(zip(attributes, positions, strict=True)):
         given = dataset.attributes[at]
-        if known.type == given.type == "string":
+        if known.is_unstructured and known.type == given.type:
             matched[column] = replace(given, name=known.name)
         elif (given.type, given.labels) != (known.type, known.labels):
             attribute, values = _converted(dataset, at, known, notes)
@@ -130,17 +130,16 @@ def _absent(names: list[str], dataset: Dataset, wanted: list[str], noun: str) ->
 def _converted(dataset: Dataset, position: int, known: Attribute, notes: list[str]) -> Column:
     """The column in the known type; unseen labels follow the known ones."""
     given, values = dataset.attributes[position], dataset.table.column(position)
+    if (given.type == "picture") != (known.type == "picture") and not np.isnan(values).all():
+        raise _other_type(given, known)
     if known.is_numeric:
         if given.type == known.type or np.isnan(values).all():
             return known, values
         if known.type == "date" or given.type == "date":
-            raise MlrunError(
-                f"the column '{known.name}' is {given.type} here, "
-                f"but {known.type} in the training data."
-            )
+            raise _other_type(given, known)
         return known, as_numeric(given, values, "It is numeric in the training data.")[1]
     given, values = as_nominal(given, values)
-    if known.type == "string":
+    if known.is_unstructured:
         return replace(known, labels=given.labels), values
     codes = _known_codes(given.labels, known, dataset.types_guessed, notes)
     unseen = [int(code) for code in distinct(values) if math.isnan(codes[int(code)])]
@@ -148,6 +147,12 @@ def _converted(dataset: Dataset, position: int, known: Attribute, notes: list[st
         codes[at] = code
     labels = known.labels + tuple(given.labels[at] for at in unseen)
     return replace(known, labels=labels), looked_up(values, codes)
+
+
+def _other_type(given: Attribute, known: Attribute) -> MlrunError:
+    return MlrunError(
+        f"the column '{known.name}' is {given.type} here, but {known.type} in the training data."
+    )
 
 
 def _known_codes(

@@ -45,6 +45,7 @@ class ReadOptions(Record):
     numeric_columns: tuple[str, ...] = option((), "Columns to read as numbers.")
     nominal_columns: tuple[str, ...] = option((), "Columns to read as labels.")
     string_columns: tuple[str, ...] = option((), "Columns to read as free text.")
+    picture_columns: tuple[str, ...] = option((), "Columns to read as the paths of pictures.")
     date_columns: tuple[str, ...] = option((), "Columns to read as dates.")
     date_format: str | None = option(
         None, "How dates are written: day-first, month-first or a pattern such as dd/MM/yyyy."

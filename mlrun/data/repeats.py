@@ -59,15 +59,21 @@ def copy_groups(
     task: Task, asked: str | None, may_guess: bool
 ) -> tuple[np.ndarray | None, list[str]]:
     """A group for each distinct row of predictors, and a note. Unasked, only where measurements
-    repeat together with their class, as natural repeats do not, and enough groups are left."""
+    repeat together with their class, as natural repeats do not, and enough groups are left.
+    Pictures never repeat by nature."""
     features = task.features
-    if asked == "apart" or not (asked or (may_guess and copied_share(features, grades_too=False))):
+    has_pictures = any(each.type == "picture" for each in features.attributes)
+    if asked == "apart" or not (
+        asked or has_pictures or (may_guess and copied_share(features, grades_too=False))
+    ):
         return None, []
-    from mlrun.data.row_hashes import row_hashes, table_hashes
+    from mlrun.data.row_hashes import row_hashes, table_hashes, with_picture_contents
 
+    features = with_picture_contents(features)
     groups = by_first_appearance(table_hashes(features, range(len(features.attributes))))
     count = groups.max() + 1
     are_copies = len(task) - len(np.unique(row_hashes(task))) >= _AGREEING * (len(task) - count)
+    are_copies = count < len(task) if has_pictures else are_copies
     if not (asked or (are_copies and count >= _FEWEST_ROWS)):
         return None, []
     return groups, [_COPIES_NOTE.format(len(task) - count, len(task))]

@@ -5,6 +5,9 @@ from zlib import crc32
 
 import numpy as np
 
+from mlrun.data.per_label import per_label
+from mlrun.data.picture_columns import picture_columns
+from mlrun.data.pictures import content_digests
 from mlrun.data.retyping import looked_up, with_columns
 from mlrun.data.table import Table
 from mlrun.data.task import Task
@@ -25,7 +28,7 @@ def table_hashes(table: Table, columns: Sequence[int]) -> np.ndarray:
 
 def row_hashes(task: Task) -> np.ndarray:
     """Of the predictors and the class, for comparing two files, which number texts differently."""
-    features = task.features
+    features = with_picture_contents(task.features)
     texts = {
         at: looked_up(features.column(at), [crc32(t.encode(errors="replace")) for t in each.labels])
         for at, each in enumerate(features.attributes)
@@ -34,6 +37,15 @@ def row_hashes(task: Task) -> np.ndarray:
     features = with_columns(features, features.attributes, texts)
     hashes = table_hashes(features, range(len(features.attributes)))
     return hashes + _cell_hashes(task.outcomes, np.zeros(1, np.uint64))
+
+
+def with_picture_contents(table: Table) -> Table:
+    """With a number for each picture's bytes in place of its code, so that copies are equal."""
+    contents = {}
+    for at in picture_columns(table.attributes):
+        digests = per_label(content_digests, table.attributes[at])
+        contents[at] = looked_up(table.column(at), [int.from_bytes(each[:6]) for each in digests])
+    return with_columns(table, table.attributes, contents) if contents else table
 
 
 def checksum(task: Task) -> int:

@@ -24,6 +24,11 @@ def target_column(dataset: Dataset, position: int, task: str | None) -> tuple[Co
     name = attribute.name
     if np.isnan(values).all():
         raise MlrunError(f"the class '{name}' is missing in every row.", _OTHER_CLASS)
+    if attribute.type == "picture":
+        raise MlrunError(
+            f"the class '{name}' holds pictures.",
+            f"{_OTHER_CLASS} A folder of pictures needs a folder for each class.",
+        )
     if task == "regression":
         if attribute.is_numeric:
             return (attribute, values), []

@@ -26,8 +26,8 @@ def read_text_folder(
         files_by_class, files = {}, _files_under(folder)
     if not files:
         raise MlrunError(
-            "this folder has no folders with text files in them.",
-            "Name a data file, or make a folder for each class with one file for each text.",
+            "this folder has no folders with text files or pictures in them.",
+            "Name a data file, or make a folder for each class with one file for each row.",
             origin,
         )
     require_memory(sum(file.stat().st_size for file in files), "reading these texts")
@@ -57,14 +57,14 @@ def read_text_folder(
     )
 
 
+def is_hidden(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _SYSTEM_FILES
+
+
 def _visible_entries(folder: Path) -> list[Path]:
     with file_errors(folder, "read"):
         entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
-    return [
-        entry
-        for entry in entries
-        if not entry.name.startswith(".") and entry.name.lower() not in _SYSTEM_FILES
-    ]
+    return [entry for entry in entries if not is_hidden(entry.name)]
 
 
 def _files_under(folder: Path) -> list[Path]:

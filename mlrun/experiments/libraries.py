@@ -23,7 +23,7 @@ SCRIPT = f"{_MODULE}__main__"
 def libraries_of(learner: Learner) -> list[str]:
     """Its distributions and outside modules, with those of the learners and filters inside it."""
     names = set(_ALWAYS_USED)
-    for component in _components(learner):
+    for component in components_of(learner):
         names.update(component.libraries)
         for module in _outside_modules(component):
             names.add(_MODULE + module)
@@ -38,15 +38,15 @@ def installed_versions(names: Iterable[str]) -> dict[str, str]:
     return {name: _version(name) or "none" for name in names}
 
 
-def _components(value: Any) -> Iterator[Component]:
+def components_of(value: Any) -> Iterator[Component]:
     if isinstance(value, tuple):
         for item in value:
-            yield from _components(item)
+            yield from components_of(item)
     elif isinstance(value, Component):
         yield value
-        yield from _components(tuple(vars(value).values()))
+        yield from components_of(tuple(vars(value).values()))
         if value.name == "tuned":
-            yield from _components(tuple(_learners_tried(value)))
+            yield from components_of(tuple(_learners_tried(value)))
 
 
 def _learners_tried(tuned: Any) -> Iterator[Learner]:

@@ -3,16 +3,19 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from time import monotonic, sleep
 
 from mlrun.experiments.jobs import Job, Material, Outcome
 from mlrun.experiments.layout import Cell, Layout, digest
+from mlrun.experiments.libraries import components_of
 from mlrun.experiments.options import Execution
 from mlrun.experiments.pools import LocalPool, Pool
 from mlrun.experiments.store import Store
 from mlrun.experiments.worker import TIMED_OUT
+from mlrun.filters.filter import fit_filters
+from mlrun.support.errors import MlrunError
 from mlrun.support.interrupts import interrupt_as_exception
 from mlrun.support.progress import tracked
 from mlrun.support.text import counted
@@ -59,6 +62,8 @@ def run_missing(
     libraries: dict[str, str] = {}
     for backlog in backlogs.values():
         libraries |= backlog.cell.entrant.libraries
+        if not execution.cluster:
+            _fill_caches(backlog.learner, backlog.material)
     with interrupt_as_exception(), closing(_pool(execution, total, libraries)) as pool:
         threads = 1 if execution.cluster else max(1, available_jobs() // total)
         runner = _Runner(list(backlogs.values()), pool, store, execution.timeout, threads)
@@ -69,6 +74,17 @@ def run_missing(
             raise
         store.commit()
     return ran
+
+
+def _fill_caches(learner: Learner, material: Material) -> None:
+    """Embed each item here, or every worker would embed them all. The folds report any fault."""
+    for component in components_of(learner):
+        steps = getattr(component, "filters", ())
+        if end := max((at + 1 for at, step in enumerate(steps) if step.fills_cache), default=0):
+            with suppress(MlrunError):
+                chain, _ = fit_filters(steps[:end], material.task, material.seed)
+                if material.test:
+                    chain.apply(material.test.features)
 
 
 def _pool(execution: Execution, folds: int, libraries: dict[str, str]) -> Pool:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from mlrun.data.row_hashes import with_picture_contents
 from mlrun.data.task import Task
 from mlrun.experiments.layout import Source
 from mlrun.spec.options import option_name
@@ -99,7 +100,7 @@ def source_of(setup: Setup, name: str | None, settings: dict[str, Any]) -> Sourc
 def _content_key(*tasks: Task) -> str:
     content = hashlib.sha256()
     for task in tasks:
-        cells = task.features.cells
+        cells = with_picture_contents(task.features).cells
         sparse = task.features.is_sparse
         arrays = [cells.indptr, cells.indices, cells.data] if sparse else list(cells.T)
         arrays += [task.outcomes, task.weights, *([] if task.groups is None else [task.groups])]

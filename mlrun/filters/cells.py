@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -75,6 +76,27 @@ def replace_columns(features: Table, replacements: Mapping[int, Table]) -> Table
             parts.append(replacements[column])
         first = column + 1
     return side_by_side(parts) if replacements else features
+
+
+def coordinates(
+    attribute: Attribute,
+    vectors: np.ndarray,
+    codes: np.ndarray,
+    finish: Callable[[np.ndarray], np.ndarray] = np.asarray,
+) -> Table:
+    """The vector of each cell's label, as the columns `name:1`, `name:2` and so on."""
+    is_known = ~np.isnan(codes)
+    require_memory_per_job(16 * len(codes) * vectors[:1].size, f"the vectors of '{attribute.name}'")
+    known = finish(vectors[codes[is_known].astype(np.intp)])
+    cells = np.full((len(codes), known.shape[1]), np.nan)
+    cells[is_known] = known
+    return Table(_coordinate_attributes(attribute.name, attribute.number, known.shape[1]), cells)
+
+
+@lru_cache(maxsize=16)
+def _coordinate_attributes(name: str, number: int, count: int) -> tuple[Attribute, ...]:
+    names = (f"{name}:{at}" for at in range(1, count + 1))
+    return tuple(Attribute(each, number=number, is_coordinate=True) for each in names)
 
 
 def side_by_side(parts: Sequence[Table]) -> Table:

@@ -18,7 +18,7 @@ from mlrun.support.text import listed
 
 NUMERIC = ("numeric", "date")
 NOMINAL = ("nominal",)
-ANY_TYPE = (*NUMERIC, *NOMINAL, "string")
+ANY_TYPE = (*NUMERIC, *NOMINAL, "string", "picture")
 
 _WIDEST_FILE = 10**6
 

@@ -41,8 +41,9 @@ class DropMatching(Filter):
         is_class = at == len(features.attributes)
         attribute = train.target if is_class else features.attributes[at]
         values = train.outcomes if is_class else features.column(at)
-        if attribute.type == "string":
-            raise MlrunError(f"{self.name}: '{attribute.name}' is text, not numbers or labels.")
+        if attribute.is_unstructured:
+            held = "text" if attribute.type == "string" else "pictures"
+            raise MlrunError(f"{self.name}: '{attribute.name}' is {held}, not numbers or labels.")
         codes = self._codes(attribute) if attribute.is_nominal else []
         matches = np.isin(values, codes) if attribute.is_nominal else values < self.below
         is_kept = np.where(np.isnan(values), not self.missing, matches == self.invert)

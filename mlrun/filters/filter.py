@@ -39,6 +39,8 @@ class Filter(Component):
     registry = filters
     takes_class_as_column: ClassVar[bool] = False
     """Whether it treats the class like any column where a whole file is filtered, as Weka does."""
+    fills_cache: ClassVar[bool] = False
+    """Whether fitting it once spares other processes the work."""
 
     def fit(self, train: Task, seed: int) -> tuple[Transform, Task]:
         """The transform for other rows, and the training rows as the next step should get them.

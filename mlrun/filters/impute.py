@@ -104,4 +104,6 @@ class Impute(ColumnFilter):
 
 def _others(features: Table, column: int) -> Table:
     kinds = enumerate(attribute.type for attribute in features.attributes)
-    return features.select([at for at, kind in kinds if at != column and kind != "string"])
+    return features.select(
+        [at for at, kind in kinds if at != column and kind not in ("string", "picture")]
+    )

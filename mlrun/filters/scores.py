@@ -12,6 +12,7 @@ from mlrun.filters.sorted_cells import column_scanner
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import listed
 from mlrun.validation.baseline import class_weights
+from mlrun.validation.learner import FILTERS_FOR
 
 Ranker = Literal["info-gain", "gain-ratio", "correlation"]
 
@@ -20,11 +21,12 @@ _ROUNDING = 1e-12
 
 def require_scorable(train: Task, method: str, advice_for_numbers: str = "") -> None:
     require_class(train, method, advice_for_numbers)
-    if texts := [f"'{each.name}'" for each in train.features.attributes if each.type == "string"]:
-        raise MlrunError(
-            f"{method} cannot score string attributes: {listed(texts)}.",
-            "Put --filter bag-of-words first, or leave them out with --ignore.",
-        )
+    for kind, remedy in FILTERS_FOR.items():
+        if names := [f"'{each.name}'" for each in train.features.attributes if each.type == kind]:
+            raise MlrunError(
+                f"{method} cannot score {kind} attributes: {listed(names)}.",
+                f"Put --filter {remedy} first, or leave them out with --ignore.",
+            )
 
 
 def column_scores(train: Task, method: Ranker) -> np.ndarray:

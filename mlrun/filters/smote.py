@@ -93,7 +93,7 @@ class Smote(Filter):
 
 def _without_texts(features: Table) -> Table:
     kinds = enumerate(attribute.type for attribute in features.attributes)
-    return features.select([at for at, kind in kinds if kind != "string"])
+    return features.select([at for at, kind in kinds if kind not in ("string", "picture")])
 
 
 def _nearest(matrix: Any, k: int) -> np.ndarray:

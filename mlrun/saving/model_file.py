@@ -2,11 +2,12 @@
 
 import json
 from types import SimpleNamespace
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, get_args
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
+from mlrun.data.attribute import AttributeType
 from mlrun.data.reading.plan import Column
 from mlrun.data.reading.schema import Profile, Schema
 from mlrun.saving.migration import migrate_model
@@ -138,7 +139,7 @@ def _checked(trained: TrainedModel) -> TrainedModel:
         texts += [attribute.name, attribute.date_format, *attribute.labels]
         if type(attribute.digits) is not int or attribute.digits > 2:
             raise TypeError("an attribute's padding is not a width")
-        if attribute.type not in ("numeric", "nominal", "date", "string"):
+        if attribute.type not in get_args(AttributeType):
             raise TypeError("an attribute has an unknown type")
     classes = (len(schema.target.labels),) if schema.target.is_nominal else ()
     if trained.baseline.shape != classes or not all(isinstance(text, str) for text in texts):

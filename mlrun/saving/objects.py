@@ -66,7 +66,7 @@ class Writer:
             raise _unsavable(tag)
         if is_packed(declared):
             return {"is": "packed", "type": tag, "block": self._store(value.to_bytes())}
-        if isinstance(value, Attribute) and value.type == "string":
+        if isinstance(value, Attribute) and value.is_unstructured:
             value = replace(value, labels=())  # the texts of the whole file are no part of a model
         fields = {name: getattr(value, own) for name, own in self._fields_of(declared).items()}
         return {"is": "record", "type": tag, "fields": self._values(fields)}

@@ -1,9 +1,9 @@
 """Telling whoever listens how far a long loop has come."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 Item = TypeVar("Item")
 Listener = Callable[[str, int, int], None]
@@ -19,6 +19,42 @@ def reporting_to(listener: Listener | None) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+class Display(NamedTuple):
+    """What the user watches. It is one for the whole process, so that any thread can reach it."""
+
+    listener: Listener | None
+    note: Callable[[str], None]
+
+
+def _log(note: str) -> None:
+    import logging
+
+    logging.getLogger("mlrun").warning(note)
+
+
+_displays = [Display(None, _log)]
+
+
+@contextmanager
+def showing_on(display: Display) -> Iterator[None]:
+    _displays.append(display)
+    try:
+        with reporting_to(display.listener):
+            yield
+    finally:
+        _displays.pop()
+
+
+def announce(note: str) -> None:
+    """Say what cannot wait for the report, such as that a download begins."""
+    _displays[-1].note(note)
+
+
+def in_front() -> AbstractContextManager[None]:
+    """Show an inner loop after all, because the outer ones are waiting for it."""
+    return reporting_to(_listener.get() or _displays[-1].listener)
 
 
 def tracked(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:

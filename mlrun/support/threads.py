@@ -18,6 +18,7 @@ _SECONDS_TO_START_THREADS = 0.004
 _SECONDS_LOST_TO_THE_GIL = 0.0012
 
 _budget: ContextVar[int | None] = ContextVar("budget", default=None)
+_whole_budget: ContextVar[int | None] = ContextVar("whole_budget", default=None)
 _running: ContextVar[Callable[[], int]] = ContextVar("running", default=lambda: 1)
 
 
@@ -42,6 +43,16 @@ def using_jobs(jobs: int | None) -> Iterator[None]:
 
             stack.enter_context(threadpool_limits(limits=1))
         yield
+
+
+@contextmanager
+def using_whole_budget() -> Iterator[None]:
+    """For work that the other jobs are waiting for, so that their threads are free."""
+    token = _budget.set(_whole_budget.get() or _budget.get())
+    try:
+        yield
+    finally:
+        _budget.reset(token)
 
 
 def thread_map(
@@ -69,6 +80,7 @@ def thread_map(
 
     def enter_pool() -> None:
         _budget.set(1)
+        _whole_budget.set(jobs)
         _running.set(lambda: min(jobs, len(unfinished)))
 
     def work_and_finish(item: Item) -> Result:

@@ -31,17 +31,22 @@ class Data(Flag):
     NUMERIC = auto()
     NOMINAL = auto()
     TEXT = auto()
+    PICTURES = auto()
     UNLABELLED = auto()
     """Its `fit` is also given the rows without a class."""
     TABLE = NUMERIC | NOMINAL
-    ANY = TABLE | TEXT | UNLABELLED
+    ANY = TABLE | TEXT | PICTURES | UNLABELLED
 
+
+FILTERS_FOR = {"string": "bag-of-words", "picture": "embed or --filter pixels"}
+"""What turns each unstructured type into numbers, as an error advises it."""
 
 _NEEDED_FOR = {
     "numeric": (Data.NUMERIC, "discretise"),
     "date": (Data.NUMERIC, "discretise"),
     "nominal": (Data.NOMINAL, "one-hot"),
-    "string": (Data.TEXT, "bag-of-words"),
+    "string": (Data.TEXT, FILTERS_FOR["string"]),
+    "picture": (Data.PICTURES, FILTERS_FOR["picture"]),
 }
 
 

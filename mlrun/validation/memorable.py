@@ -30,7 +30,9 @@ def memorable_column(task: Task) -> int | None:
     rows = _sample(task)
     attributes = task.features.attributes[:_SCREENED_COLUMNS]
     sample = task.features.take(rows)
-    columns = {at: sample.column(at) for at, each in enumerate(attributes) if each.type != "string"}
+    columns = {
+        at: sample.column(at) for at, each in enumerate(attributes) if not each.is_unstructured
+    }
     levels = {at: distinct(values) for at, values in columns.items()}
     codes = {at: levels[at].searchsorted(values) for at, values in columns.items()}
     candidates = [at for at in columns if _has_many_repeats(levels[at], codes[at])]

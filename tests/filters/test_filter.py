@@ -17,6 +17,7 @@ from mlrun.support.errors import MlrunError
 from mlrun.validation.baseline import baseline
 from mlrun.validation.learner import fit_model, learners
 from tests.filters.tasks import NAN, fit, task_of
+from tests.networks import stripes, text_network
 from tests.tasks import as_sparse
 
 NEEDED = {
@@ -45,11 +46,20 @@ VARIANTS = [
 ]
 SUPERVISED = ("select", "balance", "downsample", "upsample", "target-encode", "fold", "smote")
 ROWS = 40
+PICTURES = []
 
 
 @pytest.fixture(params=[f"{n} {NEEDED.get(n, '')}".strip() for n in filters.names()] + VARIANTS)
-def spec(request):
-    return request.param
+def spec(request, files):
+    return f"embed --model {files / 'net'}" if request.param == "embed" else request.param
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    text_network(folder / "net")
+    PICTURES[:] = map(str, sorted(stripes(folder / "pictures", ROWS // 2).glob("*/*")))
+    return folder
 
 
 def mixed(spec, rows=ROWS, **changed):
@@ -69,6 +79,9 @@ def mixed(spec, rows=ROWS, **changed):
     if spec == "calendar":
         dated = [Attribute("x", "date"), *task.features.attributes[1:]]
         return task.with_features(Table(dated, task.features.values))
+    if spec == "pixels":
+        pictured = [*task.features.attributes[:-1], Attribute("photo", "picture", tuple(PICTURES))]
+        return task.with_features(Table(pictured, task.features.values))
     return task
 
 
@@ -159,6 +172,8 @@ REFUSALS = {
     ("all missing", "drop-incomplete"): "leaves no training row",
     ("no predictors", "bag-of-words"): "found no text column",
     ("no predictors", "calendar"): "found no date column",
+    ("no predictors", "embed"): "found no text or picture column",
+    ("no predictors", "pixels"): "found no picture column",
     ("no predictors", "remove"): "there is no column 'x'",
 }
 

@@ -30,6 +30,11 @@ def written_text(dataset: Dataset, options: WriteOptions) -> Iterator[str]:
     if options.to == "arff":
         from mlrun.data.writers.arff import arff_pieces
 
+        if names := [f"'{each.name}'" for each in dataset.attributes if each.type == "picture"]:
+            raise MlrunError(
+                f"ARFF has no type for the pictures in {listed(names)}.",
+                "Add --filter embed or --filter pixels, or write their paths to CSV or Parquet.",
+            )
         sparse = dataset.table.is_sparse if options.sparse is None else options.sparse
         return arff_pieces(dataset, sparse)
     from mlrun.data.writers.csv import table_csv_pieces

@@ -10,6 +10,7 @@ from mlrun.data.task import Task
 from mlrun.filters.bag_of_words import BagOfWords
 from mlrun.filters.calendar import Calendar
 from mlrun.filters.filter import Chain, fit_filters
+from mlrun.filters.pixels import Pixels
 from mlrun.learners.auto.blend import Blend
 from mlrun.learners.auto.members import fit_member, portfolio
 from mlrun.learners.auto.narrowing import narrowed
@@ -23,6 +24,7 @@ from mlrun.support.progress import tracked
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, OutOfFoldFit, learners
 
 _EFFORTS = {"low": 0.25, "medium": 1.0, "high": 4.0}
+_PIXELS_ACROSS = 16
 
 
 @learners.register("auto")
@@ -30,10 +32,10 @@ _EFFORTS = {"low": 0.25, "medium": 1.0, "high": 4.0}
 class Auto(Learner):
     """Blend boosting, extra trees, a network and a linear model. This is the default learner.
 
-    It takes text and dates as they come.
+    It takes text, pictures and dates as they come.
     """
 
-    accepts: ClassVar[Data] = Data.TABLE | Data.TEXT
+    accepts: ClassVar[Data] = Data.TABLE | Data.TEXT | Data.PICTURES
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
     libraries: ClassVar[tuple[str, ...]] = ("lightgbm",)
 
@@ -45,12 +47,13 @@ class Auto(Learner):
         if fit := self.fit_out_of_fold(train, seed):
             return fit[0]
         # There are too few rows to divide, and a forest needs no validation.
+        preparation, train = _prepared(train, seed)
         narrowing, narrow = narrowed(train, seed, effort=1)
-        return _behind(narrowing, RandomForest().fit(narrow, seed))
+        return _behind(preparation, _behind(narrowing, RandomForest().fit(narrow, seed)))
 
     def fit_out_of_fold(self, train: Task, seed: int) -> OutOfFoldFit | None:
         effort = _EFFORTS[self.effort]
-        calendar, train = fit_filters([Calendar()] if _has(train, "date") else [], train, seed)
+        preparation, train = _prepared(train, seed)
         narrowing, narrow = narrowed(train, seed, effort)
         if not (splits := folds_within_budget(narrow, seed, effort)):
             return None
@@ -67,7 +70,13 @@ class Auto(Learner):
         blend = Blend.of(names, models, predicted, train.take(rows))
         weighted = zip(blend.names, blend.weights, strict=True)
         blended = sum(weight * predicted[names.index(name)] for name, weight in weighted)
-        return _behind(calendar, blend), rows, np.asarray(blended)
+        return _behind(preparation, blend), rows, np.asarray(blended)
+
+
+def _prepared(train: Task, seed: int) -> tuple[Chain, Task]:
+    """Pictures become a few pixels, since only an explicit `embed` may download a network."""
+    steps = {"date": Calendar(), "picture": Pixels(size=_PIXELS_ACROSS)}
+    return fit_filters([step for kind, step in steps.items() if _has(train, kind)], train, seed)
 
 
 def _behind(chain: Chain, model: Model) -> Model:

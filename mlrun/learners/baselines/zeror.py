@@ -45,7 +45,7 @@ class ZeroRModel(Model):
 class ZeroR(Learner):
     """Always predict the commonest class, or the mean."""
 
-    accepts: ClassVar[Data] = Data.TABLE | Data.TEXT
+    accepts: ClassVar[Data] = Data.TABLE | Data.TEXT | Data.PICTURES
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
 
     def fit(self, train: Task, seed: int) -> ZeroRModel:

@@ -28,8 +28,8 @@ def fit_encoding(
     standardise_rare: bool = False,
 ) -> Encoding:
     """An encoding whose matrices are sparse only where they are wide and mostly zero.
-    Together, word columns weigh as much as `word_weight` standardised numbers; with None, every
-    column is standardised."""
+    Together, word columns weigh as much as `word_weight` standardised numbers, and so do the
+    coordinates of one text or picture; with None, every column is standardised."""
     table = train.features
     if table.is_sparse and len(table.attributes) <= _WIDEST_DENSE:
         table = Table(table.attributes, table.values)
@@ -39,6 +39,7 @@ def fit_encoding(
         if encoding.is_sparse and not standardise_rare:
             encoding = _without_magnified_rare_columns(encoding, statistics)
         encoding = _with_one_scale_for_words(encoding, statistics, word_weight)
+        encoding = _with_one_scale_for_coordinates(encoding, statistics, word_weight)
     if not impute:  # a column with no value at all still becomes a constant
         encoding = replace(encoding, fills=np.where(statistics.known > 0, np.nan, 0.0))
     mostly_zero = encoding.width > _INDICATORS_PER_ATTRIBUTE * len(table.attributes)
@@ -60,6 +61,18 @@ def _with_one_scale_for_words(
     length = np.hypot.reduce(np.hypot(statistics.means, statistics.deviations)[is_word], initial=0)
     spreads = np.where(is_word, length / word_weight**0.5 or 1.0, encoding.spreads)
     return replace(encoding, offsets=np.where(is_word, 0.0, encoding.offsets), spreads=spreads)
+
+
+def _with_one_scale_for_coordinates(
+    encoding: Encoding, statistics: ColumnStatistics, weight: float
+) -> Encoding:
+    """A pixel that hardly varies, or a vector's number in a few rows, would be magnified too."""
+    sources = np.array([each.is_coordinate and each.number + 1 for each in encoding.attributes])
+    spreads = encoding.spreads.copy()
+    for source in set(sources.tolist()) - {0}:
+        length = np.hypot.reduce(statistics.deviations[sources == source])
+        spreads[sources == source] = length / weight**0.5 or 1.0
+    return replace(encoding, spreads=spreads)
 
 
 def _without_magnified_rare_columns(encoding: Encoding, statistics: ColumnStatistics) -> Encoding:

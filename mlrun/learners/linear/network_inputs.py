@@ -111,8 +111,10 @@ class NetworkInputs:
 
 
 def _plain_columns(table: Table, encoding: Encoding) -> np.ndarray:
-    """The attributes that are neither words nor, in wide sparse data, mostly zero."""
-    is_plain = np.array([not attribute.is_word for attribute in table.attributes], bool)
+    """The attributes that are neither words, coordinates nor, in wide sparse data, mostly zero."""
+    is_plain = np.array(
+        [not (each.is_word or each.is_coordinate) for each in table.attributes], bool
+    )
     if table.is_sparse and encoding.is_sparse:
         filled = np.bincount(table.cells.indices, minlength=len(is_plain))
         is_plain &= filled > _LEAST_FILLED_SHARE * len(table)

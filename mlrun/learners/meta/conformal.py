@@ -128,7 +128,7 @@ class Conformal(Wrapper):
 
 def _width_columns(features: Table) -> tuple[int, ...]:
     """Where there are very many columns, as with words, the prediction alone sets the width."""
-    columns = [at for at, each in enumerate(features.attributes) if each.type != "string"]
+    columns = [at for at, each in enumerate(features.attributes) if not each.is_unstructured]
     return tuple(columns) if len(columns) <= _MOST_COLUMNS_FOR_WIDTHS else ()
 
 

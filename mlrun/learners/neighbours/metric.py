@@ -26,8 +26,13 @@ class Metric(NamedTuple):
     def of(
         cls, attributes: Sequence[Attribute], power: float = 2.0, numeric: int = SCALED
     ) -> "Metric":
-        """`numeric` is the kind that numeric columns have."""
+        """`numeric` is the kind that numeric columns have. Coordinates are never scaled."""
         kinds = [numeric if attribute.is_numeric else NOMINAL for attribute in attributes]
+        if numeric == SCALED:
+            kinds = [
+                UNSCALED if attribute.is_coordinate else kind
+                for attribute, kind in zip(attributes, kinds, strict=True)
+            ]
         return cls(np.array(kinds, np.uint8), float(power))
 
     def root(self, totals: np.ndarray) -> np.ndarray:

@@ -17,6 +17,7 @@ from mlrun.data.task import NO_CLASS, Task
 from mlrun.filters.filter import Filter, NoClassError, fit_filters
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import counted, listed
+from mlrun.validation.learner import FILTERS_FOR
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,11 +115,12 @@ def _filtered(task: Task, steps: Sequence[Filter], seed: int) -> Task:
 
 def _check_measurable(task: Task) -> None:
     attributes = task.features.attributes
-    if texts := [f"'{a.name}'" for a in attributes if a.type == "string"]:
-        raise MlrunError(
-            f"distances cannot be measured on string attributes: {listed(texts)}.",
-            "Add --filter bag-of-words, or leave them out with --ignore.",
-        )
+    for kind, remedy in FILTERS_FOR.items():
+        if names := [f"'{each.name}'" for each in attributes if each.type == kind]:
+            raise MlrunError(
+                f"distances cannot be measured on {kind} attributes: {listed(names)}.",
+                f"Add --filter {remedy}, or leave them out with --ignore.",
+            )
     if not attributes:
         raise MlrunError("no column is left to measure distances on.", "Leave out fewer columns.")
     if not task.weights.any():

@@ -48,7 +48,7 @@ def write(path: PathLike, report: Description, command: str) -> None:
     predictors = [
         at
         for at, each in enumerate(summaries)
-        if each.known and names[at] not in report.roles and each.attribute.type != "string"
+        if each.known and names[at] not in report.roles and not each.attribute.is_unstructured
     ]
     drawn = [at for at in target + predictors if summaries[at].known]
     columns = report.columns()

@@ -10,6 +10,7 @@ from mlrun.reports.curve import MOST_CLASSES_DRAWN
 from mlrun.reports.curve_charts import class_charts, interval_chart, residual_charts
 from mlrun.reports.evaluation import EvaluationReport
 from mlrun.reports.evaluation_text import baselines, interval_promise, run_fields, shown
+from mlrun.reports.html.mistakes import worst_mistakes
 from mlrun.reports.html.page import Grid, drawing, write_page
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.files import PathLike
@@ -63,6 +64,7 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
         classes=_classes(evaluation) if by_class else None,
         intervals=None if intervals is None else [drawing(interval_chart(scored, intervals))],
         interval_promise=interval_promise(evaluation),
+        mistakes=worst_mistakes(scored, setup.tested.task.features),
         drawings=list(map(drawing, charts)),
         model=_model_text(evaluation) if report.show_model else "",
     )

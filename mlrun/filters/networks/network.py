@@ -1,0 +1,167 @@
+"""A pretrained network's files: in a folder, in Hugging Face's cache, or downloaded to it."""
+
+import hashlib
+import json
+import re
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from mlrun.support.errors import MlrunError, located
+from mlrun.support.extras import require_extra
+from mlrun.support.files import as_path, file_errors
+from mlrun.support.progress import announce
+from mlrun.support.stored import stored
+from mlrun.support.text import listed
+
+Input = Literal["text", "pictures"]
+
+SAFETENSORS = "model.safetensors"
+_ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_WEIGHTS = {"text": (*_ONNX, SAFETENSORS), "pictures": (SAFETENSORS,)}
+"""In order of preference. Neither format can hold code, as a pickle can."""
+_PREPROCESSOR = {"text": "tokenizer.json", "pictures": "preprocessor_config.json"}
+_SETTINGS = ("tokenizer_config.json", "sentence_bert_config.json", "1_Pooling/config.json")
+
+_lock = threading.Lock()
+
+
+@stored("pretrained-network")
+@dataclass(frozen=True)
+class Network:
+    """What a model records of a network."""
+
+    name: str
+    """Its name on Hugging Face, or the full path of its folder."""
+    input: Input
+    revision: str
+    """The commit on Hugging Face; empty for a folder."""
+    digest: str
+    """The SHA-256 of the files that are used."""
+
+    def __str__(self) -> str:
+        version = f"revision {self.revision}" if self.revision else f"SHA-256 {self.digest[:16]}"
+        return f"{self.name} ({version})"
+
+    def files(self) -> "NetworkFiles":
+        found = find_network(self.name, self.input, self.revision or None)
+        if found.network.digest != self.digest:
+            raise MlrunError(
+                f"the model was trained with the network {self}, and {found.folder} holds another.",
+                "Put that network's files back, or train the model again.",
+            )
+        return found
+
+
+class NetworkFiles(NamedTuple):
+    network: Network
+    folder: Path
+    weights: str
+
+    def settings(self, name: str) -> dict[str, Any]:
+        """One of its JSON files; empty if it has no such file."""
+        file = self.folder / name
+        return json.loads(file.read_bytes()) if file.is_file() else {}
+
+
+def find_network(name: str, input: Input, revision: str | None) -> NetworkFiles:
+    """A folder of that name comes first. Hugging Face is asked only for what is not on disk."""
+    folder, commit = as_path(name), ""
+    with _lock, located(name):
+        if folder.is_dir():
+            folder = folder.resolve()
+            name = str(folder)
+        elif re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
+            folder = _snapshot(name, input, revision)
+            commit = folder.name
+        else:
+            raise MlrunError(
+                "there is no such folder.",
+                "Name a network's folder, or one on Hugging Face, as in facebook/dinov2-small.",
+            )
+        names = _needed_files(input, lambda each: (folder / each).is_file())
+        with file_errors(folder, "read"):
+            files = [folder / each for each in names]
+            digest = _digest(tuple((file, file.stat().st_mtime_ns) for file in files))
+    return NetworkFiles(Network(name, input, commit, digest), folder, names[-1])
+
+
+def require_runtime(weights: str, purpose: str) -> None:
+    if weights == SAFETENSORS:
+        require_extra("pictures", "torch", purpose)
+        require_extra("pictures", "transformers", purpose)
+    else:
+        require_extra("text", "onnxruntime", purpose)
+        require_extra("text", "tokenizers", purpose)
+
+
+def _needed_files(input: Input, exists: Callable[[str], bool]) -> list[str]:
+    """The weights come last, so that a download which has them is complete."""
+    if not exists(_PREPROCESSOR[input]):
+        raise MlrunError(
+            f"this is no network for {input}: it has no {_PREPROCESSOR[input]}.",
+            "Name another with --model, or the columns that it is for with --columns.",
+        )
+    if not (weights := next(filter(exists, _WEIGHTS[input]), None)):
+        raise MlrunError(
+            f"this network has none of the files {listed(_WEIGHTS[input])}.",
+            "Choose one that has. Pickled weights (.bin, .pt) can run code, so they are not read.",
+        )
+    others = ("config.json", _PREPROCESSOR[input], *_SETTINGS, f"{weights}_data")
+    return [*filter(exists, others), weights]
+
+
+@lru_cache(maxsize=16)
+def _digest(files_and_times: tuple[tuple[Path, int], ...]) -> str:
+    whole = hashlib.sha256()
+    for file, _ in files_and_times:
+        with file.open("rb") as stream:
+            whole.update(hashlib.file_digest(stream, "sha256").digest())
+    return whole.hexdigest()
+
+
+@cache
+def _snapshot(name: str, input: Input, revision: str | None) -> Path:
+    require_extra(input, "huggingface_hub", f"embedding {input}")
+    from huggingface_hub import try_to_load_from_cache
+
+    for weights in _WEIGHTS[input]:
+        if isinstance(file := try_to_load_from_cache(name, weights, revision=revision), str):
+            return Path(file.removesuffix(weights))
+    try:
+        return _download(name, input, revision)
+    except MlrunError:
+        raise
+    except Exception as error:  # each layer of the client has errors of its own
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if status in (401, 403, 404):
+            fault = "Hugging Face has no such network or revision, or it is not open to you."
+        else:
+            reason = str(error).strip().partition("\n")[0][:200] or type(error).__name__
+            fault = f"this network is not on this computer, and cannot be downloaded ({reason})."
+        pinned = f" --revision {revision}" if revision else ""
+        raise MlrunError(
+            fault,
+            f"To work offline, fetch it elsewhere with: hf download {name}{pinned} --local-dir "
+            f"{name}\n  Copy that folder here under the same name, or name it: "
+            "--filter 'embed --model FOLDER'",
+        ) from None
+
+
+def _download(name: str, input: Input, revision: str | None) -> Path:
+    from huggingface_hub import constants, hf_hub_download, model_info
+
+    found = model_info(name, revision=revision, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+    names = _needed_files(input, {each.rfilename for each in found.siblings or ()}.__contains__)
+    require_runtime(names[-1], f"embedding {input} with {name}")
+    planned = [hf_hub_download(name, each, revision=revision, dry_run=True) for each in names]
+    size = sum(each.file_size for each in planned if each.will_download)
+    announce(
+        f"Downloading the network {name} ({size / 1e6:,.0f} MB) from {constants.ENDPOINT} to "
+        f"{constants.HF_HUB_CACHE}."
+    )
+    files = [hf_hub_download(name, each, revision=revision) for each in names]
+    return Path(files[-1].removesuffix(names[-1]))
