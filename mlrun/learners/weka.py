@@ -4,7 +4,7 @@ import re
 import shlex
 from typing import Any
 
-from mlrun.spec.presets import Each, Preset, Settings, any_value, one_of
+from mlrun.spec.presets import Each, Flag, Preset, Settings, any_value, one_of
 from mlrun.support.errors import MlrunError
 
 
@@ -84,8 +84,21 @@ _VOTE_RULES = {
     "MED": "median",
 }
 
-# Our random draws are not Weka's, and `--seed` sets them.
-_DEFAULT_SEED = one_of({"0": {}, "1": {}})
+
+def _unless(option: str, none: str) -> Flag:
+    """A flag of which one value stands for no value."""
+    return lambda text: {option: None if text == none else text}
+
+
+_RANDOM_TREE_FLAGS: dict[str, Flag] = {
+    "-K": _unless("attributes", "0"),
+    "-M": "min-leaf",
+    "-V": "min-variance",
+    "-S": "own-seed",
+    "-depth": _unless("max-depth", "0"),
+    "-B": {"random-ties": True},
+    "-N": one_of({"0": {}}),
+}
 
 PRESETS = (
     Preset("weka.classifiers.rules.ZeroR", "zeror", {}, {}),
@@ -150,19 +163,55 @@ PRESETS = (
     ),
     Preset("weka.classifiers.trees.DecisionStump", "stump", {}, {}),
     Preset(
+        "weka.classifiers.trees.REPTree",
+        "rep-tree",
+        {"min-variance": 0.001, "units": "weka", "own-seed": 1},
+        {
+            "-M": "min-leaf",
+            "-V": "min-variance",
+            "-N": "parts",
+            "-S": "own-seed",
+            "-P": {"prune": False},
+            "-L": _unless("max-depth", "-1"),
+            "-I": one_of({"0": {}}),
+        },
+    ),
+    Preset(
+        "weka.classifiers.trees.RandomTree",
+        "random-tree",
+        {"min-variance": 0.001, "units": "weka", "own-seed": 1},
+        _RANDOM_TREE_FLAGS,
+    ),
+    Preset(
         "weka.classifiers.trees.RandomForest",
         "random-forest",
-        {"binary": False, "smoothing": 0},
+        {"method": "weka", "binary": False, "smoothing": 0, "min-variance": 0.001, "own-seed": 1},
+        {"-P": "sample-percent", "-I": "trees", **_RANDOM_TREE_FLAGS},
+    ),
+    Preset(
+        "weka.classifiers.trees.M5P",
+        "model-tree",
+        {"units": "weka", "drop-collinear": True, "clip": False},
         {
-            "-I": "trees",
-            "-K": lambda count: {"attributes": None if count == "0" else count},
-            "-M": "min-leaf",
-            "-depth": lambda depth: {"max-depth": None if depth == "0" else depth},
-            "-P": one_of({"100": {}}),
-            "-V": one_of({"0.001": {}}),
-            "-S": _DEFAULT_SEED,
+            "-M": "min-split",
+            "-N": {"prune": False},
+            "-U": {"smooth": False},
+            "-R": {"leaves": "means"},
+            "-num-decimal-places": one_of({"4": {}}),
         },
-        differs="random draws, missing values, and where a regression tree stops",
+    ),
+    Preset(
+        "weka.classifiers.rules.PART",
+        "part",
+        {"min-gap": 1e-5, "weights": "weka"},
+        {
+            "-C": "confidence",
+            "-M": "min-leaf",
+            "-U": {"prune": False},
+            "-B": {"binary": True},
+            "-J": {"mdl": False},
+            "-Q": any_value,  # seeds only the folds of -R
+        },
     ),
     Preset(
         "weka.classifiers.functions.LinearRegression",
@@ -266,21 +315,26 @@ PRESETS = (
     Preset(
         "weka.classifiers.meta.Bagging",
         "bagging",
-        {"size": 10},
+        {"base": "REPTree", "size": 10, "sampling": "weka-copies", "own-seed": 1},
         {
-            "-W": lambda name: {"base": None if name.endswith("REPTree") else name},
-            "--": one_of({"-M 2 -V 0.001 -N 3 -S 1 -L -1 -I 0.0": {}}),  # REPTree's defaults
+            "-W": "base",
             "-I": "size",
             "-P": "sample-percent",
-            "-S": _DEFAULT_SEED,
+            "-S": "own-seed",
+            "-represent-copies-using-weights": {"sampling": "weka-weights"},
         },
-        differs="random draws, and mlrun's pruned trees in place of REPTree",
     ),
     Preset(
         "weka.classifiers.meta.AdaBoostM1",
         "adaboost",
-        {"rounds": 10, "method": "m1"},
-        {"-W": "base", "-I": "rounds", "-P": one_of({"100": {}}), "-S": _DEFAULT_SEED},
+        {"rounds": 10, "method": "m1", "own-seed": 1},
+        {
+            "-W": "base",
+            "-I": "rounds",
+            "-P": one_of({"100": {}}),
+            "-Q": {"resample": True},
+            "-S": "own-seed",
+        },
     ),
     Preset(
         "weka.classifiers.meta.Vote",

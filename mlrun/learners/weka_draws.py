@@ -1,10 +1,13 @@
 """How Weka's learners seed one another, and resample for those that take no row weights."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 
+from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.numbering import class_position
@@ -37,6 +40,20 @@ def resampled(train: Task, random: JavaRandom, count: int | None = None) -> Task
     return grouped.take(rows).with_weights(np.ones(len(rows)))
 
 
+def resampled_for(
+    learner: object, train: Task, random: JavaRandom, count: int | None = None
+) -> Task:
+    """One of Weka's learners that split their rows does not keep the copies of a row together."""
+    sample = resampled(train, random, count)
+    return (
+        replace(sample, groups=None) if has_own_seed(learner) and train.groups is None else sample
+    )
+
+
+def bag_size(train: Task, percent: float) -> int:
+    return max(1, int(len(train) * (percent / 100)))
+
+
 def needs_resampling(learner: object, train: Task) -> bool:
     """Whether the rows' weights differ, and the learner's counterpart takes none."""
     return not takes_weights(learner) and bool((train.weights != train.weights[0]).any())
@@ -49,17 +66,30 @@ def for_learner(learner: object, train: Task, seed: int) -> Task:
 
 def data_seeded(train: Task, seed: int) -> JavaRandom:
     """A generator that depends on the text of one row, which the seed picks."""
+    return seeded_by_rows(train, [JavaRandom(seed).below(len(train))], [seed])[0]
+
+
+def seeded_by_rows(train: Task, rows: Sequence[int], seeds: Sequence[int]) -> list[JavaRandom]:
+    """For each seed, the generator that it gives together with the text of its row."""
+    from mlrun.data.cell_texts import spelt_rows
     from mlrun.data.writers.weka_cells import weka_spellers
 
-    row = train.take([JavaRandom(seed).below(len(train))])
-    attributes, cells = list(row.features.attributes), row.features.values[0]
-    place = class_position(train)
+    def spelt(attributes: list[Attribute], cells: np.ndarray) -> Iterator[str]:
+        table = Table(attributes, cells)
+        return chain.from_iterable(spelt_rows(table, weka_spellers(table)))
+
+    def sparse_text(row: np.ndarray) -> str:
+        texts = (
+            f"{at} {next(spelt([attributes[at]], row[None, [at]]))}" for at in row.nonzero()[0]
+        )
+        return "{" + ",".join(texts) + "}"
+
+    picked, attributes, place = (
+        train.take(rows),
+        [*train.features.attributes],
+        class_position(train),
+    )
     attributes.insert(place, train.target)
-    cells = np.insert(cells, place, row.outcomes)
-    shown = np.flatnonzero(cells) if train.features.is_sparse else np.arange(len(cells))
-    table = Table([attributes[at] for at in shown], cells[None, shown])
-    texts = [spell(table.column(at))[0] for at, spell in enumerate(weka_spellers(table))]
-    text = ",".join(texts)
-    if train.features.is_sparse:
-        text = "{" + ",".join(map("{} {}".format, shown, texts)) + "}"
-    return JavaRandom(string_hash(text) + seed)
+    cells = np.insert(picked.features.values, place, picked.outcomes, axis=1)
+    texts = map(sparse_text, cells) if train.features.is_sparse else spelt(attributes, cells)
+    return [JavaRandom(string_hash(text) + seed) for text, seed in zip(texts, seeds, strict=True)]

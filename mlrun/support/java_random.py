@@ -12,6 +12,11 @@ class JavaRandom:
         # Not a numpy array, whose scalars warn of overflow when the kernel runs uncompiled.
         self._state = array("Q", [(seed ^ 0x5DEECE66D) % 2**48])
 
+    @property
+    def state(self) -> int:
+        """For a kernel that goes on drawing."""
+        return self._state[0]
+
     def below(self, bound: int) -> int:
         return random_kernel.draw_below(self._state, bound)
 

@@ -22,9 +22,6 @@ def draw_bits(state: cython.ulonglong[::1], bits: cython.int) -> cython.longlong
     return word >> (48 - bits)
 
 
-@cython.ccall
-@cython.nogil
-@cython.exceptval(check=False)
 def draw_below(state: cython.ulonglong[::1], bound: cython.longlong) -> cython.longlong:
     bits: cython.longlong = draw_bits(state, 31)
     if bound & (bound - 1) == 0:

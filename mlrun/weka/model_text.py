@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -152,13 +152,14 @@ def _bagging(subject: Subject) -> str:
 
 
 def _forest(subject: Subject) -> str:
+    from mlrun.learners.trees.random_tree import RandomTree, RandomTreeOptions
+
     forest = subject.learner
-    depth = f" -depth {forest.max_depth}" if forest.max_depth else ""
+    shared = {each.name: getattr(forest, each.name) for each in fields(RandomTreeOptions)}
+    tree = class_with_options(RandomTree(**shared, units="weka"))
     return (
         f"RandomForest\n\nBagging with {forest.trees} iterations and base learner\n\n"
-        f"weka.classifiers.trees.RandomTree -K {forest.attributes or 0} "
-        f"-M {java_double(float(forest.min_leaf))} -V 0.001 "
-        f"-S {getattr(forest, 'own_seed', 1)}{depth} -do-not-check-capabilities"
+        f"{tree} -do-not-check-capabilities"
     )
 
 

@@ -14,15 +14,17 @@ _SEARCH = 'weka.core.neighboursearch.LinearNNSearch -A "weka.core.EuclideanDista
 _TOKENIZER = r"""weka.core.tokenizers.WordTokenizer -delimiters " \r\n\t.,;:\'\"()?!" """.strip()
 
 # The flags that Weka prints even at their defaults, in its order. A switch shows only if it is on.
+# So does a flag whose default is `off`.
 _PRINTED = {
     "trees.J48": "-C 0.25 -M 2",
     "rules.PART": "-C 0.25 -M 2",
     "rules.OneR": "-B 6",
     "rules.JRip": "-F 3 -N 2.0 -O 2 -S 1",
     "lazy.IBk": f"-K 1 -W 0 -X -E -I -F -A {shlex.quote(_SEARCH)}",
-    "trees.REPTree": "-M 2 -V 0.001 -N 3 -S 1 -L -1 -I 0.0",
-    "trees.RandomTree": "-K 0 -M 1.0 -V 0.001 -S 1",
-    "trees.RandomForest": "-P 100 -I 100 -num-slots 1 -K 0 -M 1.0 -V 0.001 -S 1",
+    "trees.REPTree": "-M 2 -V 0.001 -N 3 -S 1 -L -1 -P -I 0.0",
+    "trees.RandomTree": "-K 0 -M 1.0 -V 0.001 -S 1 -depth off -B",
+    "trees.M5P": "-N -U -R -M 4.0 -num-decimal-places 4",
+    "trees.RandomForest": "-P 100 -I 100 -num-slots 1 -K 0 -M 1.0 -V 0.001 -S 1 -depth off -B",
     "functions.LinearRegression": "-S 0 -R 1.0E-8 -num-decimal-places 4",
     "functions.Logistic": "-R 1.0E-8 -M -1 -num-decimal-places 4",
     "meta.AdaBoostM1": "-P 100 -S 1 -I 10",
@@ -75,8 +77,8 @@ def _words(preset: Preset, component: Component) -> Iterator[str]:
             yield from (word for item in now[target.option] for word in (flag, _text(item)))
         elif isinstance(target, str) and target != HELD and now.get(target) != usual.get(target):
             yield from (flag, _text(now[target], is_real="." in (default or "")))
-        elif default:
-            yield from (flag, _translated_back(target, default, now, usual))
+        elif default and (value := _translated_back(target, default, now, usual)) != "off":
+            yield from (flag, value)
 
 
 def _translated_back(

@@ -24,7 +24,7 @@ from tests.tasks import degenerate_tasks, example_learner, mixed_task
 
 CASES = [(name, kind) for name in learners.names() for kind in learners.get(name).tasks]
 CASES += [(name, "classification") for name in ("NaiveBayes -K", "NaiveBayes -D", "BayesNet")]
-CASES += [("SMOreg", "regression")]
+CASES += [(name, "regression") for name in ("SMOreg", "M5P", "Bagging -I 3")]
 
 
 @pytest.fixture(params=CASES, ids="-".join, scope="module")

@@ -55,11 +55,12 @@ def test_a_preset_goes_by_its_short_and_its_full_name(preset):
         ("weka.classifiers.trees.J48 -C 0.25 -M 2", "c45 --min-gap 1e-5 --weights weka"),
         (
             "RandomForest -P 100 -I 50 -num-slots 1 -K 0 -M 1.0 -V 0.001 -S 1",
-            "random-forest --trees 50 --no-binary --smoothing 0",
+            "random-forest --trees 50 --no-binary --smoothing 0 --method weka "
+            "--min-variance 0.001 --own-seed 1",
         ),
         (
             "AdaBoostM1 -P 100 -S 1 -I 10 -W weka.classifiers.trees.J48 -- -C 0.1",
-            "adaboost --method m1 --rounds 10 --base 'J48 -C 0.1'",
+            "adaboost --method m1 --rounds 10 --own-seed 1 --base 'J48 -C 0.1'",
         ),
         ("ibk -K 5 --votes inverse", "IBk -K 5 -I"),
     ],

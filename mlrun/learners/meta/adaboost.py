@@ -8,12 +8,17 @@ import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.learners.meta.committee import Committee
+from mlrun.learners.weka_draws import has_own_seed, resampled_for, reseeded, takes_weights
 from mlrun.spec.options import option
+from mlrun.support.java_random import JavaRandom
 from mlrun.support.text import counted
 from mlrun.validation.baseline import class_weights
 from mlrun.validation.learner import Data, Learner, Model, fit_model, learners
+from mlrun.validation.own_seed import own_seed_option, seed_of
 
 _EPSILON = 1e-6
+_MOST_SAMPLES = 10
+"""A round draws again while its model makes no error."""
 
 
 @learners.register("adaboost")
@@ -28,6 +33,8 @@ class AdaBoost(Learner):
     method: Literal["samme", "m1"] = option(
         "samme", "samme goes on while a model beats chance; m1 only while it gets half right."
     )
+    resample: bool = option(False, "Train on rows drawn by their weights, not on the weights.")
+    own_seed: int | None = own_seed_option()
 
     def fit(self, train: Task, seed: int) -> Committee:
         everything = train.labelled() if self.method == "m1" else train  # as in Weka
@@ -36,13 +43,25 @@ class AdaBoost(Learner):
         rivals = 1 if self.method == "m1" else max(int((class_weights(train) > 0).sum()) - 1, 1)
         members: list[Model] = []
         votes: list[float] = []
+        random = JavaRandom(seed_of(self, seed))
+        resamples = self.resample or (has_own_seed(self) and not takes_weights(base))
+        if resamples:
+            train = train.with_weights(train.weights / _in_order(train.weights))
         for number in range(self.rounds):
             weights = everything.weights.copy()  # rows without a class keep theirs
             weights[has_class] = train.weights
-            model = fit_model(base, everything.with_weights(weights), seed + number)
-            wrong = model.answer(train.features).decisions != train.classes
             total = _in_order(train.weights)
-            error = _in_order(train.weights * wrong) / total
+            for _ in range(_MOST_SAMPLES if resamples else 1):
+                if resamples:
+                    learner, sample = base, resampled_for(base, train, random)
+                else:
+                    learner = reseeded(base, random) if has_own_seed(self) else base
+                    sample = everything.with_weights(weights)
+                model = fit_model(learner, sample, seed + number)
+                wrong = model.answer(train.features).decisions != train.classes
+                error = _in_order(train.weights * wrong) / total
+                if error >= _EPSILON:
+                    break
             if error < _EPSILON or error > rivals / (rivals + 1) - _EPSILON:
                 if not members or (self.method == "samme" and not wrong.any()):
                     members, votes = [model], [1.0]

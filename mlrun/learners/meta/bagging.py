@@ -1,16 +1,20 @@
 """Bagging (Breiman, 1996)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.meta.committee import Committee
+from mlrun.learners.meta.committee import Combining, Committee
+from mlrun.learners.weka_draws import bag_size, resampled_for, reseeded
 from mlrun.spec.options import option
+from mlrun.support.java_random import JavaRandom
 from mlrun.support.text import counted
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, fit_model, learners
+from mlrun.validation.own_seed import own_seed_option, seed_of
 
 
 @learners.register("bagging")
@@ -26,21 +30,48 @@ class Bagging(Learner):
     sample_percent: float = option(
         100, "The size of a sample, as a share of the training rows.", above=0, at_most=100
     )
+    sampling: Literal["weights", "weka-copies", "weka-weights"] = option(
+        "weights",
+        "weights counts a row's draws in its weight; the others draw as Weka does, and keep the "
+        "draws as copies or as weights.",
+    )
+    own_seed: int | None = own_seed_option()
 
     def fit(self, train: Task, seed: int) -> Committee:
         tree = "c45" if train.kind == "classification" else "regression-tree"
         base = self.base or learners.build(tree)
+        fit = self._fit_weighted if self.sampling == "weights" else self._fit_as_weka
+        members = tuple(fit(base, train, seed_of(self, seed)))
+        title = f"Bagging of {counted(self.size, 'model')} of {base}"
+        combining: Combining = "average" if self.sampling == "weights" else "normalised"
+        return Committee(title, members, (1.0,) * self.size, combining)
+
+    def _fit_weighted(self, base: Learner, train: Task, seed: int) -> Iterator[Model]:
         labelled = np.flatnonzero(train.has_class)
         draws = max(1, round(len(labelled) * self.sample_percent / 100))
 
         def fit_sample(number: int) -> Model:
-            rng = np.random.default_rng([seed, number])
+            rng = np.random.default_rng([seed % 2**64, number])
             # Weights rather than copies, which a base with inner validation could test on.
             copies = np.bincount(rng.choice(labelled, draws), minlength=len(train))
             copies[~train.has_class] = 1  # for a base that learns from them
             sample = train.with_weights(train.weights * copies)
             return fit_model(base, sample, int(rng.integers(2**31 - 1)))
 
-        members = tuple(thread_map(fit_sample, range(self.size)))
-        title = f"Bagging of {counted(self.size, 'model')} of {base}"
-        return Committee(title, members, (1.0,) * self.size)
+        return thread_map(fit_sample, range(self.size))
+
+    def _fit_as_weka(self, base: Learner, train: Task, seed: int) -> Iterator[Model]:
+        seeds, draws = JavaRandom(seed), bag_size(train, self.sample_percent)
+        members = [reseeded(base, seeds) for _ in range(self.size)]
+
+        def fit_sample(number: int) -> Model:
+            random = JavaRandom(seed + number)
+            if self.sampling == "weka-copies":
+                sample = resampled_for(base, train, random, draws)
+            else:
+                rows = random.weighted_draws(train.weights, draws)
+                sample = train.with_weights(np.bincount(rows, minlength=len(train)))
+            sample = sample if sample.is_counted.any() else train
+            return fit_model(members[number], sample, (seed + number) % 2**31)
+
+        return thread_map(fit_sample, range(self.size), may_be_quick=True)

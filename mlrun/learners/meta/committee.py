@@ -16,7 +16,7 @@ from mlrun.validation.learner import Learner, MetaModel, Model, fit_model
 from mlrun.validation.predictions import certain, softmax
 
 Rule = Literal["average", "majority", "winner", "product", "minimum", "maximum", "median"]
-Combining = Rule | Literal["softmax", "sum"]
+Combining = Rule | Literal["softmax", "sum", "normalised"]
 
 _REDUCTIONS: dict[str, Any] = {
     "sum": np.sum,
@@ -48,7 +48,7 @@ class Committee(MetaModel):
             return Answers(_reduced(np.array([a.predicted for a in answers]), self.combining))
         if self.combining == "majority":
             answers = (Answers(_ballots(Answers(each.predicted)), each.chosen) for each in answers)
-        return averaged(answers, self.weights)
+        return averaged(answers, self.weights, by_total=self.combining == "normalised")
 
     def describe(self) -> str:
         shown = [
@@ -62,9 +62,12 @@ class Committee(MetaModel):
         return {"size": total_size(self.members), "members": len(self.members)}
 
 
-def averaged(answers: Iterable[Answers], weights: Sequence[float]) -> Answers:
+def averaged(
+    answers: Iterable[Answers], weights: Sequence[float], by_total: bool = False
+) -> Answers:
     """The weighted mean of the probabilities or numbers. In deciding, a member with a decision
-    rule gives all its weight to the class that it chose."""
+    rule gives all its weight to the class that it chose. Dividing probabilities `by_total`, and
+    not by the weights, rounds as Weka's Bagging does."""
     total: Any = 0
     votes = None
     for weight, each in zip(weights, answers, strict=True):
@@ -73,7 +76,8 @@ def averaged(answers: Iterable[Answers], weights: Sequence[float]) -> Answers:
         if votes is not None:
             votes = votes + weight * (each.predicted if each.chosen is None else _ballots(each))
         total = total + weight * each.predicted
-    return Answers(total / sum(weights), None if votes is None else votes.argmax(axis=1))
+    divisor = total.cumsum(axis=1)[:, -1:] if by_total and total.ndim == 2 else sum(weights)
+    return Answers(total / divisor, None if votes is None else votes.argmax(axis=1))
 
 
 def _reduced(predicted: np.ndarray, rule: str) -> np.ndarray:

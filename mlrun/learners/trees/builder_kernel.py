@@ -7,6 +7,7 @@ from typing import Any
 import cython
 
 from mlrun.learners.trees import parameters
+from mlrun.learners.trees.nodes_kernel import Nodes
 from mlrun.learners.trees.partitioner_kernel import Partitioner
 from mlrun.learners.trees.splitter_kernel import Splitter
 
@@ -15,6 +16,15 @@ SEARCH = cython.declare(cython.int, parameters.SEARCH)
 
 class Pruner:
     """This one prunes nothing."""
+
+    def __init__(self, nodes: Nodes) -> None:
+        self.nodes = nodes
+
+    def next_child(self, node: int, finished: int) -> int:
+        """The child to build after `finished`, which is -1 at first; -1 if there is none."""
+        if finished < 0:
+            return self.nodes.first_child[node]
+        return -1 if self.nodes.is_last_child(finished) else finished + 1
 
     def prune(self, node: int) -> int:
         """Called for each node once its children are finished, while its rows are still on the
@@ -36,6 +46,7 @@ class DepthFirstBuilder:
         """Add a tree for each row of `weights`, which weighs the training rows. Fills `roots`."""
         with cython.nogil:
             for tree in range(len(roots)):
+                self.splitter.start_tree(tree)
                 roots[tree] = self.partitioner.add_root(weights, tree)
                 self._build_tree(roots[tree])
 
@@ -43,17 +54,18 @@ class DepthFirstBuilder:
         node, children_to_build = root, self._expand(root)
         while True:
             if children_to_build:
-                node = self.nodes.first_child[node]
+                parent, finished = node, -1
             elif self.pruner.prune(node):
                 children_to_build = self._expand(node)
                 continue
             elif node == root:
                 return 0
-            elif self.nodes.is_last_child(node):
-                node = self.nodes.parent[node]
-                continue
             else:
-                node += 1
+                parent, finished = self.nodes.parent[node], node
+            node = self.pruner.next_child(parent, finished)
+            if node < 0:
+                node, children_to_build = parent, 0
+                continue
             self.partitioner.share_missing_rows(node)
             children_to_build = self._expand(node)
 
@@ -64,4 +76,7 @@ class DepthFirstBuilder:
             self.nodes.copy_test(node)
         elif self.nodes.depth[node] < self.max_depth and self.criterion.can_split(node):
             self.splitter.node_split(node)
-        return self.partitioner.partition(node)
+        children = self.partitioner.partition(node)
+        if children:
+            self.splitter.children_added(node)
+        return children

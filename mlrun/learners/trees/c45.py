@@ -10,6 +10,7 @@ import numpy as np
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.trees.growth import grow_tree
+from mlrun.learners.trees.options import scaled
 from mlrun.learners.trees.parameters import C45Parameters, TreeParameters
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.learners.trees.wording import Wording
@@ -41,8 +42,11 @@ class C45(Learner):
     )
 
     def fit(self, train: Task, seed: int) -> "C45Model":
-        if self.weights == "relative" and (mean := train.weights.mean()) < 1 - 1e-9:
-            train = train.with_weights(train.weights / mean)
+        tree, _ = grow_tree(scaled(train, self.weights), self.parameters())
+        title = f"{'J48' if self.min_gap else 'C4.5'} {'' if self.prune else 'un'}pruned tree"
+        return C45Model(title, train.features.attributes, train.target, tree, self)
+
+    def parameters(self, is_partial: bool = False) -> TreeParameters:
         confidence = float(np.float32(self.confidence))  # Weka holds it in single precision
         c45 = C45Parameters(
             mdl=self.mdl,
@@ -53,11 +57,9 @@ class C45(Learner):
             raise_subtrees=self.raise_subtrees,
             confidence=confidence,
             z=_normal_quantile_above(confidence),
+            is_partial=is_partial,
         )
-        settings = TreeParameters("c45", self.min_leaf, binary=self.binary, c45=c45)
-        tree, _ = grow_tree(train, settings)
-        title = f"{'J48' if self.min_gap else 'C4.5'} {'' if self.prune else 'un'}pruned tree"
-        return C45Model(title, train.features.attributes, train.target, tree, self)
+        return TreeParameters("c45", self.min_leaf, binary=self.binary, c45=c45)
 
 
 @stored("c45-model")

@@ -31,6 +31,8 @@ class Descent:
     amount: cython.const[cython.double][::1]
     least_share: cython.double
     regress: cython.bint
+    has_shares: cython.bint
+    share: cython.const[cython.double][::1]
 
     # The rows: dense `values`, or compressed rows with their columns in rising order.
     row_count: cython.Py_ssize_t
@@ -66,6 +68,9 @@ class Descent:
             trees.amount.data,
         )
         self.regress, self.least_share = not trees.class_count, trees.least_share
+        self.has_shares = trees.share is not None
+        if self.has_shares:
+            self.share = trees.share.data
         self.row_count, self.is_sparse = values.shape[0], not isinstance(values, np.ndarray)
         if self.is_sparse:
             rows = values if values.has_sorted_indices else values.sorted_indices()
@@ -101,6 +106,11 @@ class Descent:
                     self._pass_two_way_tests(self.roots[tree], count)
                     for each in range(count):
                         place = self.block[each]
+                        if self.has_shares and self.kind[self.reached[each]] != LEAF:
+                            visits = self._visit(self.reached[each], place, 1.0, False)
+                            for label in range(labels):
+                                predictions[place, label] += part * self._combined(visits, label)
+                            continue
                         for end in range(self._follow(self.reached[each], place)):
                             node, share = self.ends[end], part * self.end_share[end]
                             total = 1.0 if self.regress else self.weight[node] + laplace * labels
@@ -138,6 +148,77 @@ class Descent:
                     count += 1
                 row += 1
         return row, count
+
+    def list_visits(self, weights: cython.const[cython.double][::1]) -> Any:
+        """As `Trees.all_visits`."""
+        counts: cython.longlong[::1] = np.empty(self.row_count, np.int64).data
+        with cython.nogil:
+            for row in range(self.row_count):
+                counts[row] = self._visit(self.roots[0], row, 1.0, True)
+        rows = np.arange(self.row_count).repeat(np.asarray(counts))
+        found = np.empty(len(rows), np.int64), np.empty(len(rows))
+        nodes: cython.longlong[::1] = found[0].data
+        parts: cython.double[::1] = found[1].data
+        count: cython.Py_ssize_t = 0
+        with cython.nogil:
+            for row in range(self.row_count):
+                for at in range(self._visit(self.roots[0], row, weights[row], True)):
+                    nodes[count], parts[count] = self.pending[at], self.pending_share[at]
+                    count += 1
+        return rows, *found
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _visit(
+        self, root: cython.int, row: cython.longlong, weight: cython.double, every: cython.bint
+    ) -> cython.int:
+        """List in `pending` the nodes that the row reaches, parents first, and give their number.
+        Unless `every`, a node that just passes the row on is left out, and `pending_share` has
+        a node's own share, not the row's weight. Where a node shares the row, `ends` has the place
+        of its first child in the list, and otherwise -1."""
+        self.pending[0], self.pending_share[0] = root, weight
+        at: cython.int = 0
+        count: cython.int = 1
+        while at < count:
+            node: cython.int = self.pending[at]
+            self.ends[at], weight = -1, self.pending_share[at] if every else 1.0
+            value = self._value(row, self.column[node]) if self.kind[node] != LEAF else 0.0
+            if value != value:
+                self.ends[at], first = count, self.first_child[node]
+                for other in range(first, first + self.child_count[node]):
+                    self.pending[count], self.pending_share[count] = (
+                        other,
+                        self.share[other] * weight,
+                    )
+                    count += 1
+            elif self.kind[node] != LEAF:
+                child = self._child(node, value)
+                if child >= 0 and not every:
+                    self.pending[at] = child
+                    continue
+                if child >= 0:
+                    self.pending[count], self.pending_share[count] = child, weight
+                    count += 1
+            at += 1
+        return count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _combined(self, visits: cython.int, label: cython.Py_ssize_t) -> cython.double:
+        """The visited nodes' answer, summed from the leaves up, so that it rounds as Weka's."""
+        for at in range(visits - 1, -1, -1):
+            node, first, answer = self.pending[at], self.ends[at], 0.0
+            if first >= 0:
+                for each in range(first, first + self.child_count[node]):
+                    answer += self.pending_share[each] * self.end_share[each]
+            else:
+                for entry in range(self.starts[node], self.starts[node + 1]):
+                    if self.label[entry] == label:
+                        answer = self.amount[entry] / (1.0 if self.regress else self.weight[node])
+            self.end_share[at] = answer
+        return self.end_share[0]
 
     @cython.cfunc
     @cython.nogil
@@ -193,7 +274,10 @@ class Descent:
                 shared = child < 0 and value != value
                 for other in range(first + shared * self.child_count[node] - 1, first - 1, -1):
                     self.pending[waiting] = other
-                    self.pending_share[waiting] = share * (self.weight[other] / self.weight[node])
+                    part = self.weight[other] / self.weight[node]
+                    self.pending_share[waiting] = share * (
+                        self.share[other] if self.has_shares else part
+                    )
                     waiting += 1
             if child >= 0:
                 node = child

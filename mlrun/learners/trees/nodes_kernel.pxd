@@ -3,13 +3,13 @@ cimport cython
 
 @cython.final
 cdef class Nodes:
-    cdef readonly int count
-    cdef int entry_total
+    cdef public int count, entry_total
 
     # As in `tree.Trees`. An entry is a class with its weight, or in regression the mean.
     cdef public signed char[::1] kind
     cdef public int[::1] column, first_child, child_count, branch, first_entry, entry_count
     cdef public double[::1] value, weight, gain
+    cdef public double[::1] share  # 0 unless the criterion has set it
     cdef public int[::1] label
     cdef public double[::1] amount
 

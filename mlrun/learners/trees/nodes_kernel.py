@@ -22,7 +22,7 @@ _NODE_ARRAYS = {
     **dict.fromkeys(["first_entry", "entry_count", "parent", "depth", "code"], np.int32),
     **dict.fromkeys(["template", "missing"], np.int32),
     **dict.fromkeys(["begin", "end", "stack_top"], np.int64),
-    **dict.fromkeys(["error", "known_weight", "grown_error", "estimate"], np.float64),
+    **dict.fromkeys(["share", "error", "known_weight", "grown_error", "estimate"], np.float64),
     "constant": np.uint64,
     "fractional": np.int8,
 }
@@ -60,6 +60,7 @@ class Nodes:
         self.kind[node], self.parent[node], self.template[node] = LEAF, -1, template
         self.first_child[node] = self.child_count[node] = self.missing[node] = 0
         self.depth[node] = self.branch[node] = 0
+        self.share[node] = 0.0
         return node
 
     def add_child(self, node: int, branch: int, begin: int, end: int) -> int:

@@ -15,7 +15,8 @@ EQUALS = cython.declare(cython.int, Kind.EQUALS)
 
 def packed(nodes: Any, count: cython.int, roots: Any, lean: cython.bint) -> Any:
     """Of the first `count` nodes, those under the `roots`. A node without children is a leaf.
-    Two-way tests keep no entries if `lean`: no row ends there, so only printing needs them."""
+    Two-way tests keep no entries if `lean`: no row ends there, so only printing needs them.
+    Gives the arrays, and which nodes they hold."""
     kind: cython.const[cython.schar][::1] = nodes.kind
     column: cython.const[cython.int][::1] = nodes.column
     value: cython.const[cython.double][::1] = nodes.value
@@ -75,4 +76,4 @@ def packed(nodes: Any, count: cython.int, roots: Any, lean: cython.bint) -> Any:
             for entry in range(keeps[node]):
                 new_label[start + entry] = label[first_entry[node] + entry]
                 new_amount[start + entry] = amount[first_entry[node] + entry]
-    return new
+    return new, places >= 0

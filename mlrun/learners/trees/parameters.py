@@ -2,11 +2,15 @@
 
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 EPSILON = 1e-6
 """C4.5's tolerance in every comparison."""
 
 NO_SPLIT = -2.0
 """The gain of a column that has no admissible split."""
+NO_GAIN = -1e300
+"""The same for the criteria of `table_kernel`, whose gains can be negative."""
 
 # The template of a node that has no other node to copy its test from.
 SEARCH = -1
@@ -28,10 +32,27 @@ class C45Parameters(NamedTuple):
     """The normal quantile that leaves `confidence` above it."""
     count_rows: bool
     """A cut needs as many rows as it needs weight, as in Weka."""
+    is_partial: bool = False
+    """Build only as much of the tree as PART needs for a rule."""
+
+
+class TableParameters(NamedTuple):
+    """For the criteria of `table_kernel` and their splitters."""
+
+    min_variance: float
+    """A node whose variance is a smaller part of the root's is a leaf."""
+    in_units: bool
+    """Tolerances hold in the data's own units, as in Weka, and not as parts of its variance."""
+    ties_by_column: bool = False
+    """Of tests that gain exactly as much, that of the first column wins, not the first tried."""
+    is_exact: bool = False
+    """No sum is rounded, so the order of the rows does not matter."""
+    random_states: np.ndarray | None = None
+    """For each tree, the state of the Java generator that draws its columns."""
 
 
 class TreeParameters(NamedTuple):
-    splitter: Literal["best", "random", "stump", "c45"] = "best"
+    splitter: Literal["best", "random", "stump", "c45", "drawing", "presorted", "m5"] = "best"
     min_leaf: float = 0.0
     max_depth: int | None = None
     max_features: int | None = None
@@ -46,3 +67,4 @@ class TreeParameters(NamedTuple):
     empty_weight: float = 0.0
     """A branch that weighs less than this counts as empty."""
     c45: C45Parameters | None = None
+    table: TableParameters | None = None

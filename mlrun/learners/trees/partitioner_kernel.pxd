@@ -36,6 +36,6 @@ cdef class Partitioner:
     cdef void _draw_missing_groups(self, Py_ssize_t size) noexcept nogil
     @cython.locals(count=int, highest=int)
     cdef int _list_groups(self, Py_ssize_t size) noexcept nogil
-    @cython.locals(is_own=int)
+    @cython.locals(is_own=int, is_set=bint)
     cdef int share_missing_rows(self, int child) except -1 nogil
     cdef long long push(self, long long begin, long long end, long long top, double share) noexcept nogil

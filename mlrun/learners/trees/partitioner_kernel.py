@@ -167,8 +167,8 @@ class Partitioner:
         """Give the child its share of the rows that lack the value which its parent tests. This
         overwrites the shares of its earlier siblings, so those must be finished.
 
-        The shared rows come last under a threshold, and otherwise in their old places. Sums then
-        mostly round as Weka's do, which decides ties in ROC curves."""
+        The shared rows keep their old places, but come last under a threshold unless the criterion
+        has set the share. Sums then mostly round as Weka's do, which decides ties."""
         parent = self.nodes.parent[child]
         top = self.nodes.stack_top[child] = self.nodes.stack_top[parent]
         missing = self.nodes.missing[parent]
@@ -178,11 +178,12 @@ class Partitioner:
         for each in range(at, end):
             share += self.stack.weight[each]
         share /= self.nodes.known_weight[parent]
-        shared = self.nodes.begin[parent]
-        shared_end = shared + (missing if share > EPSILON else 0)
+        shared, is_set = self.nodes.begin[parent], self.nodes.share[child] > 0
+        shared_end = shared + (missing if is_set or share > EPSILON else 0)
+        share = self.nodes.share[child] if is_set else share
         self.nodes.begin[child] = top
         self.stack.reserve(top + end - at + missing)
-        while self.nodes.kind[parent] != AT_MOST and at < end and shared < shared_end:
+        while (is_set or self.nodes.kind[parent] != AT_MOST) and at < end and shared < shared_end:
             # Arithmetic in place of a branch, which the processor could not predict.
             is_own = self.stack.place[at] < self.stack.place[shared]
             source = shared + is_own * (at - shared)

@@ -2,12 +2,10 @@ cimport cython
 
 from mlrun.learners.trees.builder_kernel cimport Pruner
 from mlrun.learners.trees.entropy_kernel cimport Entropy
-from mlrun.learners.trees.nodes_kernel cimport Nodes
 from mlrun.learners.trees.partitioner_kernel cimport Partitioner
 
 
 cdef class C45Pruner(Pruner):
-    cdef Nodes nodes
     cdef Entropy criterion
     cdef Partitioner partitioner
     cdef bint collapses, estimates_errors, raises_subtrees

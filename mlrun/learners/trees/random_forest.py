@@ -1,5 +1,6 @@
 """Breiman's random forest, for classes and for numbers."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Self
 
@@ -10,16 +11,20 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.trees.growth import grow_bagged
 from mlrun.learners.trees.parameters import TreeParameters
+from mlrun.learners.trees.random_tree import RandomTreeOptions
 from mlrun.learners.trees.training_data import TrainingData
 from mlrun.learners.trees.tree import Trees, require_sound
 from mlrun.learners.trees.wording import number, ranking
+from mlrun.learners.weka_draws import bag_size, seeded_by_rows
 from mlrun.spec.options import option
+from mlrun.support.errors import MlrunError
 from mlrun.support.java_random import JavaRandom
 from mlrun.support.memory import require_memory_per_job
 from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted, decimals
 from mlrun.support.threads import thread_map
-from mlrun.validation.learner import BOTH_TASKS, Learner, Model, OutOfFoldFit, learners
+from mlrun.validation.learner import Data, Model, OutOfFoldFit, learners
+from mlrun.validation.own_seed import seed_of
 
 MOST_TREES = 100_000
 
@@ -52,8 +57,12 @@ class RandomForestModel(Model):
 
     def predict(self, features: Table) -> np.ndarray:
         means, trees = np.zeros((len(features), len(self.target.labels) or 1)), self.tree_count
+        # Weka divides the summed probabilities by their total, which decides ties.
+        is_summed = self.target.is_nominal and self.batches[0].share is not None
         for batch in self.batches:
-            batch.add_predictions(means, features.cells, part=1 / trees)
+            batch.add_predictions(means, features.cells, part=1.0 if is_summed else 1 / trees)
+        if is_summed:
+            means /= means.cumsum(axis=1)[:, -1:]
         return _smoothed(means, trees, self.smoothing) if self.target.is_nominal else means[:, 0]
 
     def importance(self) -> np.ndarray:
@@ -117,17 +126,12 @@ class RandomForestModel(Model):
 
 @learners.register("random-forest")
 @dataclass(frozen=True, kw_only=True)
-class RandomForest(Learner):
+class RandomForest(RandomTreeOptions):
     """Average unpruned trees, each grown on a bootstrap sample with random attributes."""
 
-    tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
+    accepts: ClassVar[Data] = Data.TABLE | Data.UNLABELLED
 
     trees: int = option(100, "How many trees to grow.", at_least=1, at_most=MOST_TREES)
-    attributes: int | None = option(
-        None, "How many random attributes a node tries; by default log2(all) + 1.", at_least=1
-    )
-    min_leaf: float = option(1, "How many drawn rows two branches of a test must have.", above=0)
-    max_depth: int | None = option(None, "The most tests on a path.", at_least=1)
     splitter: Literal["best", "random"] = option(
         "best", "Try each attribute's best test, or a random one (extremely randomised trees)."
     )
@@ -136,6 +140,26 @@ class RandomForest(Learner):
         1, "Add so many trees that favour no class, so that no probability is 0.", at_least=0
     )
     out_of_bag: bool = option(True, "Work out the out-of-bag error, for the printed model.")
+    method: Literal["fast", "weka"] = option(
+        "fast", "weka bags Weka's RandomTree, which shares a row with a gap among all branches."
+    )
+    sample_percent: float = option(
+        100, "The size of a sample, as a share of the training rows.", above=0, at_most=100
+    )
+
+    def __post_init__(self) -> None:
+        if self.method == "weka" and (self.binary or self.splitter != "best"):
+            raise MlrunError(
+                "a forest of --method weka takes neither --binary nor --splitter random.",
+                "Use the learner random-forest with --method fast, or give --no-binary.",
+            )
+        if self.method == "fast" and (
+            self.min_variance or self.random_ties or self.sample_percent < 100
+        ):
+            raise MlrunError(
+                "--min-variance, --random-ties and --sample-percent need --method weka.",
+                "Use the learner RandomForest.",
+            )
 
     def for_scoring(self) -> Self:
         return replace(self, out_of_bag=False)
@@ -160,16 +184,14 @@ class RandomForest(Learner):
     def _fit(
         self, train: Task, seed: int, out_of_bag: bool
     ) -> tuple[RandomForestModel, np.ndarray]:
-        features, data = train.features, TrainingData(train)
-        width = len(features.attributes)
-        tried = min(self.attributes or width.bit_length(), width)
-        settings = TreeParameters(self.splitter, self.min_leaf, self.max_depth, tried, self.binary)
-        random, step = JavaRandom(seed), max(1, _ROWS_PER_BATCH // len(train))
-        sizes = [min(step, self.trees - at) for at in range(0, self.trees, step)]
-        parts = [(size, random.below(2**30)) for size in sizes]
-        batches, voters = [], np.zeros(len(train))
-        sums = np.zeros((len(train), train.class_count or 1))
-        for batch, draws in thread_map(lambda part: grow_bagged(data, settings, *part), parts):
+        has_class, bagged = train.has_class, train if self.method == "weka" else train.labelled()
+        features, data = bagged.features, TrainingData(bagged)
+        grow = self._weka_batches if self.method == "weka" else self._fast_batches
+        step = max(1, _ROWS_PER_BATCH // len(bagged))
+        parts = [range(at, min(at + step, self.trees)) for at in range(0, self.trees, step)]
+        batches, voters = [], np.zeros(len(bagged))
+        sums = np.zeros((len(bagged), train.class_count or 1))
+        for batch, draws in grow(bagged, data, parts, seed_of(self, seed)):
             require_memory_per_job(
                 batch.byte_count() / len(batch.roots) * self.trees,
                 f"a forest of {counted(self.trees, 'tree')} on {counted(len(train), 'row')}",
@@ -186,17 +208,55 @@ class RandomForest(Learner):
             predicted = (
                 _smoothed(means, voters, self.smoothing) if train.class_count else means[:, 0]
             )
-            error = _out_of_bag_error(train, predicted, ~np.isnan(voters[:, 0]))
+            is_scored = ~np.isnan(voters[:, 0]) & bagged.has_class
+            error = _out_of_bag_error(bagged, predicted, is_scored)
+            labelled = predicted[bagged.has_class]
+            predicted = np.full((len(train), *predicted.shape[1:]), np.nan)
+            predicted[has_class] = labelled
         model = RandomForestModel(
             features.attributes,
             train.target,
             tuple(batches),
-            tried,
+            self.tried(data),
             error,
             out_of_bag,
             self.smoothing,
         )
         return model, predicted
+
+    def _fast_batches(
+        self, train: Task, data: TrainingData, parts: list[range], seed: int
+    ) -> Iterator[tuple[Trees, np.ndarray]]:
+        """Some trees at a time, and how often each of them drew each row."""
+        settings = TreeParameters(
+            self.splitter, self.min_leaf, self.max_depth, self.tried(data), self.binary
+        )
+        random = JavaRandom(seed)
+        seeded = [(len(part), random.below(2**30)) for part in parts]
+        return thread_map(lambda part: grow_bagged(data, settings, *part), seeded)
+
+    def _weka_batches(
+        self, train: Task, data: TrainingData, parts: list[range], seed: int
+    ) -> Iterator[tuple[Trees, np.ndarray]]:
+        random, size = JavaRandom(seed), bag_size(train, self.sample_percent)
+        seeds, has_class = [random.seed_draw() for _ in range(self.trees)], train.has_class
+
+        def bag(tree: int) -> np.ndarray:
+            drawn = JavaRandom(seed + tree).weighted_draws(train.weights, size)
+            copies = np.bincount(drawn, minlength=len(train)) * has_class
+            return copies if copies.any() else has_class
+
+        def grow(part: range) -> tuple[Trees, np.ndarray]:
+            draws, own = (
+                np.array([bag(tree) for tree in part], np.int32),
+                seeds[part.start : part.stop],
+            )
+            bags = zip(map(np.flatnonzero, draws), own, strict=True)
+            picked = [rows[JavaRandom(each).below(len(rows))] for rows, each in bags]
+            generators = seeded_by_rows(train, picked, own)
+            return self.grow(data, draws.astype(float), generators, bootstrap=True), draws
+
+        return thread_map(grow, parts)
 
 
 def _smoothed(means: np.ndarray, trees: np.ndarray | int, smoothing: float) -> np.ndarray:

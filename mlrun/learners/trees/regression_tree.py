@@ -1,17 +1,15 @@
 """A regression tree with CART's cost-complexity pruning."""
 
-from dataclasses import dataclass, replace
-from types import SimpleNamespace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.learners.trees.complexity_kernel import add_predictions, complexities_survived
-from mlrun.learners.trees.growth import grow_tree, least_leaf_weight
-from mlrun.learners.trees.packing_kernel import packed
+from mlrun.learners.trees.growth import cut_back, grow_tree, least_leaf_weight
 from mlrun.learners.trees.parameters import TreeParameters
-from mlrun.learners.trees.tree import OF_NODES, Trees
+from mlrun.learners.trees.tree import Trees
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.spec.options import option
 from mlrun.support.stored import stored
@@ -91,8 +89,4 @@ def _errors(tree: Trees, test: Task, scale: float) -> np.ndarray:
 def _pruned(tree: Trees, complexity: float) -> Trees:
     """The subtree with the least sum of relative squared error and `complexity` for each leaf."""
     kept = complexities_survived(tree, np.array([complexity], float).data)
-    arrays = {name: getattr(tree, name) for name in (*OF_NODES, "label", "amount")}
-    arrays |= {"first_entry": tree.starts[:-1], "entry_count": np.diff(tree.starts)}
-    arrays["child_count"] = tree.child_count * kept
-    nodes = SimpleNamespace(**{name: array.data for name, array in arrays.items()})
-    return replace(tree, **packed(nodes, len(kept), roots=[0], lean=False))
+    return cut_back(tree, kept)[0]

@@ -24,6 +24,8 @@ cdef class Splitter:
     cdef int[::1] low, high
     cdef readonly double[::1] root_gains
 
+    cdef void start_tree(self, Py_ssize_t tree) noexcept nogil
+    cdef int children_added(self, int node) except -1 nogil
     cdef void node_split(self, int node) noexcept nogil
     @cython.locals(best=int)
     cdef int _best_column(self) noexcept nogil

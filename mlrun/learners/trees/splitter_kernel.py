@@ -35,6 +35,13 @@ class Splitter:
         self.gains, self.root_gains = np.zeros(width).data, np.zeros(width).data
         self.low, self.high = np.zeros(width, np.int32).data, np.zeros(width, np.int32).data
 
+    def start_tree(self, tree: int) -> None:
+        """Called before each tree of a build, with its position."""
+
+    def children_added(self, node: int) -> int:
+        """Called once the node's rows have been partitioned."""
+        return 0
+
     def node_split(self, node: int) -> None:
         """Give the node a test, unless none is worth making."""
         self.samples.load(node)

@@ -23,6 +23,15 @@ def rounded_cost(task: Task, position: int) -> float:
     return min(map(_entropy, close.tolist()), default=math.inf)
 
 
+def prefers_later_label(task: Task, position: int) -> bool:
+    """Where an attribute has just two labels, a test for either is the same split."""
+    if not task.features.attributes[position].is_nominal:
+        return False
+    tables = _branch_weights(task, position)
+    present = tables[tables[:, 0].any(axis=1)].tolist()
+    return len(present) == 2 and _entropy(present[1]) < _entropy(present[0])
+
+
 def _branch_weights(task: Task, position: int) -> np.ndarray:
     """For each test, the class weights of the rows that pass it, fail it, and lack the value."""
     attribute, values = task.features.attributes[position], task.features.column(position)

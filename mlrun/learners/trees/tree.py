@@ -67,6 +67,9 @@ class Trees(Record):
     """The weight of the class `label`. In regression a node has one entry: its mean."""
     least_share: float
     """A part of a row that is smaller than this is not shared out further, but takes one branch."""
+    share: np.ndarray | None = None
+    """The part that a node gets of a row without its parent's tested value; by default its part
+    of the parent's weight. With these, the leaves' answers are combined level by level."""
 
     def __post_init__(self) -> None:
         require_sound(self._is_well_formed() and is_well_linked(self))
@@ -75,7 +78,7 @@ class Trees(Record):
         return (self.width, self.class_count) == (len(attributes), len(target.labels))
 
     def byte_count(self) -> int:
-        return sum(getattr(self, name).nbytes for name in OF_NODES | _OTHERS)
+        return sum(getattr(self, name).nbytes for name in self._dtypes())
 
     def add_predictions(
         self,
@@ -112,6 +115,11 @@ class Trees(Record):
             row, count = descent.list_leaves(row, *(array.data for array in found))
             yield found[0][:count], found[1][:count], found[2][:count]
 
+    def all_visits(self, values: Any, weights: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Every node of the first tree that each row reaches, row by row: arrays of the row, the
+        node and the row's weight there. The tree must have `share`."""
+        return self._descent(values).list_visits(weights.data)
+
     def parents(self) -> np.ndarray:
         """Each node's parent; -1 for a root."""
         inner = np.flatnonzero(self.child_count)
@@ -130,12 +138,17 @@ class Trees(Record):
             )
         return Descent(self, values)
 
+    def _dtypes(self) -> dict[str, Any]:
+        return OF_NODES | _OTHERS | ({} if self.share is None else {"share": np.float64})
+
     def _is_well_formed(self) -> bool:
-        for name, dtype in (OF_NODES | _OTHERS).items():
+        for name, dtype in self._dtypes().items():
             array = getattr(self, name)
             if not isinstance(array, np.ndarray) or (array.dtype, array.ndim) != (dtype, 1):
                 return False
-            if not array.flags.c_contiguous or (name in OF_NODES and len(array) != len(self.kind)):
+            if not array.flags.c_contiguous or (
+                name not in _OTHERS and len(array) != len(self.kind)
+            ):
                 return False
         return (
             type(self.width) is type(self.class_count) is int

@@ -16,7 +16,7 @@ EVERY_TREE = [
     ("regression-tree", "regression"),
     ("random-forest --trees 3", "classification"),
     ("random-forest --trees 3", "regression"),
-    ("RandomForest -I 3", "classification"),
+    ("random-forest --trees 3 --no-binary", "classification"),
     ("random-forest --trees 3 --splitter random", "classification"),
     ("random-forest --trees 3 --splitter random --attributes 99", "regression"),
 ]

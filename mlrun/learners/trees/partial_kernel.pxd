@@ -1,0 +1,10 @@
+cimport cython
+
+from mlrun.learners.trees.pruning_kernel cimport C45Pruner
+
+
+cdef class PartialPruner(C45Pruner):
+    @cython.locals(best=int, is_heavy=bint, is_purer=bint)
+    cdef int next_child(self, int node, int finished) except -2 nogil
+    cdef int prune(self, int node) except -1 nogil
+    cdef int _weigh(self, int child) except -1 nogil

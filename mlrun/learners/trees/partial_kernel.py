@@ -1,0 +1,54 @@
+# cython: infer_types=True, annotation_typing=False
+"""The partial trees of PART (Frank and Witten, 1998)."""
+
+import cython
+from cython.cimports.libc.math import log2
+
+from mlrun.learners.trees import parameters
+from mlrun.learners.trees.pruning_kernel import C45Pruner
+from mlrun.learners.trees.tree import Kind
+
+LEAF = cython.declare(cython.int, Kind.LEAF)
+SEARCH = cython.declare(cython.int, parameters.SEARCH)
+STOP = cython.declare(cython.int, parameters.STOP)
+EPSILON = cython.declare(cython.double, parameters.EPSILON)
+
+
+class PartialPruner(C45Pruner):
+    """Builds a node's purest children first, and none after one that does not end as a leaf. A
+    child that is not built has the template STOP, and its entropy in `grown_error`."""
+
+    def next_child(self, node: int, finished: int) -> int:
+        if finished >= 0 and self.nodes.kind[finished] != LEAF:
+            return -1
+        first, best, least = self.nodes.first_child[node], -1, 1e308
+        for child in range(first, first + self.nodes.child_count[node]):
+            if finished < 0:
+                self._weigh(child)
+            is_heavy = self.nodes.weight[child] > self.criterion.min_leaf - EPSILON
+            is_purer = self.nodes.grown_error[child] < least - EPSILON
+            if self.nodes.template[child] == STOP and is_heavy and is_purer:
+                best, least = child, self.nodes.grown_error[child]
+        if best >= 0:
+            self.nodes.template[best] = SEARCH
+        return best
+
+    def prune(self, node: int) -> int:
+        first = self.nodes.first_child[node]
+        for child in range(first, first + self.nodes.child_count[node]):
+            if self.nodes.kind[child] != LEAF:
+                return 0
+        return C45Pruner.prune(self, node)
+
+    def _weigh(self, child: int) -> int:
+        begin, end = self.nodes.begin[child], self.nodes.end[child]
+        self.partitioner.share_missing_rows(child)
+        self.criterion.node_value(child)
+        self.nodes.begin[child], self.nodes.end[child] = begin, end
+        first, entropy = self.nodes.first_entry[child], 0.0
+        for entry in range(first, first + self.nodes.entry_count[child]):
+            share = self.nodes.amount[entry] / self.nodes.weight[child]
+            entropy -= share * log2(share) if share > 0 else 0.0
+        self.nodes.grown_error[child], self.nodes.template[child] = entropy, STOP
+        self.nodes.estimate[child] = self._pessimistic_error(child)
+        return 0
