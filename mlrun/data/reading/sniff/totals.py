@@ -44,14 +44,13 @@ class RunningSums:
         def summed(position: int) -> tuple[np.ndarray, np.ndarray]:
             values = self._numbers(batch.columns[position])
             values[left_out] = np.nan
-            own, is_known = values[chosen], np.isfinite(values)
-            if not is_known.all():
-                values[~is_known] = 0
+            own, gaps = values[chosen], np.flatnonzero(~np.isfinite(values))
+            values[gaps] = 0
             with np.errstate(over="ignore", invalid="ignore"):
                 runs = [np.add.reduceat(values, chosen)]
-            runs += [
-                np.add.reduceat(each, chosen, dtype=np.int32) for each in (is_known, values != 0)
-            ]
+            bounds = np.append(chosen, len(values))
+            for lacking in (gaps, np.flatnonzero(values == 0)):
+                runs.append(np.diff(bounds - lacking.searchsorted(bounds)))
             return own, np.column_stack(runs)
 
         own, runs = (
