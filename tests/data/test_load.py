@@ -172,4 +172,4 @@ def test_a_folder_of_texts(tmp_path):
 
 
 def test_a_folder_without_classes():
-    assert error_of(".").startswith(".: this folder has no folders with text files in them.")
+    assert error_of(".").startswith(".: this folder has no folders with text files or pictures")
