@@ -28,6 +28,8 @@ _WORK_FOR_MORE_BOOSTING, _WIDTH_FOR_MORE_BOOSTING = 2e6, 500
 _WORK_FOR_BOOSTING_WORDS = 2e7
 _CELLS_FOR_EXTRA_TREES = 1e5
 _ROWS_A_NETWORK_SEES = 1e6
+_FEWEST_EPOCHS = 8
+"""A cosine schedule that is any shorter may end before the network has learned."""
 _SKEWED_SPREAD = 0.3
 """A standard deviation, as a share of the mean, from which effects tend to multiply."""
 
@@ -117,14 +119,16 @@ def fit_member(
 def _fit_networks(
     learner: MultilayerPerceptron, train: Task, splits: Sequence[Split], seed: int
 ) -> list[Model]:
-    """The member's model, and then each fold's. The average of the folds' networks beats one
-    network of all rows, except going forward in time, where they lack the latest rows."""
+    """The member's model, and then each fold's. The folds say how long to train on all rows."""
 
     def fit(fold: int) -> Model:
         return learner.fit_with_validation(splits[fold].train, splits[fold].test, seed + fold)
 
     networks = tuple(thread_map(fit, range(len(splits))))
-    if train.times is None:
-        return [Committee("A network from each fold", networks, (1.0,) * len(splits)), *networks]
-    epochs = median_high(int(each.facts().get("best epoch", 1)) for each in networks)
-    return [replace(learner, epochs=epochs, validation_percent=0).fit(train, seed), *networks]
+    best = median_high(int(each.facts().get("best epoch", 1)) for each in networks)
+    epochs = max(best, min(_FEWEST_EPOCHS, learner.epochs or _FEWEST_EPOCHS))
+    whole = replace(learner, epochs=epochs, validation_percent=0).fit(train, seed + len(splits))
+    if train.times is not None:  # the folds lack the latest rows
+        return [whole, *networks]
+    weights = (2.0, *(1.0 for _ in networks))
+    return [Committee("Networks of all rows and of folds", (whole, *networks), weights), *networks]
