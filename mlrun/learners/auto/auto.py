@@ -40,7 +40,7 @@ class Auto(Learner):
     libraries: ClassVar[tuple[str, ...]] = ("lightgbm",)
 
     effort: Literal["low", "medium", "high"] = option(
-        "medium", "How much work goes into it; each step takes about three times as long."
+        "medium", "How much work goes into it; each step takes two to four times as long."
     )
 
     def fit(self, train: Task, seed: int) -> Model:

@@ -40,7 +40,7 @@ def replace_encoded_columns_with_attributes(model: Node) -> None:
     encoded, columns, values = old["columns"][tests], old["columns"].copy(), old["values"].copy()
     columns[tests] = positions[encoded]
     values[tests] = _unscaled(values[tests], offsets[encoded], spreads[encoded])
-    sets = []
+    sets: list[np.ndarray] = []
     for node in tests[is_nominal[columns[tests]]]:
         column, test = old["columns"][node], old["values"][node]
         if column < len(categories["codes"]):
