@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import commands, workloads
+from benchmarks import commands, embedding, workloads
 from benchmarks.timing import Timing, side_by_side
 from benchmarks.workloads import Workload
 from benchmarks.workshop import Unavailable, Workshop
@@ -21,6 +21,7 @@ GROUPS = {
     "reading": commands.reading,
     "growth": commands.growth,
     "auto": commands.default_learner,
+    "embed": embedding.embedding,
 }
 
 

@@ -58,6 +58,7 @@ class Casting:
         if (named := self.named.holder("class")) is not None:
             return named
         free = self.open or [at for at in self.predictors if at != self.named.time]
+        free = [at for at in free if self.dataset.attributes[at].type != "picture"] or free
         while (
             len(free) > 2
             and not self.roles.keeps_ids_in

@@ -12,9 +12,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlrun.data.columns import pick_columns
+from mlrun.data.columns import namesakes, pick_columns
 from mlrun.data.dataset import Dataset
 from mlrun.data.doubts import settled
+from mlrun.data.picture_columns import picture_columns, with_full_paths
+from mlrun.data.pictures import is_picture_name
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.reading.plan import Remarks
 from mlrun.data.reading.schema import Schema
@@ -22,7 +24,7 @@ from mlrun.data.reading.stated import Stated, stated_by
 from mlrun.data.roles import Roles, uses_by
 from mlrun.data.source import BLOCK_SIZE, Text, byte_blocks
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.files import PIPE_ADVICE, file_errors, find_file
+from mlrun.support.files import PIPE_ADVICE, as_path, file_errors, find_file
 
 _STANDARD_INPUT = "standard input"
 _BINARY_SUFFIXES = (".parquet", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -105,13 +107,11 @@ def opened(source: object, options: ReadOptions, is_streamed: bool = False) -> I
 def datasets_of(source: Opened, stated: Stated) -> Iterator[Dataset]:
     """One for the whole source, unless that is streamed."""
     datasets: Iterator[Dataset]
+    stated = replace(stated, folder=as_path(source.origin).parent)
     if source.format == "dataset":
         datasets = iter([source.content])
     elif source.format == "folder":
-        from mlrun.data.text_folder import read_text_folder
-
-        needs_classes, encoding = stated.trained is None, stated.options.encoding
-        datasets = iter([read_text_folder(source.content, source.origin, needs_classes, encoding)])
+        datasets = iter([_read_folder(source.content, source.origin, stated)])
     elif source.format == "arff":
         from mlrun.data.arff.reader import read_arff
 
@@ -119,9 +119,32 @@ def datasets_of(source: Opened, stated: Stated) -> Iterator[Dataset]:
     else:
         datasets = _sniffed_and_applied(source, stated)
     for dataset in datasets:
+        if source.format != "folder" and (columns := _columns_of_paths(dataset, stated)):
+            dataset = replace(dataset, table=with_full_paths(dataset.table, columns, stated.folder))
         if source.notes or stated.pinned.columns:
             dataset = replace(dataset, notes=source.notes + dataset.notes, pinned=stated.pinned)
         yield dataset
+
+
+def _read_folder(folder: Path, origin: str, stated: Stated) -> Dataset:
+    from mlrun.data.picture_folder import read_pictures
+    from mlrun.data.text_folder import read_text_folder
+
+    return read_pictures(folder, origin, stated.trained) or read_text_folder(
+        folder, origin, stated.trained is None, stated.options.encoding
+    )
+
+
+def _columns_of_paths(dataset: Dataset, stated: Stated) -> list[int]:
+    """ARFF has no type for pictures, so there an option or the model says which they are."""
+    attributes = dataset.attributes
+    if dataset.types_guessed:
+        return picture_columns(attributes)
+    if stated.trained is None:
+        return pick_columns(attributes, stated.options.picture_columns)
+    names = [each.name for each in stated.trained.features if each.type == "picture"]
+    places = namesakes(names, [each.name for each in attributes]) if names else []
+    return [at for at in places if at is not None]
 
 
 def _sniffed_and_applied(source: Opened, stated: Stated) -> Iterator[Dataset]:
@@ -154,6 +177,8 @@ def _identified(
     """The format, by the name's ending or else the first bytes, and the content."""
     if path is not None and path.is_dir():
         return "parquet" if _holds_parquet(path) else "folder", path
+    if path is not None and is_picture_name(path.name):
+        return "folder", path
     suffix, blocks = Path(origin.lower().removesuffix(".gz")).suffix, byte_blocks(path, origin)
     if not (start := next(blocks, b"")):
         is_pipe = path is None or path.is_fifo()

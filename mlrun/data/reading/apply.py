@@ -81,7 +81,8 @@ def as_cells(raw: RawColumn) -> Cells:
 
 def marks_of(column: Column, plan: Plan) -> frozenset[str]:
     """The marks for a missing value in this column."""
-    usual = MISSING_AMONG_LABELS if column.type in ("nominal", "string") else MISSING_AMONG_NUMBERS
+    is_worded = column.type in ("nominal", "string", "picture")
+    usual = MISSING_AMONG_LABELS if is_worded else MISSING_AMONG_NUMBERS
     marks = frozenset(plan.missing) if plan.missing else usual
     return (
         marks.union(column.missing).difference(column.kept)

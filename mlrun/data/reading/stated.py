@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.reading.plan import Column, Plan, Uses
@@ -28,6 +29,8 @@ class Stated:
     """For a test file that is read without a schema, the names of the training file's columns."""
     inherited: frozenset[str] = frozenset()
     """The options that say where the training file's table stands, and so may not apply here."""
+    folder: Path = Path()
+    """Where the paths in the table start."""
 
     @property
     def expected_names(self) -> list[str]:

@@ -6,6 +6,7 @@ from math import isnan
 
 from mlrun.data.attribute import Attribute, AttributeType
 from mlrun.data.columns import namesakes, pick_columns
+from mlrun.data.picture_columns import name_pictures
 from mlrun.data.reading.apply import as_cells, marks_of
 from mlrun.data.reading.plan import Column, Doubt, Plan, Remarks
 from mlrun.data.reading.schema import Profile
@@ -26,6 +27,8 @@ from mlrun.data.reading.values.numbers import parse_number
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import listed
 from mlrun.support.threads import thread_map
+
+_PATHS_TRIED = 100
 
 
 def with_columns(
@@ -54,6 +57,11 @@ def with_columns(
             )
         if column.type is None:
             column = _guessed(column, raw, plan, own)
+            if at not in uses and _holds_pictures(column, raw, plan, stated):
+                column, own = replace(column, type="picture"), Remarks()
+                own.note_column(
+                    "Read as pictures: COLUMNS; --id or --ignore leaves them out.", column.name
+                )
         if (
             uses.get(at) == "classes"
             and column.type == "numeric"
@@ -119,6 +127,7 @@ def _typed_by_options(columns: list[Column], stated: Stated) -> list[Column]:
         "numeric": options.numeric_columns,
         "nominal": options.nominal_columns,
         "string": options.string_columns,
+        "picture": options.picture_columns,
         "date": options.date_columns,
     }
     named, kinds = [Attribute(column.name) for column in columns], dict[int, AttributeType]()
@@ -177,6 +186,14 @@ def _guessed(column: Column, raw: RawColumn, plan: Plan, remarks: Remarks) -> Co
             return replace(column, type="date")
         return replace(column, type=raw.attribute.type)
     return with_type(column, raw, plan.missing, len(plan.columns), remarks)
+
+
+def _holds_pictures(column: Column, raw: RawColumn, plan: Plan, stated: Stated) -> bool:
+    if column.type not in ("nominal", "string") or isinstance(raw, Stored):
+        return False
+    marks = {"", *marks_of(column, plan)}
+    texts = [text for text in map(str.strip, raw.texts(slice(_PATHS_TRIED))) if text not in marks]
+    return name_pictures(texts, stated.folder)
 
 
 def _is_whole(column: Column, raw: RawColumn, plan: Plan) -> bool:
