@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlrun.spec.component import with_options
+from mlrun.spec.component import Component, layers, with_options
 from mlrun.spec.grid import grid_values
+from mlrun.spec.options import option_name, options_of
 from mlrun.spec.words import as_word
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import Learner
@@ -20,7 +21,8 @@ class Variation(NamedTuple):
     values: list[Any]
 
     def variants(self, learner: Learner) -> list[Learner]:
-        return [with_options(learner, {self.option: value}) for value in self.values]
+        path = _path_to(self.option, learner)
+        return [with_options(learner, {path: value}) for value in self.values]
 
     def column(self) -> np.ndarray:
         """The values as numbers if all are numbers, or else as words."""
@@ -45,6 +47,18 @@ def read_variation(given: str | Mapping[str, Any]) -> Variation:
         raise MlrunError("--vary takes one option and its values.", VARY_ADVICE)
     ((option, listed),) = grid_values(given).items()
     return Variation(option, sorted(set(listed)) if _are_numbers(listed) else listed)
+
+
+def _path_to(name: str, learner: Learner) -> str:
+    """A bare name that the learner lacks means the option of the one filter that has it."""
+
+    def has_it(component: Component) -> bool:
+        return option_name(name) in options_of(type(component))
+
+    nested = layers(learner)
+    steps = [step for layer in nested for step in getattr(layer, "filters", ()) if has_it(step)]
+    is_a_filters = len(steps) == 1 and not any(map(has_it, nested))
+    return f"filters.{steps[0].name}.{name}" if is_a_filters else name
 
 
 def _are_numbers(values: list[Any]) -> bool:

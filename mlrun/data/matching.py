@@ -25,6 +25,7 @@ from mlrun.data.retyping import (
 )
 from mlrun.data.table import Table
 from mlrun.data.units import check_unit
+from mlrun.data.unseen_labels import with_unseen_hidden
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.text import counted, listed
 
@@ -97,6 +98,9 @@ def _features(
             if known.is_nominal:
                 unseen[column] = np.count_nonzero(values >= len(known.labels))
                 values = _without_unseen(attribute, values, len(known.labels), notes, warnings)
+                matched[column] = replace(
+                    known, unseen_labels=attribute.labels[len(known.labels) :]
+                )
             else:
                 matched[column] = attribute
             changed[column] = values
@@ -194,4 +198,4 @@ def _without_unseen(
             f"'{attribute.name}' has labels that the training data lacks, taken as missing in "
             f"{counted(unseen.sum(), 'row')}: {listed(attribute.labels[known_count:])}."
         )
-    return np.where(unseen, np.nan, codes)
+    return with_unseen_hidden(codes, known_count)

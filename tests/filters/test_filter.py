@@ -26,6 +26,7 @@ NEEDED = {
     "chain": "--filters impute --filters shuffle",
     "drop-matching": "--column colour --labels blue --drop-labels",
     "fold": "--invert",
+    "hierarchy": "--parents '{red: warm}'",
 }
 VARIANTS = [
     "bag-of-words --weighting tf-idf --stop-words english --words 3",
@@ -171,6 +172,7 @@ REFUSALS = {
     ("no predictors", "drop-matching"): "there is no column 'colour'",
     ("all missing", "drop-incomplete"): "leaves no training row",
     ("no predictors", "bag-of-words"): "found no text column",
+    ("no predictors", "hierarchy"): "found no column of labels",
     ("no predictors", "calendar"): "found no date column",
     ("no predictors", "embed"): "found no text or picture column",
     ("no predictors", "pixels"): "found no picture column",

@@ -1,0 +1,143 @@
+"""A column for each level of an is-a hierarchy of labels."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlrun.data.attribute import Attribute
+from mlrun.data.retyping import distinct, looked_up
+from mlrun.data.table import Table
+from mlrun.data.task import Task
+from mlrun.data.unseen_labels import with_unseen_restored
+from mlrun.filters.cells import replace_columns
+from mlrun.filters.column_filter import NOMINAL, ColumnFilter
+from mlrun.filters.filter import Transform, filters, fitted
+from mlrun.spec.options import option
+from mlrun.support.errors import MlrunError
+from mlrun.support.stored import stored
+from mlrun.support.text import counted, one_line
+
+MOST_LEVELS = 50
+_UNSEEN = "(unseen)"
+"""Not a missing value, which many learners would replace with the commonest label."""
+
+
+@stored("taxonomy")
+@dataclass(frozen=True, eq=False)
+class Taxonomy:
+    separator: str
+    parents: Mapping[str, str]
+
+    def lineage(self, label: str) -> list[str]:
+        """From the most general ancestor down to the label itself."""
+        below: list[str] = []
+        while label in self.parents and len(below) <= MOST_LEVELS:
+            below.insert(0, label)
+            label = self.parents[label]
+        parts = [part.strip() for part in label.split(self.separator) if part.strip()] or [label]
+        if len(parts) + len(below) > MOST_LEVELS:
+            raise MlrunError(
+                f"'{one_line(label[:80])}' is its own ancestor, or in a hierarchy of more than "
+                f"{MOST_LEVELS} levels.",
+                "Check hierarchy's --parents and --separator.",
+            )
+        return [self.separator.join(parts[: at + 1]) for at in range(len(parts))] + below
+
+    def covers(self, labels: Sequence[str]) -> bool:
+        """One N/A or km/h among plain labels does not make a hierarchy."""
+        if self.parents:
+            return any(label in self.parents for label in labels)
+        return 2 * sum(self.separator in label for label in labels) >= max(len(labels), 3)
+
+
+@stored("hierarchy-levels")
+@dataclass(frozen=True, eq=False)
+class HierarchyLevels(Transform):
+    taxonomy: Taxonomy
+    columns: tuple[int, ...]
+    levels: tuple[tuple[Attribute, ...], ...]
+    """For each column, the attributes that replace it."""
+
+    def apply(self, features: Table) -> Table:
+        tables = {}
+        for column, levels in zip(self.columns, self.levels, strict=True):
+            lineages, places = _lineages(self.taxonomy, features, column)
+            cells = np.empty((len(features), len(levels)), order="F")
+            for depth, level in enumerate(levels):
+                code_of = {label: code for code, label in enumerate(level.labels)}
+                codes = [code_of.get(node, code_of[_UNSEEN]) for node in _at(depth, lineages)]
+                cells[:, depth] = looked_up(places, codes)
+            tables[column] = Table(levels, cells)
+        return replace_columns(features, tables)
+
+    def describe(self) -> str:
+        return "\n".join(
+            f"{one_line(level.name)} has {counted(len(level.labels) - 1, 'label')}."
+            for levels in self.levels
+            for level in levels
+        )
+
+
+@filters.register("hierarchy")
+@dataclass(frozen=True, kw_only=True)
+class Hierarchy(ColumnFilter):
+    """Split labels such as closed/polygon/square into a column for each level."""
+
+    separator: str = option("/", "What stands between the levels of a label.")
+    parents: Mapping[str, Any] = option(
+        {}, "The parent of each label that is no path: '{square: polygon, polygon: closed}'."
+    )
+
+    def __post_init__(self) -> None:
+        if not self.separator:
+            raise MlrunError("hierarchy's separator is empty.", "Leave it out for /.")
+        for child, parent in self.parents.items():
+            if not isinstance(parent, str | int | float):
+                raise MlrunError(
+                    f"hierarchy needs one parent for '{child}'.",
+                    "Write each child before its parent: {square: polygon, triangle: polygon}.",
+                )
+
+    def fit(self, train: Task, seed: int) -> tuple[HierarchyLevels, Task]:
+        taxonomy = Taxonomy(self.separator, {str(k): str(v) for k, v in self.parents.items()})
+        features = train.features
+        columns = self.chosen(train, (*NOMINAL, "string") if self.columns else NOMINAL).tolist()
+        if not self.columns:
+            columns = [at for at in columns if taxonomy.covers(features.attributes[at].labels)]
+        if not columns:
+            raise MlrunError(
+                f"hierarchy found no column of labels like a{self.separator}b, or in --parents.",
+                "Give the --separator, the --parents or the --columns.",
+            )
+        levels = tuple(_levels(taxonomy, features, column) for column in columns)
+        return fitted(HierarchyLevels(taxonomy, tuple(columns), levels), train)
+
+
+def _levels(taxonomy: Taxonomy, features: Table, column: int) -> tuple[Attribute, ...]:
+    lineages, source = _lineages(taxonomy, features, column)[0], features.attributes[column]
+    return tuple(
+        Attribute(
+            f"{source.name}:level{depth + 1}",
+            "nominal",
+            tuple(dict.fromkeys([*_at(depth, lineages), _UNSEEN])),
+            number=source.number,
+        )
+        for depth in range(max(map(len, lineages), default=1))
+    )
+
+
+def _lineages(
+    taxonomy: Taxonomy, features: Table, column: int
+) -> tuple[list[list[str]], np.ndarray]:
+    """Those of the labels that the rows have, and each row's place among them."""
+    labels, codes = with_unseen_restored(features.attributes[column], features.column(column))
+    present = distinct(codes)
+    places = np.where(np.isnan(codes), np.nan, present.searchsorted(codes))
+    return [taxonomy.lineage(labels[int(code)]) for code in present], places
+
+
+def _at(depth: int, lineages: list[list[str]]) -> list[str]:
+    """A label that ends higher up stands for itself on the levels below."""
+    return [lineage[min(depth, len(lineage) - 1)] for lineage in lineages]
