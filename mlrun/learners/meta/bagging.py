@@ -1,13 +1,16 @@
 """Bagging (Breiman, 1996)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from mlrun.data.task import Task
+from mlrun.filters.filter import Chain
 from mlrun.learners.meta.committee import Combining, Committee
+from mlrun.learners.meta.filtered import FilteredModel
+from mlrun.learners.meta.measurement_errors import ErrorShape, Measurements
 from mlrun.learners.weka_draws import bag_size, resampled_for, reseeded
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
@@ -15,6 +18,9 @@ from mlrun.support.text import counted
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, fit_model, learners
 from mlrun.validation.own_seed import own_seed_option, seed_of
+
+MemberRows = Callable[[int], Task]
+"""From a member's number, the rows that its sample is drawn from."""
 
 
 @learners.register("bagging")
@@ -36,21 +42,38 @@ class Bagging(Learner):
         "draws as copies or as weights.",
     )
     own_seed: int | None = own_seed_option()
+    errors: Mapping[str, Any] = option(
+        {},
+        "Measurements and their columns of errors, as in '{mass: mass_error}'. Each model draws "
+        "its values from value ± error, and no error is a predictor.",
+    )
+    error_shape: ErrorShape = option(
+        "normal", "Whether an error is a standard deviation, or the bound of a uniform draw."
+    )
 
-    def fit(self, train: Task, seed: int) -> Committee:
+    def fit(self, train: Task, seed: int) -> Model:
         tree = "c45" if train.kind == "classification" else "regression-tree"
         base = self.base or learners.build(tree)
         fit = self._fit_weighted if self.sampling == "weights" else self._fit_as_weka
-        members = tuple(fit(base, train, seed_of(self, seed)))
+        measured = Measurements.of(train, self.errors, self.error_shape) if self.errors else None
+        seed = seed_of(self, seed)
+
+        def rows_of(member: int) -> Task:
+            if measured is None:
+                return train
+            return measured.drawn(np.random.default_rng([seed % 2**64, member, 1]))
+
+        members = tuple(fit(base, rows_of, seed))
         title = f"Bagging of {counted(self.size, 'model')} of {base}"
         combining: Combining = "average" if self.sampling == "weights" else "normalised"
-        return Committee(title, members, (1.0,) * self.size, combining)
+        model = Committee(title, members, (1.0,) * self.size, combining)
+        return FilteredModel(Chain((measured.without_errors,)), model) if measured else model
 
-    def _fit_weighted(self, base: Learner, train: Task, seed: int) -> Iterator[Model]:
-        labelled = np.flatnonzero(train.has_class)
-        draws = max(1, round(len(labelled) * self.sample_percent / 100))
-
+    def _fit_weighted(self, base: Learner, rows_of: MemberRows, seed: int) -> Iterator[Model]:
         def fit_sample(number: int) -> Model:
+            train = rows_of(number)
+            labelled = np.flatnonzero(train.has_class)
+            draws = max(1, round(len(labelled) * self.sample_percent / 100))
             rng = np.random.default_rng([seed % 2**64, number])
             # Weights rather than copies, which a base with inner validation could test on.
             copies = np.bincount(rng.choice(labelled, draws), minlength=len(train))
@@ -60,12 +83,13 @@ class Bagging(Learner):
 
         return thread_map(fit_sample, range(self.size))
 
-    def _fit_as_weka(self, base: Learner, train: Task, seed: int) -> Iterator[Model]:
-        seeds, draws = JavaRandom(seed), bag_size(train, self.sample_percent)
+    def _fit_as_weka(self, base: Learner, rows_of: MemberRows, seed: int) -> Iterator[Model]:
+        seeds = JavaRandom(seed)
         members = [reseeded(base, seeds) for _ in range(self.size)]
 
         def fit_sample(number: int) -> Model:
-            random = JavaRandom(seed + number)
+            train, random = rows_of(number), JavaRandom(seed + number)
+            draws = bag_size(train, self.sample_percent)
             if self.sampling == "weka-copies":
                 sample = resampled_for(base, train, random, draws)
             else:
