@@ -11,7 +11,9 @@ from mlrun.mining.points.distances import query_rows
 from mlrun.mining.points.options import ClusterOptions, swept_counts
 from mlrun.reports.clusters import ClusterReport
 from mlrun.spec.registry import Spec
+from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
+from mlrun.support.outputs import check_outputs, write_text
 from mlrun.support.threads import using_jobs
 
 
@@ -20,6 +22,7 @@ def cluster(
     learner: Spec = "kmeans",
     *,
     assignments: PathLike | None = None,
+    newick: PathLike | None = None,
     plot: PathLike | None = None,
     **settings: Any,
 ) -> ClusterReport:
@@ -29,10 +32,16 @@ def cluster(
     the learner's own, such as `k=3`.
     """
     given = Settings(settings)
+    check_outputs([newick, assignments, plot], [data, learner])
     plan = Exploration(given, [data, learner], assignments, plot)
     options = given.take(ClusterOptions)
     swept = swept_counts(options.sweep)
     clusterer = plan.method(clusterers, learner, given.take_rest())
+    if newick is not None and not clusterer.builds_tree:
+        raise MlrunError(
+            f"{clusterer.name} builds no tree for --newick.",
+            "Use --learner neighbour-joining or agglomerative.",
+        )
     with using_jobs(plan.run.jobs):
         rows = plan.rows(data, clusterer.filters, clusterer.baskets)
         queries = query_rows(rows.weights, options.sample, plan.run.seed)
@@ -41,4 +50,6 @@ def cluster(
         chosen = replace(clusterer, k=best.k)
         report = ClusterReport(rows, plan.run.seed, chosen, best, found if swept else [])
         plan.write(report)
+        if newick is not None:
+            write_text(newick, [report.newick, "\n"])
     return report

@@ -10,11 +10,14 @@ from mlrun.mining.clusters.clusterer import Clusterer
 from mlrun.mining.clusters.clustering import Clustering
 from mlrun.reports import clusters_text
 from mlrun.reports.explored import RowsReport
+from mlrun.reports.newick import newick
 from mlrun.reports.report import joined, records, section, whole_where_possible
 from mlrun.support.text import counted
 
 if TYPE_CHECKING:
     from mlrun.reports.charts.chart import Drawable
+
+_MOST_ROWS_IN_PRINTED_TREE = 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +31,15 @@ class ClusterReport(RowsReport):
     def assignments(self) -> np.ndarray:
         """Each row's cluster, from 0."""
         return self.clustering.partition.members
+
+    @property
+    def newick(self) -> str:
+        """The tree in the Newick format; empty if the learner builds none."""
+        if not self.clusterer.builds_tree:
+            return ""
+        partition = self.clustering.partition
+        merges = np.empty((0, 4)) if partition.merges is None else partition.merges
+        return newick(merges, self.clustering.leaf_names, partition.branches)
 
     @property
     def warnings(self) -> list[str]:
@@ -87,6 +99,7 @@ class ClusterReport(RowsReport):
                 [int(first), int(second), height, int(rows)]
                 for first, second, height, rows in merges.tolist()
             ]
+            content["newick"] = self.newick
         return content
 
     def charts(self) -> list["Drawable"]:
@@ -135,4 +148,9 @@ class ClusterReport(RowsReport):
         from mlrun.reports.charts.terminal import as_text
         from mlrun.reports.clusters_charts import tree
 
-        return section("Dendrogram", as_text(tree(self.clustering)))
+        drawn = section("Dendrogram", as_text(tree(self.clustering)))
+        if self.clustering.partition.branches is None:
+            return drawn
+        is_short = len(self.assignments) <= _MOST_ROWS_IN_PRINTED_TREE
+        text = self.newick if is_short else "The tree is long; --newick FILE writes it."
+        return joined(drawn, section("Tree in the Newick format", text))

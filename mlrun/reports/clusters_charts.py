@@ -22,12 +22,10 @@ def sweep(swept: Sequence[Clustering]) -> list[Chart]:
 
 
 def tree(clustering: Clustering) -> list[Chart]:
-    merges, rows = clustering.partition.merges, clustering.rows
+    merges = clustering.partition.merges
     if merges is None:
         return []
-    numbers = [f"row {position + 1}" for position in rows.positions.tolist()]
-    leaves = next((cells.tolist() for cells in rows.ids.values()), numbers)
-    return [dendrogram("The last merges", merges, leaves, "distance")]
+    return [dendrogram("The last merges", merges, clustering.leaf_names, "distance")]
 
 
 def scatter(clustering: Clustering) -> Chart:

@@ -13,9 +13,10 @@ from mlrun.mining.points.options import ClusterOptions
 @exploring.method_options(clusterers, "kmeans")
 @options.declared(ClusterOptions)
 @options.output_option("--assignments", help="Write each row's cluster to this CSV file.")
+@options.output_option("--newick", help="Write the tree to this file, in the Newick format.")
 @exploring.exploring_options("and to compare the clusters with")
 def command(**given: Any) -> None:
-    """Group similar rows, by k-means or by merging the nearest.
+    """Group similar rows, by k-means, a mixture or a tree.
 
     -k is the number of clusters, 2 by default. Without --class, every column counts.
 

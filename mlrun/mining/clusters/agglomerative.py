@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -23,6 +23,8 @@ _SCALABLE = "Use --learner kmeans, or fewer rows."
 class Agglomerative(Clusterer):
     """Merge the two nearest clusters until k are left, starting from single rows."""
 
+    builds_tree: ClassVar[bool] = True
+
     linkage: Literal["ward", "single", "complete", "average", "weighted", "centroid", "median"] = (
         option("ward", "How the distance between two clusters follows from their rows.")
     )
@@ -41,11 +43,11 @@ class Agglomerative(Clusterer):
         require_memory(8 * len(points) ** 2, f"merging {len(points):,} rows", _SCALABLE)
         from scipy.cluster.hierarchy import linkage
 
-        merges = linkage(_every_distance(points), self.linkage)
-        return [Partition(_cut(merges, count), merges=merges) for count in counts]
+        merges = linkage(every_distance(points), self.linkage)
+        return [Partition(cut_tree(merges, count), merges=merges) for count in counts]
 
 
-def _every_distance(points: Points) -> np.ndarray:
+def every_distance(points: Points) -> np.ndarray:
     """Each pair once, in the order of scipy's pdist, which cannot compare labels."""
     count, distances = len(points), distances_of(points)
     condensed = np.empty(count * (count - 1) // 2)
@@ -63,7 +65,7 @@ def _every_distance(points: Points) -> np.ndarray:
     return condensed
 
 
-def _cut(merges: np.ndarray, count: int) -> np.ndarray:
+def cut_tree(merges: np.ndarray, count: int) -> np.ndarray:
     """The clusters before the last merges, numbered by their first rows. Equal rows stay together.
     scipy's fcluster gives fewer clusters where heights tie, and its cut_tree is quadratic."""
     rows = len(merges) + 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,10 @@ from mlrun.spec.registry import Registry
 from mlrun.validation.learner import Model
 
 clusterers: Registry["Clusterer"] = Registry(
-    "learner", "mlrun.mining.clusters", "cluster --learners"
+    "learner",
+    "mlrun.mining.clusters",
+    "cluster --learners",
+    {"neighbor-joining": "neighbour-joining"},
 )
 
 
@@ -31,6 +34,8 @@ class Partition(NamedTuple):
     """The first centres, as points."""
     assigner: Model | None = None
     """Gives new rows their probability of each cluster, where the nearest centre does not."""
+    branches: np.ndarray | None = None
+    """The lengths of each merge's two branches, where they do not follow from its height."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +43,7 @@ class Clusterer(Method):
     """Settings only: a frozen dataclass of options, registered with `clusterers.register`."""
 
     registry = clusterers
+    builds_tree: ClassVar[bool] = False
 
     k: int = option(2, "How many clusters to find.", at_least=1, at_most=MOST_CLUSTERS)
 

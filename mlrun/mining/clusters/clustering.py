@@ -58,6 +58,12 @@ class Clustering:
         return {"log_likelihood": float(np.average(densities, weights=self.points.weights))}
 
     @property
+    def leaf_names(self) -> list[str]:
+        """What a tree calls each row: its first identifier, or its number."""
+        numbers = [f"row {position + 1}" for position in self.rows.positions.tolist()]
+        return next((cells.tolist() for cells in self.rows.ids.values()), numbers)
+
+    @property
     def centres(self) -> Table:
         """In the data's units."""
         return self.points.unscaled(self.profile.centres)
