@@ -163,9 +163,10 @@ def test_a_download_is_announced_and_its_revision_is_saved(hub, news, cli):
     cli("evaluate", news, "--learner", "knn", "--filter", "bag-of-words")
     assert not hub
     said = cli("train", news, "--learner", "knn", "--filter", "embed", "-o", "m.model").stderr
-    assert "Downloading the network Xenova/all-MiniLM-L6-v2 (8 MB) from" in said
+    assert "Downloading the network Xenova/all-MiniLM-L6-v2 (8.0 MB) from" in said
     assert huggingface_hub.constants.HF_HUB_CACHE in said
     assert "revision c0ffee" in cli("show", "m.model").stdout
+    network._snapshot.cache_clear()  # as in another process
     assert "Downloading" not in cli("predict", "m.model", news).stderr
     assert hub == ["tokenizer.json", "model.onnx"]
 
@@ -178,6 +179,8 @@ def test_offline_the_error_says_how_to_name_a_folder(hub, news, cli, monkeypatch
     said = cli("evaluate", news, "--learner", "knn", "--filter", "embed", status=2).stderr
     assert "cannot be downloaded (no route)" in said
     assert "--filter 'embed --model FOLDER'" in said
+    text_network(news.parent / "Xenova/all-MiniLM-L6-v2")
+    cli("evaluate", news, "--learner", "knn", "--filter", "embed")
 
 
 def test_neighbours_measure_plain_distances_between_vectors(embed, news, cli):

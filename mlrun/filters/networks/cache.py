@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from mlrun.support.files import as_path
 from mlrun.support.progress import announce
 
 MOST_BYTES = 1_000_000_000
@@ -21,12 +22,16 @@ CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, used INTEGER, vector B
 """
 
 
+def cache_folder() -> Path:
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "mlrun")
+    return as_path(os.environ.get("MLRUN_CACHE") or usual)
+
+
 class VectorCache:
     """A cache that cannot be used is reported once, and then holds nothing."""
 
     def __init__(self) -> None:
-        usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "mlrun")
-        self.file = Path(os.environ.get("MLRUN_CACHE") or usual, "vectors.sqlite")
+        self.file = cache_folder() / "vectors.sqlite"
         self._is_usable = True
 
     def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:

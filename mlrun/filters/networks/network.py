@@ -5,11 +5,13 @@ import json
 import re
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from mlrun.filters.networks.cache import cache_folder
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.extras import require_extra
 from mlrun.support.files import as_path, file_errors
@@ -68,7 +70,7 @@ class NetworkFiles(NamedTuple):
 
 
 def find_network(name: str, input: Input, revision: str | None) -> NetworkFiles:
-    """A folder of that name comes first. Hugging Face is asked only for what is not on disk."""
+    """A folder of that name comes first. Hugging Face is asked only on first use."""
     folder, commit = as_path(name), ""
     with _lock, located(name):
         if folder.is_dir():
@@ -125,43 +127,65 @@ def _digest(files_and_times: tuple[tuple[Path, int], ...]) -> str:
 
 @cache
 def _snapshot(name: str, input: Input, revision: str | None) -> Path:
+    """Other programs leave parts of networks in Hugging Face's cache, so a receipt in our own says
+    that all the files are there."""
+    with suppress(OSError, ValueError):
+        folder, *names = json.loads(_receipt(name, input, revision).read_bytes())
+        if all(Path(folder, each).is_file() for each in names):
+            return Path(folder)
     require_extra(input, "huggingface_hub", f"embedding {input}")
     from huggingface_hub import try_to_load_from_cache
 
-    for weights in _WEIGHTS[input]:
-        if isinstance(file := try_to_load_from_cache(name, weights, revision=revision), str):
-            return Path(file.removesuffix(weights))
     try:
-        return _download(name, input, revision)
+        folder, names = _download(name, input, revision)
     except MlrunError:
         raise
     except Exception as error:  # each layer of the client has errors of its own
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        if status in (401, 403, 404):
-            fault = "Hugging Face has no such network or revision, or it is not open to you."
-        else:
-            reason = str(error).strip().partition("\n")[0][:200] or type(error).__name__
-            fault = f"this network is not on this computer, and cannot be downloaded ({reason})."
-        pinned = f" --revision {revision}" if revision else ""
-        raise MlrunError(
-            fault,
-            f"To work offline, fetch it elsewhere with: hf download {name}{pinned} --local-dir "
-            f"{name}\n  Copy that folder here under the same name, or name it: "
-            "--filter 'embed --model FOLDER'",
-        ) from None
+        for weights in _WEIGHTS[input]:
+            if isinstance(file := try_to_load_from_cache(name, weights, revision=revision), str):
+                return Path(file.removesuffix(weights))
+        raise _unavailable(name, revision, error) from None
+    with suppress(OSError):  # without a receipt, the next run only asks again
+        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        for each in (revision, folder.name):
+            _receipt(name, input, each).write_text(json.dumps([str(folder), *names]))
+    return folder
 
 
-def _download(name: str, input: Input, revision: str | None) -> Path:
+def _receipt(name: str, input: Input, revision: str | None) -> Path:
+    key = hashlib.sha256(ascii((name, input, revision)).encode()).hexdigest()
+    return cache_folder() / f"network-{key[:16]}.json"
+
+
+def _download(name: str, input: Input, revision: str | None) -> tuple[Path, list[str]]:
     from huggingface_hub import constants, hf_hub_download, model_info
 
     found = model_info(name, revision=revision, timeout=constants.HF_HUB_ETAG_TIMEOUT)
     names = _needed_files(input, {each.rfilename for each in found.siblings or ()}.__contains__)
     require_runtime(names[-1], f"embedding {input} with {name}")
     planned = [hf_hub_download(name, each, revision=revision, dry_run=True) for each in names]
-    size = sum(each.file_size for each in planned if each.will_download)
-    announce(
-        f"Downloading the network {name} ({size / 1e6:,.0f} MB) from {constants.ENDPOINT} to "
-        f"{constants.HF_HUB_CACHE}."
-    )
+    if size := sum(each.file_size for each in planned if each.will_download):
+        announce(
+            f"Downloading the network {name} ({size / 1e6:,.1f} MB) from {constants.ENDPOINT} to "
+            f"{constants.HF_HUB_CACHE}."
+        )
     files = [hf_hub_download(name, each, revision=revision) for each in names]
-    return Path(files[-1].removesuffix(names[-1]))
+    return Path(files[-1].removesuffix(names[-1])), names
+
+
+def _unavailable(name: str, revision: str | None, error: Exception) -> MlrunError:
+    if getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404):
+        fault = "there is no such folder, and Hugging Face does not offer this network or revision."
+    else:
+        fault = f"this network is not on this computer, and cannot be downloaded ({gist(error)})."
+    pinned = f" --revision {revision}" if revision else ""
+    return MlrunError(
+        fault,
+        f"To work offline, fetch it elsewhere with: hf download {name}{pinned} --local-dir {name}\n"
+        "  Copy that folder here under the same name, or name it: --filter 'embed --model FOLDER'",
+    )
+
+
+def gist(error: Exception) -> str:
+    """The start of a library's message."""
+    return str(error).strip().partition("\n")[0][:300] or type(error).__name__

@@ -12,7 +12,7 @@ import numpy as np
 from mlrun.data.pictures import content_digests
 from mlrun.filters.networks.cache import VectorCache
 from mlrun.filters.networks.encoders import Encoder, picture_encoder, text_encoder
-from mlrun.filters.networks.network import Network, NetworkFiles, require_runtime
+from mlrun.filters.networks.network import Network, NetworkFiles, gist, require_runtime
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.memory import require_memory
 from mlrun.support.progress import in_front, tracked
@@ -84,8 +84,7 @@ def _faults_reported(network: Network) -> Iterator[None]:
         except (MlrunError, MemoryError):
             raise
         except Exception as error:
-            reason = str(error).strip().partition("\n")[0][:300] or type(error).__name__
             raise MlrunError(
-                f"this network cannot embed {network.input} ({reason}).",
+                f"this network cannot embed {network.input} ({gist(error)}).",
                 "Its files may be damaged, or it needs code of its own, which is never run.",
             ) from error
