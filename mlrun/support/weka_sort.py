@@ -10,5 +10,5 @@ from mlrun.support.weka_sort_kernel import quicksort
 def weka_order(keys: Sequence[float]) -> list[int]:
     """Positions by rising key."""
     items = np.sort(keys).searchsorted(keys) << 32 | np.arange(len(keys))
-    quicksort(items.data, 0, len(keys) - 1)
+    quicksort(items.data, np.zeros(2 * len(keys), np.int32).data, 0, len(keys) - 1)
     return (items & 0x7FFFFFFF).tolist()

@@ -11,6 +11,7 @@ cdef class TableSplitter(Splitter):
     cdef long long[::1] items
     cdef bint is_exact, ties_by_column, is_strict
     cdef int[::1] order  # the places of the node's rows in `samples`
+    cdef int[::1] stops  # scratch space for the quicksort
     cdef long long missing_code  # above the codes of the column that was last read
 
     cdef int children_added(self, int node) except -1 nogil

@@ -35,6 +35,7 @@ class TableSplitter(Splitter):
         self.table, self.items = criterion, self.samples.items
         self.is_exact, self.ties_by_column = settings.table.is_exact, settings.table.ties_by_column
         self.order, self.is_strict = np.zeros(len(data.weights), np.int32).data, False
+        self.stops = np.zeros(2 * len(data.weights), np.int32).data
 
     def children_added(self, node: int) -> int:
         return self.table.give_values(node)
@@ -92,7 +93,7 @@ class TableSplitter(Splitter):
 
     def _sort_numbers(self, column: int) -> None:
         self._list_items()
-        quicksort(self.items, 0, self.samples.size - 1)
+        quicksort(self.items, self.stops, 0, self.samples.size - 1)
         for at in range(self.samples.size):
             self.order[at] = self.items[at] & 0x7FFFFFFF
 
@@ -167,7 +168,7 @@ class PresortedSplitter(TableSplitter):
         size = self.samples.size
         if self.is_root:
             self._list_items()
-            quicksort(self.items, 0, size - 1)
+            quicksort(self.items, self.stops, 0, size - 1)
             for at in range(size):
                 self.places[column, self.samples.row[self.items[at] & 0x7FFFFFFF]] = at
             return
