@@ -82,8 +82,7 @@ def test_contributions_pass_through_filters_and_wrappers(spec, kind, is_sampled)
     "spec", ["c45", "stump", "logistic", "gradient-boosting --rounds 2", "knn"]
 )
 def test_contributions_add_up_on_degenerate_and_sparse_data(spec):
-    tasks = degenerate_tasks("classification")
-    tasks = tasks.values() if isinstance(tasks, dict) else tasks
+    tasks = degenerate_tasks("classification").values()
     for task in (*tasks, as_sparse(mixed_task("classification"))):
         assert_adds_up(fitted(spec, task), task.features, background_of(task))
 
@@ -117,22 +116,58 @@ def expected_output(tree, row, known, node=0):
     )
 
 
+def shapley_values(tree, row, root=0):
+    values, width = np.zeros(len(row)), len(row)
+    for column, size in np.ndindex(width, width):
+        for known in combinations(set(range(width)) - {column}, size):
+            gain = expected_output(tree, row, {*known, column}, root)
+            gain -= expected_output(tree, row, set(known), root)
+            values[column] += gain / width / comb(width - 1, size)
+    return values
+
+
 def test_a_trees_contributions_are_the_shapley_values_of_the_definition():
     random = np.random.default_rng(0)
     values = random.normal(size=(150, 4))
     outcomes = (values[:, 0] * values[:, 1] + values[:, 2] + values[:, 0] > 0.2) * 1.0
     values[random.random(values.shape) < 0.1] = np.nan
     task = numeric_task(values, outcomes, labels=("a", "b"))
-    model, expected = fitted("J48 -U -M 1 -J", task), np.zeros((10, 4))
+    model = fitted("J48 -U -M 1 -J", task)
     assert len(model.tree.kind) > 8
-    for row, column in np.ndindex(expected.shape):
-        for size in range(4):
-            for known in combinations(set(range(4)) - {column}, size):
-                gain = expected_output(model.tree, values[row], {*known, column})
-                gain -= expected_output(model.tree, values[row], set(known))
-                expected[row, column] += gain / 4 / comb(3, size)
+    expected = [shapley_values(model.tree, row) for row in values[:10]]
     explainer = explainer_for(model, background_of(task))
     assert_allclose(by_column(explainer, task.features.take(range(10))), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("name", "spec", "expected"),
+    [
+        ("diabetes", "J48", [-0.014266, 0.219563, -0.016604, 0, 0, 0.054592, -0.000627, 0.125052]),
+        (
+            "cpu",
+            "regression-tree",
+            [0.176267, -2.676256, -61.111003, 151.374103, 2.920809, 28.122642],
+        ),
+    ],
+)
+def test_the_first_rows_contributions_are_those_of_the_shap_package(name, spec, expected):
+    """From shap 0.51's TreeExplainer, given the same trees."""
+    task = sample(name)
+    explainer, output = (
+        explainer_for(fitted(spec, task), background_of(task)),
+        task.class_count // 2,
+    )
+    assert_allclose(by_column(explainer, task.features.take([0]), output)[0], expected, atol=1e-6)
+
+
+def test_a_forests_contributions_are_the_mean_of_its_trees():
+    task = sample("iris")
+    model, row = fitted("random-forest --trees 4 --smoothing 1", task), task.features.take([70])
+    trees = [(batch, root) for batch in model.batches for root in batch.roots]
+    expected = sum(shapley_values(batch, row.values[0], root) for batch, root in trees) / (4 + 1)
+    assert_allclose(
+        by_column(explainer_for(model, background_of(task)), row)[0], expected, atol=1e-12
+    )
 
 
 def test_boosted_contributions_equal_lightgbms():

@@ -17,6 +17,10 @@ from mlrun.analysis.contributions.tree_shap import GrownTreeShap, boosted_tree_s
 from mlrun.data.table import Table
 from mlrun.filters.filter import Chain
 from mlrun.learners.auto.blend import Blend
+from mlrun.learners.bayes.kernel_density import KernelDensityModel
+from mlrun.learners.bayes.multinomial import MultinomialModel
+from mlrun.learners.bayes.network import NetworkModel
+from mlrun.learners.bayes.normal import NormalModel
 from mlrun.learners.boosting.boosted_model import BoostedModel
 from mlrun.learners.linear.coding import FARTHEST
 from mlrun.learners.linear.linear_model import LinearModel
@@ -33,11 +37,39 @@ from mlrun.learners.trees.random_forest import RandomForestModel
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.saving.trained import TrainedModel
 from mlrun.validation.learner import Model
+from mlrun.validation.predictions import softmax
+
+_BACKGROUND_PARTS = 4
 
 
 def explainer_for(model: Model, background: Table) -> Explainer:
     """The `background` rows stand for the training data where contributions are sampled."""
-    return _by_structure(model, background) or Sampled(model.predict, background)
+    return _by_structure(model, background) or _sampled(model, background)
+
+
+def _sampled(model: Model, background: Table) -> Explainer:
+    """A committee's members share out the background, as their errors of sampling average out."""
+    match model:
+        case Committee(combining="average") if len(model.members) >= _BACKGROUND_PARTS:
+            parts = np.array_split(np.arange(len(background)), _BACKGROUND_PARTS)
+            members = [
+                Sampled(member.predict, background.take(parts[at % len(parts)]), seed=at)
+                for at, member in enumerate(model.members)
+            ]
+            return WeightedSum(members, np.divide(model.weights, sum(model.weights)).tolist())
+    return Sampled(model.predict, background)
+
+
+def _by_log_odds(model: Model, background: Table) -> Explainer:
+    """Naive Bayes adds up log odds, so there the order of the columns makes no difference, while
+    its probabilities would give all credit to the column that tips them."""
+    usual = model.predict(background).sum(axis=0).argmax()
+
+    def log_odds(features: Table) -> np.ndarray:
+        logarithms = np.log(model.predict(features).clip(np.finfo(float).tiny))
+        return logarithms - logarithms[:, [usual]]
+
+    return Linked(Sampled(log_odds, background), log_odds, softmax)
 
 
 def _by_structure(model: Model, background: Table) -> Explainer | None:
@@ -61,7 +93,7 @@ def _by_structure(model: Model, background: Table) -> Explainer | None:
                 return None
             pairs = zip(parts, model.members, strict=True)
             weights = np.divide(model.weights[: len(parts)], sum(model.weights)).tolist()
-            return WeightedSum([p or Sampled(m.predict, background) for p, m in pairs], weights)
+            return WeightedSum([p or _sampled(m, background) for p, m in pairs], weights)
         case LinearModel():
             scores = _LinearScores(model)
             decode = model.probabilities if model.outcome.target.is_nominal else np.asarray
@@ -71,6 +103,8 @@ def _by_structure(model: Model, background: Table) -> Explainer | None:
         case BoostedModel() if model.statistics:
             trees = replace(model, statistics=None)
             return _filtered(FilteredModel(Chain((model.statistics,)), trees), background)
+        case NormalModel() | MultinomialModel() | KernelDensityModel() | NetworkModel():
+            return _by_log_odds(model, background)
         case C45Model():
             return GrownTreeShap(model.tree, model.learner.laplace)
         case TreeModel() if type(model).predict is TreeModel.predict:

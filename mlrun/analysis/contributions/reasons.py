@@ -76,7 +76,7 @@ class Reasoner:
     def _cell_names(self, features: Table, column: int, rows: np.ndarray) -> np.ndarray:
         attribute = features.attributes[column]
         if self._words[self._columns == column].any():
-            return np.array(f"{attribute.name} lacks other words", object)
+            return np.array(f"the rest of {attribute.name}", object)
         values, codes = np.unique(features.column(column)[rows], return_inverse=True)
         return np.array([_cell_name(attribute, value) for value in values.tolist()], object)[codes]
 

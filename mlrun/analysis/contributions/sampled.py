@@ -19,7 +19,9 @@ class Sampled(Explainer):
 
     is_sampled = True
 
-    def __init__(self, predict: Callable[[Table], np.ndarray], background: Table) -> None:
+    def __init__(
+        self, predict: Callable[[Table], np.ndarray], background: Table, seed: int = 0
+    ) -> None:
         width = len(background.attributes)
         if width > _MOST_COLUMNS_FOR_ALL_ROWS:
             background = background.take(np.arange(len(background))[:_ROWS_IF_WIDE])
@@ -27,7 +29,7 @@ class Sampled(Explainer):
         self._starts = predict(background).reshape(len(background), -1)
         self.baseline, self.terms = self._starts.mean(axis=0), column_terms(range(width))
         # Every row gets the same orders, so that its reasons do not depend on the other rows.
-        random = np.random.default_rng(0)
+        random = np.random.default_rng(seed)
         orders = [random.permutation(width) for _ in range(0, len(background), 2)]
         self._orders = [each for order in orders for each in (order, order[::-1])]
 

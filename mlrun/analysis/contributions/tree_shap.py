@@ -160,7 +160,8 @@ def _grown_branches(trees: Trees) -> tuple[Branches, np.ndarray]:
         np.where(is_for_gaps[first], IfMissing.STAYS_OUT, IfMissing.IS_SHARED),
         np.zeros(len(ends)),
     )
-    own = Branches(parent, trees.column[parent], test, value, if_missing, trees.weight)
+    weight = trees.weight if trees.share is None else trees.share
+    own = Branches(parent, trees.column[parent], test, value, if_missing, weight)
     answering = np.where(is_for_gaps[first] & bool(trees.class_count), first, ends)
     return Branches(*map(np.append, own, added)), np.append(np.arange(len(parent)), answering)
 
