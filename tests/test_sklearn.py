@@ -17,12 +17,19 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import mlrun
 from mlrun.sklearn import Classifier, Regressor
 
-CANNOT_APPLY = {}
+
+def checks_that_cannot_apply(estimator):
+    reason = {
+        "JRip": "It grows and prunes on separate rows, which the copies of a row would straddle.",
+        "regression-tree": "It prunes by inner folds, which the copies of a row would straddle.",
+    }.get(estimator.spec)
+    checks = (f"check_sample_weight_equivalence_on_{form}_data" for form in ("dense", "sparse"))
+    return dict.fromkeys(checks, reason) if reason else {}
 
 
 @parametrize_with_checks(
-    [Classifier("J48"), Classifier("logistic"), Regressor("linear")],
-    expected_failed_checks=lambda estimator: CANNOT_APPLY.get(estimator.spec, {}),
+    [Classifier("J48"), Classifier("JRip"), Regressor("linear"), Regressor("regression-tree")],
+    expected_failed_checks=checks_that_cannot_apply,
     xfail_strict=True,
 )
 def test_scikit_learns_checks(estimator, check):

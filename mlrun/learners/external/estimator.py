@@ -85,6 +85,12 @@ class Estimator(Learner):
             ours["n_jobs"] = 1  # others default to every core, which the folds already share
         arguments = {key: ours[key] for key in ours if key in known}
         arguments |= {key: _built(value, train, seed) for key, value in self.parameters.items()}
+        for key in ("estimator", "final_estimator", "regressor"):
+            if isinstance(arguments.get(key), str):
+                raise MlrunError(
+                    f"'{key}' takes an estimator, not '{arguments[key]}'.",
+                    "Give its import path, such as sklearn.tree.DecisionTreeClassifier.",
+                )
         if isinstance(arguments.get("class_weight"), Mapping):
             arguments["class_weight"] = _by_position(arguments["class_weight"], train)
         return arguments

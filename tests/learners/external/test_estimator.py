@@ -125,3 +125,37 @@ def test_a_module_is_imported_from_the_path_but_not_from_the_current_folder(tmp_
     model = fitted("my_models.Mine", sample("iris"))
     with pytest.raises(MlrunError, match=r"Mine cannot be saved.*not allowed: my_models\.Mine"):
         model.fitted.to_bytes()
+
+
+def unfitted(spec):
+    return learners.build(learners.build(spec).spec()).unfitted(sample("iris"), 1)
+
+
+@pytest.mark.parametrize("given", ["--C inf --tol 1e-100", {"C": np.inf, "tol": 1e-100}])
+def test_infinity_and_tiny_numbers_are_numbers(given):
+    path = "sklearn.linear_model.LogisticRegression"
+    estimator = unfitted(
+        f"{path} {given}" if isinstance(given, str) else {"learner": path, **given}
+    )
+    assert (estimator.C, estimator.tol) == (np.inf, 1e-100)
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"estimator": "sklearn.ensemble.ExtraTreesClassifier --max_depth 2"},
+        {"estimator": {"learner": "sklearn.ensemble.ExtraTreesClassifier", "max_depth": 2}},
+        {"estimator": "sklearn.ensemble.ExtraTreesClassifier", "estimator__max_depth": 2},
+        {"estimator": ExtraTreesClassifier(max_depth=2)},
+    ],
+)
+def test_a_parameter_may_be_another_estimator(given):
+    inner = unfitted({"learner": "sklearn.ensemble.BaggingClassifier", **given}).estimator
+    assert (type(inner), inner.max_depth, inner.random_state) == (ExtraTreesClassifier, 2, 1)
+
+
+def test_an_inner_estimator_is_checked_like_an_outer_one():
+    with pytest.raises(MlrunError, match="not a scikit-learn classifier or regressor"):
+        unfitted("sklearn.ensemble.BaggingClassifier --estimator pathlib.Path")
+    with pytest.raises(MlrunError, match="takes an estimator, not 'J48'"):
+        unfitted("sklearn.ensemble.BaggingClassifier --estimator J48")
