@@ -43,10 +43,8 @@ class LoadedModel:
                 return self._predict_one(rows[0])
             names = None if rows else [each.name for each in self.trained.schema.features]
             rows = pd.DataFrame(list(map(dict, rows)), columns=names)
-        elif isinstance(rows, pd.DataFrame) and not settings and _is_one_plain_row(rows):
-            table = self._predict_one(
-                dict(zip(rows.columns.tolist(), rows.to_numpy(object)[0], strict=True))
-            )
+        elif isinstance(rows, pd.DataFrame) and not settings and (row := _only_row(rows)):
+            table = self._predict_one(row)
             table.index = rows.index
             return table
         return predict(ModelReport(self.trained, None), rows, **settings)
@@ -86,13 +84,16 @@ def _check_mappings(rows: Sequence[Any]) -> None:
             )
 
 
-def _is_one_plain_row(frame: pd.DataFrame) -> bool:
-    """Whether its cells as Python objects say all: an index may be a column, and a short float
-    would gain digits."""
-    return (
-        len(frame) == 1
-        and frame.index.names == [None]
-        and frame.index.dtype.kind in "iu"
-        and frame.columns.is_unique
-        and not any(each.kind == "f" and each.itemsize < 8 for each in frame.dtypes.tolist())
-    )
+def _only_row(frame: pd.DataFrame) -> dict[str, Any] | None:
+    """None also where Python objects would not say the same: a short float would gain digits,
+    and only a plain index is simply one more column, if it has a name."""
+    index = frame.index
+    if (
+        len(frame) != 1
+        or isinstance(index, pd.MultiIndex | pd.DatetimeIndex | pd.PeriodIndex)
+        or not frame.columns.is_unique
+        or any(each.kind == "f" and each.itemsize < 8 for each in (index.dtype, *frame.dtypes))
+    ):
+        return None
+    row = dict(zip(frame.columns.tolist(), frame.to_numpy(object)[0], strict=True))
+    return row if index.name is None else {index.name: index[0]} | row

@@ -20,6 +20,11 @@ OTHER_VALUES = {
         pd.NA,
         "41",
         "41,5",
+        "41.250",
+        "1.200",
+        "041",
+        "-999",
+        "0.1234567890123456789",
         -999,
         9999,
         500,
@@ -78,6 +83,12 @@ def test_one_row_is_read_as_in_a_table(trained, row):
         assert own_remarks == remarks
         if expected is not None:
             assert_frame_equal(table, expected)
+
+
+@pytest.mark.parametrize("index", ["id", "town", "since", ["id", "town"]])
+def test_a_rows_index_may_be_a_column(trained, index):
+    frame = pd.DataFrame([ROW]).set_index(index)
+    assert_frame_equal(mlrun.load_model(trained).predict(frame), mlrun.predict(trained, frame))
 
 
 def test_many_rows_may_be_mappings_columns_or_a_frame(tmp_path):
