@@ -43,6 +43,10 @@ def test_a_few_odd_values_get_no_warning():
         ([-999, -999, 0, 4000, 9000], 2),
         ([999, 999, 18, 40, 85], 2),
         ([99, 99, 1, 3, 5], 2),
+        ([-9999, -9999, -5, 800, 2500], 2),
+        ([-99, -99, -20, 3, 35], 2),
+        ([999, 999, 49, 129, 149], 0),
+        ([99.99, 99.99, 1.99, 4.99, 9.99], 0),
         ([-9999, 7, 5, 12, 30], 0),
         ([99, 99, 60, 61, 62], 0),
         ([999, 999, 10, 400, 850], 0),
@@ -58,8 +62,9 @@ def test_repeated_nines_far_from_all_other_values_are_missing(tmp_path, values, 
 
 def test_one_such_mark_among_new_rows_is_missing():
     model = mlrun.train(pd.DataFrame({"x": [5, 9, 30, 12], "y": [1.5, 2.5, 9.5, 3.5]}), "linear")
-    marked, empty, _, _ = mlrun.predict(model, pd.DataFrame({"x": [-9999, None, 6, 7]})).predicted
-    assert marked == empty
+    new = pd.DataFrame({"x": [-9999, None, 999, 6, 7]})
+    marked, empty, large, _, _ = mlrun.predict(model, new).predicted
+    assert marked == empty < large
 
 
 def test_an_empty_or_constant_predictor_gets_a_warning():

@@ -40,6 +40,11 @@ class Stated:
     def trained_columns(self) -> dict[str, Column]:
         return {each.name: each for each in self.trained.plan.columns} if self.trained else {}
 
+    @cached_property
+    def pinned_numbers(self) -> set[str]:
+        """The names of the columns that the pinned plan says are numeric."""
+        return {each.name for each in self.pinned.columns if each.type == "numeric"}
+
     @property
     def missing(self) -> tuple[str, ...]:
         return self.options.missing or (self.trained.plan.missing if self.trained else ())

@@ -111,4 +111,21 @@ def test_true_is_1_only_in_a_column_of_ones_and_zeros():
 def test_a_total_is_left_out_of_a_frame_too():
     frame = pd.DataFrame({"k": [*"abcd", "Total"], "x": [12, 31, 25, 7, 75]}, index=[*"pqrst"])
     model = mlrun.train(frame, "zeror", task="regression")
-    assert mlrun.predict(model, frame).predicted.to_dict() == dict.fromkeys("pqrs", 18.75)
+    with pytest.warns(UserWarning, match="Left out as totals"):
+        assert mlrun.predict(model, frame).predicted.to_dict() == dict.fromkeys("pqrs", 18.75)
+
+
+def test_a_nested_column_stops_only_a_command_that_uses_it(cli):
+    pq.write_table(
+        pa.table({"v": [[1], [2, 3]] * 5, "x": range(3, 13), "y": [*"ab"] * 5}), "t.parquet"
+    )
+    command = "evaluate", "t.parquet", "--learner", "knn"
+    assert "'v' holds lists" in cli("describe", "t.parquet").stdout
+    assert "--ignore v" in cli(*command, status=2).stderr
+    cli(*command, "--ignore", "v")
+
+
+def test_a_date_that_a_workbook_cannot_store_is_refused():
+    days = [datetime(1890, 3, 4), datetime(1950, 3, 4), datetime(1960, 3, 4)]
+    with pytest.raises(mlrun.MlrunError, match="is a time among dates"):
+        mlrun.load(workbook("t.xlsx", ["born", "y"], *([day, "a"] for day in days)))

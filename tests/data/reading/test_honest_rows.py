@@ -135,3 +135,46 @@ def test_open_ended_bands_are_labels():
 def test_a_sorted_measurement_is_a_predictor(name, values):
     text = f"{name},q,y\n" + "".join(f"{n},{n * n % 7},{n}.5\n" for n in values)
     assert pose(read(text), Roles()).ids == {}
+
+
+@pytest.mark.parametrize(
+    ("last", "kept"),
+    [
+        ("Dune: Part Two,44.5,", 1),
+        ("Saint Vincent and the Grenadines,,", 1),
+        ("Source: the botanical garden,,", 0),
+        ("All heights were taken in spring,,", 0),
+        ("Plants measured:,20,", 0),
+    ],
+)
+def test_a_long_name_or_a_colon_alone_makes_no_remark(last, kept):
+    assert len(read(f"name,p,q\n{PLANTS}{last}\n")) == 20 + kept
+
+
+def test_a_wordy_label_in_a_last_row_of_gaps_is_data():
+    assert len(read(f"p,q,y\n{NUMBERS},,not at all\n")) == 21
+
+
+def test_a_table_of_statistics_is_no_footer():
+    assert len(read("name,p,q\ncount,20,20\nmean,50,150\nstd,6,3\nmin,40,150\nmax,52,154\n")) == 5
+
+
+def test_new_rows_that_are_left_out_get_a_warning():
+    dataset = read("name,p,q\nAl,10,20\nBo,21,35\nTotal,31,55\n", [Attribute("p"), Attribute("q")])
+    assert len(dataset) == 2
+    assert dataset.warnings[0].startswith("Left out as totals or remarks: line 4 ('Total')")
+
+
+def test_a_column_may_be_named_like_one_of_its_labels():
+    rows = [f"{20 + n},{('smoker', 'no')[n % 2]},{'ab'[n % 3 > 0]}" for n in range(20)]
+    assert read("\n".join(["age,smoker,happy", *rows])).plan.names == ["age", "smoker", "happy"]
+    with pytest.raises(MlrunError, match="--header or --no-header"):
+        read("\n".join(["age,smoker", *(row[:-2] for row in rows)]))
+    texts = "".join(f"offer number {n},{('spam', 'ham')[n % 2]}\n" for n in range(20))
+    with pytest.raises(MlrunError, match="'text' above sentences"):
+        read(f"text,spam\n{texts}")
+
+
+def test_two_rows_without_values_under_the_names_belong_to_the_header():
+    rows = "".join(f"{n},{n * n % 17},{n * n % 11}.5\n" for n in range(20))
+    assert len(read(f"RECORD,T,RH\nRN,Deg C,Pct\n,Avg,Smp\n{rows}")) == 20

@@ -112,3 +112,25 @@ def test_labels_keep_their_text_unless_they_are_whole_numbers(cli):
         rows = "".join(f"{n * n % 7},{cells[n % len(cells)]}\n" for n in range(12))
         report = mlrun.evaluate(write("d.csv", f"x,y\n{rows}"), "zeror", task="classification")
         assert [each["label"] for each in report.to_dict()["classes"]] == labels
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,y\n7%,p\n9%,q\n", "the column 'a' is in %, and the plan of --reading gives no unit"),
+        ("a,leak,y\n7,1,p\n9,2,q\n", "the plan of --reading lacks the column 'leak'"),
+    ],
+)
+def test_a_plan_refuses_a_new_unit_or_column(cli, text, message):
+    first = write("d.csv", "a,y\n7,p\n9,q\n7,q\n")
+    write("plan.yaml", cli("describe", first, "--format", "yaml").stdout)
+    with pytest.raises(mlrun.MlrunError, match=message):
+        mlrun.load(write("next.csv", text), reading="plan.yaml")
+
+
+def test_one_slip_does_not_turn_the_dates_of_new_rows_round(cli):
+    model = mlrun.train(
+        write("d.csv", "day,y\n25/01/2024,p\n03/02/2024,q\n04/01/2024,q\n"), "zeror"
+    )
+    with pytest.raises(mlrun.MlrunError, match=r"'01/26/2024' .* not a date with the day first"):
+        mlrun.predict(model, write("new.csv", "day\n01/06/2024\n01/26/2024\n"))

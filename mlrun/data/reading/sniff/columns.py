@@ -108,10 +108,17 @@ def _pinned_columns(plan: Plan, stated: Stated, remarks: Remarks) -> list[Column
                 f"the plan of --reading has columns that are not here: {listed(names)}.",
                 f"The columns here are: {listed(plan.names)}.",
             )
-        if extra := sorted(set(range(len(columns))).difference(places)):
-            lacking = listed(columns[at].name for at in extra)
-            warning = f"The plan of --reading lacks these columns, which are guessed: {lacking}."
-            remarks.doubts.append(Doubt(warning, "", is_warning=True))
+        # A plan that names its predictors names them all.
+        is_partial = all(each.role != "predictor" for each in pinned)
+        remarks.doubts += [
+            Doubt(
+                f"the plan of --reading lacks the column '{columns[at].name}'.",
+                "Add it to the plan.",
+                column=columns[at].name,
+            )
+            for at in sorted(set(range(len(columns))).difference(places))
+            if not is_partial
+        ]
     order, pattern = stated.options.date_order, stated.options.date_pattern
     if order or pattern:
         # Numbers may be dates by a pattern such as yyyyMMdd, unless options name the dates.
@@ -162,7 +169,10 @@ def _trained_column(
     earlier = stated.trained_columns[attribute.name]
     missing = earlier.missing
     if attribute.type == "numeric" and not stated.missing and not isnan(profile.missing_share):
-        missing += sentinels_beyond(profile.low, profile.high)
+        # Each new row is read by itself, and a single 999 may well be a measurement.
+        missing += tuple(
+            mark for mark in sentinels_beyond(profile.low, profile.high) if "-" in mark
+        )
     is_date = attribute.type == "date"
     is_stated = column.date_order or column.date_pattern
     return replace(

@@ -31,6 +31,8 @@ def with_date_spelling(
     column, signs = evidence.column, evidence.signs
     trained = stated.trained_columns.get(column.name)
     own = cast(DateOrder | None, evidence.way("day-first", "month-first"))
+    if own and trained and trained.date_order and signs[own] == 1 and signs["either"]:
+        own = trained.date_order  # so that one slip cannot turn the other dates round
     order = column.date_order or own or of_file or (trained and trained.date_order) or None
     if not (own or signs["either"]):
         order = column.date_order
@@ -64,6 +66,9 @@ def with_date_spelling(
                 "off pattern", fault, "Say how this file writes its dates with --date-format."
             )
         )
+    if signs["time alone"] and (signs["year first"] or signs["year last"]):
+        advice = "Add its date. A workbook cannot store dates before 1900; write those as text."
+        remarks.doubts.append(evidence.doubt("time alone", "is a time among dates", advice))
     if signs["year first"] and signs["year last"]:
         warning = (
             f"'{column.name}' mixes dates that start with the year and dates that end with it. A "

@@ -110,6 +110,6 @@ def _number_signs(shape: str) -> tuple[list[str], tuple[str, bool] | None]:
 def _date_signs(shape: str) -> list[str]:
     form = date_form(shape)
     if form is None or not form.day_first:
-        return []
+        return ["time alone"] * bool(form)
     signs = ["year first" if form.day_first[0] == "a" else "year last"]
     return signs + ["three pairs"] * bool(re.match(r"\s*\d\d-\d\d-\d\d(?!\d)", shape))

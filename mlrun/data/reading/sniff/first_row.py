@@ -49,7 +49,11 @@ def is_header(
     if not quantities:
         # Nothing recurs in a column of names or sentences, so it says nothing either way.
         telling = [at for at in labels if has_few_labels(at, body)] or labels
-        return 2 * sum(recurs(first, at, body) for at in telling) <= len(telling) - bool(expected)
+        if 2 * sum(recurs(first, at, body) for at in telling) <= len(telling) - bool(expected):
+            return True
+        if odd := [first.cell(at) for at in labels if _heads_sentences(first, at, body)]:
+            remarks.doubts.append(_doubt(first, f"{shown(odd[0])} above sentences, but labels"))
+        return bool(odd)
     words = {
         first.cell(at)
         for at in quantities
@@ -60,7 +64,12 @@ def is_header(
         recurs(first, at, body) for at in labels if not words or has_few_labels(at, body)
     )
     if len(words) >= max(len(numbers), 1):
-        return not has_known_label or len(words) > 1
+        has_new_label = any(
+            has_few_labels(at, body) and not recurs(first, at, body) for at in labels
+        )
+        if has_known_label and not has_new_label and len(words) == 1:
+            remarks.doubts.append(_doubt(first, f"{shown(min(words))} above numbers, but labels"))
+        return True
     if has_known_label:
         return False
     if not first.cell(0) and [row.cell(0) for row in body[:2]] in (["0", "1"], ["1", "2"]):
@@ -71,10 +80,22 @@ def is_header(
     if _are_names([first.cell(at) for at in numbers], numbers, body, is_odd):
         return True
     if words:
-        fault = f"the first row has {shown(min(words))} above numbers, but numbers as well."
-        advice = "Say whether it names the columns with --header or --no-header."
-        remarks.doubts.append(Doubt(fault, advice, first.line))
+        remarks.doubts.append(_doubt(first, f"{shown(min(words))} above numbers, but numbers"))
     return bool(words)
+
+
+def _doubt(first: Row, signs: str) -> Doubt:
+    advice = "Say whether it names the columns with --header or --no-header."
+    return Doubt(f"the first row has {signs} as well.", advice, first.line)
+
+
+def _heads_sentences(first: Row, position: int, body: list[Row]) -> bool:
+    lengths = (len(row.cell(position).split()) for row in body)
+    return (
+        first.cell(position).isidentifier()
+        and 1 not in lengths
+        and not has_few_labels(position, body)
+    )
 
 
 def _are_names(

@@ -170,14 +170,15 @@ def _further_rows(
     stated: Stated,
     remarks: Remarks,
 ) -> int:
-    """A row under the names belongs to the header if it holds no value, and has a second sign."""
+    """A row under the names belongs to the header if it holds no value, and has a second sign: it
+    annotates the names, or another such row adjoins it."""
     count, valueless = 0, []
     for number, row in enumerate(body[:-1][:_MOST_FURTHER_ROWS], start=1):
         below = body[number:]
         if _holds_a_value(row, names, below, quantities, labels, stated):
             break
         valueless.append(row)
-        if count or _annotates(row, names, below, quantities, labels):
+        if number > 1 or _annotates(row, names, below, quantities, labels):
             count = number
     remarks.notes += [
         f"Took line {row.line} as part of the header: {listed(map(shown, row.filled), 4)}; "

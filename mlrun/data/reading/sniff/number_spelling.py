@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
-from mlrun.data.reading.plan import Column, DecimalMark, Plan, Remarks
+from mlrun.data.reading.plan import Column, DecimalMark, Doubt, Plan, Remarks
 from mlrun.data.reading.sniff.evidence import Evidence
 from mlrun.data.reading.stated import Stated
 from mlrun.data.reading.values.durations import (
@@ -58,6 +58,10 @@ def with_number_spelling(
             )
         )
     unit = column.unit or _unit(evidence, stated, remarks)
+    if unit != column.unit and column.name in stated.pinned_numbers:
+        fault = f"the column '{column.name}' is in {unit}, and the plan of --reading gives no unit."
+        advice = f"If it is the same quantity, give the column `unit: '{unit}'` in the plan."
+        remarks.doubts.append(Doubt(fault, advice, column=column.name))
     notes = {
         "Read with a decimal comma: COLUMNS; --decimal says otherwise.": decimal == "comma"
         and (own or either),

@@ -3,7 +3,7 @@
 import re
 
 from mlrun.data.reading.schema import Schema
-from mlrun.data.reading.sniff.looks import is_word, number_in_cell, outline
+from mlrun.data.reading.sniff.looks import is_quantity, is_word, number_in_cell, outline
 from mlrun.data.reading.sniff.survey import TOTAL, Survey
 from mlrun.data.reading.sources.batch import Row
 from mlrun.data.reading.values.missing import GAPS
@@ -15,6 +15,8 @@ _SPREAD = (
 )
 _NAME = r"(?i)[%±]? ?(?:{}|.* (?:sub)?total{})(?: ?%| ?\(.*\))?:?"
 _COMMENT_SIGN = r"[#*(©`]|\+?--|//"
+_REMARK_COLUMNS = 2
+"""A remark starts at the left, or after a margin."""
 
 
 def is_total(name: str) -> bool:
@@ -81,7 +83,10 @@ class RowSigns:
         if row.line in self._ragged or not filled:
             return bool(filled)
         is_alone = len(filled) == 1 and (width > 2 or _first_place(row) in self._survey.quantities)
-        is_caption = len(filled) < width and re.search(":( |$)", filled[0]) is not None
+        has_figure = any(is_quantity(row.cell(at)) for at in self._survey.quantities)
+        is_caption = len(filled) < width and (
+            filled[0].endswith(":") or (": " in filled[0] and not has_figure)
+        )
         return width > 1 and (is_alone or is_caption)
 
     def is_remark(self, row: Row, is_apart: bool) -> bool:
@@ -94,7 +99,7 @@ class RowSigns:
         is_marked = bool(re.match(mark, text)) and not any(re.match(mark, each) for each in column)
         is_worded = (
             is_marked
-            or len(text.split()) > 2 * max(1, *(len(each.split()) for each in column))
+            or (place < _REMARK_COLUMNS and _is_sentence_beside(text, column))
             or (place in self._survey.quantities and not re.search(r"\d[^\W\d]|[^\W\d]\d", text))
             or text.upper() in ("END", "EOF")
         )
@@ -107,6 +112,13 @@ class RowSigns:
 
     def _column(self, position: int) -> list[str]:
         return [row.cell(position) for row in self._data]
+
+
+def _is_sentence_beside(text: str, column: list[str]) -> bool:
+    """Much longer than the column's texts, and not capitalised as a long name is."""
+    words = text.split()
+    is_name = all(word.istitle() for word in words if len(word) > 3)
+    return not is_name and len(words) > 2 * max(1, *(len(each.split()) for each in column))
 
 
 def _first_place(row: Row) -> int:

@@ -135,6 +135,8 @@ class RowJudge:
         start = len(tail)
         while start > 1 and self._may_be_footer(tail[start - 1], tail[start - 2]):
             start -= 1
+        if start == 1 and signs.statistic(tail[0]):
+            return  # a table of statistics
         # Where every row follows a blank line, that sets none apart.
         is_spaced = start > 1 and tail[start - 1].is_apart_from(tail[start - 2])
         names = list(map(signs.statistic, tail[start:]))
@@ -188,9 +190,13 @@ class RowJudge:
         notes, survey = self._remarks.notes, self._survey
         if self.left_out:
             lines = (f"line {line} ({shown(text)})" for line, text in sorted(self.left_out.items()))
-            notes.append(
+            note = (
                 f"Left out as totals or remarks: {listed(lines, 5)}; --skip-footer says how many."
             )
+            if self._stated.trained and self._stated.options.skip_footer is None:
+                self._remarks.doubts.append(Doubt(note, "", is_warning=True))
+            else:
+                notes.append(note)
         if survey.repeated_headers:
             notes.append(f"Left out the repeated header on line {listed(survey.repeated_headers)}.")
             self.left_out |= dict.fromkeys(survey.repeated_headers, survey.first_title)

@@ -18,6 +18,7 @@ _VALUES = np.array(list(map(float, _NINES)))
 _may_be_nines = re.compile(r"\s*-?1{2,9}(?:[.,]1+)?\s*").fullmatch
 _LEAST_GAP = 5
 """In multiples of the range of the other values."""
+_LEAST_DEPTH = 3
 _LEAST_POSITIVE = 999
 
 
@@ -34,14 +35,23 @@ def sentinels_in(column: Column, raw: RawColumn, decimal: DecimalMark | None) ->
         return ()
     is_nines = np.isin(values, _VALUES)
     others = values[~is_nines & ~np.isnan(values)]
-    far = sentinels_beyond(others.min(), others.max()) if len(others) else ()
+    if not len(others) or _are_prices(others):
+        return ()
+    far = sentinels_beyond(others.min(), others.max())
     return tuple(mark for mark in far if np.count_nonzero(values == float(mark)) > 1)
 
 
 def sentinels_beyond(low: float, high: float) -> tuple[str, ...]:
-    """Those that would be far from a column of this range: below it if it has no negative number,
-    or else several times its width away. 99 is that far only from a few small codes."""
+    """Those that would be far from a column of this range: several times its width away, or as
+    many times further below zero. 99 is that far only from a few small codes."""
     gaps = np.maximum(low - _VALUES, _VALUES - high)
-    is_far = (gaps > _LEAST_GAP * (high - low)) & (high > low) | ((_VALUES < 0) & (low >= 0))
+    is_far = (gaps > _LEAST_GAP * (high - low)) & (high > low)
+    is_far |= _LEAST_DEPTH * min(low, 0) > _VALUES
     is_far &= (_VALUES < 0) | (_VALUES >= _LEAST_POSITIVE) | (high < 10)
     return tuple(np.compress(is_far, _NINES).tolist())
+
+
+def _are_prices(values: np.ndarray) -> bool:
+    """Beside 49, 129 and 4.99, a number of nines is nothing odd."""
+    cents = np.round(100 * np.abs(values[np.isfinite(values)]))
+    return 2 * np.count_nonzero((cents % 100 == 99) | (cents % 1000 == 900)) > len(values)

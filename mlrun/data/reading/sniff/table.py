@@ -51,7 +51,11 @@ def sniff(
         from mlrun.data.reading.sources.parquet import parquet_source
 
         source = parquet_source(content, is_streamed)
-    return _sniff(Plan(), source, Header(source.titles, [], None, 1), stated, remarks)
+    sniffed = _sniff(Plan(), source, Header(source.titles, [], None, 1), stated, remarks)
+    for name in (sniffed.plan.names[at] for at in source.nested):
+        fault = f"the column '{name}' holds lists or other nested values."
+        remarks.doubts.append(Doubt(fault, "Spread it over plain columns.", column=name))
+    return sniffed
 
 
 def sniff_dialect(text: Text, stated: Stated, remarks: Remarks) -> tuple[Dialect, int]:

@@ -16,6 +16,7 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.threads import thread_map
 
 _LARGEST_EXACT_WHOLE = 2**53
+_NESTED = "[nested values]"
 
 
 class Frames:
@@ -27,6 +28,14 @@ class Frames:
     @property
     def titles(self) -> list[str]:
         return self._first[0]
+
+    @property
+    def nested(self) -> list[int]:
+        """The columns of lists and the like, which hold a stand-in."""
+        columns = enumerate(self._first[1].columns)
+        return [
+            at for at, raw in columns if isinstance(raw, Cells) and raw.data == _NESTED.encode()
+        ]
 
     def batches(self) -> Iterable[Batch]:
         return (batch for _, batch in self._read()) if self._is_streamed else [self._first[1]]
@@ -84,10 +93,7 @@ def _raw_column(column: pd.Series) -> RawColumn:
     try:
         codes, distinct = pd.factorize(column)
     except (TypeError, NotImplementedError):
-        raise MlrunError(
-            f"the column '{column.name}' holds lists or other nested values.",
-            "Spread it over plain columns, or drop it.",
-        ) from None
+        return Cells.of([_NESTED]).take(np.zeros(len(column), np.intp))
     return Cells.of([*_texts(distinct), ""]).take(codes)
 
 
