@@ -327,7 +327,7 @@ PRESETS = (
     Preset(
         "weka.classifiers.meta.AdaBoostM1",
         "adaboost",
-        {"rounds": 10, "method": "m1", "own-seed": 1},
+        {"base": "DecisionStump", "rounds": 10, "method": "m1", "own-seed": 1},
         {
             "-W": "base",
             "-I": "rounds",

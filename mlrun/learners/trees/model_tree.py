@@ -48,12 +48,12 @@ class ModelTreeModel(Model, Record):
     errors: np.ndarray
     """Each node's unsmoothed root mean squared error, as a part of the class's deviation."""
     limits: np.ndarray
-    """[node, 0:2]: the least and the greatest prediction."""
+    """The least and the greatest prediction."""
 
     def __post_init__(self) -> None:
         nodes, width = len(self.tree.kind), self.tree.width
         require_sound(
-            (self.coefficients.shape, self.limits.shape) == ((nodes, width + 1), (nodes, 2))
+            (self.coefficients.shape, self.limits.shape) == ((nodes, width + 1), (2,))
             and len(self.errors) == nodes
             and len(self.fills) == len(self.orders) == len(self.attributes)
         )
@@ -105,7 +105,7 @@ class ModelTreeModel(Model, Record):
         coefficients = self.coefficients[leaves]
         with np.errstate(over="ignore", invalid="ignore"):
             predicted = (coefficients[:, :-1] * values).sum(axis=1) + coefficients[:, -1]
-        return leaves, np.clip(np.nan_to_num(predicted), *self.limits[leaves].T)
+        return leaves, np.clip(np.nan_to_num(predicted), *self.limits)
 
     @cached_property
     def _columns(self) -> tuple[Attribute, ...]:
@@ -185,8 +185,7 @@ class ModelTree(Learner):
         if self.smooth:
             coefficients = _smoothed(tree, coefficients)
         extremes = (train.outcomes.min(), train.outcomes.max()) if self.clip else (-np.inf, np.inf)
-        limits = np.tile(extremes, (len(errors), 1))
-        tree = replace(tree, share=None)
+        tree, limits = replace(tree, share=None), np.array(extremes)
         return ModelTreeModel(
             self, attributes, train.target, fills, orders, tree, coefficients, errors, limits
         )
