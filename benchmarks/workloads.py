@@ -31,6 +31,11 @@ WEKA_CLASSIFIERS = {
     "ib3": "lazy.IBk",
     "enn": "lazy.IBk",
     "prototypes": "lazy.IBk",
+    "PART": "rules.PART",
+    "REPTree": "trees.REPTree",
+    "RandomTree": "trees.RandomTree",
+    "RandomForest": "trees.RandomForest",
+    "M5P": "trees.M5P",
     "Bagging": "meta.Bagging",
     "AdaBoostM1": "meta.AdaBoostM1",
     "LinearRegression": "functions.LinearRegression",
@@ -92,8 +97,10 @@ def main_job() -> Iterator[Workload]:
 
 def other_learners() -> Iterator[Workload]:
     for learner in WEKA_CLASSIFIERS:
-        if learner not in _MAIN_FIVE:
+        if learner not in (*_MAIN_FIVE, "M5P"):
             yield evaluation("housing" if learner in _REGRESSORS else "spambase", learner, "Weka")
+    for learner in ("M5P", "REPTree", "RandomTree", "RandomForest"):
+        yield evaluation("cal.housing", learner, "Weka")
 
 
 def from_python() -> Iterator[Workload]:

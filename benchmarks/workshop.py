@@ -20,6 +20,7 @@ STAND_INS = {
     "spambase": Shape(4601, 57, 0, 2),
     "letter": Shape(20_000, 16, 0, 26, decimals=0),
     "housing": Shape(506, 12, 1, 0),
+    "cal.housing": Shape(20_640, 8, 0, 0),
 }
 """Shapes that take the place of public data sets which are not at hand."""
 

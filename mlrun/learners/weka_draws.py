@@ -72,17 +72,21 @@ def data_seeded(train: Task, seed: int) -> JavaRandom:
 def seeded_by_rows(train: Task, rows: Sequence[int], seeds: Sequence[int]) -> list[JavaRandom]:
     """For each seed, the generator that it gives together with the text of its row."""
     from mlrun.data.cell_texts import spelt_rows
-    from mlrun.data.writers.weka_cells import weka_spellers
+    from mlrun.data.writers.weka_cells import rounding_speller, weka_spellers
 
     def spelt(attributes: list[Attribute], cells: np.ndarray) -> Iterator[str]:
         table = Table(attributes, cells)
         return chain.from_iterable(spelt_rows(table, weka_spellers(table)))
 
     def sparse_text(row: np.ndarray) -> str:
+        shown = np.flatnonzero(row).tolist()
         texts = (
-            f"{at} {next(spelt([attributes[at]], row[None, [at]]))}" for at in row.nonzero()[0]
+            number
+            if attributes[at].type == "numeric"
+            else next(spelt([attributes[at]], row[None, [at]]))
+            for at, number in zip(shown, rounding_speller(6)(row[shown]), strict=True)
         )
-        return "{" + ",".join(texts) + "}"
+        return "{" + ",".join(map("{} {}".format, shown, texts)) + "}"
 
     picked, attributes, place = (
         train.take(rows),

@@ -67,10 +67,14 @@ def grow_bagged(
 
 def grow_by_tables(data: TrainingData, settings: TreeParameters, weights: np.ndarray) -> Trees:
     """A tree for each row of `weights`, by one of the criteria of `table_kernel`."""
-    assert settings.table is not None
+    table = settings.table
+    assert table is not None
     is_whole = bool((weights == weights.round()).all() and weights.max() < 2**20)
     is_exact = is_whole and data.class_count > 0 and bool(data.complete.all())
-    settings = settings._replace(table=settings.table._replace(is_exact=is_exact))
+    settings = settings._replace(table=table._replace(is_exact=is_exact))
+    if not table.in_units:
+        lightest = with_empty_weight(settings, data).empty_weight
+        settings = settings._replace(min_leaf=max(settings.min_leaf, lightest))
     return _grow(data, settings, weights, RandomNumbers(0))[0]
 
 
@@ -123,7 +127,8 @@ def _grow(
 ) -> tuple[Trees, np.ndarray]:
     """A tree for each row of `weights`, and each attribute's gain at the first root."""
     builder = tree_builder(data, settings, random, len(weights))
-    nodes, roots = builder.nodes, np.empty(len(weights), np.int32)
+    nodes: Any = builder.nodes
+    roots = np.empty(len(weights), np.int32)
     builder.build(weights.data, roots.data)
 
     arrays, kept = packed(nodes, nodes.count, roots, lean=settings.bootstrap)

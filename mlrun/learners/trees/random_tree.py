@@ -29,7 +29,9 @@ class RandomTreeOptions(Learner):
     attributes: int | None = option(
         None, "How many random attributes a node tries; by default log2(all) + 1.", at_least=1
     )
-    min_leaf: float = option(1, "The weight that two branches of a test must have.", above=0)
+    min_leaf: float = option(
+        1, "A node needs twice this weight; in a fast forest, two branches each need it.", above=0
+    )
     max_depth: int | None = option(None, "The most tests on a path.", at_least=1)
     min_variance: float = min_variance_option()
     random_ties: bool = option(False, "Of equal tests, take the first drawn, not the first column.")

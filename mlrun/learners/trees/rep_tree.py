@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class RepTree(Learner):
 
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
 
-    min_leaf: float = option(2, "The weight that two branches of a test must have.", above=0)
+    min_leaf: float = option(2, "The weight that two branches of a test must have.", at_least=0)
     min_variance: float = min_variance_option()
     max_depth: int | None = option(None, "The most tests on a path.", at_least=1)
     prune: bool = option(True, "Remove the tests that do not lower the error on held-out rows.")
@@ -49,7 +49,7 @@ class RepTree(Learner):
             TrainingData(growing),
             TableParameters(self.min_variance, self.units == "weka"),
         )
-        if not (data.class_count and data.complete.all()):
+        if table.in_units and not (data.class_count and data.complete.all()):
             cells = len(growing) * len(data.nominal)
             require_memory_per_job(4 * cells, f"the order of {cells:,} cells")
         settings = TreeParameters("presorted", self.min_leaf, self.max_depth, table=table)
@@ -129,7 +129,7 @@ def _absorbing(tree: Trees, is_grown: np.ndarray, held_out: Visits) -> Trees:
     return replace(tree, weight=total, amount=tree.amount * (grown / total) + added)
 
 
-def _entries(class_weights: np.ndarray) -> dict[str, np.ndarray]:
+def _entries(class_weights: np.ndarray) -> dict[str, Any]:
     nodes, labels = np.nonzero(class_weights)
     return {
         "starts": nodes.searchsorted(np.arange(len(class_weights) + 1)).astype(np.int32),

@@ -36,10 +36,11 @@ cdef class DrawingSplitter(TableSplitter):
 
 
 cdef class PresortedSplitter(TableSplitter):
-    cdef bint is_root
+    cdef bint is_root, keeps_order
     cdef int[:, ::1] places  # of each row in each column's order
 
     cdef void start_tree(self, Py_ssize_t tree) noexcept nogil
     cdef int _best_column(self) noexcept nogil
+    cdef double _best_split(self, Py_ssize_t column) noexcept nogil
     @cython.locals(place=cython.longlong)
     cdef void _sort_numbers(self, Py_ssize_t column) noexcept nogil

@@ -142,8 +142,8 @@ class DrawingSplitter(TableSplitter):
 
 
 class PresortedSplitter(TableSplitter):
-    """REPTree's: each column keeps the order that it had at the root. The node stays a leaf
-    unless its best split has two branches of `min_leaf`."""
+    """REPTree's: the node stays a leaf unless its best split has two branches of `min_leaf`. To
+    round as Weka does, each column keeps the order that it had at the root, at 4 bytes a cell."""
 
     def __init__(
         self,
@@ -153,7 +153,9 @@ class PresortedSplitter(TableSplitter):
         random: RandomNumbers,
     ) -> None:
         super().__init__(data, settings, criterion, random)
-        rows = 1 if self.is_exact else len(data.weights)
+        assert settings.table is not None
+        self.keeps_order = settings.table.in_units and not self.is_exact
+        rows = len(data.weights) if self.keeps_order else 1
         self.places, self.is_strict = np.zeros((len(data.nominal), rows), np.int32).data, True
 
     def start_tree(self, tree: int) -> None:
@@ -164,8 +166,17 @@ class PresortedSplitter(TableSplitter):
         self.is_root = False
         return column if self.table.heavy_branches >= 2 else -1
 
+    def _best_split(self, column: int) -> float:
+        if not self.is_exact and self.samples.list_cells(column) == 0:
+            return NO_GAIN
+        return TableSplitter._best_split(self, column)
+
     def _sort_numbers(self, column: int) -> None:
         size = self.samples.size
+        if not self.keeps_order:
+            self._list_items()
+            self.samples._sort_items()
+            return
         if self.is_root:
             self._list_items()
             quicksort(self.items, self.stops, 0, size - 1)

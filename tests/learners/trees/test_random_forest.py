@@ -19,7 +19,7 @@ def coin_task(labels="ab", rows=1500):
 
 @pytest.mark.parametrize(("data", "wekas"), [("glass", 171 / 214), ("vote", 418 / 435)])
 def test_it_is_about_as_accurate_as_wekas(data, wekas):
-    assert mlrun.evaluate(f"{data}.arff", "RandomForest").summary["accuracy"] > wekas - 0.03
+    assert mlrun.evaluate(f"{data}.arff", "random-forest").summary["accuracy"] > wekas - 0.03
 
 
 def test_the_out_of_bag_error_is_that_of_new_rows():
