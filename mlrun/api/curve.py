@@ -136,7 +136,7 @@ def _of_trained(
             f"a {kind} curve trains many models, so it cannot use a saved one.", "Give --learner."
         )
     evaluation = evaluate_trained(model, data, given)
-    name = behind_shorthands(evaluation.learner).name
+    name = behind_shorthands(evaluation.learner).typed_name
     codes = _class_codes(kind, evaluation.setup.tested.task, options)
     curves = [
         each._replace(learner=name) for each in _class_curves(kind, evaluation, codes, options)

@@ -14,18 +14,21 @@ NOT_MET = "Not met"
 class Finding(NamedTuple):
     kind: str
     message: str
+    is_routine: bool = False
+    """A number that is met is no news beside a report that only a program reads."""
 
 
 def findings(requirement: Requirement, report: Report) -> Iterator[Finding]:
-    """A condition with a plain number is silent where it is met by the learner alone."""
     figures = report.figures()
     name = requirement.name_in(figures)
     if requirement.reference:
         for part in report.figures_behind(name):
             yield _against_reference(requirement, report, part, figures[part])
-    elif not requirement.is_met_by(figures[name]):
-        yield Finding(NOT_MET, f"{requirement.text} ({_stated({requirement.name: figures[name]})})")
-    else:
+        return
+    is_met = requirement.is_met_by(figures[name])
+    stated = _stated({requirement.name: figures[name]})
+    yield Finding("Met" if is_met else NOT_MET, f"{requirement.text} ({stated})", is_met)
+    if is_met:
         for baseline, figure in report.baseline_figures(name).items():
             if requirement.is_met_by(figure):
                 yield Finding(

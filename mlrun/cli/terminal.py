@@ -53,14 +53,25 @@ def write(text: str, format: str = "text") -> None:
 
 def show(report: Report, format: str = "text", require: Sequence[Requirement] = ()) -> None:
     """Print a report and its warnings, and exit with NOT_MET unless it meets the requirements."""
-    write(report.render(format), format)
+    is_read_together = format == "text" and _share_a_destination()
+    text = report.text_without_warnings() + "\n" if is_read_together else report.render(format)
+    write(text, format)
     for warning in report.warnings:
         say("Warning", warning)
     found = [finding for each in require for finding in gate.findings(each, report)]
     for finding in found:
-        say(*finding)
+        if format == "text" or not finding.is_routine:
+            say(finding.kind, finding.message)
     if any(finding.kind == gate.NOT_MET for finding in found):
         raise click.exceptions.Exit(NOT_MET)
+
+
+def _share_a_destination() -> bool:
+    """Whether stdout and stderr end up in one place, such as a terminal or a log."""
+    try:
+        return os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except OSError:
+        return False
 
 
 def _wants_colour(stream: Any) -> bool:

@@ -44,6 +44,12 @@ class Problem(NamedTuple):
     weight: Attribute | None = None
     """The column of row weights."""
 
+    def column(self, name: str | None) -> tuple[Attribute, np.ndarray] | None:
+        """The column of that name, whatever its role."""
+        names = [attribute.name for attribute in self.dataset.attributes]
+        at = None if name is None else namesakes([name], names)[0]
+        return None if at is None else (self.dataset.attributes[at], self.dataset.table.column(at))
+
     @property
     def plan(self) -> Plan:
         """How the data was read, with each column's role."""

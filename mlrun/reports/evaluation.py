@@ -12,7 +12,15 @@ from mlrun.reports.evaluation_text import (
     unseen_warning,
 )
 from mlrun.reports.previous import Previous, named_figures
-from mlrun.reports.report import Report, data_content, joined, section, whole_where_possible
+from mlrun.reports.report import (
+    Report,
+    data_content,
+    joined,
+    line_each,
+    section,
+    whole_where_possible,
+)
+from mlrun.reports.result import Result
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.spec.component import caveats
 from mlrun.support.memory import require_memory
@@ -96,14 +104,21 @@ class EvaluationReport(Report, Record):
     def _is_classification(self) -> bool:
         return self.evaluation.predictions.kind == "classification"
 
+    @cached_property
+    def result(self) -> Result:
+        return Result(self.evaluation, self.unseen, self.previous.figures if self.previous else {})
+
     def text(self) -> str:
-        text = evaluation_text(self.evaluation, self.show_model, self.unseen)
-        if not self.previous:
-            return text
-        title = f"Against the previous run, {one_line(self.previous.file)}"
-        differences = "\n".join(map(one_line, self._differences))
-        remark = differences or "The data and the validation are the same."
-        return joined(text, section(title, aligned(self.beside_previous()), remark))
+        doubts = line_each(f"Warning: {warning}" for warning in self.warnings)
+        return joined(self.text_without_warnings(), doubts)
+
+    def text_without_warnings(self) -> str:
+        text = evaluation_text(self.evaluation, self.show_model)
+        if self.previous:
+            title = f"Against the previous run, {one_line(self.previous.file)}"
+            remark = "" if self._differences else "The data and the validation are the same."
+            text = joined(text, section(title, aligned(self.beside_previous()), remark))
+        return joined(text, self.result.text())
 
     def content(self) -> dict[str, Any]:
         evaluation = self.evaluation
@@ -116,6 +131,7 @@ class EvaluationReport(Report, Record):
             **self._setup_content,
             "learner": evaluation.learner.spec(),
             "summary": self.summary,
+            "confidence_intervals": self.result.intervals,
             **self._class_content(),
             "confusion": self.confusion if self._is_classification else None,
             "baseline": _with_whole_counts(evaluation.of_baseline(metrics)),

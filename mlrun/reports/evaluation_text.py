@@ -1,4 +1,4 @@
-"""The text report of `evaluate`: Weka's sections, then ours."""
+"""The text report of `evaluate`: Weka's sections, then ours, up to the result."""
 
 import textwrap
 
@@ -9,14 +9,13 @@ from mlrun.reports import weka_layout
 from mlrun.reports.report import data_fields, fields, joined, scheme_fields, section
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.text import aligned, counted, decimals, one_line
-from mlrun.validation.evaluation import Evaluation, Setup, figures_of
+from mlrun.validation.evaluation import Evaluation, Setup
 from mlrun.validation.metrics import INTERVALS, METRICS, Metric
-from mlrun.validation.nesting import behind_shorthands
 from mlrun.validation.unseen_values import UnseenValues
 
 MOST_CLASSES_IN_MATRIX = 200
 _MOST_FOLDS_LISTED = 30
-_HEADLINES = {
+_SPREAD = {
     "classification": ("accuracy", "kappa", "mae", "rmse", "average_cost"),
     "regression": ("mae", "rmse", "r2"),
 }
@@ -24,7 +23,7 @@ _TESTED_ON = {"training": "training data", "test": "test data", "holdout": "test
 _BEYOND_WEKA = ("spearman", "mse", "median_absolute_error", "r2", "rmsle", "mape")
 
 
-def evaluation_text(evaluation: Evaluation, show_model: bool, unseen: UnseenValues | None) -> str:
+def evaluation_text(evaluation: Evaluation, show_model: bool) -> str:
     kind = evaluation.predictions.kind
     return joined(
         section("Run information", fields(run_fields(evaluation))),
@@ -33,8 +32,6 @@ def evaluation_text(evaluation: Evaluation, show_model: bool, unseen: UnseenValu
         *(_classes(evaluation) if kind == "classification" else ()),
         _intervals(evaluation),
         _estimate(evaluation),
-        _baseline(evaluation),
-        _unseen(evaluation, unseen) if unseen else "",
         _spread(evaluation),
         _choices(evaluation),
         _times(evaluation),
@@ -46,20 +43,24 @@ def run_fields(evaluation: Evaluation) -> dict[str, object]:
     return {**scheme_fields(evaluation.learner), **setup_fields(evaluation.setup)}
 
 
+def tested_how(setup: Setup) -> str:
+    groups, mode = setup.problem.task.groups, one_line(setup.scheme.description())
+    if groups is not None and not setup.scheme.trains_on_everything:
+        mode += f", keeping {counted(len(np.unique(groups)), 'group')} whole"
+    if setup.is_optimistic and setup.scheme.name != "training":
+        mode += " (optimistic: it trains on the future)"
+    return mode
+
+
 def setup_fields(setup: Setup) -> dict[str, object]:
     """The run information, but for the learner."""
     task = setup.problem.task
-    mode = one_line(setup.scheme.description())
-    if task.groups is not None and not setup.scheme.trains_on_everything:
-        mode += f", keeping {counted(len(np.unique(task.groups)), 'group')} whole"
-    if setup.is_optimistic and setup.scheme.name != "training":
-        mode += " (optimistic: it trains on the future)"
     notes = setup.test.dataset.notes if setup.test and setup.test is not setup.problem else ()
     classes = f", {counted(task.class_count, 'class', 'classes')}" if task.class_count else ""
     return {
         **data_fields(setup.problem.dataset, column_roles(setup.problem)),
         "Task": f"{task.kind} of '{one_line(task.target.name)}'{classes}",
-        "Test mode": "\n".join([mode, *map(one_line, notes)]),
+        "Test mode": "\n".join([tested_how(setup), *map(one_line, notes)]),
         "Seed": setup.seed,
     }
 
@@ -78,11 +79,6 @@ def column_roles(problem: Problem) -> dict[str, str]:
 
 def shown(metric: Metric, value: float) -> str:
     return f"{decimals(100 * value)} %" if metric.is_percentage else decimals(value)
-
-
-def headline_metrics(evaluation: Evaluation) -> list[Metric]:
-    names = _HEADLINES[evaluation.predictions.kind]
-    return [METRICS[name] for name in names if name in evaluation.summary]
 
 
 def baselines(evaluation: Evaluation, metrics: list[Metric]) -> dict[str, dict[str, float]]:
@@ -150,25 +146,10 @@ def _estimate(evaluation: Evaluation) -> str:
     return section("About the estimate", aligned(rows, "<"))
 
 
-# These sections name metrics by their keys, so that a search for Weka's wording finds one line.
-
-
-def _baseline(evaluation: Evaluation) -> str:
-    metrics = headline_metrics(evaluation)
-    others = baselines(evaluation, metrics)
-    columns = [evaluation.summary, *others.values()]
-    rows = [(m.name, *(shown(m, each[m.name]) for each in columns)) for m in metrics]
-    table = aligned([("", behind_shorthands(evaluation.learner).name, *others), *rows])
-    predictions, remark = evaluation.predictions, ""
-    if predictions.costs is not None:
-        label = one_line(predictions.target.labels[predictions.cheapest_class()])
-        remark = f"ZeroR gives the cheapest constant answer here, '{label}'."
-    return section("ZeroR baseline", table, remark)
-
-
 def unseen_warning(evaluation: Evaluation, unseen: UnseenValues) -> str:
-    metric, name = _unseen_metrics(evaluation)[-1], unseen.column
-    known, new = evaluation.figure(metric), metric.of(unseen.predictions)
+    # Accuracy hardly moves where one class is rare.
+    metric = METRICS["roc_area" if evaluation.predictions.target.is_nominal else "r2"]
+    name, known, new = unseen.column, evaluation.figure(metric), metric.of(unseen.predictions)
     return (
         f"The score rests on '{name}', whose {unseen.value_count:,} values repeat. {metric.name} "
         f"is {shown(metric, known)} for more rows of the same values, but about "
@@ -177,31 +158,13 @@ def unseen_warning(evaluation: Evaluation, unseen: UnseenValues) -> str:
     )
 
 
-def _unseen_metrics(evaluation: Evaluation) -> list[Metric]:
-    """The last is the most telling: accuracy hardly moves where one class is rare."""
-    is_nominal = evaluation.predictions.kind == "classification"
-    return headline_metrics(evaluation) + [METRICS["roc_area"]] * is_nominal
-
-
-def _unseen(evaluation: Evaluation, unseen: UnseenValues) -> str:
-    metrics, name = _unseen_metrics(evaluation), one_line(unseen.column)
-    new = figures_of(unseen.predictions, metrics)
-    rows = [(m.name, shown(m, evaluation.figure(m)), shown(m, new[m.name])) for m in metrics]
-    questions = {
-        "known": f"How well are more rows of a '{name}' in the training data predicted?",
-        "unseen": f"How well is a new '{name}' predicted? This is a quick estimate from "
-        f"{counted(len(unseen.predictions), 'row')};\n--group '{name}' validates it in full.",
-    }
-    table = aligned([("", *questions), *rows])
-    return section(f"Known and unseen values of '{name}'", table, fields(questions))
-
-
 def _spread(evaluation: Evaluation) -> str:
     held_out = evaluation.held_out
     if not 1 < held_out.split_count < len(held_out):
         return ""
     rows = [("", "mean", "std dev", "least", "most")]
-    for name, figures in evaluation.per_split(headline_metrics(evaluation)).items():
+    metrics = [METRICS[name] for name in _SPREAD[held_out.kind] if name in evaluation.summary]
+    for name, figures in evaluation.per_split(metrics).items():
         known = figures[~np.isnan(figures)]
         if len(known) > 1:
             with np.errstate(over="ignore"):

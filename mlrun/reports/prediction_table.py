@@ -33,7 +33,12 @@ def held_out_columns(evaluation: Evaluation) -> dict[str, Any]:
     ordered = held_out.take(np.argsort(held_out.rows, kind="stable"))
     repeats = getattr(evaluation.setup.scheme, "repeats", 1)
     repeat, fold = np.divmod(ordered.splits, held_out.split_count // repeats)
-    ids = {name: cells[ordered.rows] for name, cells in evaluation.setup.tested.ids.items()}
+    problem, tested = evaluation.setup.problem, evaluation.setup.tested
+    carried = filter(None, map(tested.column, (problem.group, problem.time)))
+    texts = tested.ids | {
+        attribute.name: as_texts(attribute, cells) for attribute, cells in carried
+    }
+    ids = {name: cells[ordered.rows] for name, cells in texts.items()}
     splits = {"repeat": repeat + 1, "fold": fold + 1} if repeats > 1 else {"fold": fold + 1}
     actual = {"actual": as_typed(ordered.target, ordered.outcomes)}
     answers = answer_columns(ordered.target, ordered.answers)

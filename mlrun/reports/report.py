@@ -14,13 +14,17 @@ from mlrun.support.text import aligned, listed, one_line, readable
 if TYPE_CHECKING:
     import pandas as pd
 
-_ATTRIBUTES_LISTED = 100
+_ATTRIBUTES_LISTED = 24
 _ROUNDING_NOISE = 1e-14
 
 
 class Report:
     def text(self) -> str:
         raise NotImplementedError
+
+    def text_without_warnings(self) -> str:
+        """For a reader who is shown the warnings right after it."""
+        return self.text()
 
     def content(self) -> dict[str, Any]:
         """What `to_dict` gives, though it may still hold arrays and NaN."""
@@ -125,7 +129,7 @@ def data_fields(dataset: Dataset, roles: Mapping[str, str]) -> dict[str, object]
         for attribute in attributes:
             key = attribute.type, roles.get(attribute.name, "")
             alike.setdefault(key, []).append(attribute.name)
-        rows = [(listed(names, 4), *key) for key, names in alike.items()]
+        rows = [(listed(names, 3), *key) for key, names in alike.items()]
     weight = dataset.weights.sum()
     weighing = "" if (dataset.weights == 1).all() else f" (total weight {weight:.10g})"
     return {

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from mlrun.spec.options import REQUIRED, Option, option_name, options_of
 from mlrun.spec.placed import Placed, place_of
@@ -22,6 +22,12 @@ class UnknownOptionError(MlrunError):
     key = ""
 
 
+class WekaName(NamedTuple):
+    name: str
+    caveat: str
+    """Empty where the component gives Weka's digits."""
+
+
 class Component:
     """A learner, filter or scheme: only settings, so that folds and threads can share it."""
 
@@ -29,8 +35,12 @@ class Component:
     name: ClassVar[str]
     libraries: ClassVar[tuple[str, ...]] = ()
     """The distributions, besides numpy and scipy, whose versions can change its results."""
-    caveat: ClassVar[str] = ""
-    """Set on an instance that was asked for by a name of Weka's, but cannot give Weka's digits."""
+    weka_name: ClassVar[WekaName | None] = None
+    """Set on an instance that was asked for by a name of Weka's."""
+
+    @property
+    def typed_name(self) -> str:
+        return self.weka_name.name if self.weka_name else self.name
 
     def spec(self) -> dict[str, Any]:
         """Every setting as plain data, from which the registry builds an equal component."""
@@ -135,9 +145,9 @@ def with_options(component: Declared, settings: Mapping[str, Any]) -> Declared:
     return component
 
 
-def with_caveat(component: Declared, caveat: str) -> Declared:
-    if caveat:
-        object.__setattr__(component, "caveat", caveat)
+def with_weka_name(component: Declared, name: WekaName | None) -> Declared:
+    if name:
+        object.__setattr__(component, "weka_name", name)
     return component
 
 
@@ -145,7 +155,8 @@ def caveats(value: object) -> list[str]:
     """Those of a component or several, and of all the components inside."""
     if isinstance(value, Component):
         inner = [getattr(value, option.field) for option in options_of(type(value)).values()]
-        return [text for text in dict.fromkeys([value.caveat, *caveats(inner)]) if text]
+        own = value.weka_name.caveat if value.weka_name else ""
+        return [text for text in dict.fromkeys([own, *caveats(inner)]) if text]
     items = value if isinstance(value, list | tuple) else ()
     return list(dict.fromkeys(text for item in items for text in caveats(item)))
 
@@ -211,8 +222,8 @@ def _replaced(holder: Any, steps: list[Any], value: Any) -> Any:
         return {**holder, step: _replaced(holder.get(step), rest, value)}
     changed = step.checked(_replaced(getattr(holder, step.field), rest, value))
     if rest and step.name == HELD:
-        return with_caveat(holder.holding(changed, _path(rest), value), holder.caveat)
-    return with_caveat(replace(holder, **{step.field: changed}), holder.caveat)
+        return with_weka_name(holder.holding(changed, _path(rest), value), holder.weka_name)
+    return with_weka_name(replace(holder, **{step.field: changed}), holder.weka_name)
 
 
 def full_path(component: Any, path: str) -> str:

@@ -10,13 +10,14 @@ from typing import Any, Generic, TypeVar
 from mlrun.spec.absent_classes import absence
 from mlrun.spec.component import (
     Component,
+    WekaName,
     configure,
     configure_nested,
     option_at,
     own_or_inner_option,
     settings_of,
-    with_caveat,
     with_options,
+    with_weka_name,
 )
 from mlrun.spec.limits import one_level_deeper
 from mlrun.spec.options import option_name
@@ -142,7 +143,8 @@ class Registry(Generic[Kind]):
         if preset := self.preset(name):
             settings, words = preset.translate(words)
             built = configure(self.get(preset.name), settings)
-            return self.overridden(with_caveat(built, preset.caveat), words)
+            named = with_weka_name(built, WekaName(preset.short_name, preset.caveat))
+            return self.overridden(named, words)
         declared = self.get(name)
         return configure_nested(
             declared, settings_from_words(words, partial(own_or_inner_option, declared))

@@ -62,6 +62,12 @@ def readable(value: float, places: int = 4, smallest: float = 1e-3, digits: int 
     return f"{value:.{digits}g}" if is_extreme else decimals(value, places)
 
 
+def significant(value: float, digits: int = 5) -> str:
+    """At least so many digits. A large number keeps its whole part, as in 202090."""
+    text = f"{value:z.{digits}g}"
+    return f"{value:.0f}" if "e+" in text and abs(value) < 1e15 else text
+
+
 def aligned(rows: Iterable[Sequence[object]], align: str = "<>") -> str:
     """Rows as columns of text. `align` has `<` or `>` for each column; its last one repeats."""
     cells = [[one_line(str(cell)) for cell in row] for row in rows]

@@ -195,16 +195,18 @@ class Evaluation(Figures):
         return figures_of(self.predictions.of_baseline(), metrics)
 
     def of_last_known_value(self, metrics: list[Metric]) -> dict[str, float] | None:
-        """The figures of the forecast that nothing changes; None unless the test rows are later."""
-        setup, series = self.setup, None
-        problem = setup.problem
-        if setup.scheme.goes_forward() and problem.group is not None:
-            names = [attribute.name for attribute in problem.dataset.attributes]
-            series = by_first_appearance(problem.dataset.table.column(names.index(problem.group)))
+        return figures_of(self.last_known, metrics) if self.last_known else None
+
+    @cached_property
+    def last_known(self) -> Predictions | None:
+        """The forecast that nothing changes; None unless the test rows are later."""
+        setup, problem, series = self.setup, self.setup.problem, None
+        if setup.scheme.goes_forward() and (groups := problem.column(problem.group)):
+            series = by_first_appearance(groups[1])
         is_later = setup.test and follows(setup.test.task, latest_time(problem.task))
         if not (setup.scheme.goes_forward() or is_later):
             return None
-        return figures_of(last_known_values(self.predictions, setup.splits(), series), metrics)
+        return last_known_values(self.predictions, setup.splits(), series)
 
     def per_split(self, metrics: list[Metric]) -> dict[str, np.ndarray]:
         tally = Tally(self.held_out, per_split=True)

@@ -12,7 +12,7 @@ from mlrun.validation.costs import class_code
 from mlrun.validation.curves import class_threshold_counts
 from mlrun.validation.predictions import Predictions
 
-_LEAST_PROBABILITY = 1e-15
+LEAST_PROBABILITY = 1e-15
 _ROWS_WORTH_THREADS = 50_000
 
 
@@ -124,7 +124,7 @@ class Tally:
 
     def log_loss(self) -> np.ndarray:
         right = self.scored.predicted[np.arange(len(self.scored)), self.classes]
-        return self.mean(-np.log(np.maximum(right, _LEAST_PROBABILITY)))
+        return self.mean(-np.log(np.maximum(right, LEAST_PROBABILITY)))
 
     def confusion(self) -> np.ndarray:
         """All parts together: rows actual, columns predicted."""

@@ -26,7 +26,7 @@ def test_the_report_gives_the_figure_for_unseen_values(as_text):
     assert (unseen["column"], unseen["values"]) == ("cow", 60)
     assert report.summary["r2"] > 0.6 > 0.2 > unseen["summary"]["r2"]
     assert "--group 'cow'" in report.warnings[-1]
-    assert "Known and unseen values of 'cow'" in report.text()
+    assert "ZeroR  new 'cow'" in report.text()
 
 
 def test_a_serial_number_of_blocks_that_are_sorted_by_the_class_is_found_in_arff(tmp_path):

@@ -11,7 +11,7 @@ from mlrun.reports.charts.diagrams import draw_boxes, draw_ranks, rows_height
 from mlrun.reports.charts.figures import new_figure
 from mlrun.reports.comparison import ComparisonReport
 from mlrun.reports.comparison_tables import comparison_blocks, problems
-from mlrun.reports.html.page import CHART_INCHES, Drawing, drawing_of, write_page
+from mlrun.reports.html.page import CHART_INCHES, Drawing, data_title, drawing_of, write_page
 from mlrun.support.files import PathLike
 from mlrun.support.text import counted
 
@@ -29,9 +29,8 @@ def write(path: PathLike, report: ComparisonReport, command: str) -> None:
         for row in table.rows
         if any(result.count > 1 for result in row.results)
     ]
-    data = (
-        layout.sources[0].name if len(layout.sources) == 1 else f"{len(layout.sources)} data sets"
-    )
+    first, count = layout.sources[0], len(layout.sources)
+    data = data_title(first.file, first.name) if count == 1 else f"{count} data sets"
     write_page(
         path,
         "comparison",

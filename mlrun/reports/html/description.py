@@ -12,12 +12,13 @@ from mlrun.data.description import STATISTICS, ColumnSummary
 from mlrun.reports.charts.diagrams import draw_scatter_matrix
 from mlrun.reports.charts.figures import legend_height, new_figure
 from mlrun.reports.charts.looks import COLOURS
-from mlrun.reports.describe import MOST_COLUMNS_SHOWN, Description
-from mlrun.reports.html.page import CHART_INCHES, Grid, drawing_of, write_page
+from mlrun.reports.describe import Description
+from mlrun.reports.html.page import CHART_INCHES, Grid, data_title, drawing_of, write_page
 from mlrun.reports.report import figure_text
 from mlrun.support.files import PathLike
 from mlrun.support.text import counted
 
+MOST_COLUMNS_SHOWN = 250
 MOST_DISTRIBUTIONS = 60
 MOST_SCATTERED_COLUMNS = 5
 MOST_SCATTERED_ROWS = 1500
@@ -55,7 +56,7 @@ def write(path: PathLike, report: Description, command: str) -> None:
     write_page(
         path,
         "description",
-        title=dataset.name,
+        title=data_title(dataset.origin, dataset.name),
         subtitle=f"{counted(len(dataset), 'row')}, {counted(len(names), 'attribute')}",
         information=[
             *((key.replace("_", " ").capitalize(), n) for key, n in report.figures().items()),

@@ -11,7 +11,7 @@ from mlrun.reports.curve_charts import class_charts, interval_chart, residual_ch
 from mlrun.reports.evaluation import EvaluationReport
 from mlrun.reports.evaluation_text import baselines, interval_promise, run_fields, shown
 from mlrun.reports.html.mistakes import worst_mistakes
-from mlrun.reports.html.page import Grid, drawing, write_page
+from mlrun.reports.html.page import Grid, data_title, drawing, write_page
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.files import PathLike
 from mlrun.support.text import counted, decimals
@@ -23,10 +23,6 @@ from mlrun.validation.predictions import Predictions
 MOST_CLASSES_IN_HEAT_MAP = 50
 MOST_CLASSES_LISTED = 1000
 MOST_MODEL_CHARACTERS = 100_000
-_HEADLINES = {
-    "classification": ("accuracy", "kappa", "roc_area"),
-    "regression": ("rmse", "mae", "r2"),
-}
 _MOST_LETTERS_ACROSS = 60
 
 
@@ -43,21 +39,23 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
     others = baselines(evaluation, metrics)
     columns = [evaluation.summary, *others.values()]
     summary = [(m.title, *(shown(m, each[m.name]) for each in columns)) for m in metrics]
-    headlines = [METRICS[name] for name in _HEADLINES[scored.kind]]
+    dataset, result = setup.problem.dataset, report.result.table()
     by_class = scored.kind == "classification"
     charts = _class_charts(evaluation, scored) if by_class else residual_charts(scored)
     beside = report.beside_previous()
     intervals = scored.answers.intervals
-    name = behind_shorthands(evaluation.learner).name
+    name = behind_shorthands(evaluation.learner).typed_name
     write_page(
         path,
         "evaluation",
-        title=f"{name} on {setup.problem.dataset.name}",
+        title=f"{name} on {data_title(dataset.origin, dataset.name)}",
         subtitle=setup.scheme.description(),
         information=run_fields(evaluation).items(),
         warnings=report.warnings,
         command=command,
-        headlines={metric.title: shown(metric, evaluation.figure(metric)) for metric in headlines},
+        headlines={METRICS[row[0]].title: row[1] for row in result[1:]},
+        result=Grid(result[0], [(METRICS[key].title, *cells) for key, *cells in result[1:]]),
+        remarks=list(report.result.remarks()),
         summary=Grid(["", name, *(f"{other} baseline" for other in others)], summary),
         previous=Grid(beside[0], beside[1:]) if beside else None,
         undefined=undefined_reasons(evaluation),

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from mlrun.reports.charts.chart import Drawable
@@ -27,6 +28,11 @@ class Grid(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
     totals: Sequence[Sequence[object]] = ()
+
+
+def data_title(file: str, relation: str) -> str:
+    """The file's name, which the user typed, rather than the relation that it declares."""
+    return PurePath(file).name or relation
 
 
 def write_page(path: PathLike, template: str, **content: Any) -> None:

@@ -1,0 +1,133 @@
+"""The end of `evaluate`'s report: the main figures beside the baselines, and how sure they are."""
+
+import math
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+
+from mlrun.reports.evaluation_text import baselines, tested_how
+from mlrun.reports.report import section
+from mlrun.support.record import Record
+from mlrun.support.text import aligned, counted, one_line, significant
+from mlrun.validation.answers import Answers
+from mlrun.validation.evaluation import Evaluation, figures_of
+from mlrun.validation.metrics import METRICS, Metric
+from mlrun.validation.nesting import behind_shorthands
+from mlrun.validation.uncertainty import Interval, Uncertainty
+from mlrun.validation.unseen_values import UnseenValues
+
+_UNEVEN = 1.5
+"""The ratio of the commonest class to the rarest, past which accuracy alone misleads."""
+_TESTING_EVERY_ROW = ("cv", "loo", "bootstrap")
+_LEADS = {1: "clearly better in", -1: "clearly worse in", 0: "no clear difference in"}
+
+
+class Result(Record):
+    evaluation: Evaluation
+    unseen: UnseenValues | None
+    previous: Mapping[str, float]
+
+    @cached_property
+    def metrics(self) -> list[Metric]:
+        predictions = self.evaluation.predictions
+        if predictions.kind == "regression":
+            return [METRICS[name] for name in ("rmse", "mae", "r2")]
+        sizes = self.evaluation.tally.actual[0]
+        names = ["accuracy"]
+        if sizes.max() > _UNEVEN * sizes[sizes > 0].min():
+            names += ["balanced_accuracy", "log_loss"]
+        if predictions.costs is not None:
+            names.append("average_cost")
+        return [METRICS[name] for name in names]
+
+    @cached_property
+    def _uncertainty(self) -> Uncertainty:
+        return Uncertainty(self.evaluation)
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval]:
+        found = {metric.name: self._uncertainty.interval(metric) for metric in self.metrics}
+        return {name: interval for name, interval in found.items() if interval}
+
+    def text(self) -> str:
+        return section("Result", self.subject(), aligned(self.table()), "\n".join(self.remarks()))
+
+    def subject(self) -> str:
+        evaluation = self.evaluation
+        rows = counted(np.count_nonzero(np.bincount(evaluation.tally.scored.rows)), "row")
+        target = one_line(evaluation.predictions.target.name)
+        return f"Predicting '{target}' for {rows}: {tested_how(evaluation.setup)}"
+
+    def table(self) -> list[tuple[str, ...]]:
+        """Metrics go by their keys, so that a search for Weka's wording finds one line."""
+        evaluation, metrics = self.evaluation, self.metrics
+
+        def cells(figures: Mapping[str, float]) -> list[str]:
+            return [_rounded(metric, figures.get(metric.name, math.nan)) for metric in metrics]
+
+        columns = [
+            ["", *(metric.name for metric in metrics)],
+            [behind_shorthands(evaluation.learner).typed_name, *cells(evaluation.summary)],
+        ]
+        if self.intervals:
+            columns.append(["95% interval", *map(self._interval_text, metrics)])
+        others: dict[str, Mapping[str, float]] = {**baselines(evaluation, metrics)}
+        if self.unseen:
+            others[f"new '{self.unseen.column}'"] = figures_of(self.unseen.predictions, metrics)
+        if self.previous:
+            others["previous"] = self.previous
+        columns += [[title, *cells(figures)] for title, figures in others.items()]
+        return list(zip(*columns, strict=True))
+
+    def remarks(self) -> Iterator[str]:
+        evaluation, uncertainty = self.evaluation, self._uncertainty
+        scored, dataset = evaluation.tally.scored, evaluation.setup.problem.dataset
+        zeror, choices = "the commonest class" if scored.target.is_nominal else "the mean", None
+        if scored.costs is not None:
+            cheapest = scored.cheapest_class()
+            zeror = f"the cheapest constant answer, '{one_line(scored.target.labels[cheapest])}'"
+            choices = np.full(len(scored.baselines), cheapest)
+        elif scored.target.is_nominal and evaluation.setup.scheme.name in _TESTING_EVERY_ROW:
+            # Holding rows out makes their class rarer, so that ZeroR can do worse than chance.
+            choices = np.full(len(scored.baselines), evaluation.tally.actual[0].argmax())
+        if uncertainty.is_known:
+            leads = self._leads(Answers(scored.baselines, choices), scored.baseline_rows)
+            yield f"Against ZeroR ({zeror}): {leads}."
+            if last := evaluation.last_known:
+                leads = self._leads(last.scored().answers, np.arange(len(scored)))
+                yield f"Against the last known value: {leads}."
+            if uncertainty.unit != "rows":
+                yield f"The intervals rest on {uncertainty.unit_count:,} {uncertainty.unit}."
+        elif evaluation.setup.scheme.name == "training":
+            yield "These figures say nothing about new rows; --validation cv does."
+        else:
+            yield f"There are too few {uncertainty.unit} for an interval. ZeroR gives {zeror}."
+        if "coverage" in evaluation.summary:
+            coverage = _rounded(METRICS["coverage"], evaluation.summary["coverage"])
+            yield f"The ranges of --interval hold the actual value in {coverage} of the rows."
+        if dataset.types_guessed and dataset.notes:
+            yield "The notes at the top say how the data was read."
+
+    def _leads(self, baseline: Answers, entries: np.ndarray) -> str:
+        leads = {
+            metric.name: self._uncertainty.lead(metric, baseline, entries)
+            for metric in self.metrics
+            if metric.name != "r2"  # it ranks them as rmse does
+        }
+        names = {words: [n for n in leads if leads[n] == lead] for lead, words in _LEADS.items()}
+        return "; ".join(f"{words} {', '.join(own)}" for words, own in names.items() if own)
+
+    def _interval_text(self, metric: Metric) -> str:
+        if metric.name not in self.intervals:
+            return "?"
+        low, high = (_rounded(metric, each) for each in self.intervals[metric.name])
+        return f"{low.removesuffix(' %')} to {high}"
+
+
+def _rounded(metric: Metric, value: float) -> str:
+    if math.isnan(value):
+        return "?"
+    if not metric.is_percentage:
+        return f"{value:z.3f}" if metric.name == "r2" else significant(value, 4)
+    return f"{100 * value:.{3 if 0.999 < value < 1 - 1e-9 else 1}f} %"
