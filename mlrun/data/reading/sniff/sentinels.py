@@ -53,5 +53,5 @@ def sentinels_beyond(low: float, high: float) -> tuple[str, ...]:
 
 def _are_prices(values: np.ndarray) -> bool:
     """Beside 49, 129 and 4.99, a number of nines is nothing odd."""
-    cents = np.round(100 * np.abs(values[np.isfinite(values)]))
-    return 2 * np.count_nonzero((cents % 100 == 99) | (cents % 1000 == 900)) > len(values)
+    cents = np.round(100 * np.abs(np.nan_to_num(values, posinf=0, neginf=0)))
+    return bool(np.mean((cents % 100 == 99) | (cents % 1000 == 900)) > 0.5)
