@@ -62,8 +62,8 @@ class _CountedWording(Wording):
     def leaf(self, node: int | None, parent: int = 0) -> str:
         parts = [(0, 0)] * len(self._counts[0]) if node is None else self._counts[node]
         shown = (
-            f"{opening}{decimals(weight, 2)}/{self._number(error, bool(self._classes))}{closing}"
-            for (weight, error), (opening, closing) in zip(parts, ("()", "[]"), strict=False)
+            bracketed.format(f"{decimals(weight, 2)}/{self._number(error, bool(self._classes))}")
+            for (weight, error), bracketed in zip(parts, ("({})", "[{}]"), strict=False)
         )
         answer = self.answer(parent if node is None else node)
         if node is None and self._as_weka and len(parts) == 1:  # whatever it predicts
