@@ -24,9 +24,9 @@ def run() -> None:
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            # Redirected output is UTF-8 like any file of ours, or a locale would mangle labels.
+            # Redirected output is UTF-8 with LF like any file of ours, or labels would be mangled.
             encoding = None if stream.isatty() else "utf-8"
-            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
 
     from mlrun.cli.main import main
     from mlrun.cli.terminal import BAD_INPUT, say
@@ -34,7 +34,8 @@ def run() -> None:
     if sys.platform == "linux":
         start_new_thread(_leave_before_memory_runs_out, ())  # Thread.start would wait for it
     try:
-        main(prog_name="mlrun")
+        # Click would expand `--missing ?` as it does file names. We expand those ourselves.
+        main(prog_name="mlrun", windows_expand_args=False)
     except SystemExit as end:
         # Output is flushed as it is written. Leaving at once spares tearing the interpreter down,
         # and waiting for folds that an error has made pointless.

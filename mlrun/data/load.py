@@ -220,7 +220,9 @@ def _working_copy(blocks: Iterator[bytes], origin: str, suffix: str) -> Iterator
 
     with interrupt_as_exception(), ExitStack() as folders:
         with file_errors(origin, "make a working copy of"):
-            copy = Path(folders.enter_context(TemporaryDirectory()), f"data{suffix}")
+            # Windows cannot delete a file that a reader, stopped by an error, still has open.
+            folder = folders.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+            copy = Path(folder, f"data{suffix}")
             with copy.open("wb") as stream:
                 stream.writelines(blocks)
         yield copy

@@ -1,11 +1,12 @@
 """Opening a store's SQLite file, waiting for its locks, and explaining its errors."""
 
 import os
+import re
 import sqlite3
 import struct
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from time import monotonic, sleep
 from typing import Any
 
@@ -66,7 +67,12 @@ def _address(path: Path) -> str:
     is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
     has_log = any(Path(f"{path}-{log}").exists() for log in ("wal", "journal"))
     is_immutable = path.exists() and not is_writable and not has_log
-    return path.as_uri() + "?immutable=1" * is_immutable
+    return file_uri(path) + "?immutable=1" * is_immutable
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite refuses a URI with a host, so the server of a Windows share goes into the path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
 
 
 def _check_header(path: Path, create: bool) -> None:

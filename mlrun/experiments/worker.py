@@ -1,7 +1,8 @@
 """A process that runs jobs, so that a learner can hold the GIL, crash or be stopped.
 
-It is a fresh interpreter on pipes. multiprocessing would fork a threaded process or import the
-user's script again, and its pools cannot stop one job.
+It is a fresh interpreter on pipes, on every system. multiprocessing would fork a threaded process
+or import the user's script again. loky's workers outlive a parent that is killed, and a process
+that a learner has forked hides their death. The pools of both cannot stop one job.
 """
 
 import os
@@ -22,6 +23,7 @@ TIMED_OUT = "timed out"
 
 _START = "import gc; gc.set_threshold(100_000); from mlrun.experiments.worker import serve; serve()"
 _PR_SET_PDEATHSIG = 1
+_SIGKILL = 9  # Windows has no name for it
 _SECONDS_BETWEEN_LOOKS = 3
 _IDLE_SECONDS = 10
 """After these, the process ends rather than keep old data and code on a cluster."""
@@ -109,7 +111,9 @@ def _started() -> Any:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, **dict.fromkeys(BLAS_THREAD_VARIABLES, "1"), "PYTHONPATH": folders},
-            process_group=0,  # Ctrl-C is the parent's to handle
+            # Ctrl-C is the parent's to handle. POSIX takes the first of these, Windows the second.
+            process_group=0,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
     except OSError as error:
         raise MlrunError(f"cannot start a worker: {error.strerror}.", "Use fewer --jobs.") from None
@@ -117,8 +121,19 @@ def _started() -> Any:
 
 def _kill(process: Any) -> None:
     """With the processes that a learner has started, which may hold the pipes open."""
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL)
+    if hasattr(os, "killpg"):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, _SIGKILL)
+        return
+    import psutil
+
+    # Windows cannot end a group, so we look for the descendants while their ancestor lives.
+    descendants = []
+    with suppress(psutil.Error):
+        descendants = psutil.Process(process.pid).children(recursive=True)
+    for each in (process, *descendants):  # parents first, or they would start others
+        with suppress(psutil.Error):
+            each.kill()
 
 
 def _kill_if_frozen(process: Any, answered: threading.Event) -> None:
@@ -138,7 +153,7 @@ def _kill_if_frozen(process: Any, answered: threading.Event) -> None:
 def _death(status: int) -> str:
     if status >= 0:
         return f"its process ended with status {status}."
-    hint = ", perhaps for lack of memory" if -status == signal.SIGKILL else ""
+    hint = ", perhaps for lack of memory" if -status == _SIGKILL else ""
     return f"its process was ended by signal {-status} ({signal.strsignal(-status)}){hint}."
 
 
@@ -153,16 +168,17 @@ def serve() -> None:
     # What a learner reads or prints must not touch the pipes.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    # A forked child that kept this pipe would hide this process's death from the parent.
-    os.register_at_fork(after_in_child=lambda: os.dup2(2, replies.fileno()))
+    if hasattr(os, "register_at_fork"):
+        # A forked child that kept this pipe would hide this process's death from the parent.
+        os.register_at_fork(after_in_child=lambda: os.dup2(2, replies.fileno()))
     if sys.platform == "linux":
         import ctypes
 
         # This ends the process with its parent even while compiled code holds the GIL.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, _SIGKILL)
     inbox: queue.SimpleQueue[tuple[bytes, bytes | None]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
-    with suppress(BrokenPipeError, queue.Empty):
+    with suppress(OSError, queue.Empty):
         while True:
             pickled_job, material = inbox.get(timeout=_IDLE_SECONDS)
             try:

@@ -46,7 +46,7 @@ class PolynomialTerms(Transform):
         with np.errstate(over="ignore"):
             values = features.select(self.columns.tolist()).values - self.centres
             values = values.clip(-_LARGEST, _LARGEST)
-            made = {(at,): column for at, column in enumerate(values.T)}
+            made: dict[tuple[int, ...], np.ndarray] = {(at,): x for at, x in enumerate(values.T)}
             for term, column in zip(self.terms, cells.T, strict=True):
                 product = made[term[:-1]] * made[term[-1:]]
                 made[term] = product.clip(-_LARGEST, _LARGEST, out=column)

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,11 +12,16 @@ from mlrun.spec.presets import Preset
 from mlrun.support.errors import MlrunError
 
 _MOST_QUOTES = 100
+_QUOTED_OR_BACKSLASH = r"""('[^']*'|"(?:\\.|[^"\\])*"|\\['"])|\\"""
 
 
 def split_words(text: str) -> list[str]:
+    """As a POSIX shell does, but on Windows a path needs no quotes to keep its backslashes."""
+    escaped = text
+    if sys.platform == "win32":
+        escaped = re.sub(_QUOTED_OR_BACKSLASH, lambda found: found[1] or r"\\", text)
     try:
-        return shlex.split(text)
+        return shlex.split(escaped)
     except ValueError as error:
         raise MlrunError(f"cannot read {text!r}: {str(error).lower()}.") from None
 

@@ -24,4 +24,7 @@ def _install_command(extra: str) -> str:
         for requirement in requires("mlrun-cli") or []
         if requirement.endswith(f'extra == "{extra}"')
     ]
+    if sys.platform == "win32":  # cmd knows no single quotes, and would redirect at >=
+        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+        return " ".join([python, "-m pip install", *(f'"{each}"' for each in packages)])
     return shlex.join([sys.executable, "-m", "pip", "install", *packages])

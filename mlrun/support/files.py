@@ -1,9 +1,11 @@
 """Finding and decoding files."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from errno import EINVAL
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +68,9 @@ def file_errors(path: PathLike, action: str) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
+        is_invalid_write = action == "write" and error.errno == EINVAL and not error.filename
+        if sys.platform == "win32" and is_invalid_write:  # its way to say that a pipe is closed
+            raise BrokenPipeError from None
         reason = error.strerror or error
         raise MlrunError(f"cannot {action} this file: {reason}.", where=str(path)) from None
 

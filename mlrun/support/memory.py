@@ -1,6 +1,8 @@
 """Refusing a job that cannot fit, before the system kills it."""
 
+import mmap
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -35,16 +37,18 @@ def wait_until_memory_is_short() -> None:
     while True:
         time.sleep(_SECONDS_BETWEEN_LOOKS)
         resident, of_files = map(int, Path("/proc/self/statm").read_text().split()[1:3])
-        if (resident - of_files) * os.sysconf("SC_PAGE_SIZE") > _USABLE_SHARE * memory_limit():
+        if (resident - of_files) * mmap.PAGESIZE > _USABLE_SHARE * memory_limit():
             return
 
 
 def memory_limit() -> float:
-    if not hasattr(os, "sysconf"):
-        return float("inf")  # Windows refuses an allocation rather than killing the process.
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.virtual_memory().total
     import resource
 
-    physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    physical = os.sysconf("SC_PHYS_PAGES") * mmap.PAGESIZE
     container = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else "max"
     caps = [int(container) if container.isdigit() else 0, resource.getrlimit(resource.RLIMIT_AS)[0]]
     return min([physical, *(cap for cap in caps if cap > 0)])

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -45,6 +45,8 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object]) 
                 problem = f"the folder '{output.parent}' does not exist."
             elif not _is_writable(output):
                 problem = "this file or its folder is read-only."
+            elif _is_held_open(output):
+                problem = "another program, such as Excel, has this file open."
             else:
                 taken.add(output.resolve())
                 continue
@@ -77,10 +79,11 @@ def _is_stream(path: Path) -> bool:
 
 
 def _is_database(path: Path) -> bool:
-    if _is_stream(path) or not path.is_file() or not os.access(path, os.R_OK):
+    if _is_stream(path) or not path.is_file():
         return False
-    with path.open("rb") as stream:
+    with suppress(PermissionError), path.open("rb") as stream:
         return stream.read(len(_SQLITE)) == _SQLITE
+    return False
 
 
 def _is_writable(output: Path) -> bool:
@@ -88,6 +91,16 @@ def _is_writable(output: Path) -> bool:
         return True
     places = output.resolve(), output.resolve().parent
     return all(os.access(place, os.W_OK) for place in places if place.exists())
+
+
+def _is_held_open(output: Path) -> bool:
+    """Windows lets a program keep others from replacing a file that it has open."""
+    try:
+        if sys.platform == "win32" and output.is_file():
+            output.open("r+b").close()
+    except PermissionError:
+        return True
+    return False
 
 
 def _replaces(output: Path, source: Path) -> bool:

@@ -3,6 +3,8 @@
 import ctypes
 import os
 import signal
+import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,6 +43,10 @@ class Unruly(Learner):
             Path(self.file, str(child)).touch()
             time.sleep(60 * self.act.endswith("wait"))
             os._exit(7)
+        if self.act == "start a program":
+            program = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
+            Path(self.file, "started").touch()
+            program.wait()
         if self.act == "exit":
             raise SystemExit("enough")
         if self.act == "print":

@@ -4,6 +4,8 @@ import builtins
 import re
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from types import ModuleType
@@ -12,10 +14,15 @@ from typing import Any
 import numpy as np
 
 from mlrun.learners.boosting.boosted_trees import BoostedTrees
+from mlrun.support.errors import MlrunError
 
 _COPY = "mlrun_lightgbm"
 _UNWANTED = ("sklearn", "pandas")
 _IMPORTING = threading.Lock()
+_OPENMP_REMEDIES = {
+    "darwin": "run `brew install libomp`",
+    "win32": "install Microsoft's Visual C++ Redistributable",
+}
 
 # The bits of a test's `decision_type`.
 _MISSING_GOES_LEFT, _SAW_MISSING = 2, 8
@@ -28,7 +35,7 @@ def lightgbm() -> Any:
     would cripple it for the rest of the process. So we load a copy under another name, and hide
     them from that copy alone.
     """
-    with _IMPORTING:
+    with _IMPORTING, _explaining_missing_openmp():
         if _COPY not in sys.modules and "lightgbm" not in sys.modules:
             package = sys.modules[_COPY] = ModuleType(_COPY)
             package.__path__ = _spec("lightgbm").submodule_search_locations
@@ -37,6 +44,19 @@ def lightgbm() -> Any:
             vars(compat)["__builtins__"] = vars(builtins) | {"__import__": _import_unless_unwanted}
             spec.loader.exec_module(compat)
         return import_module(f"{_COPY}.basic" if _COPY in sys.modules else "lightgbm")
+
+
+@contextmanager
+def _explaining_missing_openmp() -> Iterator[None]:
+    """LightGBM's wheels leave OpenMP to the system, and macOS comes without it."""
+    try:
+        yield
+    except OSError as error:
+        remedy = _OPENMP_REMEDIES.get(sys.platform, "install libgomp (on Debian, libgomp1)")
+        raise MlrunError(
+            f"LightGBM cannot be loaded: {error}",
+            f"It needs the OpenMP library, so {remedy}. Or name a --learner such as random-forest.",
+        ) from None
 
 
 def _spec(name: str) -> Any:
