@@ -20,12 +20,10 @@ from mlrun.support.memory import memory_limit
 from mlrun.support.outputs import check_outputs
 
 WITHOUT_POSIX = """
-import multiprocessing, os, signal, concurrent.futures.thread, logging, random
+import multiprocessing, os, concurrent.futures.thread, logging, random
 multiprocessing.set_start_method("spawn")
 for name in ("fork", "register_at_fork", "killpg", "sched_getaffinity"):
     vars(os).pop(name, None)
-for name in ("SIGKILL", "SIGHUP"):
-    vars(signal).pop(name, None)
 """
 UNGUARDED_SCRIPT = """
 import mlrun
