@@ -64,7 +64,10 @@ def graph(trained: TrainedModel) -> str:
         return f"N{number} [label={quoted(wording.name(node))} ]"
 
     numbers = {0: 0}
-    lines = [f"digraph {preset.short_name if preset else ''}Tree {{", node_line(0, 0, 0)]
+    lines = [
+        f"digraph {preset.short_name.removesuffix('Tree') if preset else ''}Tree {{",
+        node_line(0, 0, 0),
+    ]
     for number, (_, parent, node, condition) in enumerate(wording.steps(), 1):
         numbers[node] = number
         lines.append(f"N{numbers[parent]}->N{number} [label={quoted(condition)}]")

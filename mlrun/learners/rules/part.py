@@ -1,7 +1,7 @@
 """PART (Frank and Witten, 1998): each rule is the best leaf of a partial C4.5 tree."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 import numpy as np
@@ -122,7 +122,8 @@ class Part(Learner):
     def fit(self, train: Task, seed: int) -> DecisionList:
         train = scaled(train, self.weights)
         data = TrainingData(train)
-        c45 = C45(**vars(self), collapse=False, raise_subtrees=False)
+        shared = {each.name: getattr(self, each.name) for each in fields(self)}
+        c45 = C45(**shared, collapse=False, raise_subtrees=False)
         settings = with_empty_weight(c45.parameters(is_partial=True), data)
         builder, rules = tree_builder(data, settings, RandomNumbers(0)), _Chains()
         weights, root = data.weights.copy(), np.empty(1, np.int32)
@@ -181,7 +182,8 @@ def _heaviest_path(nodes: Any) -> list[int]:
     sizes, best = (np.asarray(nodes.weight)[:count] * is_built).tolist(), {}
     for node in np.flatnonzero(counts)[::-1].tolist():
         sizes[node], best[node] = 0.0, int(firsts[node])
-        for child in range(firsts[node], firsts[node] + counts[node]):
+        built = is_built[firsts[node] : firsts[node] + counts[node]]
+        for child in (firsts[node] + np.flatnonzero(built)).tolist():
             if sizes[child] > sizes[node] + EPSILON:
                 sizes[node], best[node] = sizes[child], child
     path = [0]

@@ -1,7 +1,6 @@
 """Model trees: M5 (Quinlan, 1992) as Wang and Witten (1997) completed it. Weka calls this M5P."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -18,6 +17,7 @@ from mlrun.learners.trees.options import Units, units_option
 from mlrun.learners.trees.parameters import TableParameters, TreeParameters
 from mlrun.learners.trees.training_data import TrainingData
 from mlrun.learners.trees.tree import Trees, require_sound
+from mlrun.learners.trees.tree_model import dot_text
 from mlrun.learners.trees.wording import Wording, number
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
@@ -62,36 +62,33 @@ class ModelTreeModel(Model, Record):
         return self._leaves_and_predictions(features)[1]
 
     def describe(self) -> str:
-        wording, learner = self._wording(), self.learner
+        wording, learner = self.wording(), self.learner
         kind = "model" if learner.leaves == "linear" else "regression"
         lines = [f"M5 {'' if learner.prune else 'un'}pruned {kind} tree:"]
         lines += ["(using smoothed linear models)"] * learner.smooth
-        names = self._leaf_numbers()
-
-        def leaf(node: int) -> str:
-            weight, error = (
-                decimals(self.tree.weight[node], 2),
-                decimals(100 * self.errors[node], 3),
-            )
-            return f"LM{names[node]} ({weight}/{error}%)"
-
-        lines.append(leaf(0) if wording.is_leaf(0) else "")
-        for depth, parent, node, _ in wording.steps():
-            assert node is not None
-            ending = leaf(node) if wording.is_leaf(node) else ""
-            lines.append(f"{'|   ' * depth}{self._condition(wording, parent, node)} : {ending}")
-        for node, name in names.items():
-            lines += ["", f"LM num: {name}", self._equation(node)]
-        return "\n".join([*lines, "", f"Number of Rules : {len(names)}"])
+        lines.append(wording.leaf(0) if wording.is_leaf(0) else "")
+        for depth, parent, node, condition in wording.steps():
+            ending = wording.leaf(node) if wording.is_leaf(node) else ""
+            lines.append(f"{'|   ' * depth}{wording.name(parent)} {condition} : {ending}")
+        for leaf, name in wording.numbers.items():
+            lines += ["", f"LM num: {name}", wording.equation(leaf)]
+        return "\n".join([*lines, "", f"Number of Rules : {len(wording.numbers)}"])
 
     def explain(self, row: Table) -> str:
-        wording, parents = self._wording(), self.tree.parents()
-        node = leaf = int(self._leaves_and_predictions(row)[0][0])
-        lines = [f"LM{self._leaf_numbers()[leaf]}: {self._equation(leaf)}"]
+        wording, parents = self.wording(), self.tree.parents()
+        node = int(self._leaves_and_predictions(row)[0][0])
+        lines = [f"LM{wording.numbers[node]}: {wording.equation(node)}"]
         while (parent := int(parents[node])) >= 0:
-            lines.append(self._condition(wording, parent, node))
+            condition = wording.condition(parent, self.tree.branch[node])
+            lines.append(f"{wording.name(parent)} {condition}")
             node = parent
         return "\n".join(lines[::-1])
+
+    def dot(self) -> str:
+        return dot_text(self.wording())
+
+    def wording(self) -> "_ModelWording":
+        return _ModelWording(self)
 
     def facts(self) -> dict[str, float | str]:
         return {"size": len(self.tree.kind), "leaves": len(self.tree.kind) // 2 + 1}
@@ -107,40 +104,38 @@ class ModelTreeModel(Model, Record):
             predicted = (coefficients[:, :-1] * values).sum(axis=1) + coefficients[:, -1]
         return leaves, np.clip(np.nan_to_num(predicted), *self.limits)
 
-    @cached_property
-    def _columns(self) -> tuple[Attribute, ...]:
-        blank = Table(self.attributes, np.zeros((0, len(self.attributes))))
-        return nested(blank, self.orders).attributes
 
-    def _wording(self) -> Wording:
-        return Wording(self.tree, self._columns, self.target)
+class _ModelWording(Wording):
+    def __init__(self, model: ModelTreeModel) -> None:
+        blank = Table(model.attributes, np.zeros((0, len(model.attributes))))
+        columns = nested(blank, model.orders).attributes
+        super().__init__(model.tree, columns, model.target, model.learner.units == "weka")
+        self._model, nodes = model, [0, *(step.node or 0 for step in self.steps())]
+        self.numbers = {node: name for name, node in enumerate(filter(self.is_leaf, nodes), 1)}
 
-    def _leaf_numbers(self) -> dict[int, int]:
-        nodes = [0, *(step.node or 0 for step in self._wording().steps())]
-        leaves = (node for node in nodes if not self.tree.child_count[node])
-        return {node: name for name, node in enumerate(leaves, 1)}
+    def condition(self, node: int, branch: int) -> str:
+        return super().condition(node, branch).replace(">", "> ")
 
-    def _condition(self, wording: Wording, parent: int, node: int) -> str:
-        value, column = self.tree.value[parent], self._columns[self.tree.column[parent]]
-        shown = (
-            decimals(value, 3)
-            if self.learner.units == "weka"
-            else wording.value_text(column, value)
-        )
-        return f"{wording.name(parent)} {'> ' if self.tree.branch[node] else '<='} {shown}"
+    def value_text(self, attribute: Attribute, value: float) -> str:
+        return decimals(value, 3) if self._as_weka else super().value_text(attribute, value)
 
-    def _equation(self, node: int) -> str:
-        text = decimals if self.learner.units == "weka" else number
-        *slopes, intercept = self.coefficients[node].tolist()
-        named = zip(slopes, self._columns, strict=True)
-        terms = [(slope, f" * {one_line(column.name)} ") for slope, column in named if slope]
+    def leaf(self, node: int | None, parent: int = 0) -> str:
+        assert node is not None
+        error = decimals(100 * self._model.errors[node], 3)
+        return f"LM{self.numbers[node]} ({decimals(self._weight[node], 2)}/{error}%)"
+
+    def equation(self, node: int) -> str:
+        text = decimals if self._as_weka else number
+        *slopes, intercept = self._model.coefficients[node].tolist()
+        named = zip(slopes, self._names, strict=True)
+        terms = [(slope, f" * {name} ") for slope, name in named if slope]
         lines = [
             f"\t{'-' if value < 0 else '+'} {text(abs(value))}{name}"
             for value, name in [*terms, (intercept, "")]
         ]
         if terms:
             lines[0] = f"\t{'-' * (terms[0][0] < 0)}{lines[0][3:]}"
-        return "\n".join([f"{one_line(self.target.name)} = ", *lines])
+        return "\n".join([f"{one_line(self._model.target.name)} = ", *lines])
 
 
 @learners.register("model-tree")

@@ -4,7 +4,8 @@ from mlrun.learners.trees.pruning_kernel cimport C45Pruner
 
 
 cdef class PartialPruner(C45Pruner):
-    @cython.locals(best=int, is_heavy=bint, is_purer=bint)
+    @cython.locals(best=int)
     cdef int next_child(self, int node, int finished) except -2 nogil
+    cdef bint _waits(self, int child) noexcept nogil
     cdef int prune(self, int node) except -1 nogil
     cdef int _weigh(self, int child) except -1 nogil

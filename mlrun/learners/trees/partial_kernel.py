@@ -16,22 +16,32 @@ EPSILON = cython.declare(cython.double, parameters.EPSILON)
 
 class PartialPruner(C45Pruner):
     """Builds a node's purest children first, and none after one that does not end as a leaf. A
-    child that is not built has the template STOP, and its entropy in `grown_error`."""
+    child that is not built has the template STOP, and its entropy in `grown_error`; its parent
+    has there the entropy of the child that was last built."""
 
     def next_child(self, node: int, finished: int) -> int:
         if finished >= 0 and self.nodes.kind[finished] != LEAF:
             return -1
-        first, best, least = self.nodes.first_child[node], -1, 1e308
-        for child in range(first, first + self.nodes.child_count[node]):
-            if finished < 0:
-                self._weigh(child)
-            is_heavy = self.nodes.weight[child] > self.criterion.min_leaf - EPSILON
-            is_purer = self.nodes.grown_error[child] < least - EPSILON
-            if self.nodes.template[child] == STOP and is_heavy and is_purer:
+        first = self.nodes.first_child[node]
+        stop, best, least = first + self.nodes.child_count[node], -1, 1e308
+        for child in range(first, stop if finished < 0 else first):
+            self._weigh(child)
+        # Of many small children most are equally pure, and those follow one another.
+        for child in range(finished + 1 if finished >= 0 else stop, stop):
+            if self._waits(child) and self.nodes.grown_error[child] == self.nodes.grown_error[node]:
+                best = child
+                break
+        for child in range(first, stop if best < 0 else first):
+            if self._waits(child) and self.nodes.grown_error[child] < least - EPSILON:
                 best, least = child, self.nodes.grown_error[child]
         if best >= 0:
             self.nodes.template[best] = SEARCH
+            self.nodes.grown_error[node] = self.nodes.grown_error[best]
         return best
+
+    def _waits(self, child: int) -> bool:
+        least = self.criterion.min_leaf - EPSILON
+        return self.nodes.template[child] == STOP and self.nodes.weight[child] > least
 
     def prune(self, node: int) -> int:
         first = self.nodes.first_child[node]

@@ -31,6 +31,7 @@ class BranchTable(Criterion):
         self.table, self.kept_table = np.zeros(room).data, np.zeros(room).data
         self.kept_shares = np.zeros(len(self.branch_weights)).data
         self.width, self.min_gain, self.tolerance = 3, EPSILON, 0.0
+        self.heavy_branches = 0
 
     def score(self, column: int, size: int) -> float:
         """`samples` holds the items that have a value, and after them, up to `size`, the rest."""

@@ -118,6 +118,7 @@ class Trees(Record):
     def all_visits(self, values: Any, weights: np.ndarray) -> tuple[np.ndarray, ...]:
         """Every node of the first tree that each row reaches, row by row: arrays of the row, the
         node and the row's weight there. The tree must have `share`."""
+        require_sound(self.share is not None)
         return self._descent(values).list_visits(weights.data)
 
     def parents(self) -> np.ndarray:

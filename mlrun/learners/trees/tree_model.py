@@ -62,20 +62,7 @@ class TreeModel(Model, Record):
         return {"size": size, "leaves": leaves}
 
     def dot(self) -> str:
-        """The tree in Graphviz's DOT language."""
-        wording = self.wording()
-
-        def shape(name: str, node: int | None, parent: int) -> str:
-            if node is None or wording.is_leaf(node):
-                return f"  {name} [label={_quoted(wording.leaf(node, parent))}, shape=box];"
-            return f"  {name} [label={_quoted(wording.name(node))}];"
-
-        lines = ["digraph tree {", "  ordering=out;", shape("n0", 0, 0)]
-        for at, (_, parent, node, condition) in enumerate(wording.steps()):
-            name = f"empty{at}" if node is None else f"n{node}"
-            lines.append(shape(name, node, parent))
-            lines.append(f"  n{parent} -> {name} [label={_quoted(condition)}];")
-        return "\n".join([*lines, "}", ""])
+        return dot_text(self.wording())
 
     def wording(self) -> Wording:
         return Wording(self.tree, self.attributes, self.target)
@@ -116,6 +103,22 @@ class TreeModel(Model, Record):
             )
             node = parent
         return lines[::-1]
+
+
+def dot_text(wording: Wording) -> str:
+    """The tree in Graphviz's DOT language."""
+
+    def shape(name: str, node: int | None, parent: int) -> str:
+        if node is None or wording.is_leaf(node):
+            return f"  {name} [label={_quoted(wording.leaf(node, parent))}, shape=box];"
+        return f"  {name} [label={_quoted(wording.name(node))}];"
+
+    lines = ["digraph tree {", "  ordering=out;", shape("n0", 0, 0)]
+    for at, (_, parent, node, condition) in enumerate(wording.steps()):
+        name = f"empty{at}" if node is None else f"n{node}"
+        lines.append(shape(name, node, parent))
+        lines.append(f"  n{parent} -> {name} [label={_quoted(condition)}];")
+    return "\n".join([*lines, "}", ""])
 
 
 def _quoted(text: str) -> str:
