@@ -30,7 +30,7 @@ def background_of(train: Task) -> Table:
     shares = weights[order].cumsum(axis=0) / weights.sum()
     places = np.array([(shares < (at + 0.5) / _ROWS).sum(axis=0) for at in range(_ROWS)])
     cells = np.take_along_axis(values, np.take_along_axis(order, places, axis=0), axis=0)
-    cells[:, [each.type == "string" for each in attributes]] = np.nan
+    cells[:, [each.is_unstructured for each in attributes]] = np.nan
     return Table(attributes, random.permuted(cells, axis=0))
 
 
@@ -40,4 +40,4 @@ def unknown_background(attributes: Sequence[Attribute]) -> Table:
 
 
 def _without_texts(attributes: Sequence[Attribute]) -> list[Attribute]:
-    return [replace(each, labels=()) if each.type == "string" else each for each in attributes]
+    return [replace(each, labels=()) if each.is_unstructured else each for each in attributes]

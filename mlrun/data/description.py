@@ -1,6 +1,7 @@
 """What each column of a table holds, and which rows repeat. Every row counts once."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -10,8 +11,9 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
 from mlrun.data.identifiers import FEWEST_ROWS, evident_identifiers
 from mlrun.data.reading.plan import Plan
-from mlrun.data.row_hashes import table_hashes
+from mlrun.data.row_hashes import table_hashes, with_picture_contents
 from mlrun.data.table import Table
+from mlrun.support.errors import MlrunError
 from mlrun.support.threads import thread_map
 
 HISTOGRAM_BINS = 10
@@ -66,6 +68,8 @@ def _is_short_text(attribute: Attribute) -> bool:
 def duplicate_rows(table: Table, columns: Sequence[int]) -> int:
     """How many rows equal an earlier one in these columns. Rows are compared by a 64-bit hash,
     which miscounts about one table of a million rows in 40 million."""
+    with suppress(MlrunError):  # a picture that is not there stops only what looks at it
+        table = with_picture_contents(table)
     # A few rows at a time stay in the cache, and can go to threads.
     step = max(_ROWS_HASHED_AT_ONCE, len(table) * table.is_sparse)
     starts = range(0, max(len(table), 1), step)

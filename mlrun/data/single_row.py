@@ -77,7 +77,7 @@ class RowReader:
             return (
                 (attribute, value) if is_plain and value not in self._marked_numbers[name] else None
             )
-        if type(value) not in _LABELS or attribute.type == "date":
+        if type(value) not in _LABELS or attribute.type in ("date", "picture"):
             return None
         text = stored_text(value)
         if not text or text in self._marks[name] or text != plain_spelling(text):

@@ -11,11 +11,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from mlrun.filters.networks.network import folder_digest
 from mlrun.spec.component import Component
+from mlrun.support.files import as_path
 from mlrun.validation.learner import Learner
 
 _ALWAYS_USED = ("numpy", "scipy")
-_MODULE = "the module "
+_MODULE, _NETWORK = "the module ", "the network "
 _distributions = cache(metadata.packages_distributions)
 SCRIPT = f"{_MODULE}__main__"
 
@@ -25,6 +27,9 @@ def libraries_of(learner: Learner) -> list[str]:
     names = set(_ALWAYS_USED)
     for component in components_of(learner):
         names.update(component.libraries)
+        network = component.spec()["model"] if component.name == "embed" else None
+        if network and as_path(network).is_dir():
+            names.add(_NETWORK + network)
         for module in _outside_modules(component):
             names.add(_MODULE + module)
             package = module.partition(".")[0]
@@ -73,6 +78,8 @@ def _outside_modules(component: Component) -> Iterator[str]:
 def _version(name: str) -> str:
     if name.startswith(_MODULE):
         return _code_digest(name.removeprefix(_MODULE))[:16]
+    if name.startswith(_NETWORK):
+        return folder_digest(as_path(name.removeprefix(_NETWORK)))[:16]
     try:
         return metadata.version(name)
     except metadata.PackageNotFoundError:

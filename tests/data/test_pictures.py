@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import shutil
 
 import numpy as np
@@ -142,6 +143,7 @@ def test_copies_of_a_picture_stay_on_one_side(tmp_path):
     together = mlrun.evaluate(tmp_path / "noise", "knn", filters=["pixels"])
     apart = mlrun.evaluate(tmp_path / "noise", "knn", filters=["pixels"], copies="apart")
     assert together.summary["accuracy"] < 0.7 < 0.9 < apart.summary["accuracy"]
+    assert re.search(r"Duplicates: +120", str(mlrun.describe(tmp_path / "noise")))
 
 
 def test_a_model_predicts_a_folder_a_table_or_one_picture(table, photos, cli, tmp_path):
@@ -155,6 +157,11 @@ def test_a_model_predicts_a_folder_a_table_or_one_picture(table, photos, cli, tm
     ] * 2
     assert rows_of(cli("predict", "m.model", new / "across/00.png"))[0]["predicted"] == "across"
     assert len(rows_of(cli("predict", "m.model", table))) == 25
+    assert "path" in [
+        row["reason_1"] for row in rows_of(cli("predict", "m.model", new, "--reasons", 1))
+    ]
+    one = mlrun.load_model("m.model").predict({"path": "new/down/00.png"})
+    assert one["predicted"].tolist() == ["down"]
 
 
 def test_converted_paths_lead_to_the_pictures_from_anywhere(photos, cli, tmp_path):
@@ -188,3 +195,9 @@ def test_the_page_shows_the_worst_mistakes(photos, cli, tmp_path):
     assert page.count('<img src="data:image/jpeg;base64,') == 1
     assert "<b>across</b>, taken for down" in page
     assert "&lt;odd&gt;.png" in page
+
+
+def test_the_class_is_the_last_column_that_holds_no_pictures(table):
+    frame = pd.read_csv(table)[["kind", "path"]]
+    frame.to_csv(table, index=False)
+    assert mlrun.evaluate(table, "zeror").evaluation.predictions.target.name == "kind"

@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import mlrun
+from mlrun.experiments.entrants import entrants_of, named_learners
 from mlrun.filters.networks import cache, network, vectors
 from mlrun.support.errors import MlrunError
 from tests.filters.tasks import filtered, names, task_of
@@ -82,6 +83,16 @@ def test_an_experiment_embeds_before_its_workers_start(embed, news, encoded, cli
         "compare", news, "--learner", "knn", "--learner", "zeror", "--filter", embed, "--repeats", 1
     )
     assert len(encoded) == 40
+
+
+def test_an_experiment_runs_again_with_another_network_in_the_folder(embed, tmp_path):
+    def key():
+        return entrants_of(named_learners(["knn"], [embed]))[0].key
+
+    first = key()
+    assert key() == first
+    text_network(tmp_path / "net", seed=1)
+    assert key() != first
 
 
 def test_the_cache_drops_its_oldest_vectors(monkeypatch):

@@ -82,7 +82,7 @@ class Reasoner:
 
 
 def _cell_name(attribute: Attribute, value: float) -> str:
-    if attribute.type == "string":
+    if attribute.is_unstructured:
         return attribute.name
     return f"{attribute.name} = {cell_text(attribute, value)}"
 

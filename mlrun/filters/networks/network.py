@@ -85,19 +85,23 @@ def find_network(name: str, input: Input, revision: str | None) -> NetworkFiles:
                 "Name a network's folder, or one on Hugging Face, as in facebook/dinov2-small.",
             )
         names = _needed_files(input, lambda each: (folder / each).is_file())
-        with file_errors(folder, "read"):
-            files = [folder / each for each in names]
-            digest = _digest(tuple((file, file.stat().st_mtime_ns) for file in files))
+        digest = _digest_of(folder, names)
     return NetworkFiles(Network(name, input, commit, digest), folder, names[-1])
 
 
-def require_runtime(weights: str, purpose: str) -> None:
+def folder_digest(folder: Path) -> str:
+    """Of every file there that a network for either input could use."""
+    names = (*_PREPROCESSOR.values(), "config.json", *_SETTINGS, *_WEIGHTS["text"])
+    return _digest_of(folder, [each for each in names if (folder / each).is_file()])
+
+
+def require_runtime(weights: str) -> None:
     if weights == SAFETENSORS:
-        require_extra("pictures", "torch", purpose)
-        require_extra("pictures", "transformers", purpose)
+        extra, modules = "pictures", ("torch", "transformers")
     else:
-        require_extra("text", "onnxruntime", purpose)
-        require_extra("text", "tokenizers", purpose)
+        extra, modules = "text", ("onnxruntime", "tokenizers")
+    for module in modules:
+        require_extra(extra, module, f"running {weights}")
 
 
 def _needed_files(input: Input, exists: Callable[[str], bool]) -> list[str]:
@@ -114,6 +118,12 @@ def _needed_files(input: Input, exists: Callable[[str], bool]) -> list[str]:
         )
     others = ("config.json", _PREPROCESSOR[input], *_SETTINGS, f"{weights}_data")
     return [*filter(exists, others), weights]
+
+
+def _digest_of(folder: Path, names: list[str]) -> str:
+    with file_errors(folder, "read"):
+        files = (folder / each for each in names)
+        return _digest(tuple((file, file.stat().st_mtime_ns) for file in files))
 
 
 @lru_cache(maxsize=16)
@@ -162,9 +172,9 @@ def _download(name: str, input: Input, revision: str | None) -> tuple[Path, list
 
     found = model_info(name, revision=revision, timeout=constants.HF_HUB_ETAG_TIMEOUT)
     names = _needed_files(input, {each.rfilename for each in found.siblings or ()}.__contains__)
-    require_runtime(names[-1], f"embedding {input} with {name}")
     planned = [hf_hub_download(name, each, revision=revision, dry_run=True) for each in names]
     if size := sum(each.file_size for each in planned if each.will_download):
+        require_runtime(names[-1])
         announce(
             f"Downloading the network {name} ({size / 1e6:,.1f} MB) from {constants.ENDPOINT} to "
             f"{constants.HF_HUB_CACHE}."

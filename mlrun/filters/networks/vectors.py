@@ -70,8 +70,8 @@ def _encoded(items: list[str], files: NetworkFiles, size: int | None) -> Iterato
 @lru_cache(maxsize=2)
 def _encoder(files: NetworkFiles, size: int | None) -> Encoder:
     network = files.network
-    require_runtime(files.weights, f"embedding {network.input} with {network.name}")
     with _faults_reported(network):
+        require_runtime(files.weights)
         return text_encoder(files) if network.input == "text" else picture_encoder(files, size)
 
 
