@@ -173,7 +173,7 @@ def _download(name: str, input: Input, revision: str | None) -> tuple[Path, list
     found = model_info(name, revision=revision, timeout=constants.HF_HUB_ETAG_TIMEOUT)
     names = _needed_files(input, {each.rfilename for each in found.siblings or ()}.__contains__)
     planned = [hf_hub_download(name, each, revision=revision, dry_run=True) for each in names]
-    if size := sum(each.file_size for each in planned if each.will_download):
+    if size := sum(each.file_size or 0 for each in planned if each.will_download):
         require_runtime(names[-1])
         announce(
             f"Downloading the network {name} ({size / 1e6:,.1f} MB) from {constants.ENDPOINT} to "
