@@ -8,6 +8,7 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.cell_texts import date_speller
 from mlrun.data.table import Table
+from mlrun.support.text import significant
 
 BINS = 20
 
@@ -75,7 +76,7 @@ def most_separating(table: Table, columns: Sequence[int], groups: Groups, most: 
 def value_texts(attribute: Attribute, values: np.ndarray) -> list[str]:
     if attribute.type == "date":
         return list(date_speller(values, "")(values))
-    return [f"{value:.6g}" for value in values]
+    return [significant(value, 6) for value in values]
 
 
 def unit_scaled(cells: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Which column plays which part: as options or a plan say, and else as is evident."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from mlrun.data.dataset import Dataset
@@ -7,6 +8,7 @@ from mlrun.data.identifiers import evident_identifiers, is_plainly_an_id, subjec
 from mlrun.data.reading.plan import Role
 from mlrun.data.roles import NamedRoles, Roles, named_roles
 from mlrun.support.errors import MlrunError
+from mlrun.support.text import listed
 
 _SUBJECT_NOTE = "'{}' is taken as a group and not as a predictor, since {}; --id none keeps it in."
 
@@ -73,14 +75,16 @@ class Casting:
     def give_identifiers(self) -> None:
         if self.roles.keeps_ids_in:
             return
-        open_columns = set(self.open)
+        open_columns, names = set(self.open), defaultdict(list)
         for at, reason in evident_identifiers(self.dataset, self.predictors).items():
             if at in open_columns:
                 self._give([at], "id")
-                self.notes.append(
-                    f"'{self.name(at)}' is taken as an identifier and not as a predictor, since "
-                    f"{reason}; --id none keeps it in."
-                )
+                names[reason].append(f"'{self.name(at)}'")
+        self.notes += [
+            f"{'Each of ' * (len(alike) > 1)}{listed(alike, 5)} is taken as an identifier and not "
+            f"as a predictor, since {reason}; --id none keeps it in."
+            for reason, alike in names.items()
+        ]
 
     def _give(self, columns: list[int], role: Role) -> None:
         self.named.of.update(dict.fromkeys(columns, role))

@@ -227,7 +227,7 @@ PRESETS = (
     Preset(
         "weka.classifiers.functions.Logistic",
         "logistic",
-        {"ridge": 1e-8, "standardise-words": True},
+        {"ridge": 1e-8, "standardise-words": True, "reference": "last"},
         {
             "-R": "ridge",
             "-M": lambda count: {} if count == "-1" else {"iterations": count},

@@ -8,7 +8,7 @@ from mlrun.analysis.curve import Curve
 from mlrun.data.table import spread
 from mlrun.reports.charts.chart import Axis, Bars, Chart, Drawable, Series
 from mlrun.reports.charts.looks import COLOURS
-from mlrun.support.text import counted, decimals
+from mlrun.support.text import counted, decimals, significant
 from mlrun.validation.metrics import HIGHER, Metric
 from mlrun.validation.predictions import Predictions
 
@@ -127,7 +127,7 @@ def _positions(curve: Curve, title: str) -> tuple[np.ndarray, Axis]:
     log = bool(0 < values[0] <= values[-1] / _LOG_RATIO)
     spaced = np.diff(np.log(values) if log else values)
     roomy = len(spaced) < _MOST_TICKS and (spaced >= spaced.sum() / 30).all()
-    ticks = {value: f"{value:.6g}" for value in values.tolist()}
+    ticks = {value: significant(value, 6) for value in values.tolist()}
     return values, Axis(title, ticks=ticks if roomy and "value" in curve.points else None, log=log)
 
 

@@ -1,5 +1,6 @@
 """The result of `describe`."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,7 +22,9 @@ from mlrun.reports.report import (
 )
 from mlrun.support.text import aligned, counted, decimals, listed, one_line, readable
 
-MOST_COLUMNS_SHOWN = 250
+_MOST_COLUMNS_LISTED = 80
+_EXAMPLES = 15
+"""Of a wider table, so many ordinary columns are shown, and so many with a role or a remark."""
 _MOST_CLASSES_SHOWN = 50
 _MOST_LABELS_SHOWN = 6
 _LONGEST_LABEL_SHOWN = 24
@@ -118,20 +121,21 @@ class Description(Report):
         }
 
     def text(self) -> str:
-        shown = [
-            (number, summary)
-            for number, summary in enumerate(self.summaries, start=1)
-            if number <= MOST_COLUMNS_SHOWN or summary.attribute.name == self.class_name
-        ]
-        hidden = len(self.summaries) - len(shown)
-        rest = f"--format csv or json has the other {counted(hidden, 'attribute')} too."
+        shown, rest = list(enumerate(self.summaries, start=1)), ""
+        if len(shown) > _MOST_COLUMNS_LISTED:
+            marked = [pair for pair in shown if self._marks(pair[1])]
+            of_class = [pair for pair in marked if pair[1].attribute.name == self.class_name]
+            ordinary = [pair for pair in shown if not self._marks(pair[1])]
+            kept = dict(ordinary[:_EXAMPLES] + marked[:_EXAMPLES] + of_class)
+            rest = _summed_up([summary for number, summary in shown if number not in kept])
+            shown = sorted(kept.items())
 
         def with_values(*types: str) -> list[ColumnSummary]:
             return [each for _, each in shown if each.known and each.attribute.type in types]
 
         return joined(
             section("Data", self._overview()),
-            section("Attributes", self._attribute_table(shown), rest if hidden else ""),
+            section("Attributes", self._attribute_table(shown), rest),
             section("Numbers", _statistics_table(with_values("numeric"), STATISTICS)),
             section("Dates", _statistics_table(with_values("date"), ("min", "median", "max"))),
             section("Commonest values", _label_table(with_values("nominal", "string"))),
@@ -252,6 +256,16 @@ def _commonest(summary: ColumnSummary, most: int) -> list[tuple[str, int]]:
         return []
     codes = np.argsort(-summary.counts, kind="stable")[: min(most, summary.distinct)]
     return [(summary.attribute.labels[code], int(summary.counts[code])) for code in codes]
+
+
+def _summed_up(summaries: list[ColumnSummary]) -> str:
+    types = Counter(each.attribute.type for each in summaries)
+    kinds = ", ".join(f"{count:,} {name}" for name, count in types.items())
+    with_gaps = sum(each.missing > 0 for each in summaries)
+    return (
+        f"The other {len(summaries):,} attributes: {kinds}; {with_gaps:,} with missing cells.\n"
+        "--format csv or json lists them all."
+    )
 
 
 def _statistics_table(summaries: list[ColumnSummary], names: tuple[str, ...]) -> str:

@@ -55,7 +55,7 @@ class Result(Record):
 
     def subject(self) -> str:
         evaluation = self.evaluation
-        rows = counted(np.count_nonzero(np.bincount(evaluation.tally.scored.rows)), "row")
+        rows = counted(int(np.count_nonzero(np.bincount(evaluation.tally.scored.rows))), "row")
         target = one_line(evaluation.predictions.target.name)
         return f"Predicting '{target}' for {rows}: {tested_how(evaluation.setup)}"
 

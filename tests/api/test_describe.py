@@ -112,7 +112,7 @@ def test_a_wide_table_shows_its_start_and_its_class():
     text = describe(Dataset("d", table, np.ones(3))).text()
     assert "300  x299" in text
     assert "251  x250" not in text
-    assert "--format csv or json has the other 49 attributes too." in text
+    assert "The other 281 attributes: 281 numeric" in text
 
 
 def test_a_wrong_class_is_an_error():

@@ -10,7 +10,7 @@ from mlrun.data.table import Table
 from mlrun.learners.columns import cell_text
 from mlrun.learners.linear.coding import FARTHEST, CodedClass
 from mlrun.support.stored import stored
-from mlrun.support.text import aligned, counted, one_line
+from mlrun.support.text import aligned, counted, one_line, significant
 from mlrun.validation.learner import Model
 from mlrun.validation.predictions import softmax
 
@@ -97,9 +97,9 @@ class LinearModel(Model):
     def _equation(self) -> str:
         slopes, intercepts = self.coefficients(np.ones((1, 1)))
         names, (columns, rest) = self.encoding.names, self._printed_columns()
-        terms = [f"{slopes[at, 0]:14.6g} * {one_line(names[at])} +" for at in columns]
+        terms = [f"{significant(slopes[at, 0], 6):>14} * {one_line(names[at])} +" for at in columns]
         heading = f"{one_line(self.outcome.target.name)} =\n"
-        return "\n".join([heading, *terms, f"{intercepts[0]:14.6g}"]) + rest
+        return "\n".join([heading, *terms, significant(intercepts[0], 6).rjust(14)]) + rest
 
     def class_table(self, heading: str, shown: Callable = np.positive) -> str:
         """`shown` turns coefficients into what is printed."""
@@ -111,8 +111,8 @@ class LinearModel(Model):
         rows = [
             [heading, *(labels[one] for one, _ in pairs)],
             ["over", *(labels[other] for _, other in pairs)],
-            *([names[at], *(f"{slope:.5g}" for slope in slopes[at])] for at in columns),
-            ["(intercept)", *(f"{intercept:.5g}" for intercept in intercepts)],
+            *([names[at], *map(significant, slopes[at])] for at in columns),
+            ["(intercept)", *map(significant, intercepts)],
         ]
         return aligned(rows) + rest
 
@@ -132,9 +132,16 @@ class LinearModel(Model):
         total = outcome.offset + outcome.spread * (average + float(terms.sum()))
         return aligned(
             [
-                ("", "average training row", f"{outcome.offset + outcome.spread * average:.5g}"),
-                *(("", name, f"{outcome.spread * float(term):+.5g}") for name, term in parts),
-                ("", "this row", f"{total:.5g}"),
+                (
+                    "",
+                    "average training row",
+                    significant(outcome.offset + outcome.spread * average),
+                ),
+                *(
+                    ("", name, "+" * int(term > 0) + significant(outcome.spread * term))
+                    for name, term in parts
+                ),
+                ("", "this row", significant(total)),
             ],
             "<<>",
         )
@@ -153,5 +160,5 @@ def findings_text(findings: Mapping[str, float | str]) -> list[str]:
 def _cell_text(row: Table, position: int) -> str:
     attribute, value = row.attributes[position], row.column(position)[0]
     is_number = attribute.type == "numeric" and not np.isnan(value)
-    shown = f"{value:g}" if is_number else cell_text(attribute, value)
+    shown = significant(value, 6) if is_number else cell_text(attribute, value)
     return f"{attribute.name} = {shown}"

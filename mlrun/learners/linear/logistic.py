@@ -1,9 +1,12 @@
 """Multinomial logistic regression."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
+from mlrun.data.retyping import TRUTHS
 from mlrun.data.task import Task
 from mlrun.learners.linear.coding import (
     CodedClass,
@@ -27,6 +30,14 @@ _TOLERANCES = {np.float64: 1e-11, np.float32: 1e-7}
 @stored("logistic-model")
 @dataclass(frozen=True, eq=False)
 class LogisticModel(LinearModel):
+    reference: int = -1
+    """The position, among the classes of training, of the one that odds are taken against."""
+
+    def printed_pairs(self) -> list[tuple[int, int]]:
+        count = len(self.outcome.classes)
+        other = self.reference % count
+        return [(one, other) for one in range(count) if one != other]
+
     def class_text(self) -> str:
         tables = self.class_table("Log odds of"), self.class_table("Odds ratio of", np.exp)
         return "\n\n".join(tables)
@@ -41,6 +52,10 @@ class Logistic(Learner):
     iterations: int = option(1000, "The most steps that the solver takes.", at_least=1)
     standardise_words: bool = option(
         False, "Standardise word columns one by one, as Weka does, though rare words then overfit."
+    )
+    reference: Literal["first", "last"] = option(
+        "first",
+        "The class that printed odds are against. A label such as no or false counts as first.",
     )
 
     @property
@@ -75,4 +90,9 @@ class Logistic(Learner):
             parameters[:, -1],
             column_means(matrix, train.weights),
             findings,
+            -1 if self.reference == "last" else _negative_or_first(outcome.labels),
         )
+
+
+def _negative_or_first(labels: Sequence[str]) -> int:
+    return next((at for at, label in enumerate(labels) if TRUTHS.get(label.lower()) == 0), 0)

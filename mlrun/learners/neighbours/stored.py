@@ -13,7 +13,7 @@ from mlrun.learners.neighbours.space import DistanceLearner, Space
 from mlrun.learners.neighbours.votes import Votes, Voting, predict_by_votes, vote_weights
 from mlrun.spec.options import option
 from mlrun.support.record import Record
-from mlrun.support.text import aligned, counted, decimals
+from mlrun.support.text import aligned, counted, decimals, significant
 from mlrun.validation.learner import Model
 
 _MOST_LISTED = 15
@@ -103,6 +103,6 @@ def _written(attribute: Attribute, values: np.ndarray) -> list[str]:
             return "?"
         if attribute.type == "date":
             return str(np.datetime64(int(value), "ms").astype("datetime64[s]"))
-        return f"{value:.6g}" if attribute.is_numeric else attribute.labels[int(value)]
+        return significant(value, 6) if attribute.is_numeric else attribute.labels[int(value)]
 
     return [attribute.name, *map(cell, values)]

@@ -17,6 +17,7 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.extras import require_extra
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import atomic_write, check_outputs
+from mlrun.support.text import significant
 
 # No dates, so that the same run gives the same bytes.
 _METADATA: dict[str, dict[str, None]] = {
@@ -37,6 +38,7 @@ _STYLE = {
     "axes.titlesize": 11,
     "figure.titlesize": 11,
     "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-5, 12),
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
     "legend.fontsize": 9,
@@ -193,8 +195,10 @@ def set_axis(axes: Any, name: str, axis: Axis, width: float) -> None:
     ruler.set_label_text(wrapped(axis.title, room * 2 // 3, 2))
     if axis.log:
         axes.set(**{f"{name}scale": "log"})
-        ruler.set_major_formatter("{x:g}")
+        ruler.set_major_formatter(lambda value, _: significant(value, 6))
         ruler.set_minor_formatter("")
+    elif name == "x" and not axis.ticks and max(map(abs, ruler.get_view_interval())) >= 1e5:
+        axes.locator_params("x", nbins=4)  # prices are written out, and need the room
     if axis.ticks:
         labels = [wrapped(label, room * 2 // 5, 1) for label in axis.ticks.values()]
         slanted = name == "x" and len(labels) * (max(map(len, labels)) + 1) > room

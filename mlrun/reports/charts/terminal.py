@@ -14,7 +14,7 @@ from mlrun.reports.charts.looks import look
 from mlrun.reports.charts.thinning import drawn_series, finite
 from mlrun.support.errors import MlrunError
 from mlrun.support.extras import require_extra
-from mlrun.support.text import one_line
+from mlrun.support.text import one_line, significant
 
 _NARROWEST, _WIDEST = 40, 100
 _CANVAS_ROWS = 17
@@ -41,12 +41,17 @@ def _drawn(chart: Drawable, figure: Any, width: int) -> str:
     if isinstance(chart, Bars):
         y_title, legend = "", []
         rows = _draw_bars(chart, figure, width)
+        across = [[0], chart.values]
     else:
         chart = _with_plain_x(chart)
         y_title = chart.y.title
         legend = _draw_series(chart, figure)
         rows = _set_rows(figure, chart.y, width)
+        across = [each.x for each in chart.series]
+        heights = [y for each in chart.series for y in (each.y, *(each.band or ()))]
+        _write_out_large_ticks(figure.ruler("y"), chart.y, heights)
     _set_axis(figure.ruler("x"), chart.x, width // 5)
+    _write_out_large_ticks(figure.ruler("x"), chart.x, across)
     figure.plot_size(width, rows + _FRAME_ROWS)
     canvas = figure.build().string(colorless=True).splitlines()
     x_title = one_line(chart.x.title).center(width)
@@ -98,7 +103,7 @@ def _with_plain_x(chart: Chart) -> Chart:
     series = [each._replace(x=np.log(finite(each.x))) for each in chart.series]
     places = np.exp(np.concatenate([each.x for each in series]))
     evenly = np.geomspace(np.nanmin(places), np.nanmax(places), _TICKS)
-    ticks = chart.x.ticks or {value: f"{value:.3g}" for value in evenly}
+    ticks = chart.x.ticks or {value: significant(value, 3) for value in evenly}
     axis = Axis(chart.x.title, ticks={math.log(value): text for value, text in ticks.items()})
     return replace(chart, series=series, x=axis)
 
@@ -109,6 +114,15 @@ def _set_rows(figure: Any, axis: Axis, width: int) -> int:
         axis = axis._replace(limits=(min(axis.ticks), max(axis.ticks)))
     _set_axis(figure.ruler("y"), axis, width // 3)
     return len(axis.ticks) if axis.ticks else _CANVAS_ROWS
+
+
+def _write_out_large_ticks(ruler: Any, axis: Axis, drawn: Sequence[Any]) -> None:
+    """plotext would label prices as 2.7e6."""
+    values = np.concatenate([[], *map(finite, [axis.limits] if axis.limits else drawn)])
+    values = values[~np.isnan(values)]
+    if not axis.ticks and np.abs(values).max(initial=0) >= 1000:
+        places = np.linspace(values.min(), values.max(), _TICKS).tolist()
+        ruler.ticks(places, [significant(place, 4) for place in places])
 
 
 def _set_axis(ruler: Any, axis: Axis, longest_label: int) -> None:

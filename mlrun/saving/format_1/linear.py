@@ -14,8 +14,9 @@ def mark_no_attribute_as_a_word(attribute: Node) -> None:
 
 
 @migrates_spec("learner", "logistic")
-def keep_standardising_words(spec: dict[str, Any]) -> None:
+def keep_wekas_scaling_and_reference_class(spec: dict[str, Any]) -> None:
     spec.setdefault("standardise-words", True)
+    spec.setdefault("reference", "last")
 
 
 @migrates("mlp-layout")
