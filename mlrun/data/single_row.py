@@ -1,6 +1,7 @@
 """Reading one row of Python values for a model, without the cost of a table's reading."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -23,11 +24,12 @@ from mlrun.data.table import Table
 _NUMBERS = (float, int, np.float64, np.int64, np.int32)
 _LABELS = (str, bool, np.bool_, *_NUMBERS)
 _LARGEST_EXACT_WHOLE = 2**53
+_DIGITS = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,20})?")
 
 
 class RowReader:
-    """A value that already is a number, a trained label or plain text has nothing to be parsed,
-    and is taken as it is. All others, such as dates or `$1,200`, go through the usual reading."""
+    """A number, bare digits, a trained label or plain text can mean only one thing, and is taken
+    as it is. All other values, such as dates or `$1,200`, go through the usual reading."""
 
     def __init__(self, schema: Schema) -> None:
         self._stated = stated_by(ReadOptions(), schema)
@@ -45,6 +47,11 @@ class RowReader:
         self._marks = {each.name: marks_of(each, plan) for each in plan.columns}
         self._marked_numbers = {
             each.name: set(map(number_in, (*plan.missing, *each.missing))) for each in plan.columns
+        }
+        self._with_point = {
+            each.name
+            for each in schema.plan.columns
+            if (each.decimal or schema.plan.decimal) != "comma" and not each.unit
         }
         self._codes = {
             each.name: {label: code for code, label in enumerate(each.labels)}
@@ -73,10 +80,11 @@ class RowReader:
         if value is None or (isinstance(value, float) and math.isnan(value)):
             return attribute, math.nan
         if attribute.type == "numeric":
+            if type(value) is str and name in self._with_point and _DIGITS.fullmatch(value):
+                value = float(value)
             is_plain = type(value) in _NUMBERS and abs(value) < _LARGEST_EXACT_WHOLE
-            return (
-                (attribute, value) if is_plain and value not in self._marked_numbers[name] else None
-            )
+            is_marked = is_plain and value in self._marked_numbers[name]
+            return (attribute, value) if is_plain and not is_marked else None
         if type(value) not in _LABELS or attribute.type in ("date", "picture"):
             return None
         text = stored_text(value)
