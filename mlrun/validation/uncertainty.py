@@ -52,7 +52,7 @@ class Uncertainty:
             return None
         if metric.name == "accuracy" and "interval_low" in estimate:
             return Interval(estimate["interval_low"], estimate["interval_high"])
-        scores = self._scores(metric, self._scored.answers, np.arange(len(self._scored)))
+        scores = self._own_scores(metric)
         mean, terms = self._mean(metric, scores)
         if metric.is_percentage:
             return self._wilson(metric, figure, terms)
@@ -72,10 +72,13 @@ class Uncertainty:
     def lead(self, metric: Metric, baseline: Answers, entries: np.ndarray) -> int:
         """1 if the learner is clearly better on the same rows, -1 if clearly worse, or else 0.
         `entries` says which of the baseline's answers each prediction has."""
-        own = self._scores(metric, self._scored.answers, np.arange(len(self._scored)))
+        own = self._own_scores(metric)
         difference, terms = self._mean(metric, own - self._scores(metric, baseline, entries))
         is_clear = abs(difference) > self._margin(terms) + 1e-9 * own.mean()
         return 0 if not is_clear else 1 if (difference > 0) == metric.is_percentage else -1
+
+    def _own_scores(self, metric: Metric) -> np.ndarray:
+        return self._scores(metric, self._scored.answers, np.arange(len(self._scored)))
 
     def _scores(self, metric: Metric, answers: Answers, entries: np.ndarray) -> np.ndarray:
         """Hits for a percentage, and otherwise losses."""
@@ -108,7 +111,8 @@ class Uncertainty:
         return mean, shares * (scores - recalls[classes])
 
     def _margin(self, terms: np.ndarray) -> float:
-        count, sums = self.unit_count, np.bincount(self._units, terms)
+        count = self.unit_count
+        sums = terms if count == len(terms) else np.bincount(self._units, terms)
         return student_quantile(count - 1) * math.sqrt(sums @ sums * count / (count - 1))
 
     def _wilson(self, metric: Metric, share: float, terms: np.ndarray) -> Interval:
