@@ -68,11 +68,15 @@ def fit_label_means(
 ) -> tuple[LabelMeans, Task]:
     """The transform, and the training rows with means of earlier turns (Prokhorenkova, 2018)."""
     weights = train.weights * train.is_counted / train.weights[train.is_counted].mean()
+    turns = _turns(train, seed)
+    if train.partners is not None:
+        # A synthetic row has its parents' class, so it neither tells them that nor hears it.
+        is_real = np.isnan(train.partners)
+        weights, turns = weights * is_real, _no_later_than_parents(turns, train, is_real)
     suffixes, targets = _targets(train)
     prior = weights / weights.sum() @ targets
     # The last column sums the weights, and the others the weighted distances from the prior.
     terms = np.column_stack([targets - prior, np.ones(len(train))]) * weights[:, None]
-    turns = _turns(train, seed)
 
     def smoothed(sums: np.ndarray) -> np.ndarray:
         return prior + sums[:, :-1] / (sums[:, -1:] + smoothing)
@@ -112,6 +116,15 @@ def _turns(train: Task, seed: int) -> np.ndarray:
     units = np.arange(len(train)) if train.groups is None else train.groups
     distinct, places = np.unique(units, return_inverse=True)
     return np.random.default_rng(seed % 2**64).permutation(len(distinct))[places]
+
+
+def _no_later_than_parents(turns: np.ndarray, train: Task, is_real: np.ndarray) -> np.ndarray:
+    units = np.unique(
+        np.append(np.asarray(train.groups), np.asarray(train.partners)), return_inverse=True
+    )[1]
+    parents, earliest = units.reshape(2, -1), np.full(units.max() + 1, turns.max())
+    np.minimum.at(earliest, parents[0, is_real], turns[is_real])
+    return np.where(is_real, turns, np.minimum(turns, earliest[parents].min(axis=0)))
 
 
 def _sums_of_earlier_turns(terms: np.ndarray, codes: np.ndarray, turns: np.ndarray) -> np.ndarray:

@@ -48,7 +48,8 @@ def inner_splits(train: Task, folds: int, seed: int) -> list[Split]:
     if unit_count(train) < 2:
         raise MlrunError(
             f"{_counted_units(train)} cannot be split again inside a training set.",
-            "Use more data, or a learner without inner validation.",
+            "Use more data, or a learner without inner validation."
+            + " If the groups are no subjects, add --id none." * (train.groups is not None),
         )
     splits = fold_splits(train, min(folds, unit_count(train)), seed)
     return list(map(_without_synthetic_leaks, splits))

@@ -5,6 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from mlrun.data.attribute import Attribute
+from mlrun.data.table import Table
+from mlrun.filters.smote import Smote
+from mlrun.filters.target_encode import TargetEncode
 from mlrun.learners.rules.rule_search import RuleSearch
 from mlrun.validation.learner import fit_model, learners
 from mlrun.validation.resampling import Split
@@ -87,6 +91,53 @@ def test_ripper_prunes_on_other_groups_or_later_rows(role, monkeypatch):
     assert all(map(len, sides[0]))
     for growing, pruning in sides:
         assert_apart(role, growing, pruning)
+
+
+def with_synthetic_rows(task):
+    return Smote(percent=200).fit(task, 1)[1]
+
+
+def test_ripper_keeps_a_synthetic_row_from_the_side_opposite_its_parents(monkeypatch):
+    task, sides, split = (
+        with_synthetic_rows(mixed_task("classification", ROWS)),
+        [],
+        RuleSearch._split,
+    )
+
+    def spy(search, among):
+        halves = split(search, among)
+        sources = [np.append(search.groups[rows], search.partners[rows]) for rows in halves]
+        real = [search.groups[rows & np.isnan(search.partners)] for rows in halves]
+        sides.extend(zip(sources, reversed(real), strict=True))
+        return halves
+
+    monkeypatch.setattr(RuleSearch, "_split", spy)
+    fitted("ripper", task)
+    assert sides and not any(np.isin(*pair).any() for pair in sides)
+
+
+def test_target_encoding_tells_no_row_its_class_through_a_synthetic_one(role):
+    """Each real row has its own label, so only its offspring could tell anything of it."""
+    task = with_role(mixed_task("classification", ROWS), role)
+    name = Attribute("name", "nominal", tuple(map(str, range(ROWS))))
+    task = task.with_features(Table([name], np.arange(ROWS)[:, None] * 1.0))
+    encoded = TargetEncode().fit(with_synthetic_rows(task), 1)[1].features.values
+    assert len(encoded) > ROWS
+    np.testing.assert_allclose(np.ptp(encoded, axis=0), 0, atol=1e-12)
+
+
+def test_an_outside_estimator_validates_on_our_splits(role, checked):
+    pytest.importorskip("sklearn")
+    model = fitted("sklearn.linear_model.LassoCV", with_role(mixed_task("regression", ROWS), role))
+    assert model.fitted.estimator.mse_path_.shape[1] == len(checked) == 5
+    assert "warning" not in model.facts()
+
+
+def test_an_outside_estimator_that_must_draw_its_own_rows_says_so(role):
+    pytest.importorskip("sklearn")
+    spec, task = "sklearn.linear_model.SGDRegressor --early-stopping true", mixed_task("regression")
+    assert "across groups or time" in fitted(spec, with_role(task, role)).facts()["warning"]
+    assert "across" not in fitted(spec, task).facts().get("warning", "")
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -12,6 +12,7 @@ from mlrun.data.task import Task
 from mlrun.learners.baselines.zeror import ZeroRModel
 from mlrun.learners.external.calls import outside_call
 from mlrun.learners.external.fitted_estimator import FittedEstimator
+from mlrun.learners.external.own_splits import splitting_by_role
 from mlrun.learners.linear.coding import CodedClass, fit_encoding
 from mlrun.learners.linear.linear_model import findings_text
 from mlrun.support.errors import MlrunError
@@ -100,7 +101,9 @@ def fit_estimator(estimator: Any, title: str, train: Task, scale: Scale) -> Mode
         encoding = replace(encoding, is_sparse=False)
     with outside_call(name) as findings:
         train, weighting = _weighted_for(estimator, train)
-        estimator.fit(input_matrix(encoding, train.features), outcome.encoded(train), **weighting)
+        matrix, encoded = input_matrix(encoding, train.features), outcome.encoded(train)
+        with splitting_by_role(estimator, train):
+            estimator.fit(matrix, encoded, **weighting)
     return EstimatorModel(title, encoding, outcome, FittedEstimator(estimator), findings)
 
 

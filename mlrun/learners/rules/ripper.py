@@ -39,7 +39,7 @@ class Ripper(Learner):
         columns = _columns(train, ranks, codes)
         totals = class_weights(train)
         *rarer, commonest = (label for label in totals.argsort(kind="stable") if totals[label])
-        rules, decided, groups = [], [], train.groups
+        rules, decided, groups, partners = [], [], train.groups, train.partners
         settings = SearchSettings(self.parts, self.min_cover, self.optimisations, self.prune)
         times = train.times if splits_forward(train) else None
         for label in rarer:
@@ -47,7 +47,7 @@ class Ripper(Learner):
             if not is_positive.any():
                 continue
             search = RuleSearch(
-                settings, columns, codes, is_positive, weights, groups, times, random
+                settings, columns, codes, is_positive, weights, groups, times, partners, random
             )
             for rule in search.run():
                 fired = rule.rows[waiting[rule.rows]]
@@ -59,6 +59,7 @@ class Ripper(Learner):
             classes, weights = classes[waiting], weights[waiting]
             groups = None if groups is None else groups[waiting]
             times = None if times is None else times[waiting]
+            partners = None if partners is None else partners[waiting]
         rest = np.bincount(classes, weights, len(totals))
         decided.append(rest if rest.any() else np.arange(len(totals)) == commonest)
 

@@ -49,10 +49,11 @@ class RuleSearch:
         weights: np.ndarray,
         groups: np.ndarray | None,
         times: np.ndarray | None,
+        partners: np.ndarray | None,
         random: JavaRandom,
     ) -> None:
         self.settings, self.columns, self.groups, self.random = settings, columns, groups, random
-        self.times = times
+        self.times, self.partners = times, partners
         self.grower = growing_kernel.Grower(
             codes, columns.sizes, columns.is_numeric, is_positive, weights, settings.min_cover
         )
@@ -121,6 +122,19 @@ class RuleSearch:
                 self._insert(position, rule)
 
     def _split(self, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that grow a rule and those that prune it. A synthetic row that was made from
+        a row of the other side is on neither."""
+        growing, pruning = self._divide(among)
+        if self.partners is None or self.groups is None:
+            return growing, pruning
+        is_real, parents = np.isnan(self.partners), np.stack([self.groups, self.partners])
+        of_growing, of_pruning = (
+            ~is_real & np.isin(parents, self.groups[side & is_real]).any(axis=0)
+            for side in (growing, pruning)
+        )
+        return growing & ~of_pruning, pruning & ~of_growing
+
+    def _divide(self, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Of every `parts` positive rows in turn one is drawn for pruning; negatives likewise.
         A group goes where its first row does. With times, the latest positive rows prune, and so
         do the other rows of their period."""
