@@ -13,6 +13,7 @@ from mlrun.validation.memorable import is_serial, memorable_column
 from mlrun.validation.predictions import Predictions, certain
 from mlrun.validation.resampling import Split, resample
 
+_SCHEMES = ("cv", "holdout", "loo", "bootstrap")
 _SPLITS_FOR_EACH_FIT = 5
 """The measuring may take a fifth of the run."""
 _MOST_FITS = 4
@@ -36,10 +37,9 @@ class UnseenValues(NamedTuple):
 def measure_unseen_values(evaluation: Evaluation) -> UnseenValues | None:
     """None unless the learner does clearly worse on new values of a column than it was scored."""
     setup, task = evaluation.setup, evaluation.setup.problem.task
-    if setup.scheme.name not in ("cv", "holdout") or setup.problem.group or setup.problem.time:
+    if setup.scheme.name not in _SCHEMES or setup.problem.group or setup.problem.time:
         return None
-    fits = min(setup.scheme.split_count(task) // _SPLITS_FOR_EACH_FIT, _MOST_FITS)
-    if not fits or (column := memorable_column(task)) is None:
+    if (column := memorable_column(task)) is None:
         return None
     name, values = task.features.attributes[column].name, task.features.column(column)
     groups = by_first_appearance(values)
@@ -48,11 +48,18 @@ def measure_unseen_values(evaluation: Evaluation) -> UnseenValues | None:
     if is_serial(values):
         others = np.delete(np.arange(len(task.features.attributes)), column)
         task = task.with_features(task.features.select(others.tolist()))
+    fits = min(len(evaluation.facts) // _SPLITS_FOR_EACH_FIT, _MOST_FITS)
     try:
-        unseen = _held_out(evaluation, task, groups, fits)
+        unseen = (
+            _held_out(evaluation, task, groups, fits)
+            if fits
+            else _held_out_of_a_small_fit(evaluation, task, groups)
+        )
     except MlrunError:  # what the user asked for has run, and a learner may need all those rows
         return None
-    if not _is_clearly_worse(unseen.scored(), evaluation.held_out.scored(), len(task)):
+    if unseen is None or not _is_clearly_worse(
+        unseen.scored(), evaluation.held_out.scored(), len(task)
+    ):
         return None
     value_count = int(groups.max()) + 1 - int(np.isnan(values).any())
     return UnseenValues(name, value_count, unseen)
@@ -71,6 +78,30 @@ def _held_out(evaluation: Evaluation, task: Task, groups: np.ndarray, fits: int)
     splits = [Split(grouped, rows[~tested], rows[tested][:most], setup.seed) for tested in sides]
     runs = resample(evaluation.learner, splits)
     return replace(Predictions.pooled(run.predictions for run in runs), costs=setup.costs)
+
+
+def _held_out_of_a_small_fit(
+    evaluation: Evaluation, task: Task, groups: np.ndarray
+) -> Predictions | None:
+    """A run of few fits affords only one, on the rows of some values. That is worse for its size
+    alone, so it counts only if it does better on more rows of its own values."""
+    setup, tested = evaluation.setup, evaluation.held_out
+    trained = len(evaluation.facts) * (len(task) - len(tested) / tested.split_count)
+    size = int(min(trained / _SPLITS_FOR_EACH_FIT, len(task) / 2))
+    random = np.random.default_rng(setup.seed)
+    turns = random.permutation(groups.max() + 1)[groups]
+    own = random.permutation(turns.argsort(kind="stable")[: size * 3 // 2])
+    train, known = own[:size], own[size:][:_TESTED_ROWS]
+    others = np.unique(tested.rows[turns[tested.rows] > turns[own].max()])
+    new = random.permutation(others)[: max(_TESTED_ROWS, len(others) // _SPLITS_FOR_EACH_FIT)]
+    split = Split(replace(task, groups=groups), train, np.append(known, new), setup.seed)
+    (run,) = resample(evaluation.learner, [split])
+    both = replace(run.predictions, costs=setup.costs).scored()
+    errors, is_new = _squared_errors(both, both.predicted), np.isin(both.rows, new)
+    if is_new.all() or not is_new.any():
+        return None
+    is_worse = errors[is_new].mean() > _LEAST_ERROR_RATIO * errors[~is_new].mean()
+    return both.take(is_new) if is_worse else None
 
 
 def _is_clearly_worse(unseen: Predictions, seen: Predictions, row_count: int) -> bool:

@@ -59,9 +59,20 @@ def trained_rows(monkeypatch):
 @pytest.mark.parametrize("folds", [3, 5, 10, 30])
 def test_it_takes_at_most_a_fifth_of_the_run(folds, trained_rows):
     mlrun.evaluate(herd(), "knn", folds=folds)
-    assert len(trained_rows) <= folds / 5
-    assert sum(trained_rows) <= (folds - 1) * len(herd()) / 5
-    assert bool(trained_rows) == (folds >= 5)
+    assert len(trained_rows) <= max(folds / 5, 1)
+    assert 0 < sum(trained_rows) <= (folds - 1) * len(herd()) / 5
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"validation": "holdout"}, {"folds": 3}, {"validation": "bootstrap", "samples": 5}],
+    ids=str,
+)
+def test_short_runs_and_other_schemes_get_the_figure_too(settings):
+    data = herd(cows=150)
+    unseen = mlrun.evaluate(data, FOREST, **settings).content()["unseen_values"]
+    assert unseen["summary"]["r2"] < 0.2
+    assert mlrun.evaluate(data, "linear", **settings).content()["unseen_values"] is None
 
 
 @pytest.mark.parametrize(
