@@ -34,6 +34,7 @@ from mlrun.validation.learner import Learner
 from mlrun.validation.run_options import RunOptions
 from mlrun.validation.schemes import SCHEME_OPTIONS, CrossValidation, Holdout, Scheme
 from mlrun.validation.shorthands import WRAPPERS
+from mlrun.validation.splits import unit_count
 
 
 def compare(
@@ -178,4 +179,10 @@ def _as_in_the_experimenter(setup: Setup, settings: Mapping[str, Any]) -> Scheme
             return scheme
         if is_open("order") and setup.problem.task.groups is None:
             scheme = replace(scheme, order="stratified")
-    return replace(scheme, repeats=REPEATS) if is_open("repeats") else scheme
+    if not is_open("repeats"):
+        return scheme
+    # A split that comes again is no new evidence, but the test of significance would count it.
+    units = unit_count(setup.problem.task)
+    if isinstance(scheme, Holdout):
+        return replace(scheme, repeats=min(REPEATS, units))
+    return replace(scheme, repeats=1 if scheme.folds == units else REPEATS)

@@ -40,6 +40,8 @@ class Source:
     warnings: list[str]
     paths: list[str] = field(default_factory=list)
     """The data and test files in full, so that no later output replaces them."""
+    optimistic: bool = False
+    """Whether models have seen the rows that they are tested on, or later ones."""
 
     @cached_property
     def scheme(self) -> Scheme:

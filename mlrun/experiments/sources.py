@@ -94,6 +94,7 @@ def source_of(setup: Setup, name: str | None, settings: dict[str, Any]) -> Sourc
         notes=list(dict.fromkeys([*dataset.notes, *tested.notes])),
         warnings=setup.warnings,
         paths=[str(as_path(each.origin).absolute()) for each in (dataset, tested)],
+        optimistic=setup.is_optimistic,
     )
 
 

@@ -222,7 +222,12 @@ def _data_content(source: Source) -> dict[str, Any]:
         "task": source.kind,
         "class": source.class_name,
         "settings": source.settings,
-        "validation": {**source.validation, "seed": source.seed, "grouped": source.grouped},
+        "validation": {
+            **source.validation,
+            "seed": source.seed,
+            "grouped": source.grouped,
+            "optimistic": source.optimistic,
+        },
         "digest": source.key,
         "notes": source.notes,
     }
