@@ -192,7 +192,7 @@ def _class_codes(kind: str, task: Task, options: CurveOptions) -> list[int]:
 def _class_curves(
     kind: str, evaluation: Evaluation, codes: list[int], options: CurveOptions
 ) -> list[Curve]:
-    scored = evaluation.predictions.scored()
+    scored = evaluation.tally.ranked
     makers: dict[str, Callable[[Predictions, int], Curve]] = {
         "roc": class_curves.roc_curve,
         "pr": class_curves.pr_curve,

@@ -101,7 +101,7 @@ _RANDOM_TREE_FLAGS: dict[str, Flag] = {
 }
 
 PRESETS = (
-    Preset("weka.classifiers.rules.ZeroR", "zeror", {}, {}),
+    Preset("weka.classifiers.rules.ZeroR", "zeror", {"pooling": "weka"}, {}),
     Preset("weka.classifiers.rules.OneR", "oner", {"unseen": "first"}, {"-B": "min-bucket"}),
     Preset(
         "weka.classifiers.bayes.NaiveBayes",

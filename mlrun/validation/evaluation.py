@@ -17,6 +17,7 @@ from mlrun.validation.chronology import follows, future_warning, latest_time, tw
 from mlrun.validation.last_value import last_known_values
 from mlrun.validation.learner import Learner, Model, fit_model
 from mlrun.validation.metrics import CLASS_FIGURES, MACRO, WEIGHTED, Metric, summary_metrics
+from mlrun.validation.nesting import behind_shorthands
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import Run, Split, resample
 from mlrun.validation.schemes import Scheme
@@ -116,6 +117,8 @@ class Setup(Record):
                 "For rows without a class, use mlrun train and mlrun predict.",
                 self.tested.dataset.origin,
             )
+        if _pools_as_constant(learner) and held_out.are_zerors():
+            held_out = held_out.with_constant_decision()
         predictions, estimate = self.scheme.estimate(
             held_out, learner, self.problem.task, self.seed
         )
@@ -139,7 +142,7 @@ class Figures(Record):
 
     @cached_property
     def tally(self) -> Tally:
-        return Tally(self.predictions, as_weka=True)
+        return Tally(self.predictions, as_weka=True, zeror_shifts=True)
 
     @cached_property
     def summary(self) -> dict[str, float]:
@@ -183,6 +186,11 @@ class Evaluation(Figures):
     fitted: tuple[Model, float] | None = None
 
     @cached_property
+    def tally(self) -> Tally:
+        shifts = not _pools_as_constant(self.learner)
+        return Tally(self.predictions, as_weka=True, zeror_shifts=shifts)
+
+    @cached_property
     def whole_model(self) -> tuple[Model, float]:
         """The model of all rows and the seconds that it took; fitted only if someone asks."""
         if self.fitted:
@@ -211,6 +219,10 @@ class Evaluation(Figures):
     def per_split(self, metrics: list[Metric]) -> dict[str, np.ndarray]:
         tally = Tally(self.held_out, per_split=True)
         return {metric.name: metric.from_tally(tally) for metric in metrics}
+
+
+def _pools_as_constant(learner: Learner) -> bool:
+    return getattr(behind_shorthands(learner), "pooling", None) == "constant"
 
 
 def figures_of(predictions: Predictions, metrics: list[Metric]) -> dict[str, float]:

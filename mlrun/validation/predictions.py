@@ -72,6 +72,22 @@ class Predictions(Record):
         chosen = None if self.costs is None else np.full(len(merged), merged.cheapest_class())
         return replace(merged, answers=Answers(self.baselines[merged.baseline_rows], chosen))
 
+    def are_zerors(self) -> bool:
+        return all(
+            np.array_equal(self.predicted[rows], self.baselines[self.baseline_rows[rows]])
+            for rows in (slice(1), slice(None))  # the first row nearly always tells
+        )
+
+    def with_constant_decision(self) -> "Predictions":
+        """For ZeroR's: one class for all splits, the commonest in their training sets. Each split's
+        own commonest class is the one that its test rows lack, which pools to less than chance."""
+        if self.kind == "regression" or self.answers.chosen is not None:
+            return self
+        uses = np.bincount(self.baseline_rows, self.weights, len(self.baselines))
+        shares = (uses @ self.baselines / (uses.sum() or 1)).round(9)
+        chosen = np.where(self.baselines > 0, shares, -1).argmax(axis=1)  # an episode lacks some
+        return replace(self, answers=replace(self.answers, chosen=chosen[self.baseline_rows]))
+
     def cheapest_class(self) -> int:
         """The class that would cost least as the answer for every row, by `costs`."""
         scored, count = self.scored(), len(self.target.labels)

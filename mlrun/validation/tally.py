@@ -21,16 +21,23 @@ class Tally:
     0/0 gives NaN, which is how a figure is undefined, so callers silence numpy's warnings.
 
     So that learners can be compared, a class's figure is undefined only for lack of test rows, and
-    an answer that ignores the row scores chance. With `as_weka`, the figures are those of Weka's
-    report instead: undefined also for a class that is never predicted, and ZeroR is ranked by how
-    its answer happens to shift from fold to fold.
+    ZeroR scores chance. For the figures of Weka's report, `as_weka` leaves those of a class that is
+    never predicted undefined too, and `zeror_shifts` scores ZeroR by how its answer happens to
+    shift from fold to fold.
     """
 
     def __init__(
-        self, predictions: Predictions, per_split: bool = False, as_weka: bool = False
+        self,
+        predictions: Predictions,
+        per_split: bool = False,
+        as_weka: bool = False,
+        zeror_shifts: bool = False,
     ) -> None:
         self.as_weka = as_weka
         self.scored = predictions.scored()
+        self._is_constant = not zeror_shifts and self.scored.are_zerors()
+        if self._is_constant and not per_split:
+            self.scored = self.scored.with_constant_decision()
         self.part_count = predictions.split_count if per_split else 1
         self.parts = self.scored.splits if per_split else np.zeros_like(self.scored.splits)
 
@@ -74,15 +81,11 @@ class Tally:
     @cached_property
     def ranked(self) -> Predictions:
         """The predictions for figures that go by their order. ZeroR's are all tied."""
-        scored = self.scored
-        is_zeror = not self.as_weka and all(
-            np.array_equal(scored.predicted[rows], scored.baselines[scored.baseline_rows[rows]])
-            for rows in (slice(1), slice(None))  # the first row nearly always tells
-        )
-        return (
-            replace(scored, answers=Answers(np.zeros_like(scored.predicted)))
-            if is_zeror
-            else scored
+        if not self._is_constant or not len(self.scored):
+            return self.scored
+        predicted = self.scored.predicted
+        return replace(
+            self.scored, answers=Answers(np.full_like(predicted, predicted.mean(axis=0)))
         )
 
     # Classification

@@ -1,13 +1,14 @@
 """ZeroR: the baseline that ignores every attribute."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.spec.options import option
 from mlrun.support.stored import stored
 from mlrun.support.text import one_line
 from mlrun.validation.baseline import (
@@ -47,6 +48,10 @@ class ZeroR(Learner):
 
     accepts: ClassVar[Data] = Data.TABLE | Data.TEXT | Data.PICTURES
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
+
+    pooling: Literal["constant", "weka"] = option(
+        "constant", "Score the folds' answers as one, or as they shift, which is below chance."
+    )
 
     def fit(self, train: Task, seed: int) -> ZeroRModel:
         return ZeroRModel(train.target, baseline(train))
