@@ -1,6 +1,7 @@
 """The explainer that suits each kind of model."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -34,6 +35,7 @@ from mlrun.learners.meta.transformed import TransformedModel
 from mlrun.learners.meta.wrapping import WrappingModel
 from mlrun.learners.trees.c45 import C45Model
 from mlrun.learners.trees.random_forest import RandomForestModel
+from mlrun.learners.trees.temperature import tempered
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.saving.trained import TrainedModel
 from mlrun.validation.learner import Model
@@ -109,6 +111,13 @@ def _by_structure(model: Model, background: Table) -> Explainer | None:
             return GrownTreeShap(model.tree, model.learner.laplace)
         case TreeModel() if type(model).predict is TreeModel.predict:
             return GrownTreeShap(model.tree)
+        case RandomForestModel() if model.target.is_nominal and model.temperature != 1:
+            plain, link = (
+                replace(model, temperature=1),
+                partial(tempered, temperature=model.temperature),
+            )
+            inner = _by_structure(plain, background)
+            return inner and Linked(inner, plain.predict, link)
         case RandomForestModel():
             classes, batches = len(model.target.labels), list(map(GrownTreeShap, model.batches))
             smoothing = model.smoothing if classes else 0

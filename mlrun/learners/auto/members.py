@@ -40,7 +40,9 @@ def portfolio(train: Task, effort: float) -> dict[str, Learner]:
     width = len(train.features.attributes)
     if len(train) * width < _CELLS_FOR_EXTRA_TREES * effort:
         tried = max(round(width * (0.4 if train.class_count else 0.7)), 1)
-        members["extra trees"] = RandomForest(splitter="random", attributes=tried, trees=200)
+        members["extra trees"] = RandomForest(
+            splitter="random", attributes=tried, trees=200, temperature=1
+        )
     return members
 
 

@@ -12,6 +12,7 @@ from mlrun.data.task import Task
 from mlrun.learners.trees.growth import grow_bagged
 from mlrun.learners.trees.parameters import TreeParameters
 from mlrun.learners.trees.random_tree import RandomTreeOptions
+from mlrun.learners.trees.temperature import fit_temperature, tempered
 from mlrun.learners.trees.training_data import TrainingData
 from mlrun.learners.trees.tree import Trees, require_sound
 from mlrun.learners.trees.wording import number, ranking
@@ -31,6 +32,8 @@ MOST_TREES = 100_000
 _FEWEST_VOTING = 30
 """With fewer trees, the third of them that did not draw a row is no likeness of the forest."""
 
+_TEMPERATURE_ROWS = 1000
+
 _ROWS_PER_BATCH = 50_000
 """Small trees are grown many to a call, so that the Python around them costs little."""
 
@@ -46,10 +49,12 @@ class RandomForestModel(Model):
     """The error rate or root mean squared error; None if it is unknown."""
     out_of_bag_wanted: bool
     smoothing: float
+    temperature: float
 
     def __post_init__(self) -> None:
         fitting = [batch.fits(self.attributes, self.target) for batch in self.batches]
         require_sound(bool(fitting) and all(fitting) and self.smoothing >= 0)
+        require_sound(self.temperature > 0)
 
     @property
     def tree_count(self) -> int:
@@ -63,7 +68,9 @@ class RandomForestModel(Model):
             batch.add_predictions(means, features.cells, part=1.0 if is_summed else 1 / trees)
         if is_summed:
             means /= means.cumsum(axis=1)[:, -1:]
-        return _smoothed(means, trees, self.smoothing) if self.target.is_nominal else means[:, 0]
+        if not self.target.is_nominal:
+            return means[:, 0]
+        return tempered(_smoothed(means, trees, self.smoothing), self.temperature)
 
     def importance(self) -> np.ndarray:
         """Each attribute's part of all that the tests gain in information or squared error."""
@@ -91,6 +98,7 @@ class RandomForestModel(Model):
             "",
             f"Mean size of a tree: {decimals(self._size() / self.tree_count, 1)}",
             out_of_bag,
+            *([f"Temperature: {decimals(self.temperature, 2)}"] if self.temperature != 1 else []),
             "",
             ranking(
                 "Attribute importance, as a part of all gain", self.attributes, self.importance()
@@ -139,6 +147,11 @@ class RandomForest(RandomTreeOptions):
     smoothing: float = option(
         1, "Add so many trees that favour no class, so that no probability is 0.", at_least=0
     )
+    temperature: float | None = option(
+        None,
+        "Below 1 the probabilities are bolder than the trees' mean. By default fitted out of bag.",
+        above=0,
+    )
     out_of_bag: bool = option(True, "Work out the out-of-bag error, for the printed model.")
     method: Literal["fast", "weka"] = option(
         "fast", "weka bags Weka's RandomTree, which shares a row with a gap among all branches."
@@ -170,7 +183,7 @@ class RandomForest(RandomTreeOptions):
         return self._fit(train, seed, out_of_bag)[0]
 
     def fit_out_of_fold(self, train: Task, seed: int) -> OutOfFoldFit | None:
-        if train.groups is not None or train.times is not None or self.trees < _FEWEST_VOTING:
+        if not self._can_judge(train):
             return None
         model, predicted = self.fit_out_of_bag(train, seed)
         rows = np.flatnonzero(~np.isnan(predicted.reshape(len(train), -1)[:, 0]))
@@ -189,8 +202,11 @@ class RandomForest(RandomTreeOptions):
         grow = self._weka_batches if self.method == "weka" else self._fast_batches
         step = max(1, _ROWS_PER_BATCH // len(bagged))
         parts = [range(at, min(at + step, self.trees)) for at in range(0, self.trees, step)]
-        batches, voters = [], np.zeros(len(bagged))
-        sums = np.zeros((len(bagged), train.class_count or 1))
+        sample = self._temperature_rows(bagged, seed)
+        judged = slice(None) if out_of_bag else sample
+        cells = features.cells if out_of_bag else features.take(sample).cells
+        batches, voters = [], np.zeros(cells.shape[0])
+        sums = np.zeros((len(voters), train.class_count or 1))
         for batch, draws in grow(bagged, data, parts, seed_of(self, seed)):
             require_memory_per_job(
                 batch.byte_count() / len(batch.roots) * self.trees,
@@ -198,16 +214,21 @@ class RandomForest(RandomTreeOptions):
                 "Use fewer --trees.",
             )
             batches.append(batch)
-            if out_of_bag:
-                voters += (draws == 0).sum(axis=0)
-                batch.add_predictions(sums, features.cells, part=1 / self.trees, skipped=draws)
-        predicted, error = sums, None
-        if out_of_bag:
-            voters = np.where(voters > 0, voters, np.nan)[:, None]
-            means = sums / (voters / self.trees)
-            predicted = (
-                _smoothed(means, voters, self.smoothing) if train.class_count else means[:, 0]
+            if len(voters):
+                drawn = np.ascontiguousarray(draws[:, judged])
+                voters += (drawn == 0).sum(axis=0)
+                batch.add_predictions(sums, cells, part=1 / self.trees, skipped=drawn)
+        voters = np.where(voters > 0, voters, np.nan)[:, None]
+        means, temperature, error = sums / (voters / self.trees), self.temperature or 1.0, None
+        predicted = _smoothed(means, voters, self.smoothing) if train.class_count else means[:, 0]
+        if len(sample):
+            temperature = fit_temperature(
+                predicted[sample] if out_of_bag else predicted,
+                bagged.classes[sample],
+                bagged.weights[sample],
             )
+        if out_of_bag:
+            predicted = tempered(predicted, temperature) if train.class_count else predicted
             is_scored = ~np.isnan(voters[:, 0]) & bagged.has_class
             error = _out_of_bag_error(bagged, predicted, is_scored)
             labelled = predicted[bagged.has_class]
@@ -221,8 +242,19 @@ class RandomForest(RandomTreeOptions):
             error,
             out_of_bag,
             self.smoothing,
+            temperature,
         )
         return model, predicted
+
+    def _temperature_rows(self, train: Task, seed: int) -> np.ndarray:
+        """The rows whose out-of-bag predictions choose the temperature; none if they cannot."""
+        is_fitted = self.temperature is None and train.class_count and self._can_judge(train)
+        rows = np.flatnonzero(train.is_counted) if is_fitted else np.empty(0, np.intp)
+        return np.sort(np.random.default_rng(seed % 2**64).permutation(rows)[:_TEMPERATURE_ROWS])
+
+    def _can_judge(self, train: Task) -> bool:
+        """Whether out-of-bag predictions are like the forest's for new rows."""
+        return train.groups is None and train.times is None and self.trees >= _FEWEST_VOTING
 
     def _fast_batches(
         self, train: Task, data: TrainingData, parts: list[range], seed: int

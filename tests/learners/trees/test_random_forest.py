@@ -88,3 +88,26 @@ def test_an_explanation_of_a_number_gives_the_spread_of_the_trees():
         "The mean of the trees is 7; 90% of them lie from 7 to 7.\n\n"
         "Tests on the row's path, per tree:\n  1.000  x0"
     )
+
+
+def needle_task(rows=600):
+    """One column of forty decides."""
+    values = np.random.default_rng(0).normal(size=(rows, 40))
+    return numeric_task(values, values[:, 0] > 0, "ab")
+
+
+def test_the_temperature_makes_a_cautious_forest_bold_and_changes_no_decision():
+    train, test = (needle_task().take(rows) for rows in np.split(np.arange(600), 2))
+    specs = "random-forest", "random-forest --no-out-of-bag", "random-forest --temperature 1"
+    bold, in_a_fold, plain = (fitted(spec, train).predict(test.features) for spec in specs)
+    assert_array_equal(bold, in_a_fold)
+    assert_array_equal(bold.argmax(axis=1), plain.argmax(axis=1))
+    bold_loss, loss = (-np.log(p[np.arange(300), test.classes]).mean() for p in (bold, plain))
+    assert bold_loss < loss / 2
+
+
+@pytest.mark.parametrize("role", ["groups", "times"])
+def test_no_temperature_is_fitted_on_relatives_or_for_wekas_name(role):
+    task = needle_task(100)
+    assert fitted("random-forest", replace(task, **{role: np.arange(100) // 2})).temperature == 1
+    assert fitted("RandomForest", task).temperature == 1
