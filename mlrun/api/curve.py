@@ -17,6 +17,7 @@ from mlrun.api.plan import Plan
 from mlrun.api.settings import Settings, learner_unless_model
 from mlrun.data.columns import pick_column
 from mlrun.data.problem import Problem
+from mlrun.data.retyping import as_numeric
 from mlrun.data.task import Task
 from mlrun.experiments.entrants import named_learners
 from mlrun.reports.charts.figures import check_plot, save_charts
@@ -206,8 +207,11 @@ def _truth(problem: Problem, choice: str) -> np.ndarray:
     dataset, task = problem.dataset, problem.task
     column = pick_column(dataset.attributes, choice)
     truth, attribute = dataset.table.column(column), dataset.attributes[column]
-    if task.kind != "regression" or not attribute.is_numeric:
-        raise MlrunError("--truth needs a numeric class and a numeric column.")
+    need = "--truth needs a numeric class and a numeric column."
+    if task.kind != "regression":
+        raise MlrunError(need)
+    if not attribute.is_numeric:  # an ignored column is read as text
+        _, truth = as_numeric(attribute, truth, need)
     if (np.isnan(truth) & task.has_class).any():
         raise MlrunError(f"'{attribute.name}' is missing in rows that have a class.")
     return truth
