@@ -185,7 +185,14 @@ PRESETS = (
     Preset(
         "weka.classifiers.trees.RandomForest",
         "random-forest",
-        {"method": "weka", "binary": False, "smoothing": 0, "min-variance": 0.001, "own-seed": 1},
+        {
+            "method": "weka",
+            "binary": False,
+            "smoothing": 0,
+            "temperature": 1,
+            "min-variance": 0.001,
+            "own-seed": 1,
+        },
         {"-P": "sample-percent", "-I": "trees", **_RANDOM_TREE_FLAGS},
     ),
     Preset(
