@@ -55,7 +55,7 @@ def test_a_preset_goes_by_its_short_and_its_full_name(preset):
         ("weka.classifiers.trees.J48 -C 0.25 -M 2", "c45 --min-gap 1e-5 --weights weka"),
         (
             "RandomForest -P 100 -I 50 -num-slots 1 -K 0 -M 1.0 -V 0.001 -S 1",
-            "random-forest --trees 50 --no-binary --smoothing 0 --method weka "
+            "random-forest --trees 50 --no-binary --smoothing 0 --temperature 1 --method weka "
             "--min-variance 0.001 --own-seed 1",
         ),
         (
