@@ -40,7 +40,7 @@ NEAREST = {
     "SpreadSubsample": "the filter downsample",
     "Reorder": "Remove -V",
     "RemoveUseless": "Remove",
-    "WrapperSubsetEval": "select --method wrapper",
+    "WrapperSubsetEval": "select --method forward",
     "OneRAttributeEval": "mlrun rank",
     "SymmetricalUncertAttributeEval": "GainRatioAttributeEval",
     "ChiSquaredAttributeEval": "mlrun rank",
