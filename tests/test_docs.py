@@ -1,4 +1,4 @@
-"""The manual's examples run, its links lead somewhere, and its reference is up to date."""
+"""The manual's examples print what it quotes, its links work, and its reference is up to date."""
 
 import os
 import re
@@ -17,19 +17,36 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
 
 def examples(page):
-    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    """Each example's language and code, and the output that is quoted right below it."""
+    block = r"^```(sh|python)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?"
+    return re.findall(block, page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def unprinted(quoted, printed):
+    """The quoted lines that were not printed in that order. `...` stands for what is left out."""
+    remaining = iter(line.strip() for line in printed.splitlines())
+    for line in filter(None, map(str.strip, quoted.splitlines())):
+        pattern = ".*".join(map(re.escape, line.split("...")))
+        if line != "..." and not any(re.fullmatch(pattern, each) for each in remaining):
+            yield line
 
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.stem)
-def test_the_examples_run_in_order_in_an_empty_folder(page, tmp_path):
+def test_the_examples_run_in_an_empty_folder_and_print_what_is_quoted(page, tmp_path):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    for language, code in examples(page):
+    for language, code, quoted in examples(page):
         shell = ["bash", "-e"] if language == "sh" else [sys.executable]
         done = subprocess.run(
-            [*shell, "-c", code], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True
+            [*shell, "-c", code],
+            cwd=tmp_path,
+            env=os.environ | {"PATH": path},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
         )
-        assert done.returncode == 0, code + done.stderr.decode()
-        assert not re.search(rb"^(Error:|Traceback)", done.stderr, re.MULTILINE), done.stderr
+        assert done.returncode == 0, code + done.stdout
+        assert not re.search(r"^(Error:|Traceback)", done.stdout, re.MULTILINE), done.stdout
+        assert next(unprinted(quoted, done.stdout), None) is None, done.stdout
 
 
 @each_page
@@ -43,9 +60,10 @@ def test_links_lead_to_a_file_and_a_heading(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], anchor
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if str(page.relative_to(ROOT)) not in readme] == []
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/index.md"
+    links = re.findall(r"\]\(([^)#]+)", index.read_text(encoding="utf-8"))
+    assert set(PAGES[1:]) - {index, *(index.parent / link for link in links)} == set()
 
 
 def test_the_reference_is_what_the_declarations_give():
