@@ -19,7 +19,6 @@ from mlrun.validation.unseen_values import UnseenValues
 
 _UNEVEN = 1.5
 """The ratio of the commonest class to the rarest, past which accuracy alone misleads."""
-_TESTING_EVERY_ROW = ("cv", "loo", "bootstrap")
 _LEADS = {1: "clearly better in", -1: "clearly worse in", 0: "no clear difference in"}
 
 
@@ -83,14 +82,13 @@ class Result(Record):
     def remarks(self) -> Iterator[str]:
         evaluation, uncertainty = self.evaluation, self._uncertainty
         scored, dataset = evaluation.tally.scored, evaluation.setup.problem.dataset
-        zeror, choices = "the commonest class" if scored.target.is_nominal else "the mean", None
+        zeror, choices = "the mean", None
         if scored.costs is not None:
             cheapest = scored.cheapest_class()
             zeror = f"the cheapest constant answer, '{one_line(scored.target.labels[cheapest])}'"
             choices = np.full(len(scored.baselines), cheapest)
-        elif scored.target.is_nominal and evaluation.setup.scheme.name in _TESTING_EVERY_ROW:
-            # Holding rows out makes their class rarer, so that ZeroR can do worse than chance.
-            choices = np.full(len(scored.baselines), evaluation.tally.actual[0].argmax())
+        elif scored.target.is_nominal:
+            zeror, choices = "the commonest class", scored.constant_decisions()
         if uncertainty.is_known:
             leads = self._leads(Answers(scored.baselines, choices), scored.baseline_rows)
             yield f"Against ZeroR ({zeror}): {leads}."

@@ -83,10 +83,14 @@ class Predictions(Record):
         own commonest class is the one that its test rows lack, which pools to less than chance."""
         if self.kind == "regression" or self.answers.chosen is not None:
             return self
+        chosen = self.constant_decisions()[self.baseline_rows]
+        return replace(self, answers=replace(self.answers, chosen=chosen))
+
+    def constant_decisions(self) -> np.ndarray:
+        """That class for each of `baselines`. They differ only where an episode lacks it."""
         uses = np.bincount(self.baseline_rows, self.weights, len(self.baselines))
         shares = (uses @ self.baselines / (uses.sum() or 1)).round(9)
-        chosen = np.where(self.baselines > 0, shares, -1).argmax(axis=1)  # an episode lacks some
-        return replace(self, answers=replace(self.answers, chosen=chosen[self.baseline_rows]))
+        return np.where(self.baselines > 0, shares, -1).argmax(axis=1)
 
     def cheapest_class(self) -> int:
         """The class that would cost least as the answer for every row, by `costs`."""
