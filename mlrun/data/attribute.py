@@ -42,6 +42,8 @@ class Attribute:
     is_coordinate: bool = field(default=False, compare=False, repr=False)
     """Whether it is a pixel, or a number of a network's vector. These share one unit, so they are
     not scaled one by one."""
+    picture_side: int = field(default=0, compare=False, repr=False)
+    """For a pixel, the side of its square picture."""
     unseen_labels: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """Those of new rows that training lacked; see `data/unseen_labels.py`."""
 

@@ -63,11 +63,7 @@ def match_rows(
     counter = drift or Drift(schema)
     counter.add(features, unseen_counts)
     warnings += [] if drift else counter.warnings()
-    if unseen := target.labels[len(schema.target.labels) :]:
-        warnings.append(
-            f"The class '{target.name}' has labels that the training data lacks: "
-            f"{listed(unseen)}. No prediction for their rows can be right."
-        )
+    warnings += new_class_warnings(target, schema.target)
     ids = dict(dataset.row_names) | {
         name: as_texts(dataset.attributes[at], dataset.table.column(at))
         for name, at in zip(schema.ids, others, strict=False)
@@ -75,6 +71,15 @@ def match_rows(
     }
     dataset = replace(dataset, notes=tuple(notes), warnings=tuple(warnings))
     return MatchedRows(dataset, features, target, outcomes, ids)
+
+
+def new_class_warnings(target: Attribute, trained: Attribute) -> list[str]:
+    if not (unseen := target.labels[len(trained.labels) :]):
+        return []
+    return [
+        f"The class '{target.name}' has labels that the training data lacks: "
+        f"{listed(unseen)}. No prediction for their rows can be right."
+    ]
 
 
 def _features(

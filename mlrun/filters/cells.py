@@ -83,6 +83,7 @@ def coordinates(
     vectors: np.ndarray,
     codes: np.ndarray,
     finish: Callable[[np.ndarray], np.ndarray] = np.asarray,
+    picture_side: int = 0,
 ) -> Table:
     """The vector of each cell's label, as the columns `name:1`, `name:2` and so on."""
     is_known = ~np.isnan(codes)
@@ -90,13 +91,16 @@ def coordinates(
     known = finish(vectors[codes[is_known].astype(np.intp)])
     cells = np.full((len(codes), known.shape[1]), np.nan)
     cells[is_known] = known
-    return Table(_coordinate_attributes(attribute.name, attribute.number, known.shape[1]), cells)
+    layout = attribute.name, attribute.number, known.shape[1], picture_side
+    return Table(_coordinate_attributes(*layout), cells)
 
 
 @lru_cache(maxsize=16)
-def _coordinate_attributes(name: str, number: int, count: int) -> tuple[Attribute, ...]:
+def _coordinate_attributes(name: str, number: int, count: int, side: int) -> tuple[Attribute, ...]:
     names = (f"{name}:{at}" for at in range(1, count + 1))
-    return tuple(Attribute(each, number=number, is_coordinate=True) for each in names)
+    return tuple(
+        Attribute(each, number=number, is_coordinate=True, picture_side=side) for each in names
+    )
 
 
 def side_by_side(parts: Sequence[Table]) -> Table:

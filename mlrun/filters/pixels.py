@@ -39,7 +39,7 @@ class PixelGrid:
             pixels = rows / 255 if self.colour else rows @ _LUMA / 255_000
             return pixels.reshape(len(rows), self.size**2 * (3 if self.colour else 1))
 
-        return coordinates(attribute, rgb, features.column(self.column), brightness)
+        return coordinates(attribute, rgb, features.column(self.column), brightness, self.size)
 
 
 @stored("pixel-columns")

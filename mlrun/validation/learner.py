@@ -102,10 +102,16 @@ class Learner(Component):
     registry = learners
     accepts: ClassVar[Data] = Data.TABLE
     tasks: ClassVar[tuple[str, ...]] = CLASSIFICATION
+    needs_preparation: ClassVar[bool] = False
+    """Whether it is of little use on a few rows unless it was `prepared`."""
 
     def fit(self, train: Task, seed: int) -> Model:
         """Called through `fit_model`, so there is at least one row with a class and a weight."""
         raise NotImplementedError
+
+    def prepared(self, base: Task, seed: int) -> "Learner":
+        """A learner for new classes, which keeps whatever carries over from those of `base`."""
+        return self
 
     def for_scoring(self) -> Self:
         """The same predictions, without the work that only a printed model needs."""

@@ -13,6 +13,7 @@ from mlrun.validation.answers import Answers
 from mlrun.validation.baseline import baseline, class_weights
 from mlrun.validation.learner import Learner, Model, fit_model, predict_variants
 from mlrun.validation.predictions import Predictions
+from mlrun.validation.preparation import prepared_once
 
 Result = TypeVar("Result")
 
@@ -29,6 +30,8 @@ class Split(NamedTuple):
     test_task: Task | None = None
     """What `test_rows` refer to, where that is another file."""
     trained_classes_only: bool = False
+    base: Task | None = None
+    """Rows of other classes, on which the learner is prepared first."""
 
     @property
     def train(self) -> Task:
@@ -58,6 +61,7 @@ def resample(learner: Learner, splits: Iterable[Split], keep_models: bool = Fals
 def run_split(learner: Learner, split: Split, keep_model: bool = False) -> Run:
     train, test = split.train, split.test
     started = perf_counter()
+    learner = prepared_once(learner, split.base, split.seed)
     model = fit_model(learner if keep_model else learner.for_scoring(), train, split.seed)
     fitted = perf_counter()
     answers = model.answer(test.features)

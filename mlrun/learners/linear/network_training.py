@@ -40,8 +40,12 @@ class Settings(NamedTuple):
     def rate_at(self, progress: float) -> float:
         if self.schedule == "constant":
             return self.learning_rate
-        warmed = min(progress / _WARM_UP_SHARE, 1)
-        return self.learning_rate * warmed * (1 + math.cos(math.pi * progress)) / 2
+        return self.learning_rate * cosine_share(progress)
+
+
+def cosine_share(progress: float) -> float:
+    """The share of the peak rate: it rises briefly, and then falls to 0."""
+    return min(progress / _WARM_UP_SHARE, 1) * (1 + math.cos(math.pi * progress)) / 2
 
 
 class Rows(NamedTuple):

@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.filters.filter import Chain, Filter, fit_filters
+from mlrun.filters.filter import Chain, Filter, fit_filters, fitted
 from mlrun.learners.meta.wrapping import Wrapper
 from mlrun.learners.weka_draws import (
     data_seeded,
@@ -29,6 +29,7 @@ from mlrun.validation.learner import (
     predict_variants,
 )
 from mlrun.validation.own_seed import seed_of
+from mlrun.validation.preparation import Prepared, prepare
 
 
 @stored("filtered-model")
@@ -71,6 +72,16 @@ class Filtered(Wrapper):
             return self._fit_with_draws(train, seed)
         chain, filtered = fit_filters(self._steps(), train, seed)
         return FilteredModel(chain, fit_model(self.base, filtered, seed))
+
+    def prepared(self, base: Task, seed: int) -> Learner:
+        """The filters are fitted once, on `base`."""
+        chain, filtered = fit_filters(self._steps(), base, seed)
+        inner = prepare(self.base, filtered, seed)
+
+        def fit_rows(train: Task, seed: int) -> FilteredModel:
+            return FilteredModel(chain, fit_model(inner, fitted(chain, train)[1], seed))
+
+        return Prepared(self, fit_rows)
 
     def _draws(self) -> bool:
         is_random = any(map(has_own_seed, (*self.filters, self.base)))

@@ -18,6 +18,7 @@ from mlrun.validation.learner import (
     fit_model,
     training_rows,
 )
+from mlrun.validation.preparation import prepare
 from mlrun.validation.splits import out_of_fold
 
 
@@ -51,6 +52,9 @@ class Wrapper(Learner):
 
     def for_scoring(self) -> Self:
         return replace(self, base=self.base.for_scoring())
+
+    def prepared(self, base: Task, seed: int) -> Learner:
+        return replace(self, base=prepare(self.base, base, seed))
 
 
 def own_out_of_fold(learner: Learner, train: Task, seed: int) -> OutOfFoldFit | None:

@@ -1,0 +1,1 @@
+"""Matching networks, which learn to compare rows."""
