@@ -13,10 +13,11 @@ from mlrun.spec.registry import Spec
 from mlrun.support.files import check_data_exists
 from mlrun.validation.chronology import follows, latest_time
 from mlrun.validation.costs import cost_matrix, own_costs, read_costs
+from mlrun.validation.episodes import as_novel
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.run_options import RunOptions
-from mlrun.validation.schemes import Scheme
+from mlrun.validation.schemes import Episodes, Scheme
 
 
 class Plan:
@@ -52,6 +53,8 @@ class Plan:
         test = None if source is None else pose_like(source, problem, self.reading, own_words)
         if test and problem.group and not follows(test.task, latest_time(problem.task)):
             self._check_groups_apart(problem, test, problem.group)
+        if test and isinstance(scheme, Episodes):
+            test = as_novel(test, problem.task)
         costs = costs_for(self.costs, judged, test or problem)
         return Setup(problem, scheme, self.run.seed, test, costs)
 

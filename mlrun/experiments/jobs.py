@@ -79,7 +79,7 @@ class Bench:
     def _splits_of(self, repeat: int) -> Iterator[Split]:
         task, test, scheme, seed = self._material
         if test is not None:
-            return iter([whole_split(task, seed, test)])
+            return scheme.splits_with(task, test, seed)
         if scheme.name == "bootstrap":
             return chain(scheme.splits(task, seed), [whole_split(task, seed)])
         return scheme.splits(task, seed + repeat)

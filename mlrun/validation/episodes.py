@@ -1,12 +1,16 @@
 """N-way, K-shot episodes: a few classes, a few rows of each."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
 
+from mlrun.data.problem import Problem
+from mlrun.data.retyping import distinct
 from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError
+from mlrun.support.text import listed
 from mlrun.validation.metrics import find_metric
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import Split
@@ -37,6 +41,29 @@ def episode_splits(
         drawn = np.array([rng.choice(rows, size, replace=False) for rows in chosen])
         train, test = drawn[:, :shots].ravel(), drawn[:, shots:].ravel()
         yield Split(task, rng.permutation(train), test, seed, trained_classes_only=True)
+
+
+def as_novel(test: Problem, base: Task) -> Problem:
+    """Test data to draw episodes from: it declares only its own classes, which should be new."""
+    from mlrun.data.matching import new_class_warnings
+
+    task = test.task
+    if task.kind != "classification":
+        return test
+    expected = new_class_warnings(task.target, base.target)
+    warnings = [each for each in test.dataset.warnings if each not in expected]
+    present = distinct(task.classes[task.has_class])
+    if shared := [task.target.labels[code] for code in present[np.isin(present, base.classes)]]:
+        warnings.append(
+            f"The learner is prepared on classes that the episodes have too: {listed(shared)}. "
+            "The figures are optimistic about new classes."
+        )
+    target = replace(task.target, labels=tuple(task.target.labels[code] for code in present))
+    outcomes = np.where(task.has_class, present.searchsorted(task.classes), np.nan)
+    return test._replace(
+        dataset=replace(test.dataset, warnings=tuple(warnings)),
+        task=replace(task, target=target, outcomes=outcomes),
+    )
 
 
 def accuracy_interval(predictions: Predictions) -> dict[str, float]:

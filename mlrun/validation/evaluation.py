@@ -19,9 +19,9 @@ from mlrun.validation.learner import Learner, Model, fit_model
 from mlrun.validation.metrics import CLASS_FIGURES, MACRO, WEIGHTED, Metric, summary_metrics
 from mlrun.validation.nesting import behind_shorthands
 from mlrun.validation.predictions import Predictions
+from mlrun.validation.preparation import prepared_once
 from mlrun.validation.resampling import Run, Split, resample
 from mlrun.validation.schemes import Scheme
-from mlrun.validation.splits import whole_split
 from mlrun.validation.tally import Tally
 
 
@@ -66,8 +66,8 @@ class Setup(Record):
                 warnings.append(
                     "The file is sorted by class, so its first rows are no fair sample."
                 )
-        is_split = not self.scheme.trains_on_everything and train.task.groups is None
-        if is_split and (share := copied_share(train.task.features)):
+        is_split = not self.scheme.trains_on_everything and test.task.groups is None
+        if is_split and (share := copied_share(test.task.features)):
             warnings.append(
                 f"About {share:.0%} of the rows repeat an earlier one, so test rows are trained on "
                 "too. Unless rows repeat by nature, the figures are optimistic: remove the copies, "
@@ -87,7 +87,7 @@ class Setup(Record):
     def splits(self) -> Iterator[Split]:
         if self.test is None:
             return self.scheme.splits(self.problem.task, self.seed)
-        return iter([whole_split(self.problem.task, self.seed, self.test.task)])
+        return self.scheme.splits_with(self.problem.task, self.test.task, self.seed)
 
     def evaluate(self, learner: Learner) -> "Evaluation":
         task = self.problem.task
@@ -100,7 +100,7 @@ class Setup(Record):
         if self.test is None:
             runs = self.scheme.run(learner, task, self.seed)
         else:
-            runs = resample(learner, self.splits(), keep_models=True)
+            runs = resample(learner, self.splits(), self.scheme.trains_on_everything)
         return self.scored(learner, tracked(runs, self.scheme.split_count(task), "folds"))
 
     def scored(self, learner: Learner, runs: Iterable[Run]) -> "Evaluation":
@@ -196,7 +196,9 @@ class Evaluation(Figures):
         if self.fitted:
             return self.fitted
         started = perf_counter()
-        model = fit_model(self.learner, self.setup.problem.task, self.setup.seed)
+        task, seed = self.setup.problem.task, self.setup.seed
+        base = task if self.setup.test and not self.setup.scheme.trains_on_everything else None
+        model = fit_model(prepared_once(self.learner, base, seed), task, seed)
         return model, perf_counter() - started
 
     def of_baseline(self, metrics: list[Metric]) -> dict[str, float]:

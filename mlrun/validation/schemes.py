@@ -37,6 +37,13 @@ _USUAL_FOLDS = 10
 _FORWARD_FOLDS = 5
 _COPIES_IN_ONE_PASS = 7
 """Each row has a baseline of its own, and running totals behind it."""
+_TEST_HELP = (
+    "A file to test on, after training on all of the data. With episodes, the file of new classes "
+    "that they are drawn from."
+)
+_TEST_OPTIONS_HELP = (
+    "Options for reading the test file where it differs, in one string: '--sheet 2'."
+)
 
 
 def _repeats_option() -> int:
@@ -73,6 +80,10 @@ class Scheme(Component, Record):
 
     def splits(self, task: Task, seed: int) -> Iterator[Split]:
         raise MlrunError(f"{self.name} validation cannot be used here.", "Use --validation cv.")
+
+    def splits_with(self, task: Task, test: Task, seed: int) -> Iterator[Split]:
+        """In place of `splits`, where there is a test file."""
+        yield whole_split(task, seed, test)
 
     def split_count(self, task: Task) -> int:
         return 1
@@ -286,10 +297,8 @@ class SuppliedTest(Scheme):
 
     trains_on_everything: ClassVar[bool] = True
 
-    test: str = option(REQUIRED, "A file to test on, after training on all of the data.")
-    test_options: str | None = option(
-        None, "Options for reading the test file where it differs, in one string: '--sheet 2'."
-    )
+    test: str = option(REQUIRED, _TEST_HELP)
+    test_options: str | None = option(None, _TEST_OPTIONS_HELP)
 
     def title(self, task_kind: str) -> str:
         return "Error on test data"
@@ -308,12 +317,17 @@ class Episodes(Scheme):
     shots: int = option(5, "Training rows for each class of an episode.", at_least=1)
     queries: int = option(15, "Test rows for each class of an episode, at most.", at_least=1)
     episodes: int = option(600, "How many episodes to draw.", at_least=2, at_most=MOST_REPEATS)
+    test: str | None = option(None, _TEST_HELP)
+    test_options: str | None = option(None, _TEST_OPTIONS_HELP)
 
     def may_group_copies(self) -> bool:
         return False
 
     def splits(self, task: Task, seed: int) -> Iterator[Split]:
         return episode_splits(task, self.ways, self.shots, self.queries, self.episodes, seed)
+
+    def splits_with(self, task: Task, test: Task, seed: int) -> Iterator[Split]:
+        return (split._replace(base=task) for split in self.splits(test, seed))
 
     def split_count(self, task: Task) -> int:
         return self.episodes
@@ -322,7 +336,8 @@ class Episodes(Scheme):
         return "Few-shot episodes"
 
     def description(self) -> str:
-        return f"{self.episodes} episodes, {self.ways or 'up to 5'}-way, {self.shots}-shot"
+        novel = f", of the classes in {self.test}" if self.test else ""
+        return f"{self.episodes} episodes, {self.ways or 'up to 5'}-way, {self.shots}-shot{novel}"
 
     def estimate(
         self, held_out: Predictions, learner: Learner, task: Task, seed: int
