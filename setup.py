@@ -8,8 +8,11 @@ from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
 CHECK_BOUNDS = os.environ.get("MLRUN_CHECK_BOUNDS") == "1"
+# A wheel for others has to have every kernel; an install falls back on their sources.
+REQUIRE_KERNELS = os.environ.get("MLRUN_REQUIRE_KERNELS") == "1"
 # Fused multiply-adds round differently, which would change ties between machines.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+GCC_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+FLAGS = ["/fp:precise"] if sys.platform == "win32" else GCC_FLAGS
 # Unless it is named, glibc gives its oldest and slowest exp and log.
 LIBRARIES = ["m"] if sys.platform == "linux" else []
 SAMPLES = {"mlrun.datasets": "datasets", "mlrun.configs": "configs"}
@@ -39,7 +42,7 @@ kernels = cythonize(
     quiet=True,
 )
 for kernel in kernels:
-    kernel.optional = True  # cythonize does not carry this setting over
+    kernel.optional = not REQUIRE_KERNELS  # cythonize does not carry this setting over
 
 setup(
     packages=[*find_packages(include=["mlrun", "mlrun.*"]), *SAMPLES],
