@@ -84,7 +84,7 @@ def test_an_output_that_excel_has_open_is_refused_before_any_work(tmp_path, monk
 
     (output := tmp_path / "rows.csv").touch()
     check_outputs([output], [])
-    monkeypatch.setattr(type(output), "open", refuse)
+    monkeypatch.setattr(type(output), "rename", refuse)
     with pytest.raises(MlrunError, match="has this file open"):
         check_outputs([output], [])
 

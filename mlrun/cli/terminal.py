@@ -75,6 +75,11 @@ def _share_a_destination() -> bool:
 
 
 def _wants_colour(stream: Any) -> bool:
+    if sys.platform == "win32" and stream.isatty():
+        from rich.console import detect_legacy_windows
+
+        if detect_legacy_windows():  # such a console would print the escape codes
+            return False
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 

@@ -94,10 +94,10 @@ def _is_writable(output: Path) -> bool:
 
 
 def _is_held_open(output: Path) -> bool:
-    """Windows lets a program keep others from replacing a file that it has open."""
+    """Windows cannot replace a file that is open. Renaming it to its own name finds that out."""
     try:
         if sys.platform == "win32" and output.is_file():
-            output.open("r+b").close()
+            output.rename(output)
     except PermissionError:
         return True
     return False
