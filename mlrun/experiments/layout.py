@@ -117,7 +117,12 @@ class Layout:
     @property
     def validation(self) -> str:
         """How the data sets are split, in words."""
-        described = dict.fromkeys(source.scheme.description() for source in self.sources)
+        described = dict.fromkeys(
+            source.scheme.description()
+            + " (optimistic: it trains on the future)"
+            * (source.optimistic and source.scheme.name != "training")
+            for source in self.sources
+        )
         return f"{'; '.join(described)}, seed {self.sources[0].seed}"
 
     def with_distinct_names(self) -> "Layout":

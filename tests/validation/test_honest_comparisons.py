@@ -15,7 +15,9 @@ def test_boosting_beats_a_line_on_a_trend_only_if_shuffled_and_that_is_marked():
         {"date": pd.date_range("2011-01-01", periods=400), "rented": days / 3 + spells}
     )
     forward = mlrun.compare(rentals, LEARNERS).content()
-    shuffled = mlrun.compare(rentals, LEARNERS, validation="cv", repeats=1).content()
+    report = mlrun.compare(rentals, LEARNERS, validation="cv", repeats=1)
+    assert "10-fold cross-validation (optimistic" in report.text()
+    shuffled = report.content()
     assert shuffled["results"][1]["verdict"] == "better" != forward["results"][1]["verdict"]
     assert forward["results"][1]["mean"] > forward["results"][0]["mean"]
     assert not forward["data"][0]["validation"]["optimistic"]
