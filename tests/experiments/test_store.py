@@ -142,7 +142,7 @@ def test_results_joins_the_experiments_that_are_alike(store):
     statuses = {(each["data"], each["learner"]): each["status"] for each in joined.results}
     assert [*statuses][:3] == [("vote", "zeror"), ("vote", "oner"), ("vote", "knn")]
     assert [*statuses.values()] == ["not run"] * 2 + ["done"] * 4
-    assert joined.store_notes[0].startswith("Not shown in full: --experiment 1 (1 learner on iris")
+    assert joined.notes[0].startswith("Not shown in full: --experiment 1 (1 learner on iris")
     assert mlrun.results(store, experiment=1).results[0]["splits"] == 2
     picked = mlrun.results(store, data="iris", learners=["knn", 1]).results
     assert [(each["learner"], each["verdict"]) for each in picked] == [
@@ -154,7 +154,7 @@ def test_results_joins_the_experiments_that_are_alike(store):
 def test_only_the_latest_hidden_experiments_are_described(store):
     for folds in range(2, 8):
         mlrun.compare("iris.arff", "zeror", store=store, folds=folds, repeats=1, jobs=1)
-    assert mlrun.results(store).store_notes[3:] == ["Nor are the earlier experiments 1, 2."]
+    assert mlrun.results(store).notes[3:] == ["Nor are the earlier experiments 1, 2."]
 
 
 def test_a_store_of_format_1_opens(old_store):
