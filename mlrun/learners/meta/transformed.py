@@ -12,6 +12,7 @@ from mlrun.learners.meta.wrapping import Wrapper, WrappingModel, own_out_of_fold
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
+from mlrun.support.text import significant
 from mlrun.validation.answers import Answers
 from mlrun.validation.learner import (
     REGRESSION,
@@ -31,6 +32,8 @@ _LARGEST_LOG, _LARGEST_ROOT = 345, 1e75
 @dataclass(frozen=True)
 class ClassScale:
     function: Literal["none", "log", "log1p", "sqrt"] = "none"
+    ceiling: float | None = None
+    """The most that comes back."""
 
     def forward(self, values: np.ndarray) -> np.ndarray:
         if self.function == "none":
@@ -44,9 +47,11 @@ class ClassScale:
         if self.function == "none":
             return values
         if self.function == "sqrt":
-            return values.clip(0, _LARGEST_ROOT) ** 2
-        values = values.clip(max=_LARGEST_LOG)
-        return np.exp(values) if self.function == "log" else np.expm1(values.clip(0))
+            values = values.clip(0, _LARGEST_ROOT) ** 2
+        else:
+            values = values.clip(max=_LARGEST_LOG)
+            values = np.exp(values) if self.function == "log" else np.expm1(values.clip(0))
+        return values if self.ceiling is None else values.clip(max=self.ceiling)
 
     def applied_to(self, train: Task) -> Task:
         return replace(train, outcomes=self.forward(train.outcomes))
@@ -84,6 +89,12 @@ class Transformed(Wrapper):
     function: Literal["log", "sqrt"] = option(
         "log", "The scale. Where the class has zeros, log is ln(1 + class)."
     )
+    ceiling: float | None = option(
+        2.0,
+        "No prediction exceeds this multiple of the largest training value, since transforming "
+        "back magnifies an error on an extreme row. Give none to forecast steep growth.",
+        at_least=1,
+    )
 
     def scale_for(self, train: Task) -> ClassScale:
         name, least = train.target.name, np.nanmin(train.outcomes)
@@ -94,7 +105,10 @@ class Transformed(Wrapper):
                 f"{found}.",
                 "Leave out --class-transform.",
             )
-        return ClassScale("log1p" if self.function == "log" and least == 0 else self.function)
+        return ClassScale(
+            "log1p" if self.function == "log" and least == 0 else self.function,
+            self.ceiling and self.ceiling * float(np.nanmax(train.outcomes)),
+        )
 
     def fit(self, train: Task, seed: int) -> TransformedModel:
         scale = self.scale_for(train)
@@ -107,13 +121,16 @@ class Transformed(Wrapper):
 
     def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> Model:
         assert isinstance(model, TransformedModel)
-        if self.scale_for(new).function == "log1p" and model.scale.function == "log":
+        kept, scale = model.scale, self.scale_for(new)
+        if scale.function == "log1p" and kept.function == "log":
             raise MlrunError(
                 f"the model is of the logarithm of '{new.target.name}', which here holds 0.",
                 "Train on all rows.",
             )
-        inner = self.base.update(model.model, model.scale.applied_to(new), earlier_weight, seed)
-        return replace(model, model=inner)
+        if (scale.ceiling or 0) > (kept.ceiling or 0):
+            kept = replace(kept, ceiling=scale.ceiling)
+        inner = self.base.update(model.model, kept.applied_to(new), earlier_weight, seed)
+        return _around(inner, kept, new)
 
     @classmethod
     def predict_variants(
@@ -130,5 +147,6 @@ class Transformed(Wrapper):
 
 def _around(model: Model, scale: ClassScale, train: Task) -> TransformedModel:
     shown = {"log": "ln({})", "log1p": "ln(1 + {})", "sqrt": "sqrt({})"}[scale.function]
-    preface = f"This model is of {shown.format(train.target.name)}, and is transformed back:"
+    limit = "" if scale.ceiling is None else f" to at most {significant(scale.ceiling, 6)}"
+    preface = f"This model is of {shown.format(train.target.name)}, and is transformed back{limit}:"
     return TransformedModel(model, preface, scale)

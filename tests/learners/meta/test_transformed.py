@@ -5,6 +5,7 @@ from sklearn.compose import TransformedTargetRegressor
 from sklearn.linear_model import LinearRegression
 
 from mlrun.support.errors import MlrunError
+from mlrun.validation.learner import learners
 from tests.tasks import fitted, numeric_task, rows_like
 
 
@@ -35,3 +36,20 @@ def test_wild_rows_get_finite_predictions_that_are_not_negative():
 def test_negative_values_are_refused():
     with pytest.raises(MlrunError, match="0 or more, and 'y' holds -2"):
         fitted("linear --class-transform log", numeric_task([1, 2, 3], [1, -2, 3]))
+
+
+def test_an_extreme_row_gets_twice_the_largest_training_value_unless_the_ceiling_is_lifted():
+    task = numeric_task([1, 2, 3, 4], [2, 4, 8, 16])
+    rows = rows_like(task, [4.5], [10])
+    model = fitted("linear --class-transform log", task)
+    assert_allclose(model.predict(rows), [2**4.5, 32], 1e-5)
+    assert "transformed back to at most 32:" in model.describe()
+    unbounded = fitted("transformed --base linear --ceiling none", task)
+    assert_allclose(unbounded.predict(rows), [2**4.5, 1024], 1e-5)
+
+
+def test_an_update_with_larger_values_raises_the_ceiling():
+    old, new = numeric_task([1, 2], [2, 4]), numeric_task([8, 9], [200, 400])
+    learner = learners.build("knn --class-transform log")
+    model = learner.update(learner.fit(old, 1), new, 2, 1)
+    assert_allclose(model.predict(new.features), [200, 400])
