@@ -22,7 +22,6 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_csv_name, check_outputs, write_text
 from mlrun.support.threads import using_jobs
-from mlrun.validation.answers import Answers
 from mlrun.validation.run_options import RunOptions
 
 if TYPE_CHECKING:
@@ -71,10 +70,10 @@ class Predictor:
         step = _MOST_PROBABILITIES // (baseline.size + 4 * (self._reasons or 0)) + 1
         for start in range(0, max(count, 1), step):
             part = np.arange(start, min(start + step, count))
-            answers = Answers(np.empty((0, *baseline.shape)))
             features = rows.features if count <= step else rows.features.take(part)
-            if count:
-                answers = self.trained.answer(features)
+            # Without rows, a made-up one shows which columns the answers have.
+            asked = features if count else self.trained.background_rows.take([0])
+            answers = self.trained.answer(asked).take(slice(len(part)))
             reasons = {}
             if self._reasons:
                 with damage_reported(self.trained.origin):

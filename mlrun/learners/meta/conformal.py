@@ -25,6 +25,8 @@ _MOST_ROWS_FOR_WIDTHS = 50_000
 _MOST_COLUMNS_FOR_WIDTHS = 200
 _LEAST_WIDTH = 0.1
 """Added to each row's expected error, which is in units of the mean error."""
+_ROUNDING = 1e-14
+"""The least relative radius, so that a prediction that is right but for rounding is covered."""
 
 
 @stored("label-set-model")
@@ -56,6 +58,7 @@ class IntervalModel(WrappingModel):
         if self.widths is not None:
             inputs = _width_inputs(features, self.columns, centres)
             radii = radii * (self.widths.predict(inputs) + _LEAST_WIDTH)
+        radii = np.maximum(radii, _ROUNDING * np.abs(centres))
         bounds = self.scale.back(np.column_stack([centres - radii, centres + radii]))
         return Answers(predicted, intervals=bounds)
 
@@ -88,7 +91,7 @@ class Conformal(Wrapper):
             needed = np.where(predicted.argmax(axis=1) == held_out.classes, 1.0, own)
             return LabelSetModel(model, preface, -self._quantile(-needed, held_out.weights))
         scales = (e.scale_for(train) for e in wrappers_of(self.base) if isinstance(e, Transformed))
-        scale = next(scales, ClassScale())
+        scale = replace(next(scales, ClassScale()), ceiling=None)
         centres = scale.forward(predicted)
         errors = np.abs(scale.forward(held_out.outcomes) - centres)
         if len(rows) < _FEWEST_ROWS_FOR_WIDTHS or not errors.any():

@@ -100,3 +100,20 @@ def test_a_store_keeps_the_intervals(data, learner, tmp_path):
     stored = mlrun.results(tmp_path / "s.sqlite").figures()
     summary = mlrun.evaluate(data, learner, **shared).summary
     assert_allclose([stored[name] for name in metrics], [summary[name] for name in metrics])
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "columns"),
+    [(np.linspace(0, 1, 20), ["lower", "upper"]), (["a", "b"] * 10, ["labels", "p_a", "p_b"])],
+)
+def test_a_table_without_rows_gets_the_columns_of_intervals(outcomes, columns):
+    rows = pd.DataFrame({"x": np.linspace(0, 1, 20) ** 2, "y": outcomes})
+    table = mlrun.predict(mlrun.train(rows, "knn", interval=0.8), rows[["x"]][:0])
+    assert table.empty
+    assert list(table) == ["row", "predicted", *columns]
+
+
+@pytest.mark.parametrize("learner", ["auto --effort low", "zeror --class-transform log"])
+def test_a_constant_is_covered_despite_rounding(learner):
+    task = numeric_task(np.arange(30), np.full(30, 78.905417))
+    assert covered(fitted(f"{learner} --interval 0.9", task), task).all()
