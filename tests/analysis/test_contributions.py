@@ -23,6 +23,7 @@ from tests.tasks import (
     fitted,
     mixed_task,
     numeric_task,
+    rows_like,
     sample,
 )
 
@@ -210,3 +211,12 @@ def test_the_background_has_the_columns_values_but_not_the_rows():
     background = background_of(numeric_task(values, values[:, 0])).values
     assert_allclose(background.mean(axis=0), values.mean(axis=0), atol=1)
     assert not (np.diff(background) == 1000).all(axis=1).any()
+
+
+def test_a_row_has_reasons_where_its_probability_and_the_baseline_both_round_to_1():
+    task = numeric_task([[90, 10], [10, 90]], [0, 1], labels="ab")
+    model, row = fitted("naive-bayes --distribution multinomial", task), rows_like(task, [40, 0])
+    reasons = assert_adds_up(model, row, rows_like(task, [30, 0], [30, 0]))
+    assert reasons.baseline == model.predict(row)[0, 0] == 1
+    assert reasons.names.tolist() == [["x0 = 40", None]]
+    assert_allclose(reasons.contributions[0, 0], (11 / 91) ** 30 - (11 / 91) ** 40)

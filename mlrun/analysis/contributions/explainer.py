@@ -72,6 +72,9 @@ class Linked(Explainer):
     def contributions(self, features: Table, mix: np.ndarray) -> np.ndarray:
         start, end = self._inner.baseline, self._scores(features).reshape(len(features), -1)
         count = len(start)
+        if len(self.baseline) > 1:
+            # Probabilities add up to 1, so the others tell how one moves that rounds to 1.
+            mix = mix - mix[:, [self.baseline.argmax()]]
         steps = 8 if 1 < count <= _MOST_SCORES_FOR_FINE_STEPS else 2
         scores, reached = np.tile(start, (len(end), 1)), mix @ self.baseline
         rises = np.zeros(end.shape)
