@@ -115,12 +115,17 @@ def as_frame(columns: Mapping[str, Any], target: Attribute) -> "pd.DataFrame":
     import pandas as pd
 
     columns = dict(columns)
-    typed: dict[str, Any] = {"True": True, "False": False}
-    typed |= {label: int(label) for label in target.labels if re.fullmatch(r"0|-?[1-9]\d*", label)}
-    for name in {"actual", "predicted"} & set(columns):
-        if target.labels and {*target.labels, *columns[name]} <= {*typed, None}:
-            columns[name] = [typed.get(label, np.nan) for label in columns[name]]
+    if target.labels and not any(isinstance(_python_value(each), str) for each in target.labels):
+        for name in {"actual", "predicted"} & set(columns):
+            values = {label: _python_value(label) for label in set(columns[name]) - {None}}
+            columns[name] = [values.get(label, np.nan) for label in columns[name]]
     return pd.DataFrame(columns)
+
+
+def _python_value(label: str) -> int | str:
+    if re.fullmatch(r"0|-?[1-9]\d*", label):
+        return int(label)
+    return {"True": True, "False": False}.get(label, label)
 
 
 def as_typed(target: Attribute, cells: np.ndarray) -> np.ndarray:

@@ -105,3 +105,10 @@ def test_many_rows_may_be_mappings_columns_or_a_frame(tmp_path):
 def test_rows_without_names_are_refused(trained):
     with pytest.raises(mlrun.MlrunError, match="row 1 is of type list"):
         mlrun.load_model(trained).predict([[41, 1200]])
+
+
+def test_a_class_that_training_lacked_leaves_actual_and_predicted_comparable():
+    rows = pd.DataFrame({"x": [0.5, 1.5, 7.5, 8.5], "y": [1, 1, 2, 2]})
+    model = mlrun.load_model(mlrun.train(rows, "knn", task="classification"))
+    table = model.predict(rows.assign(y=[1, 1, 2, 3]))
+    assert (table.actual == table.predicted).tolist() == [True, True, True, False]
