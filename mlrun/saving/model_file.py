@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
-from mlrun.data.attribute import AttributeType
+from mlrun.data.attribute import Attribute, AttributeType
 from mlrun.data.reading.plan import Column
 from mlrun.data.reading.schema import Profile, Schema
 from mlrun.saving.migration import migrate_model
@@ -127,6 +127,8 @@ def _checked(trained: TrainedModel) -> TrainedModel:
     if trained.group_hashes.ndim != 1:
         raise TypeError("its groups are not a list")
     schema = trained.schema
+    if not all(isinstance(each, Attribute | None) for each in (schema.time, schema.weight)):
+        raise TypeError("its time or its weight is no column")
     texts, plan = list(schema.ids), schema.plan
     for column in plan.columns:
         configure(Column, settings_of(column))

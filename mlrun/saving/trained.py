@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from mlrun.data.attribute import Attribute
 from mlrun.data.background import unknown_background
 from mlrun.data.reading.schema import Schema
 from mlrun.data.row_hashes import checksum
@@ -46,10 +45,6 @@ class TrainedModel(MetaModel):
     """What sampled contributions start from; format 1 did not keep it."""
     origin: str = ""
     """The file that it was read from, if any."""
-
-    def __post_init__(self) -> None:
-        if not all(isinstance(e, Attribute | None) for e in (self.schema.time, self.schema.weight)):
-            raise TypeError("its time or its weight is no column")
 
     @property
     def background_rows(self) -> Table:
