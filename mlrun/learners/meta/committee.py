@@ -109,5 +109,5 @@ def fit_members(members: Sequence[Learner], train: Task, seed: int) -> tuple[Mod
     return tuple(thread_map(lambda member: fit_model(member, train, seed), members))
 
 
-def total_size(models: Sequence[Model]) -> float:
-    return sum(float(model.facts().get("size", 0)) for model in models)
+def total_size(models: Sequence[Model]) -> int:
+    return sum(int(model.facts().get("size", 0)) for model in models)
