@@ -35,7 +35,7 @@ WRONG = {
     "curve roc iris.arff --learner knn --learner 'c45 -k 3'": "no option 'k'",
     "curve roc iris.arff --learner knn --bins 3": "does not apply",
     "curve learning iris.arff --learner knn --metric acuracy": "no metric",
-    "explain iris.arff --learner knn --row 3 --top 2": "does not apply",
+    "explain iris.arff --learner knn --row 3 --shuffles 2": "does not apply",
     "rank iris.arff --method info-gain --folds 3": "does not apply",
     "recommend iris.csv --top 3": "--user",
     "project iris.arff --components 2 --variance 0.5": "Give one",
