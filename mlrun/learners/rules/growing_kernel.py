@@ -172,14 +172,14 @@ class Grower:
         slot: cython.size_t
         count: cython.Py_ssize_t = self.count
         # Local names, or the compiler must assume that marking a byte moves the arrays.
-        codes: cython.const[cython.int][::1] = self.reader.dense[column]
+        codes: cython.const[cython.int][:, ::1] = self.reader.dense
         rows: cython.int[::1] = self.rows
         signs: cython.uchar[::1] = self.row_signs
         weights: cython.double[::1] = self.row_weights
         tally: cython.double[:, ::1] = self.tally
         marks: cython.uchar[::1] = self.marks
         for at in range(count):
-            slot = codes[rows[at]] + 1
+            slot = codes[column, rows[at]] + 1
             tally[slot, signs[at]] += weights[at]
             marks[slot // 8] = 1
 
