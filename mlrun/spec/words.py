@@ -97,11 +97,13 @@ def as_word(value: Any) -> str:
     if isinstance(value, tuple | dict):
         value = _as_json(value)
     text = str(value).lower() if value is None or isinstance(value, bool) else str(value)
-    # Quotes inside quotes would triple with each level.
-    if isinstance(value, Component) and text.count("'") > _MOST_QUOTES:
+    # Quotes inside quotes would multiply with each level.
+    if isinstance(value, Component) and text.count("'") + text.count("\\") > _MOST_QUOTES:
         text = _as_json(value)
     # Double quotes read better than shlex's way of putting single quotes inside single quotes.
-    return f'"{text}"' if "'" in text and not set(text) & set('"\\$`') else shlex.quote(text)
+    if "'" in text and not set(text) & set("$`!"):
+        return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
+    return shlex.quote(text)
 
 
 def _as_json(value: Any) -> str:

@@ -148,3 +148,12 @@ def test_other_ways_to_say_the_same(typed, meaning):
 )
 def test_a_learner_is_shown_in_its_shortest_form(words):
     assert str(learners.build(words)) == words
+
+
+def test_deeply_nested_learners_are_shown_in_words_that_can_be_read_and_typed():
+    learner = learners.build("tuned --base knn --tune '{k: [1, 5]}' --calibrate --interval 0.9")
+    assert str(learner) == (
+        r"""conformal --base "calibrated --base \"tuned --base knn """
+        r'''--tune '{\\\"k\\\": [1, 5]}'\""'''
+    )
+    assert learners.build(str(learner)) == learner
