@@ -9,20 +9,18 @@ import numpy as np
 import pandas as pd
 
 from mlrun.api.predict import predict
-from mlrun.api.saved_models import ModelSource, trained_model
+from mlrun.api.saved_models import ModelSource
+from mlrun.api.show import show
 from mlrun.data.matching import match_rows
 from mlrun.data.single_row import RowReader
 from mlrun.reports.model import ModelReport
 from mlrun.reports.prediction_table import as_frame, predicted_columns
-from mlrun.saving.trained import TrainedModel
 from mlrun.support.errors import MlrunError
 
 
-class LoadedModel:
-    """A trained model that stays in memory, to answer many calls."""
-
-    def __init__(self, trained: TrainedModel) -> None:
-        self.trained = trained
+class LoadedModel(ModelReport):
+    """A trained model that stays in memory, to answer many calls. Every function that takes a
+    model takes this too."""
 
     def __repr__(self) -> str:
         return f"<Model of {self.trained.schema.target.name}: {self.trained.learner}>"
@@ -47,7 +45,7 @@ class LoadedModel:
             table = self._predict_one(row)
             table.index = rows.index
             return table
-        return predict(ModelReport(self.trained, None), rows, **settings)
+        return predict(self, rows, **settings)
 
     @cached_property
     def _reader(self) -> RowReader:
@@ -65,7 +63,8 @@ class LoadedModel:
 
 def load_model(model: ModelSource) -> LoadedModel:
     """Read a model file once; `.predict(rows)` then answers from memory."""
-    return LoadedModel(trained_model(model))
+    shown = show(model)
+    return LoadedModel(shown.trained, shown.file)
 
 
 def _frame_of(columns: Mapping[str, Any]) -> pd.DataFrame:

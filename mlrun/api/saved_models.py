@@ -23,7 +23,7 @@ from mlrun.validation.run_options import RunOptions
 from mlrun.validation.schemes import SuppliedTest, Training
 
 ModelSource = PathLike | ModelReport
-"""A model file, or what `mlrun.train` returned."""
+"""A model file, or what `mlrun.train` or `mlrun.load_model` returned."""
 
 
 def trained_model(source: ModelSource) -> TrainedModel:

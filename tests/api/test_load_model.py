@@ -112,3 +112,12 @@ def test_a_class_that_training_lacked_leaves_actual_and_predicted_comparable():
     model = mlrun.load_model(mlrun.train(rows, "knn", task="classification"))
     table = model.predict(rows.assign(y=[1, 1, 2, 3]))
     assert (table.actual == table.predicted).tolist() == [True, True, True, False]
+
+
+def test_a_loaded_model_serves_wherever_a_model_does(tmp_path):
+    rows = pd.DataFrame({"x": [0.5, 1.5, 7.5, 8.5], "y": list("aabb")})
+    mlrun.train(rows, "knn", tmp_path / "m.model")
+    model = mlrun.load_model(tmp_path / "m.model")
+    assert mlrun.predict(model, rows).predicted.tolist() == list("aabb")
+    assert mlrun.evaluate(rows, model=model).figures()["accuracy"] == 1
+    assert mlrun.train(rows[1:], update=model).trained.instances == 7
