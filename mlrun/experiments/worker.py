@@ -129,10 +129,10 @@ def _kill(process: Any) -> None:
 
     # Windows cannot end a group, so we look for the descendants while their ancestor lives.
     descendants = []
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         descendants = psutil.Process(process.pid).children(recursive=True)
     for each in (process, *descendants):  # parents first, or they would start others
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             each.kill()
 
 

@@ -96,11 +96,15 @@ class Cells:
     def shapes(self) -> Shapes:
         return self.cache.get(Shapes) or self.cache.setdefault(Shapes, self._shapes())
 
+    def _views(self, *arrays: np.ndarray) -> list[memoryview]:
+        """A kernel's arguments. Uncompiled, it would overflow with numpy's numbers."""
+        return [self.data, *(array.data for array in (self.starts, self.ends, *arrays))]
+
     def _distinct(self) -> Distinct:
         size = len(self)
         codes, firsts, counts = (np.zeros(size, np.int32) for _ in range(3))
         tables = np.empty(size, np.int64), np.zeros(2 << size.bit_length(), np.int32)
-        count = number_texts(self.data, self.starts, self.ends, codes, firsts, counts, *tables)
+        count = number_texts(*self._views(codes, firsts, counts, *tables))
         return Distinct(codes, self.take(firsts[:count]), counts[:count].copy())
 
     def _shapes(self) -> Shapes:
@@ -115,9 +119,7 @@ class Cells:
             np.zeros(most + 1, np.int32),
         )
         tables = np.empty(most, np.int64), np.zeros(4 << most.bit_length(), np.int16)
-        used = number_shapes(
-            self.data, self.starts, self.ends, codes, room, counts, *tables, significands
-        )
+        used = number_shapes(*self._views(codes, room, counts, *tables, significands))
         texts = str(room[:used].data, "utf-8", "surrogateescape").split("\udcff")[:-1]
         sizes = counts[: len(texts)].tolist()
         if shapeless := int(counts[most]):
