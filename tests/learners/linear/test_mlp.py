@@ -85,7 +85,9 @@ def test_the_input_penalty_shuts_out_noise():
     assert share_of_noise(4) < share_of_noise(0) / 2
 
 
-@pytest.mark.parametrize("learner", ["mlp", "mlp --dropout 0.3", "MultilayerPerceptron -H 4 -N 80"])
+@pytest.mark.parametrize(
+    "learner", ["mlp", "mlp --dropout 0.3", "MultilayerPerceptron -H 8 -N 120"]
+)
 def test_it_learns_what_no_line_separates(learner):
     cells = np.random.default_rng(0).uniform(-1, 1, (200, 2))
     task = numeric_task(cells, cells.prod(axis=1) > 0, labels="ab")
