@@ -14,11 +14,10 @@ from mlrun.data.load import read
 from mlrun.data.problem import Problem, pose, predictors
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles, named_roles
-from mlrun.data.table import Table
+from mlrun.data.table import Table, side_by_side
 from mlrun.data.task import NO_CLASS, Task
 from mlrun.data.writers.save import csv_losses, save
 from mlrun.data.writers.write_options import ConvertOptions
-from mlrun.filters.cells import side_by_side
 from mlrun.filters.filter import Filter, fit_filters
 from mlrun.filters.filter import filters as registry
 from mlrun.spec.registry import Spec

@@ -74,7 +74,7 @@ def packaged(
     trained = TrainedModel(
         learner=learner,
         model=model,
-        schema=problem.schema,
+        schema=problem.schema.with_optional(learner.error_columns),
         baseline=baseline(problem.task),
         data_name=problem.dataset.name,
         instances=len(problem.task),

@@ -23,7 +23,7 @@ from mlrun.data.retyping import (
     number_in,
     with_columns,
 )
-from mlrun.data.table import Table
+from mlrun.data.table import Table, side_by_side
 from mlrun.data.units import check_unit
 from mlrun.data.unseen_labels import with_unseen_hidden
 from mlrun.support.errors import MlrunError, did_you_mean, located
@@ -54,7 +54,7 @@ def match_rows(
     position, *others = namesakes(wanted, [each.name for each in dataset.attributes])
     target, outcomes = schema.target, None
     with located(dataset.origin):
-        features, unseen_counts = _features(dataset, schema.features, notes, warnings)
+        features, unseen_counts = _features(dataset, schema, notes, warnings)
         _check_units(dataset, schema)
         if position is not None:
             target, outcomes = _converted(dataset, position, schema.target, notes)
@@ -82,11 +82,24 @@ def new_class_warnings(target: Attribute, trained: Attribute) -> list[str]:
     ]
 
 
+def _with_optional_columns(dataset: Dataset, schema: Schema) -> Dataset:
+    """Those that the rows lack are added, empty."""
+    found = namesakes(schema.optional, [attribute.name for attribute in dataset.attributes])
+    absent = [
+        Attribute(name) for name, at in zip(schema.optional, found, strict=True) if at is None
+    ]
+    if not absent:
+        return dataset
+    empty = Table(absent, np.full((len(dataset.table), len(absent)), np.nan))
+    return replace(dataset, table=side_by_side([dataset.table, empty]))
+
+
 def _features(
-    dataset: Dataset, attributes: Sequence[Attribute], notes: list[str], warnings: list[str]
+    dataset: Dataset, schema: Schema, notes: list[str], warnings: list[str]
 ) -> tuple[Table, np.ndarray]:
-    """Just these columns, found by name, with their labels' codes. An unseen label becomes missing,
-    and is counted. A string attribute keeps the texts of `dataset`."""
+    """The schema's features, found by name, with their labels' codes. An unseen label becomes
+    missing, and is counted. A string attribute keeps the texts of `dataset`."""
+    dataset, attributes = _with_optional_columns(dataset, schema), schema.features
     wanted = [attribute.name for attribute in attributes]
     found = namesakes(wanted, [attribute.name for attribute in dataset.attributes])
     if absent := [name for name, at in zip(wanted, found, strict=True) if at is None]:
@@ -201,6 +214,7 @@ def _without_unseen(
     if unseen.any():
         (warnings if unseen.mean() > 0.5 else notes).append(
             f"'{attribute.name}' has labels that the training data lacks, taken as missing in "
-            f"{counted(unseen.sum(), 'row')}: {listed(attribute.labels[known_count:])}."
+            f"{counted(unseen.sum(), 'row')}: {listed(attribute.labels[known_count:])}. "
+            "Only the filter hierarchy can use them."
         )
     return with_unseen_hidden(codes, known_count)

@@ -113,6 +113,18 @@ class Table:
         return self.cells.tocsc()
 
 
+def side_by_side(parts: Sequence[Table]) -> Table:
+    if len(parts) == 1:
+        return parts[0]
+    attributes = [attribute for part in parts for attribute in part.attributes]
+    if any(part.is_sparse for part in parts):
+        from scipy.sparse import csr_array, hstack
+
+        return Table(attributes, hstack([csr_array(part.cells) for part in parts], format="csr"))
+    cells: Any = np.empty((len(parts[0]), len(attributes)), order="F")
+    return Table(attributes, np.concatenate([part.cells for part in parts], axis=1, out=cells))
+
+
 def positions(rows: "ArrayLike") -> np.ndarray:
     rows = np.asarray(rows)
     return np.flatnonzero(rows) if rows.dtype == bool else np.ascontiguousarray(rows, np.int64)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.table import Table
+from mlrun.data.table import Table, side_by_side
 from mlrun.support.memory import require_memory_per_job
 
 CellMap = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -101,18 +101,6 @@ def _coordinate_attributes(name: str, number: int, count: int, side: int) -> tup
     return tuple(
         Attribute(each, number=number, is_coordinate=True, picture_side=side) for each in names
     )
-
-
-def side_by_side(parts: Sequence[Table]) -> Table:
-    if len(parts) == 1:
-        return parts[0]
-    attributes = [attribute for part in parts for attribute in part.attributes]
-    if any(part.is_sparse for part in parts):
-        from scipy.sparse import csr_array, hstack
-
-        return Table(attributes, hstack([csr_array(part.cells) for part in parts], format="csr"))
-    cells: Any = np.empty((len(parts[0]), len(attributes)), order="F")
-    return Table(attributes, np.concatenate([part.cells for part in parts], axis=1, out=cells))
 
 
 def missing_cells(features: Table) -> tuple[np.ndarray, np.ndarray]:

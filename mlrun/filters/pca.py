@@ -7,9 +7,8 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.encoding import Encoding
-from mlrun.data.table import Table
+from mlrun.data.table import Table, side_by_side
 from mlrun.data.task import Task
-from mlrun.filters.cells import side_by_side
 from mlrun.filters.column_filter import NOMINAL, NUMERIC, ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.spec.options import option

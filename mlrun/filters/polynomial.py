@@ -9,9 +9,8 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.encoding import ColumnStatistics
-from mlrun.data.table import Table
+from mlrun.data.table import Table, side_by_side
 from mlrun.data.task import Task
-from mlrun.filters.cells import side_by_side
 from mlrun.filters.column_filter import NUMERIC, ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.spec.options import option

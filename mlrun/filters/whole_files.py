@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
-from mlrun.data.table import Table
+from mlrun.data.table import Table, side_by_side
 from mlrun.data.task import NO_CLASS, Task
-from mlrun.filters.cells import side_by_side
 from mlrun.filters.chain import FilterChain
 from mlrun.filters.drop_matching import DropMatching
 from mlrun.filters.filter import Filter

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.table import Table
-from mlrun.filters.cells import side_by_side
+from mlrun.data.table import Table, side_by_side
 from mlrun.filters.filter import Transform
 from mlrun.filters.words import term_counts
 from mlrun.support.stored import stored

@@ -115,7 +115,7 @@ PRESETS = (
         "bayes-net",
         {"structure": "naive", "pseudo-count": 0.5},
         {
-            "-D": {},
+            "-D": {"ad-tree": False},
             # Named without -P 1, K2 allows more parents.
             "-Q": lambda name: {"searches": True} if name.endswith(".local.K2") else None,
             "-E": lambda name: {} if name.endswith(".SimpleEstimator") else None,

@@ -42,6 +42,11 @@ class Component:
     def typed_name(self) -> str:
         return self.weka_name.name if self.weka_name else self.name
 
+    @property
+    def caveat(self) -> str:
+        """How its results can differ from those of the class of Weka's that was asked for."""
+        return self.weka_name.caveat if self.weka_name else ""
+
     def spec(self) -> dict[str, Any]:
         """Every setting as plain data, from which the registry builds an equal component."""
         return {self.registry.kind: self.name, **settings_of(self)}
@@ -155,8 +160,7 @@ def caveats(value: object) -> list[str]:
     """Those of a component or several, and of all the components inside."""
     if isinstance(value, Component):
         inner = [getattr(value, option.field) for option in options_of(type(value)).values()]
-        own = value.weka_name.caveat if value.weka_name else ""
-        return [text for text in dict.fromkeys([own, *caveats(inner)]) if text]
+        return [text for text in dict.fromkeys([value.caveat, *caveats(inner)]) if text]
     items = value if isinstance(value, list | tuple) else ()
     return list(dict.fromkeys(text for item in items for text in caveats(item)))
 

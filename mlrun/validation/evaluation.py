@@ -195,11 +195,12 @@ class Evaluation(Figures):
         """The model of all rows and the seconds that it took; fitted only if someone asks."""
         if self.fitted:
             return self.fitted
-        started = perf_counter()
         task, seed = self.setup.problem.task, self.setup.seed
         base = task if self.setup.test and not self.setup.scheme.trains_on_everything else None
-        model = fit_model(prepared_once(self.learner, base, seed), task, seed)
-        return model, perf_counter() - started
+        learner, preparing = prepared_once(self.learner, base, seed)
+        started = perf_counter()
+        model = fit_model(learner, task, seed)
+        return model, preparing + perf_counter() - started
 
     def of_baseline(self, metrics: list[Metric]) -> dict[str, float]:
         return figures_of(self.predictions.of_baseline(), metrics)

@@ -118,6 +118,11 @@ class Learner(Component):
         return self
 
     @property
+    def error_columns(self) -> tuple[str, ...]:
+        """The columns that it takes for the errors of measurements, and never as predictors."""
+        return ()
+
+    @property
     def prefers_tf_idf(self) -> bool:
         """Whether it learns better from weighted words and word pairs than from word counts."""
         return False

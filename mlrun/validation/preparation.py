@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from threading import Lock
+from time import perf_counter
 from typing import Any, ClassVar
 
 from mlrun.data.table import Table
@@ -36,7 +37,7 @@ class Prepared(Learner):
 def prepare(learner: Learner, base: Task, seed: int) -> Learner:
     prepared = learner.prepared(training_rows(learner, base), seed)
     if prepared is learner:
-        for inner in (each for each in _held_by(learner) if each.needs_preparation):
+        for inner in (each for each in held_by(learner) if each.needs_preparation):
             raise MlrunError(
                 f"{inner.name} cannot be prepared for new classes inside {learner.name}.",
                 f"Use {inner.name} by itself, or set several side by side with mlrun compare.",
@@ -44,24 +45,26 @@ def prepare(learner: Learner, base: Task, seed: int) -> Learner:
     return prepared
 
 
-def prepared_once(learner: Learner, base: Task | None, seed: int) -> Learner:
-    """For all the splits that share `base`, on whichever threads they run."""
+def prepared_once(learner: Learner, base: Task | None, seed: int) -> tuple[Learner, float]:
+    """For all the splits that share `base`, on whichever threads they run. With the seconds that
+    the one preparation took."""
     if base is None:
-        return learner
+        return learner, 0
     lock, kept = base.features.derived(_preparations)
     with lock:
         if (learner, seed) not in kept:
-            kept[learner, seed] = prepare(learner, base, seed)
+            started = perf_counter()
+            kept[learner, seed] = prepare(learner, base, seed), perf_counter() - started
         return kept[learner, seed]
 
 
-def _preparations(features: Table) -> tuple[Lock, dict[tuple[Learner, int], Learner]]:
+def _preparations(features: Table) -> tuple[Lock, dict[tuple[Learner, int], tuple[Learner, float]]]:
     return Lock(), {}
 
 
-def _held_by(learner: Learner) -> Iterator[Learner]:
+def held_by(learner: Learner) -> Iterator[Learner]:
     for option in options_of(type(learner)).values():
         value = getattr(learner, option.field)
         for each in value if isinstance(value, tuple) else (value,):
             if isinstance(each, Learner):
-                yield from (each, *_held_by(each))
+                yield from (each, *held_by(each))

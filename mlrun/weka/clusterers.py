@@ -10,10 +10,9 @@ from mlrun.api.train import packaged
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
 from mlrun.data.problem import Problem
-from mlrun.data.table import Table
+from mlrun.data.table import Table, side_by_side
 from mlrun.data.task import Task
 from mlrun.data.writers.weka_cells import weka_rows
-from mlrun.filters.cells import side_by_side
 from mlrun.learners.neighbours.k_means import NearestCentre
 from mlrun.mining.clusters.agreement import agreement
 from mlrun.mining.clusters.clusterer import Partition, clusterers

@@ -10,6 +10,7 @@ from mlrun.support.errors import located
 from mlrun.support.outputs import check_outputs, write_text
 from mlrun.weka.inputs import class_position, dataset_of, remarks
 from mlrun.weka.invocation import Invocation, Output, Remark
+from mlrun.weka.option_text import relation_after
 
 PRESETS = filters.presets
 
@@ -28,7 +29,7 @@ def run(call: Invocation) -> Output:
     yield from remarks(first, *second)
     with located(first.origin):
         results = filter_files(step, first, class_position(first, call), next(iter(second), None))
-    name = "".join([first.name, "-", call.preset.weka_class, *call.own]).replace(" ", "")
+    name = relation_after(first.name, [step])
     for result, output in zip(results, outputs, strict=True):
         pieces = arff_pieces(replace(result, name=name), result.table.is_sparse, places)
         # Straight to the stream, since data in a pipe has to stay as it is.

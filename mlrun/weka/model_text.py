@@ -18,7 +18,7 @@ from mlrun.spec.component import layers
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import decimals, java_double, one_line
 from mlrun.validation.learner import learners
-from mlrun.weka.option_text import class_with_options
+from mlrun.weka.option_text import class_with_options, relation_after
 
 
 class Subject(NamedTuple):
@@ -134,6 +134,11 @@ def _bayes(subject: Subject) -> str:
     )
 
 
+def _network(subject: Subject) -> str:
+    text = subject.model.describe() + "\n"
+    return text if subject.learner.ad_tree else text.replace("Using ADTree", "not using ADTree", 1)
+
+
 def _linear(subject: Subject) -> str:
     return "\n" + replace(subject.model, findings={}).describe()
 
@@ -211,7 +216,7 @@ def _filtered(subject: Subject) -> str:
     first = header.take([0])
     first = first.with_features(subject.model.chain.apply(first.features))
     steps = " ".join(map(class_with_options, learner.filters))
-    relation = f"{subject.relation}-{steps}".replace(" ", "")
+    relation = relation_after(subject.relation, learner.filters)
     is_selection, attributes = _is_selection(learner), list(first.features.attributes)
     first_word = next((at for at, each in enumerate(attributes) if each.is_word), len(attributes))
     place = len(attributes) if is_selection else min(class_position(first), first_word)
@@ -252,6 +257,7 @@ def with_selection_report(trained: TrainedModel, train: Task) -> TrainedModel:
 _TEXTS: Mapping[str, Callable[[Subject], str]] = {
     "stump": _stump,
     "naive-bayes": _bayes,
+    "bayes-net": _network,
     "knn": _neighbours,
     "linear": _linear,
     "adaboost": _adaboost,

@@ -39,7 +39,12 @@ _PRINTED = {
     "unsupervised.attribute.StringToWordVector": "-R 1 -W 1000 -prune-rate -1.0 -C -T -I -N 0 -L "
     "-stemmer weka.core.stemmers.NullStemmer -stopwords-handler weka.core.stopwords.Null -M 1 -O "
     f"-tokenizer {shlex.quote(_TOKENIZER)}",
+    "unsupervised.attribute.NumericToNominal": "-R first-last -V",
+    "unsupervised.attribute.StringToNominal": "-R last -V",
+    "unsupervised.instance.Randomize": "-S 42",
+    "unsupervised.instance.RemovePercentage": "-P 50.0 -V",
     "unsupervised.instance.Resample": "-S 1 -Z 100.0",
+    "MultiFilter": "-S 1",
 }
 
 
@@ -53,6 +58,15 @@ def class_with_options(component: Component) -> str:
         name, _, options = class_with_options(component.registry.build(held)).partition(" ")
         text += f" -W {name}" + f" -- {options}" * bool(options)
     return text
+
+
+def relation_after(relation: str, steps: Iterable[Component]) -> str:
+    """Each filter adds its class and flags to a data set's name, after those that it holds."""
+    for step in steps:
+        preset = step.registry.preset_of(step)
+        words = [preset.weka_class, *_words(preset, step)] if preset else [str(step)]
+        relation = f"{relation_after(relation, getattr(step, 'filters', ()))}-{''.join(words)}"
+    return relation
 
 
 def joined_words(words: Iterable[str]) -> str:

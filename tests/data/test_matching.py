@@ -60,7 +60,8 @@ def test_unseen_labels(problem, saved):
     assert (test.task.target.labels, test.task.classes.tolist()) == (("0", "1", "2"), [2, 1])
     assert test.ids["id"].tolist() == ["007", "08"]
     assert test.dataset.notes == (
-        "'zone' has labels that the training data lacks, taken as missing in 1 row: moon.",
+        "'zone' has labels that the training data lacks, taken as missing in 1 row: moon. "
+        "Only the filter hierarchy can use them.",
     )
     assert "labels that the training data lacks: 2." in test.dataset.warnings[0]
 

@@ -200,3 +200,32 @@ def test_a_mistake_exits_2_and_prints_no_result(weka, line, message):
 
 def test_no_class_is_both_present_and_absent():
     assert not {preset.short_name for preset in all_presets()} & set(NEAREST)
+
+
+def test_a_filter_keeps_the_relations_name_and_adds_its_defaults(weka):
+    Path("days.arff").write_text(NEW_DAYS.replace("weather", "'new days'"))
+    name = "weka.filters.unsupervised.attribute.Normalize"
+    assert weka(f"{name} -i days.arff").stdout.startswith(f"@relation 'new days-{name}-S1.0-T0.0'")
+
+
+def test_the_heading_of_naive_bayes_stands_as_in_weka(weka):
+    printed = weka(f"weka.Run NaiveBayes -t {WEATHER} -no-cv").stdout
+    assert "\nAttribute          yes      no\n                (0.63)  (0.38)\n" in printed
+
+
+@pytest.mark.parametrize(("rule", "said"), [("PROD", "unclassified"), ("MED", "true median")])
+def test_a_vote_says_where_it_differs(weka, rule, said):
+    data = "cpu.arff" if rule == "MED" else WEATHER
+    assert said in weka(f"weka.Run Vote -R {rule} -t {data} -no-cv").stderr
+    assert "Vote" not in weka(f"weka.Run Vote -R MAX -t {data} -no-cv").stderr
+
+
+def test_bayes_net_with_the_explorers_flag(weka):
+    assert "\nnot using ADTree\n" in weka(f"weka.Run BayesNet -D -t {WEATHER} -no-cv").stdout
+
+
+def test_in_choosing_k_rows_tie_by_their_rounded_distances(weka):
+    weka("weka.Run Remove -V -R 2,3,11,17 -i labor.arff -o three.arff")
+    report = words(weka("weka.Run IBk -K 3 -X -t three.arff -v"))
+    assert "Correctly Classified Instances 47 " in report
+    assert "Mean absolute error 0.2195" in report

@@ -48,6 +48,7 @@ class BayesNet(Learner):
     pseudo_count: float = option(
         1.0, "What is added to each count given the class alone.", at_least=1e-9, at_most=1e9
     )
+    ad_tree: bool = option(True, "Only sets the line on an ADTree in Weka's text of the model.")
 
     def fit(self, train: Task, seed: int) -> Model:
         if self.structure == "tree":

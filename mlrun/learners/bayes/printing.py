@@ -47,8 +47,9 @@ def estimates_text(
     left = max(len(name) + (1 if name.endswith("mean (weight)") else 3) for name in names)
     width = max(len(cell) for _, cells in heading + body for cell in cells) + 1
     lines = [
-        (name.ljust(left) + "".join(cell.rjust(width) for cell in cells)).rstrip()
-        for name, cells in heading + body
+        (name.ljust(indent) + "".join(cell.rjust(width) for cell in cells)).rstrip()
+        for part, indent in ((heading, left - 1), (body, left))
+        for name, cells in part
     ]
     lines.insert(len(heading), "=" * (left + width * len(prior)))
     text = "\n".join([title, "", *lines]).rstrip()

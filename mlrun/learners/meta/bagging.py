@@ -51,6 +51,10 @@ class Bagging(Learner):
         "normal", "Whether an error is a standard deviation, or the bound of a uniform draw."
     )
 
+    @property
+    def error_columns(self) -> tuple[str, ...]:
+        return tuple(map(str, self.errors.values()))
+
     def fit(self, train: Task, seed: int) -> Model:
         tree = "c45" if train.kind == "classification" else "regression-tree"
         base = self.base or learners.build(tree)

@@ -17,6 +17,7 @@ from mlrun.learners.weka_draws import (
     takes_weights,
 )
 from mlrun.spec.options import REQUIRED, option
+from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
 from mlrun.validation.answers import Answers
 from mlrun.validation.learner import (
@@ -29,7 +30,7 @@ from mlrun.validation.learner import (
     predict_variants,
 )
 from mlrun.validation.own_seed import seed_of
-from mlrun.validation.preparation import Prepared, prepare
+from mlrun.validation.preparation import Prepared, held_by, prepare
 
 
 @stored("filtered-model")
@@ -66,6 +67,13 @@ class Filtered(Wrapper):
     own_seed: int | None = option(
         None, "With a row's text, it gives new seeds to filters and a base that have their own."
     )
+
+    def __post_init__(self) -> None:
+        if self.filters and any(each.error_columns for each in held_by(self)):
+            raise MlrunError(
+                "a filter ahead of bagging could change the measurements or their errors.",
+                "Filter what each model drew: --base '{learner: knn, filters: [normalise]}'.",
+            )
 
     def fit(self, train: Task, seed: int) -> FilteredModel:
         if self._draws():

@@ -12,6 +12,16 @@ from mlrun.support.text import counted, listed
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, fit_model, learners
 
+_NEVER_UNCLASSIFIED = (
+    "If Vote's members rule out every class, Weka leaves the row unclassified. Here their average "
+    "decides."
+)
+_UNLIKE_WEKA = {
+    "product": _NEVER_UNCLASSIFIED,
+    "minimum": _NEVER_UNCLASSIFIED,
+    "median": "Vote takes the true median here, and Weka a lower member: of three, the least.",
+}
+
 
 @learners.register("vote")
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +53,10 @@ class Vote(Learner):
             )
         if self.weights and self.combine not in ("average", "majority"):
             raise MlrunError(f"a vote by {self.combine} takes no weights.", "Leave them out.")
+
+    @property
+    def caveat(self) -> str:
+        return _UNLIKE_WEKA.get(self.combine, "") if self.weka_name else ""
 
     def fit(self, train: Task, seed: int) -> Committee:
         if self.combine in ("majority", "winner", "product") and train.kind == "regression":

@@ -50,6 +50,10 @@ class Wrapper(Learner):
 
     base: Learner
 
+    @property
+    def error_columns(self) -> tuple[str, ...]:
+        return self.base.error_columns
+
     def for_scoring(self) -> Self:
         return replace(self, base=self.base.for_scoring())
 

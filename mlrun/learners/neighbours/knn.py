@@ -131,7 +131,7 @@ class KNearest(VotingLearner):
 
         def errors(found: Neighbours) -> np.ndarray:
             row_counts = np.full(len(found.queries), float(len(train)))
-            predicted = count_votes(space, found, votings, row_counts)
+            predicted = count_votes(space, found, votings, row_counts, ties_by_distance=True)
             actual = train.outcomes[found.queries, None]
             if train.kind == "classification":
                 return predicted.argmax(axis=2) != actual

@@ -58,9 +58,14 @@ def predict_by_votes(space: Space, queries: Queries, votings: Sequence[Voting]) 
 
 
 def count_votes(
-    space: Space, found: Neighbours, votings: Sequence[Voting], row_counts: np.ndarray
+    space: Space,
+    found: Neighbours,
+    votings: Sequence[Voting],
+    row_counts: np.ndarray,
+    ties_by_distance: bool = False,
 ) -> np.ndarray:
-    """Predictions by query and voting. `row_counts` says how many rows each query had to go by."""
+    """Predictions by query and voting. `row_counts` says how many rows each query had to go by.
+    Rows tie by their sums of differences, or by their distances, whose rounding makes more ties."""
     train, distances = space.train, space.mean_differences(found.totals)
     outcomes, weights = train.outcomes[found.rows], train.weights[found.rows]
     votes = {
@@ -68,9 +73,10 @@ def count_votes(
         for kind in {voting.votes for voting in votings}
     }
     predicted = np.empty((len(found.queries), len(votings), *prediction_shape(train)))
+    tied_by = distances if ties_by_distance else found.totals
     ends = np.empty(len(found.queries), np.int64)
     for at, voting in enumerate(votings):
-        votes_kernel.ends_at(found.starts, found.totals, voting.k, ends)
+        votes_kernel.ends_at(found.starts, tied_by, voting.k, ends)
         ballots = found.starts, ends, outcomes, votes[voting.votes]
         if train.kind == "classification":
             votes_kernel.class_shares(*ballots, row_counts, predicted[:, at])

@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
+import mlrun
 from mlrun.learners.meta.measurement_errors import Measurements
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import fit_model, learners
@@ -28,6 +30,19 @@ def test_each_member_has_its_own_draw_and_the_error_predicts_nothing():
 
     assert predicted(0.01)[0] > 0.9
     assert 0.25 < predicted(100)[0] == predicted(100)[1] < 0.75
+
+
+@pytest.mark.parametrize("wrapping", ["", "--interval 0.5"])
+def test_new_rows_need_no_errors(tmp_path, wrapping):
+    rows = pd.DataFrame({"e": 0.25, "x": np.arange(40) / 4, "y": np.arange(40) ** 1.5})
+    mlrun.train(rows, f"bagging --size 3 --errors '{{x: e}}' {wrapping}", tmp_path / "m")
+    without, given = (mlrun.predict(tmp_path / "m", rows[each]) for each in (["x"], ["x", "e"]))
+    assert without.equals(given)
+
+
+def test_no_filter_may_change_the_measurements_first():
+    with pytest.raises(MlrunError, match="a filter ahead of bagging"):
+        learners.build({"learner": "bagging", "errors": {"x": "e"}, "filters": ["normalise"]})
 
 
 @pytest.mark.parametrize(
