@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -14,12 +15,12 @@ from mlrun.validation.answers import Answers
 from mlrun.validation.evaluation import Evaluation, figures_of
 from mlrun.validation.metrics import METRICS, Metric
 from mlrun.validation.nesting import behind_shorthands
+from mlrun.validation.schemes import Episodes
 from mlrun.validation.uncertainty import Interval, Uncertainty
 from mlrun.validation.unseen_values import UnseenValues
 
 _UNEVEN = 1.5
 """The ratio of the commonest class to the rarest, past which accuracy alone misleads."""
-_LEADS = {1: "clearly better in", -1: "clearly worse in", 0: "no clear difference in"}
 
 
 class Result(Record):
@@ -49,6 +50,17 @@ class Result(Record):
         found = {metric.name: self._uncertainty.interval(metric) for metric in self.metrics}
         return {name: interval for name, interval in found.items() if interval}
 
+    @cached_property
+    def _baselines(self) -> dict[str, dict[str, float]]:
+        return baselines(self.evaluation, self.metrics)
+
+    @property
+    def learner_name(self) -> str:
+        learner = behind_shorthands(self.evaluation.learner)
+        if learner.name == "tuned" and not {"learner", "base"} & set(learner.tune):
+            return f"tuned {behind_shorthands(learner.base).typed_name}"
+        return learner.typed_name
+
     def text(self) -> str:
         return section("Result", self.subject(), aligned(self.table()), "\n".join(self.remarks()))
 
@@ -56,7 +68,11 @@ class Result(Record):
         evaluation = self.evaluation
         rows = counted(int(np.count_nonzero(np.bincount(evaluation.tally.scored.rows))), "row")
         target = one_line(evaluation.predictions.target.name)
-        return f"Predicting '{target}' for {rows}: {tested_how(evaluation.setup)}"
+        setup, held_out = evaluation.setup, evaluation.held_out
+        if isinstance(setup.scheme, Episodes):  # by default their ways depend on the data
+            ways = len(set(held_out.outcomes[held_out.splits == 0].tolist()))
+            setup = replace(setup, scheme=replace(setup.scheme, ways=ways))
+        return f"Predicting '{target}' for {rows}: {tested_how(setup)}"
 
     def table(self) -> list[tuple[str, ...]]:
         """Metrics go by their keys, so that a search for Weka's wording finds one line."""
@@ -67,11 +83,11 @@ class Result(Record):
 
         columns = [
             ["", *(metric.name for metric in metrics)],
-            [behind_shorthands(evaluation.learner).typed_name, *cells(evaluation.summary)],
+            [self.learner_name, *cells(evaluation.summary)],
         ]
         if self.intervals:
             columns.append(["95% interval", *map(self._interval_text, metrics)])
-        others: dict[str, Mapping[str, float]] = {**baselines(evaluation, metrics)}
+        others: dict[str, Mapping[str, float]] = {**self._baselines}
         if self.unseen:
             others[f"new '{self.unseen.column}'"] = figures_of(self.unseen.predictions, metrics)
         if self.previous:
@@ -90,10 +106,12 @@ class Result(Record):
         elif scored.target.is_nominal:
             zeror, choices = "the commonest class", scored.constant_decisions()
         if uncertainty.is_known:
-            leads = self._leads(Answers(scored.baselines, choices), scored.baseline_rows)
+            leads = self._leads("ZeroR", Answers(scored.baselines, choices), scored.baseline_rows)
             yield f"Against ZeroR ({zeror}): {leads}."
             if last := evaluation.last_known:
-                leads = self._leads(last.scored().answers, np.arange(len(scored)))
+                leads = self._leads(
+                    "last known value", last.scored().answers, np.arange(len(scored))
+                )
                 yield f"Against the last known value: {leads}."
             if uncertainty.unit != "rows":
                 yield f"The intervals rest on {uncertainty.unit_count:,} {uncertainty.unit}."
@@ -104,17 +122,24 @@ class Result(Record):
         if "coverage" in evaluation.summary:
             coverage = _rounded(METRICS["coverage"], evaluation.summary["coverage"])
             yield f"The ranges of --interval hold the actual value in {coverage} of the rows."
-        if dataset.types_guessed and dataset.notes:
+        if dataset.types_guessed and any(" is the sample " not in n for n in dataset.notes):
             yield "The notes at the top say how the data was read."
 
-    def _leads(self, baseline: Answers, entries: np.ndarray) -> str:
-        leads = {
-            metric.name: self._uncertainty.lead(metric, baseline, entries)
-            for metric in self.metrics
-            if metric.name != "r2"  # it ranks them as rmse does
-        }
-        names = {words: [n for n in leads if leads[n] == lead] for lead, words in _LEADS.items()}
-        return "; ".join(f"{words} {', '.join(own)}" for words, own in names.items() if own)
+    def _leads(self, title: str, baseline: Answers, entries: np.ndarray) -> str:
+        """The paired test can see a lead although the interval holds the baseline's figure."""
+        names: dict[str, list[str]] = {}
+        for metric in self.metrics:
+            if metric.name == "r2":  # it ranks them as rmse does
+                continue
+            words = "no clear difference"
+            if lead := self._uncertainty.lead(metric, baseline, entries):
+                low, high = self.intervals.get(metric.name, (-math.inf, math.inf))
+                is_close = low <= self._baselines[title][metric.name] <= high
+                words = ("probably " if is_close else "clearly ") + (
+                    "better" if lead > 0 else "worse"
+                )
+            names.setdefault(words, []).append(metric.name)
+        return "; ".join(f"{words} in {', '.join(own)}" for words, own in names.items())
 
     def _interval_text(self, metric: Metric) -> str:
         if metric.name not in self.intervals:

@@ -17,7 +17,6 @@ from mlrun.support.files import PathLike
 from mlrun.support.text import counted, decimals
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.metrics import CLASS_TITLES, METRICS, summary_metrics
-from mlrun.validation.nesting import behind_shorthands
 from mlrun.validation.predictions import Predictions
 
 MOST_CLASSES_IN_HEAT_MAP = 50
@@ -44,7 +43,7 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
     charts = _class_charts(evaluation, scored) if by_class else residual_charts(scored)
     beside = report.beside_previous()
     intervals = scored.answers.intervals
-    name = behind_shorthands(evaluation.learner).typed_name
+    name = report.result.learner_name
     write_page(
         path,
         "evaluation",
