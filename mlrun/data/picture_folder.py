@@ -10,7 +10,7 @@ from mlrun.data.dataset import Dataset
 from mlrun.data.pictures import is_picture_name
 from mlrun.data.reading.schema import Schema
 from mlrun.data.table import Table
-from mlrun.data.text_folder import is_hidden
+from mlrun.data.text_folder import is_hidden, nesting_warnings
 from mlrun.support.files import file_errors
 from mlrun.support.text import counted, listed, printable
 
@@ -35,12 +35,6 @@ def read_pictures(source: Path, origin: str, trained: Schema | None) -> Dataset 
         notes.append(f"Left out what is hidden, or no PNG, JPEG or WebP: {listed(strays)}.")
     if classes and (loose := [name for name in files if "/" not in name]):
         notes.append(f"These are in no class folder, and so have no class: {listed(loose)}.")
-    warnings = []
-    if trained is None and all(name.count("/") > 1 for name in files):
-        warnings.append(
-            f"The classes are {listed(classes)}, though these folders hold only other folders. If "
-            "the inner ones are the classes, give one outer folder as the data."
-        )
     known = [each.name for each in trained.features if each.type == "picture"] if trained else []
     attributes = (
         Attribute([*known, "picture"][0], "picture", tuple(f"{folder}/{name}" for name in files)),
@@ -58,7 +52,7 @@ def read_pictures(source: Path, origin: str, trained: Schema | None) -> Dataset 
         np.ones(len(files)),
         origin,
         notes=tuple(notes),
-        warnings=tuple(warnings),
+        warnings=() if trained else nesting_warnings(files),
         row_names={"file": np.array(files, object)},
     )
 

@@ -46,14 +46,26 @@ def read_text_folder(
     if classed and (loose := [each.name for each in entries if each.name not in files_by_class]):
         notes.append(f"Left out what is in no class folder: {listed(loose)}.")
     table = Table(attributes, cells).select([0, 1] if classed else [0])
-    names = {"file": np.array([file.relative_to(folder).as_posix() for file in files], object)}
+    paths = [file.relative_to(folder).as_posix() for file in files]
     return Dataset(
         folder.resolve().name,
         table,
         np.ones(len(files)),
         origin,
         notes=tuple(notes),
-        row_names=names,
+        warnings=nesting_warnings(paths) if needs_classes else (),
+        row_names={"file": np.array(paths, object)},
+    )
+
+
+def nesting_warnings(paths: list[str]) -> tuple[str, ...]:
+    """For a layout such as train/CLASS/FILE and test/CLASS/FILE."""
+    if any(path.count("/") < 2 for path in paths):
+        return ()
+    classes = dict.fromkeys(path.partition("/")[0] for path in paths)
+    return (
+        f"The classes are {listed(classes)}, though these folders hold only other folders. If "
+        "the inner ones are the classes, give one outer folder as the data.",
     )
 
 

@@ -91,7 +91,7 @@ class ModelReport(Report):
         return [
             (schema.target, "class"),
             *((Attribute(name, "string"), "id") for name in schema.ids),
-            *((each, "predictor") for each in schema.features),
+            *((a, "error" if a.name in schema.optional else "predictor") for a in schema.features),
         ]
 
     def _schema_text(self) -> list[str]:

@@ -103,9 +103,12 @@ class Registry(Generic[Kind]):
         """The preset of this component that has most of its settings."""
         settings = settings_of(component)
         own = (preset for preset in self.presets if preset.name == component.name)
-        return max(
-            own, key=lambda p: sum(settings.get(k) == v for k, v in p.fixed.items()), default=None
-        )
+
+        def fit(preset: Preset) -> tuple[int, int]:
+            equal = sum(settings.get(name) == value for name, value in preset.fixed.items())
+            return equal, sum(settings.get(name) is not None for name in preset.fixed)
+
+        return max(own, key=fit, default=None)
 
     def build(self, spec: Spec, words: Sequence[str] = ()) -> Kind:
         """The component that a spec describes, with command-line `words` overriding it."""

@@ -171,5 +171,13 @@ def test_a_folder_of_texts(tmp_path):
     assert dataset.notes[-1] == "Left out what is in no class folder: README."
 
 
+def test_a_folder_of_texts_in_train_and_test_folders_is_doubted(tmp_path):
+    for name in ("train/spam", "train/ham", "test/ham"):
+        (tmp_path / "mail" / name).mkdir(parents=True)
+        (tmp_path / "mail" / name / "1.txt").write_text(name)
+    assert load("mail").warnings[0].startswith("The classes are test, train, though")
+    assert not load("mail/train").warnings
+
+
 def test_a_folder_without_classes():
     assert error_of(".").startswith(".: this folder has no folders with text files or pictures")

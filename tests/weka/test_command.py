@@ -229,3 +229,11 @@ def test_in_choosing_k_rows_tie_by_their_rounded_distances(weka):
     report = words(weka("weka.Run IBk -K 3 -X -t three.arff -v"))
     assert "Correctly Classified Instances 47 " in report
     assert "Mean absolute error 0.2195" in report
+
+
+@pytest.mark.parametrize(
+    ("kind", "flags", "printed"), [("supervised", "-B 1", "-B1.0"), ("unsupervised", "", "")]
+)
+def test_each_resample_is_named_as_itself(weka, kind, flags, printed):
+    name = f"weka.filters.{kind}.instance.Resample"
+    assert f"-{name}{printed}-S1-Z100.0\n" in weka(f"{name} {flags} -c last -i {WEATHER}").stdout
