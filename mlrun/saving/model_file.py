@@ -129,7 +129,7 @@ def _checked(trained: TrainedModel) -> TrainedModel:
     schema = trained.schema
     if not all(isinstance(each, Attribute | None) for each in (schema.time, schema.weight)):
         raise TypeError("its time or its weight is no column")
-    texts, plan = list(schema.ids), schema.plan
+    texts, plan = [*schema.ids, *schema.optional], schema.plan
     for column in plan.columns:
         configure(Column, settings_of(column))
         texts += [column.name, column.unit, *column.missing, *column.kept, *plan.missing]
