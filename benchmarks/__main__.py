@@ -6,7 +6,16 @@ from pathlib import Path
 
 import click
 
-from benchmarks import commands, embedding, workloads
+from benchmarks import (
+    commands,
+    embedding,
+    filters,
+    handing_over,
+    models,
+    trees,
+    workloads,
+    wrappers,
+)
 from benchmarks.timing import Timing, side_by_side
 from benchmarks.workloads import Workload
 from benchmarks.workshop import Unavailable, Workshop
@@ -22,6 +31,11 @@ GROUPS = {
     "growth": commands.growth,
     "auto": commands.default_learner,
     "embed": embedding.embedding,
+    "trees": trees.workloads,
+    "models": models.workloads,
+    "filters": filters.workloads,
+    "wrappers": wrappers.workloads,
+    "handing-over": handing_over.workloads,
 }
 
 
@@ -35,9 +49,12 @@ GROUPS = {
     help="A folder with the public data sets that do not ship with mlrun.",
 )
 @click.option("--limit", default=60.0, help="Seconds after which a contestant is stopped.")
-def main(groups: tuple[str, ...], only: str, data: Path | None, limit: float) -> None:
+@click.option("--no-install", is_flag=True, help="Time this environment, as it is. For profiling.")
+def main(
+    groups: tuple[str, ...], only: str, data: Path | None, limit: float, no_install: bool
+) -> None:
     """Time mlrun beside its peers; by default the groups main and learners."""
-    shop = Workshop(data)
+    shop = Workshop(data, installs=not no_install)
     for group in groups or ("main", "learners"):
         print(f"\n| Workload ({group}) | mlrun | Weka | Python peer | Times as fast |")
         print("|---|--:|--:|--:|--:|")

@@ -1,10 +1,9 @@
 """The workloads of the commands other than a plain `evaluate`."""
 
-import shlex
 from collections.abc import Iterator
 from itertools import product
 
-from benchmarks.workloads import Maker, Workload
+from benchmarks.workloads import Maker, Workload, command_lines, words
 from benchmarks.workshop import HERE, Workshop
 
 _COMPARED = [
@@ -25,25 +24,6 @@ _COMMANDS = (
 )
 
 
-def _words(shop: Workshop, line: str) -> list[object]:
-    """`@iris.csv` stands for that data set's file in that format."""
-    return [
-        shop.data(*word[1:].rsplit(".", 1)) if word.startswith("@") else word
-        for word in shlex.split(line)
-    ]
-
-
-def _workload(
-    name: str, mlrun: str, weka: str = "", python: str = "", prints: str = ""
-) -> Workload:
-    contestants: dict[str, Maker] = {"mlrun": lambda shop: shop.mlrun(*_words(shop, mlrun))}
-    if weka:
-        contestants["Weka"] = lambda shop: shop.weka(*_words(shop, weka))
-    if python:
-        contestants["Python"] = lambda shop: shop.peer(*_words(shop, python))
-    return Workload(name, contestants, prints)
-
-
 def other_commands() -> Iterator[Workload]:
     yield _comparison()
     yield from _texts_and_tuning()
@@ -57,19 +37,19 @@ def reading() -> Iterator[Workload]:
     script = "import sys, mlrun; mlrun.load(sys.argv[1])"
     for data in ("iris", "tall", "wide", "nominal", "codes", "events", "genes"):
         for file in (f"{data}.arff", f"{data}.csv"):
-            workload = _workload(f"load {file}", "", python=f"tables read @{data}.csv")
+            workload = command_lines(f"load {file}", "", python=f"tables read @{data}.csv")
             workload.contestants["mlrun"] = lambda shop, file=file: [
                 *(shop.python, "-c", script),
-                *_words(shop, f"@{file}"),
+                *words(shop, f"@{file}"),
             ]
             yield workload
 
 
 def default_learner() -> Iterator[Workload]:
     """mlrun alone. `benchmarks.best_model` times it beside its peers."""
-    yield _workload("auto, iris, 10-fold", "evaluate @iris.arff")
+    yield command_lines("auto, iris, 10-fold", "evaluate @iris.arff")
     for data in ("mid", "tall", "classes-5000", "labels-50000", "texts-10000"):
-        yield _workload(f"auto, {data}, one fit", f"train @{data}.arff -o auto.model")
+        yield command_lines(f"auto, {data}, one fit", f"train @{data}.arff -o auto.model")
 
 
 def growth() -> Iterator[Workload]:
@@ -82,7 +62,7 @@ def growth() -> Iterator[Workload]:
     ):
         for line, shape, rows in product(lines, shapes, (5000, 50_000)):
             name = line.removeprefix(fit).replace(" {}", "")
-            yield _workload(f"{name}, {shape}-{rows}", line.format(f"@{shape}-{rows}.arff"))
+            yield command_lines(f"{name}, {shape}-{rows}", line.format(f"@{shape}-{rows}.arff"))
 
 
 def _comparison() -> Workload:
@@ -99,82 +79,82 @@ def _comparison() -> Workload:
 
 
 def _texts_and_tuning() -> Iterator[Workload]:
-    words = "--learner NaiveBayesMultinomial --filter bag-of-words"
-    yield _workload(
+    bag = "--learner NaiveBayesMultinomial --filter bag-of-words"
+    yield command_lines(
         "evaluate ReutersCorn, bag of words",
-        f"evaluate @ReutersCorn-train.arff --test @ReutersCorn-test.arff {words}",
+        f"evaluate @ReutersCorn-train.arff --test @ReutersCorn-test.arff {bag}",
         "classifiers.meta.FilteredClassifier -t @ReutersCorn-train.arff -T @ReutersCorn-test.arff "
         "-v -o -F weka.filters.unsupervised.attribute.StringToWordVector "
         "-W weka.classifiers.bayes.NaiveBayesMultinomial",
         prints="Correctly",
     )
     for data in ("texts-2000", "texts-20000"):
-        yield _workload(
+        yield command_lines(
             f"evaluate {data}, bag of words",
-            f"evaluate @{data}.csv {words}",
+            f"evaluate @{data}.csv {bag}",
             python=f"cross_validation @{data}.csv multinomial",
         )
-        yield _workload(
+        yield command_lines(
             f"evaluate {data}, logistic on words",
             f"evaluate @{data}.csv --learner logistic --filter bag-of-words",
             python=f"cross_validation @{data}.csv logistic",
         )
     for name, k in (("k = 25", "k: 25"), ("k from 1 to 25", "k: {from: 1, to: 25}")):
         spec = f"'{{learner: knn, tune: {{{k}}}}}'"
-        yield _workload(
+        yield command_lines(
             f"evaluate letter, tuning {name}", f"evaluate @letter.arff --learner {spec}"
         )
-    yield _workload(
+    yield command_lines(
         "rank spambase",
         "rank @spambase.arff",
         "attributeSelection.InfoGainAttributeEval -i @spambase.arff "
         "-s weka.attributeSelection.Ranker",
         prints="Ranked attributes",
     )
-    yield _workload("evaluate mid, naive-bayes", "evaluate @mid.arff --learner naive-bayes")
+    yield command_lines("evaluate mid, naive-bayes", "evaluate @mid.arff --learner naive-bayes")
     for command in ("evaluate", "explain", "curve roc", "curve learning"):
         page = " --html page.html" if command == "evaluate" else ""
-        yield _workload(
+        yield command_lines(
             f"{command} mid, naive-bayes{page}", f"{command} @mid.arff --learner naive-bayes{page}"
         )
 
 
 def _sparse_words() -> Iterator[Workload]:
     """10,000 rows by nearly 50,000 words, which would take 4 GB as a dense table."""
-    words = "@words.csv --filter 'bag-of-words --words all'"
+    sparse = "@words.csv --filter 'bag-of-words --words all'"
     for learner in ("c45", "ripper", "oner"):
         peer = "cross_validation @words.csv c45" if learner == "c45" else ""
-        line = f"evaluate {words} --learner {learner}"
-        yield _workload(f"evaluate sparse words, {learner}", line, python=peer)
+        line = f"evaluate {sparse} --learner {learner}"
+        yield command_lines(f"evaluate sparse words, {learner}", line, python=peer)
     for command in ("cluster -k 5", "project"):
-        yield _workload(f"{command}, sparse words", f"{command} {words} --class last")
+        yield command_lines(f"{command}, sparse words", f"{command} {sparse} --class last")
 
 
 def _tables() -> Iterator[Workload]:
-    yield _workload("train mid, c45", "train @mid.csv --learner c45 -o tree.model")
-    yield _workload(
+    yield command_lines("train mid, c45", "train @mid.csv --learner c45 -o tree.model")
+    yield command_lines(
         "predict tall, c45",
         "predict tree.model @tall.csv -o predictions.csv",
         python="tables copy @tall.csv",
     )
     for data in ("credit-g", "mid", "tall"):
-        yield _workload(
+        yield command_lines(
             f"describe {data}", f"describe @{data}.csv", python=f"tables describe @{data}.csv"
         )
-        yield _workload(
+        yield command_lines(
             f"convert {data}", f"convert @{data}.csv copy.arff", python=f"tables copy @{data}.csv"
         )
 
 
 def _slow_in_weka() -> Iterator[Workload]:
     """One fit each, since ten folds would take Weka many minutes."""
-    yield _workload(
+    yield command_lines(
         "evaluate quantity-5000, SMOreg, holdout",
         "evaluate @quantity-5000.arff --learner SMOreg --validation holdout",
         "classifiers.functions.SMOreg -t @quantity-5000.arff -split-percentage 66 -v -o",
         prints="Correlation",
     )
-    yield _workload(
+    yield command_lines(
         "cluster spambase, EM",
         "cluster @spambase.arff --class last --learner 'EM -max 4'",
         "clusterers.EM -max 4 -t @spambase.arff -c last",
@@ -184,7 +164,7 @@ def _slow_in_weka() -> Iterator[Workload]:
         ("CfsSubsetEval", "BestFirst", "cfs"),
         ("ReliefFAttributeEval", "Ranker", "relieff --samples all"),
     ):
-        yield _workload(
+        yield command_lines(
             f"rank spambase, {evaluator}",
             f"rank @spambase.arff --method {ours}",
             f"attributeSelection.{evaluator} -i @spambase.arff -s weka.attributeSelection.{search}",
@@ -193,21 +173,21 @@ def _slow_in_weka() -> Iterator[Workload]:
 
 
 def _mining() -> Iterator[Workload]:
-    yield _workload(
+    yield command_lines(
         "associate supermarket",
         "associate @supermarket.arff",
         "associations.FPGrowth -t @supermarket.arff",  # faster here than its Apriori
         prints="bread and cake",
     )
-    yield _workload(
+    yield command_lines(
         "recommend filmtrust", "recommend @filmtrust.csv", python="surprise_knn @filmtrust.csv"
     )
-    yield _workload(
+    yield command_lines(
         "recommend 3.25 million ratings", "recommend @ratings.csv --train-percent 96.923"
     )
     for data, k in (("iris", 3), ("letter", 26), ("mid", 5)):
         if data != "letter":  # Weka tries every matching of 26 classes to clusters
-            yield _workload(
+            yield command_lines(
                 f"cluster {data}, SimpleKMeans",
                 f"cluster @{data}.arff --class last --learner 'SimpleKMeans -N {k}'",
                 f"clusterers.SimpleKMeans -N {k} -t @{data}.arff -c last",
@@ -219,7 +199,7 @@ def _mining() -> Iterator[Workload]:
             ("pca", "project", f"pca @{data}.csv"),
         ):
             command, *options = ours.split()
-            yield _workload(
+            yield command_lines(
                 f"{command} {data}, {name}",
                 f"{command} @{data}.arff --class last {' '.join(options)}",
                 python=f"unsupervised {theirs}",

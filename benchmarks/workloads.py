@@ -1,5 +1,6 @@
 """What is timed. A workload gives, for each contestant, a way to make its command."""
 
+import shlex
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -56,6 +57,26 @@ class Workload(NamedTuple):
     contestants: dict[str, Maker]
     """mlrun first."""
     weka_prints: str = "Total Number of Instances"
+
+
+def words(shop: Workshop, line: str) -> list[object]:
+    """`@iris.csv` stands for that data set's file in that format."""
+    return [
+        shop.data(*word[1:].rsplit(".", 1)) if word.startswith("@") else word
+        for word in shlex.split(line)
+    ]
+
+
+def command_lines(
+    name: str, mlrun: str, weka: str = "", python: str = "", prints: str = ""
+) -> Workload:
+    """The words after `mlrun`, after `java weka.`, and those that start a script in `peers/`."""
+    contestants: dict[str, Maker] = {"mlrun": lambda shop: shop.mlrun(*words(shop, mlrun))}
+    if weka:
+        contestants["Weka"] = lambda shop: shop.weka(*words(shop, weka))
+    if python:
+        contestants["Python"] = lambda shop: shop.peer(*words(shop, python))
+    return Workload(name, contestants, prints)
 
 
 def evaluation(

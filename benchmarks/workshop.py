@@ -51,14 +51,17 @@ class Unavailable(Exception):
 
 
 class Workshop:
-    def __init__(self, public_data: Path | None) -> None:
+    def __init__(self, public_data: Path | None, installs: bool = True) -> None:
         self.public_data = public_data
+        self.installs = installs
         self.stand_ins: set[str] = set()
         WORK.mkdir(exist_ok=True)
 
     @cached_property
     def python(self) -> Path:
         """An environment with this checkout installed as users get it, and the Python peers."""
+        if not self.installs:
+            return Path(sys.executable)
         return environment("venv", f"{HERE.parent}[all]", "scikit-surprise")
 
     def mlrun(self, *arguments: object) -> list[object]:
