@@ -71,3 +71,14 @@ def ratings(users: int, items: int, rows: int) -> pd.DataFrame:
     liking = np.einsum("ij,ij->i", tastes[user], traits[item]) + rng.normal(0, 0.6, rows)
     liking += rng.normal(3.5, 0.4, users)[user] + rng.normal(0, 0.4, items)[item]
     return pd.DataFrame({"user": user, "item": item, "rating": liking.round().clip(1, 5)})
+
+
+def visits(rows: int) -> pd.DataFrame:
+    """Four rows for each subject, each with a day and a weight."""
+    rng = np.random.default_rng(1)
+    roles = {
+        "subject": rng.permutation(rows) // 4,
+        "day": np.arange(rows) // 20,
+        "weight": rng.integers(1, 10, rows),
+    }
+    return pd.concat([pd.DataFrame(roles), table(Shape(rows, 12, 0, 3))], axis=1)

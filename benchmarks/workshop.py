@@ -116,6 +116,8 @@ def environment(name: str, *packages: str) -> Path:
 def _synthetic(name: str) -> object:
     if name.startswith("texts-"):
         return synthetic.texts(int(name.removeprefix("texts-")))
+    if name.startswith("visits-"):
+        return synthetic.visits(int(name.removeprefix("visits-")))
     if name == "words":
         return synthetic.texts(10_000, vocabulary=50_000)
     if name == "events":
