@@ -61,6 +61,19 @@ def events(rows: int) -> pd.DataFrame:
     return frame
 
 
+def orders(rows: int) -> pd.DataFrame:
+    """A date, a product, its category as a path, eight numbers, and a class of which a tenth is
+    rare. 100,000 rows have about 43,000 products."""
+    rng = np.random.default_rng(1)
+    frame = table(Shape(rows, 8, 0, 10))
+    frame["class"] = np.where(frame["class"] == "c0", "returned", "kept")
+    products = rng.integers(rows // 2, size=rows)
+    frame.insert(0, "category", [f"a{n % 5}/b{n % 40}/c{n % 400}" for n in products])
+    frame.insert(0, "product", [f"p{n}" for n in products])
+    frame.insert(0, "day", pd.to_datetime(18_000 + rng.integers(1000, size=rows), unit="D"))
+    return frame
+
+
 def ratings(users: int, items: int, rows: int) -> pd.DataFrame:
     """Tastes are a few hidden factors. Popularity and activity are skewed, as in real ratings."""
     rng = np.random.default_rng(1)

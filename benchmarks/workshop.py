@@ -118,6 +118,8 @@ def _synthetic(name: str) -> object:
         return synthetic.texts(int(name.removeprefix("texts-")))
     if name.startswith("visits-"):
         return synthetic.visits(int(name.removeprefix("visits-")))
+    if name.startswith("orders-"):
+        return synthetic.orders(int(name.removeprefix("orders-")))
     if name == "words":
         return synthetic.texts(10_000, vocabulary=50_000)
     if name == "events":

@@ -1,6 +1,6 @@
 """What a user of scikit-learn would write for `mlrun cluster`, `outliers` and `project`.
 
-Usage: unsupervised.py kmeans|agglomerative|knn|lof|isolation-forest|pca FILE.csv [K]
+Usage: unsupervised.py kmeans|agglomerative|mixture|knn|lof|isolation-forest|pca FILE.csv [K]
 The last column is the class. Measures that need every distance take a sample of large data.
 """
 
@@ -38,13 +38,18 @@ from sklearn import metrics  # noqa: E402
 from sklearn.preprocessing import minmax_scale  # noqa: E402
 
 rows = np.hstack([minmax_scale(numbers), indicators / np.sqrt(2)])
-if method in ("kmeans", "agglomerative"):
+if method in ("kmeans", "agglomerative", "mixture"):
     from sklearn.cluster import AgglomerativeClustering, KMeans
 
     k = int(rest[0])
-    model = (
-        KMeans(k, n_init=10, random_state=1) if method == "kmeans" else AgglomerativeClustering(k)
-    )
+    if method == "mixture":
+        from sklearn.mixture import GaussianMixture
+
+        model = GaussianMixture(k, covariance_type="diag", tol=1e-4, random_state=1)
+    elif method == "kmeans":
+        model = KMeans(k, n_init=10, random_state=1)
+    else:
+        model = AgglomerativeClustering(k)
     members = model.fit_predict(rows)
     sample = None if len(rows) <= 20_000 else 14_000  # as many pairs as mlrun's sample of 100,000
     print(getattr(model, "inertia_", ""), metrics.davies_bouldin_score(rows, members))
