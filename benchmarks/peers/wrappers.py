@@ -86,7 +86,7 @@ def tuning():
 def stacking():
     from sklearn.ensemble import StackingClassifier
 
-    return y, validate(StackingClassifier(members, cv=5))
+    return y, validate(StackingClassifier(members, LogisticRegression(), cv=5))
 
 
 def vote():

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from mlrun.data.repeats import by_first_appearance
 from mlrun.data.retyping import distinct
 from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError
@@ -15,12 +16,12 @@ from mlrun.validation.forward import Timeline
 from mlrun.validation.learner import Learner
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import Split, resample_variants
-from mlrun.validation.stratify_kernel import group_by_class
+from mlrun.validation.stratify_kernel import assign_groups, group_by_class
 
 
 def unit_count(task: Task) -> int:
     """How many things there are to divide: groups where there are any, or else rows."""
-    return len(task) if task.groups is None else len(np.unique(task.groups))
+    return len(task) if task.groups is None else len(distinct(task.groups))
 
 
 def fold_splits(task: Task, folds: int, seed: int) -> Iterator[Split]:
@@ -113,7 +114,7 @@ def bootstrap_splits(task: Task, samples: int, seed: int) -> Iterator[Split]:
     if unit_count(task) < 2:
         raise MlrunError(f"{_counted_units(task)} cannot be resampled.", "Use more data.")
     # The copies of a row form a group, so that inner validation cannot test on one of them.
-    units = np.arange(len(task)) if task.groups is None else _group_codes(task)
+    units = np.arange(len(task)) if task.groups is None else by_first_appearance(task.groups)
     grouped = replace(task, groups=units)
     rng, count = np.random.default_rng(seed), units.max() + 1
     for _ in range(samples):
@@ -138,29 +139,20 @@ def row_folds(task: Task, folds: int, random: JavaRandom | None) -> tuple[np.nda
     return order, numbers * (len(task) // folds) + np.minimum(numbers, len(task) % folds)
 
 
-def _group_codes(task: Task) -> np.ndarray:
-    """Groups numbered in the order in which they appear."""
-    _, first, codes = np.unique(np.asarray(task.groups), return_index=True, return_inverse=True)
-    return first.argsort().argsort()[codes]
-
-
 def _group_folds(task: Task, folds: int, random: JavaRandom) -> tuple[np.ndarray, np.ndarray]:
     """Each group goes to the fold that has least of its classes. Large ones tend to come first,
     which evens the folds out, but chance has enough say for every seed to give other folds."""
-    groups = _group_codes(task)
+    groups = by_first_appearance(np.asarray(task.groups))
+    sizes = np.bincount(groups)
+    chance = 0.1 + random.shuffled(np.arange(len(sizes))) / len(sizes)
+    turns = np.argsort(-sizes * chance, kind="stable").argsort()[groups]
     classes = task.classes + 1 if task.kind == "classification" else np.zeros_like(groups)
-    counts = np.zeros((groups.max() + 1, classes.max() + 1))
-    np.add.at(counts, (groups, classes), 1)
-    shares = counts / np.maximum(counts.sum(axis=0), 1)
+    width = int(classes.max()) + 1
+    counts = np.bincount(turns * width + classes, minlength=len(sizes) * width).reshape(-1, width)
+    shares, fold_by_turn = counts / np.maximum(counts.sum(axis=0), 1), np.empty_like(sizes)
     # The constant makes the smaller fold win a tie, and so leaves no fold empty.
-    attraction = shares + 1e-9 / len(task)
-    chance = 0.1 + random.shuffled(np.arange(len(counts))) / len(counts)
-    loads = np.zeros((folds, counts.shape[1]))
-    fold_of_group = np.empty(len(counts), dtype=np.int64)
-    for group in np.argsort(-counts.sum(axis=1) * chance, kind="stable"):
-        fold_of_group[group] = fold = (loads @ attraction[group]).argmin()
-        loads[fold] += shares[group]
-    fold_of_row = fold_of_group[groups]
+    assign_groups(shares, 1e-9 / len(task), np.zeros((folds, width)), fold_by_turn)
+    fold_of_row = fold_by_turn[turns]
     return np.argsort(fold_of_row, kind="stable"), np.cumsum([0, *np.bincount(fold_of_row)])
 
 
@@ -189,7 +181,7 @@ def _group_holdout(
     """Whole groups train, until their rows come closest to the percentage."""
     if order == "stratified":
         raise MlrunError("a holdout cannot be both stratified and grouped.", "Use --validation cv.")
-    groups = _group_codes(task)
+    groups = by_first_appearance(np.asarray(task.groups))
     queue = np.arange(groups.max() + 1)
     queue = queue if order == "file" else random.shuffled(queue)
     sizes = np.bincount(groups)[queue].cumsum()[: max(len(queue) - 1, 1)]

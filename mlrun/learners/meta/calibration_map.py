@@ -10,13 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from mlrun.data.task import Task
+from mlrun.learners.meta.calibration_kernel import cross_entropy
 from mlrun.support.stored import stored
 from mlrun.validation.predictions import certain, softmax
 
 _KNOTS = np.array([0, 0.3, 0.7, 1.5, 3, 6, 10, 13, 15.5, 19])
 """In -ln p, which beyond `_TAIL` grows only logarithmically, so that p = 0 has a place too."""
 _TAIL = 12
-_PIECES = len(_KNOTS) - 1
+_WIDTHS = np.diff(_KNOTS)
+_PIECES = len(_WIDTHS)
 _LEAST_SLOPE = 1e-3
 _SMOOTHING = 2.0
 _PRICE_OF_A_PARAMETER = 1.5
@@ -49,10 +51,19 @@ class CalibrationMap:
     def apply(self, probabilities: np.ndarray) -> np.ndarray:
         if self.method == "none":
             return probabilities
-        surprise = _surprise(probabilities)
-        pieces = (_piece(surprise, at, self.slopes.shape[1]) for at in range(self.slopes.shape[1]))
-        scores = sum(slopes * piece for slopes, piece in zip(self.slopes.T, pieces, strict=True))
-        return softmax(self.intercepts - scores)
+        pieces, offsets = _located(probabilities)
+        codes = np.arange(probabilities.shape[1])
+        starts, slopes = self.lines(len(codes)).T
+        return softmax(starts[pieces, codes] + slopes[pieces, codes] * offsets)
+
+    def lines(self, class_count: int) -> np.ndarray:
+        """For each class and piece, the score at its start and the score's slope."""
+        slopes = -np.broadcast_to(self.slopes, (class_count, _PIECES))
+        rises = slopes * _WIDTHS
+        return np.dstack([self.intercepts[:, None] + rises.cumsum(axis=1) - rises, slopes])
+
+
+_UNCHANGED = CalibrationMap("none", np.ones((1, 1)), np.zeros(1))
 
 
 def fit_calibration(probabilities: np.ndarray, held_out: Task, method: str) -> CalibrationMap:
@@ -61,74 +72,75 @@ def fit_calibration(probabilities: np.ndarray, held_out: Task, method: str) -> C
     sample = np.random.default_rng(0).permutation(len(held_out))[:size]
     fitter = _Fitter(probabilities[sample], held_out.take(sample))
     if method != "auto":
-        return fitter.fit(method)[1]
-    unchanged = fitter.loss_unchanged(), CalibrationMap("none", np.ones((1, 1)), np.zeros(1))
-    return min([unchanged, *map(fitter.fit, METHODS)], key=lambda fit: fit[0])[1]
+        return fitter.fit(method, _UNCHANGED)[1]
+    fits = [(fitter.cross_entropy(_UNCHANGED)[0], _UNCHANGED)]
+    for name in METHODS:  # each starts from the slopes of the simpler one before it
+        fits.append(fitter.fit(name, fits[-1][1]))
+    return min(fits, key=lambda fit: fit[0])[1]
 
 
 class _Fitter:
     def __init__(self, probabilities: np.ndarray, held_out: Task) -> None:
         shares = held_out.weights / held_out.weights.sum()
         rows = 1 / (shares @ shares)  # uneven weights are worth fewer rows
-        self.weights, self.surprise = shares * rows, _surprise(probabilities)
+        self.weights, self.count = shares * rows, held_out.class_count
+        self.pieces, self.offsets = _located(probabilities)
         # As in Platt's method, the targets stop short of certainty, so that no slope is infinite.
-        count = held_out.class_count
-        self.targets = (rows * certain(held_out.classes, count) + 1 / count) / (rows + 1)
+        self.targets = (rows * certain(held_out.classes, self.count) + 1 / self.count) / (rows + 1)
 
-    def loss_unchanged(self) -> float:
-        return self._loss(-self.surprise)[0]
+    def cross_entropy(self, calibration: CalibrationMap) -> tuple[float, np.ndarray, np.ndarray]:
+        """With its gradient by every class's slopes, and by the intercepts."""
+        lines, room = calibration.lines(self.count), np.empty(self.count)
+        by_line = np.zeros_like(lines)
+        loss = cross_entropy(
+            self.pieces, self.offsets, self.targets, self.weights, lines, by_line, room
+        )
+        by_start, by_intercept = by_line[..., 0], by_line[..., 0].sum(axis=1)
+        # A slope also moves the starts of all later pieces.
+        later = by_intercept[:, None] - by_start.cumsum(axis=1)
+        return loss, -(by_line[..., 1] + later * _WIDTHS), by_intercept
 
-    def fit(self, name: str) -> tuple[float, CalibrationMap]:
+    def fit(self, name: str, start: CalibrationMap) -> tuple[float, CalibrationMap]:
         """The negative log likelihood plus the price of the parameters, and the map."""
         from scipy.optimize import minimize
 
-        method, count = METHODS[name], self.surprise.shape[1]
-        shape = count if method.has_slopes_by_class else 1, method.pieces
-        size, intercept_count = shape[0] * shape[1], count * method.has_intercepts
-        # [class, row, piece]
-        pieces = np.stack([_piece(self.surprise.T, at, shape[1]) for at in range(shape[1])], axis=2)
+        method = METHODS[name]
+        shape = self.count if method.has_slopes_by_class else 1, method.pieces
+        shared = tuple(axis for axis in (0, 1) if shape[axis] == 1)
+        size, intercept_count = shape[0] * shape[1], self.count * method.has_intercepts
 
-        def unpacked(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            return values[:size].reshape(shape), values[size:] if intercept_count else np.zeros(1)
+        def unpacked(values: np.ndarray) -> CalibrationMap:
+            intercepts = values[size:] if intercept_count else np.zeros(1)
+            return CalibrationMap(name, values[:size].reshape(shape), intercepts)
 
         def objective(values: np.ndarray) -> tuple[float, np.ndarray]:
-            slopes, intercepts = unpacked(values)
-            loss, errors = self._loss(intercepts - (pieces @ slopes[:, :, None])[:, :, 0].T)
-            by_slope = -(errors.T[:, None, :] @ pieces)[:, 0]
-            if not method.has_slopes_by_class:
-                by_slope = by_slope.sum(axis=0, keepdims=True)
+            tried = unpacked(values)
+            loss, by_slope, by_intercept = self.cross_entropy(tried)
             # A piece that few rows reach follows its neighbours.
-            bends = np.diff(slopes)
-            by_slope -= _SMOOTHING * np.diff(bends, prepend=0, append=0)
+            bends, intercepts = np.diff(tried.slopes), tried.intercepts
             loss += (_SMOOTHING * (bends**2).sum() + intercepts @ intercepts) / 2
-            by_intercept = (errors.sum(axis=0) + intercepts)[:intercept_count]
-            return loss, np.append(by_slope, by_intercept)
+            by_bend = _SMOOTHING * np.diff(bends, prepend=0, append=0)
+            by_slope = by_slope.sum(axis=shared, keepdims=True) - by_bend
+            return loss, np.append(by_slope, (by_intercept + intercepts)[:intercept_count])
 
         best = minimize(
             objective,
-            np.append(np.ones(size), np.zeros(intercept_count)),
+            np.append(np.broadcast_to(start.slopes, shape), np.zeros(intercept_count)),
             jac=True,
             method="L-BFGS-B",
             bounds=[(_LEAST_SLOPE, None)] * size + [(None, None)] * intercept_count,
-            options={"maxiter": 100, "ftol": 1e-7},
+            options={"maxiter": 100, "ftol": 1e-7, "maxcor": 30},
         )
-        used = pieces.any(axis=1) if method.has_slopes_by_class else pieces.any(axis=(0, 1))
-        price = _PRICE_OF_A_PARAMETER * (used.sum() + max(intercept_count - 1, 0))
-        return best.fun + price, CalibrationMap(name, *unpacked(best.x))
-
-    def _loss(self, scores: np.ndarray) -> tuple[float, np.ndarray]:
-        """The cross-entropy, and its gradient by the scores."""
-        probabilities = softmax(scores)
-        logs = np.log(np.maximum(probabilities, np.finfo(float).tiny))
-        loss = -self.weights @ (self.targets * logs).sum(axis=1)
-        return float(loss), self.weights[:, None] * (probabilities - self.targets)
+        # Only the pieces that some row reaches count as parameters.
+        reached = (self.pieces + (self.offsets > 0)).max(axis=0).clip(max=method.pieces)
+        used = reached.sum() if method.has_slopes_by_class else reached.max()
+        price = _PRICE_OF_A_PARAMETER * (used + max(intercept_count - 1, 0))
+        return best.fun + price, unpacked(best.x)
 
 
-def _surprise(probabilities: np.ndarray) -> np.ndarray:
-    surprise = -np.log(probabilities.clip(np.finfo(float).tiny, 1))
-    return np.minimum(surprise, _TAIL) + np.log1p(np.maximum(surprise - _TAIL, 0))
-
-
-def _piece(surprise: np.ndarray, at: int, pieces: int) -> np.ndarray:
-    """The part of each value that lies between two knots."""
-    return surprise if pieces == 1 else surprise.clip(_KNOTS[at], _KNOTS[at + 1]) - _KNOTS[at]
+def _located(probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The piece that each probability lies in, and how far in."""
+    surprise = -np.log(probabilities.clip(np.finfo(float).tiny, 1), order="C")
+    surprise = np.minimum(surprise, _TAIL) + np.log1p(np.maximum(surprise - _TAIL, 0))
+    pieces = _KNOTS[1:-1].searchsorted(surprise)
+    return pieces, surprise - _KNOTS[pieces]
