@@ -11,11 +11,12 @@ from mlrun.experiments.layout import Layout, Source
 from mlrun.experiments.measures import Measure, chosen_measures
 from mlrun.experiments.options import Analysis
 from mlrun.experiments.records import Truth
-from mlrun.experiments.scores import ROW_LOSSES, Scores, has_one_test_set, score
+from mlrun.experiments.scores import Scores, has_one_test_set, score
 from mlrun.experiments.significance import UNTESTED, Test
 from mlrun.experiments.store import Store
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
+from mlrun.validation.losses import ROW_LOSSES, Losses
 
 BETTER, TIE, WORSE = "better", "tie", "worse"
 CORRECTED_T, MCNEMAR, ROW_T = (
@@ -180,7 +181,7 @@ def _fitting_test(measure: Measure, source: Source, truth: Truth) -> tuple[str |
         return None, "a test on one split needs independent rows, and these follow one another"
     if len(np.unique(truth.weights[truth.weights > 0])) > 1:
         return None, "a test on one split needs rows of equal weight"
-    return MCNEMAR if ROW_LOSSES[measure.name][0] == "incorrect" else ROW_T, ""
+    return MCNEMAR if ROW_LOSSES[measure.name] is Losses.zero_one else ROW_T, ""
 
 
 def _tested(name: str, measure: Measure, base: Scores, other: Scores, usable: np.ndarray) -> Test:

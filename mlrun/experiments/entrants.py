@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 from mlrun.experiments.layout import Entrant, digest
 from mlrun.experiments.libraries import installed_versions, libraries_of
 from mlrun.experiments.sources import as_list
-from mlrun.spec.component import Component, with_options
+from mlrun.spec.component import Component, split_off, with_options
 from mlrun.spec.grid import MOST_COMBINATIONS, combinations
-from mlrun.spec.options import option_name
 from mlrun.spec.placed import Placed, place_of
 from mlrun.spec.words import as_word
 from mlrun.support.errors import MlrunError, located
@@ -48,7 +47,7 @@ def _swept(spec: Any) -> list[Named]:
         return [Named(_name(spec), learner)]
     settings = Placed(spec)
     name, sweep = settings.pop("name", None), settings.pop("sweep", {})
-    with located(next(iter(settings.places.values()), "")):
+    with located(settings.first_place):
         learner = learners.build(settings)
     name = _name(settings) if name is None else str(name)
     if not isinstance(sweep, Mapping):
@@ -64,10 +63,8 @@ def _swept(spec: Any) -> list[Named]:
 
 
 def _at_point(learner: Learner, point: Placed) -> Learner:
-    shorthands = {key: point[key] for key in point if option_name(key) in WRAPPERS}
     own = Placed(point)
-    for key in shorthands:
-        del own[key]
+    shorthands = split_off(own, WRAPPERS)
     return learners.build({"learner": with_options(learner, own), **shorthands})
 
 

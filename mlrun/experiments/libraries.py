@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from mlrun.filters.networks.network import folder_digest
-from mlrun.spec.component import Component
+from mlrun.spec.component import Component, components_in
 from mlrun.support.files import as_path
 from mlrun.validation.learner import Learner
 
@@ -43,15 +43,12 @@ def installed_versions(names: Iterable[str]) -> dict[str, str]:
     return {name: _version(name) or "none" for name in names}
 
 
-def components_of(value: Any) -> Iterator[Component]:
-    if isinstance(value, tuple):
-        for item in value:
-            yield from components_of(item)
-    elif isinstance(value, Component):
-        yield value
-        yield from components_of(tuple(vars(value).values()))
-        if value.name == "tuned":
-            yield from components_of(tuple(_learners_tried(value)))
+def components_of(learner: Learner) -> Iterator[Component]:
+    """With those that only a tuner's grid names."""
+    for component in components_in(learner):
+        yield component
+        for tried in _learners_tried(component) if component.name == "tuned" else ():
+            yield from components_of(tried)
 
 
 def _learners_tried(tuned: Any) -> Iterator[Learner]:

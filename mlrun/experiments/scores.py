@@ -10,18 +10,11 @@ from mlrun.experiments.layout import Cell, Source
 from mlrun.experiments.measures import Measure
 from mlrun.experiments.records import Record, Truth
 from mlrun.experiments.store import Store
-from mlrun.validation.metrics import METRICS, Metric, find_metric
+from mlrun.validation.bootstrap import blend_632_plus
+from mlrun.validation.losses import ROW_LOSSES, Losses
+from mlrun.validation.metrics import Metric, find_metric
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.tally import Tally
-
-ROW_LOSSES = {
-    **dict.fromkeys(("accuracy", "correct", "error_rate", "incorrect"), ("incorrect", 1)),
-    **dict.fromkeys(("mae", "rae"), ("mae", 1)),
-    **dict.fromkeys(("mse", "rmse", "rrse", "r2", "brier"), ("rmse", 2)),
-    **dict.fromkeys(("total_cost", "average_cost"), ("average_cost", 1)),
-    "log_loss": ("log_loss", 1),
-}
-"""The metrics that order learners as a sum over rows does, and the metric and power summed."""
 
 OF_EVERY_FIT = ("training_rows", "test_rows", "training_seconds", "testing_seconds", "size")
 
@@ -107,14 +100,10 @@ def _first_warning(records: Sequence[Record]) -> str:
 
 
 def _blended(predictions: Predictions) -> Predictions:
-    from mlrun.validation.bootstrap import blend_632_plus
-
     of_all_rows = predictions.splits == predictions.split_count - 1
     return blend_632_plus(predictions.take(~of_all_rows), predictions.take(of_all_rows))[0]
 
 
 def _row_losses(predictions: Predictions, measures: Sequence[Measure]) -> dict[str, np.ndarray]:
-    scored = predictions.scored()
-    tally = Tally(replace(scored, splits=np.arange(len(scored))), per_split=True)
-    wanted = {m.name: ROW_LOSSES[m.name] for m in measures if m.name in ROW_LOSSES}
-    return {name: METRICS[of].from_tally(tally) ** power for name, (of, power) in wanted.items()}
+    losses = Losses.of(predictions.scored())
+    return {m.name: ROW_LOSSES[m.name](losses) for m in measures if m.name in ROW_LOSSES}

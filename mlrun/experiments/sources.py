@@ -38,7 +38,7 @@ def as_entry(given: Any) -> Placed:
         raise MlrunError(
             "this data set has no 'file'.",
             "Write a path, or a mapping such as {file: iris.arff, class: class}.",
-            next(iter(entry.places.values()), ""),
+            entry.first_place,
         )
     return entry
 

@@ -1,6 +1,6 @@
 """Components: frozen dataclasses of options, built from a user's settings and written back."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
@@ -93,10 +93,15 @@ def configure(declared: type[Declared], settings: Mapping[str, Any]) -> Declared
 
 def configure_nested(declared: type[Declared], settings: Mapping[str, Any]) -> Declared:
     """`configure`, where a key may also be a path to an option of a component inside."""
-    own, inner = Placed(settings), Placed(settings)
-    for key in settings:
-        del (inner if option_name(key) in options_of(declared) else own)[key]
-    return with_options(configure(declared, own), inner)
+    inner = Placed(settings)
+    return with_options(configure(declared, split_off(inner, options_of(declared))), inner)
+
+
+def split_off(settings: Placed, names: Container[str]) -> Placed:
+    """Remove the settings of these options, however they are spelt, and return them."""
+    taken = Placed({key: settings.pop(key) for key in [*settings] if option_name(key) in names})
+    taken.places = {key: place_of(settings, key) for key in taken}
+    return taken
 
 
 def own_or_inner_option(declared: type, key: str) -> Option:
@@ -156,13 +161,18 @@ def with_weka_name(component: Declared, name: WekaName | None) -> Declared:
     return component
 
 
-def caveats(value: object) -> list[str]:
-    """Those of a component or several, and of all the components inside."""
+def components_in(value: object) -> Iterator[Component]:
+    """A component or several, each followed by all that it holds."""
     if isinstance(value, Component):
-        inner = [getattr(value, option.field) for option in options_of(type(value)).values()]
-        return [text for text in dict.fromkeys([value.caveat, *caveats(inner)]) if text]
-    items = value if isinstance(value, list | tuple) else ()
-    return list(dict.fromkeys(text for item in items for text in caveats(item)))
+        yield value
+        yield from components_in(tuple(vars(value).values()))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from components_in(item)
+
+
+def caveats(value: object) -> list[str]:
+    return list(dict.fromkeys(each.caveat for each in components_in(value) if each.caveat))
 
 
 def _steps(holder: Any, path: str) -> list[Any]:

@@ -11,6 +11,10 @@ class Placed(dict[str, Any]):
         super().__init__(settings or {})
         self.places: dict[str, str] = dict(getattr(settings, "places", {}))
 
+    @property
+    def first_place(self) -> str:
+        return next(iter(self.places.values()), "")
+
     def overridden(self, others: Mapping[str, Any]) -> "Placed":
         merged = Placed({**self, **others})
         merged.places = self.places | {key: place_of(others, key) for key in others}

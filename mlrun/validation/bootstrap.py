@@ -43,6 +43,5 @@ def _no_information_error(scored: Predictions) -> float:
     if scored.kind == "regression":
         centre = shares @ scored.outcomes
         return float(shares @ ((scored.outcomes - centre) ** 2 + (scored.predicted - centre) ** 2))
-    size = len(scored.target.labels)
-    actual = np.bincount(scored.outcomes.astype(int), shares, size)
-    return float(1 - actual @ np.bincount(scored.decisions, shares, size))
+    actual = np.bincount(scored.classes, shares, scored.class_count)
+    return float(1 - actual @ np.bincount(scored.decisions, shares, scored.class_count))

@@ -1,8 +1,8 @@
 """What a learner and a model are, and the one way to get from the first to the second."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Flag, auto
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from mlrun.validation.shorthands import WRAPPERS
 learners: Registry["Learner"] = LearnerRegistry(
     "learner", "mlrun.learners", "learners", {"c4.5": "c45", "decision-tree": "c45"}
 )
+
+Key = TypeVar("Key")
 
 CLASSIFICATION = ("classification",)
 REGRESSION = ("regression",)
@@ -135,10 +137,9 @@ class Learner(Component):
     def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> Model:
         """Its model after more rows, each with a class and a weight. `earlier_weight` is that of
         all rows so far."""
-        able = [each.name for each in learners.everything() if each.is_updatable()]
         raise MlrunError(
             f"a model of {self.name} cannot be updated.",
-            f"Train on all rows, or use one of: {listed(able)}.",
+            f"Train on all rows, or use one of: {_updatable()}.",
         )
 
     def leave_one_out(self, task: Task, seed: int) -> np.ndarray | None:
@@ -149,8 +150,7 @@ class Learner(Component):
     def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:
         """What an updatable learner predicts for each row from the rows before it. With nothing
         learned, that is equal probabilities or NaN. Every row has a class and a weight."""
-        able = [each.name for each in learners.everything() if each.is_updatable()]
-        raise MlrunError(f"{self.name} cannot learn row by row.", f"These can: {listed(able)}.")
+        raise MlrunError(f"{self.name} cannot learn row by row.", f"These can: {_updatable()}.")
 
     @classmethod
     def is_updatable(cls) -> bool:
@@ -165,6 +165,10 @@ class Learner(Component):
             yield variant.for_scoring().fit(train, seed).answer(features)
 
 
+def _updatable() -> str:
+    return listed(each.name for each in learners.everything() if each.is_updatable())
+
+
 def fit_model(learner: Learner, task: Task, seed: int) -> Model:
     return learner.fit(training_rows(learner, task), seed)
 
@@ -173,13 +177,24 @@ def predict_variants(
     variants: Sequence[Learner], task: Task, features: Table, seed: int
 ) -> list[Answers]:
     """What each learner, fitted on `task`, predicts; those of one type may share their work."""
-    predicted: dict[int, Answers] = {}
-    for declared in dict.fromkeys(type(variant) for variant in variants):
-        alike = {at: variant for at, variant in enumerate(variants) if type(variant) is declared}
-        group = list(alike.values())
-        results = declared.predict_variants(group, training_rows(group[0], task), features, seed)
-        predicted.update(zip(alike, results, strict=True))
-    return [predicted[at] for at in range(len(variants))]
+
+    def predict(declared: type[Learner], alike: list[Learner]) -> Iterator[Answers]:
+        return declared.predict_variants(alike, training_rows(alike[0], task), features, seed)
+
+    return list(predict_in_groups(((type(each), each) for each in variants), predict))
+
+
+def predict_in_groups(
+    keyed: Iterable[tuple[Key, Learner]], predict: Callable[[Key, list[Learner]], Iterable[Answers]]
+) -> Iterator[Answers]:
+    """Each learner's answers in order, from one call for all the learners of each key."""
+    groups: dict[Key, dict[int, Learner]] = {}
+    for at, (key, learner) in enumerate(keyed):
+        groups.setdefault(key, {})[at] = learner
+    answers: dict[int, Answers] = {}
+    for key, group in groups.items():
+        answers.update(zip(group, predict(key, list(group.values())), strict=True))
+    return (answers[at] for at in range(len(answers)))
 
 
 def training_rows(learner: Learner, task: Task) -> Task:

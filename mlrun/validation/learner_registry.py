@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mlrun.spec.component import HELD, configure, find_option
+from mlrun.spec.component import HELD, configure, find_option, split_off
 from mlrun.spec.options import option_name, options_of
 from mlrun.spec.placed import Placed, place_of
 from mlrun.spec.registry import Registry
@@ -15,10 +15,6 @@ from mlrun.validation.nesting import nested, without
 from mlrun.validation.shorthands import WRAPPERS, Shorthands
 
 DEFAULT_LEARNER = "auto"
-
-# Innermost first, so that tuning can reach the filters' options.
-_WRAPPER_FOR = {"filters": "filtered", "tune": "tuned"}
-_TUNER_OPTIONS = "tuning"
 
 
 class LearnerRegistry(Registry[Any]):
@@ -41,16 +37,16 @@ class LearnerRegistry(Registry[Any]):
                 wrapper, valued = WRAPPERS[name]
                 learner = without(learner, wrapper)
                 if value != option.default:
-                    learner = self._wrapped(
-                        learner, wrapper, Placed({valued: value} if valued else {})
-                    )
+                    own = Placed({valued: value} if valued else {})
+                    learner = self._wrapped(learner, wrapper, own)
         return learner
 
     def _wrapped(self, learner: Any, wrapper: str, own: Placed) -> Any:
         def wrap(base: Any) -> Any:
             return configure(self.get(wrapper), own.overridden({HELD: base}))
 
-        return wrap(learner) if wrapper == "tuned" else nested(learner, wrapper, wrap)
+        with located(own.first_place):
+            return wrap(learner) if wrapper == "tuned" else nested(learner, wrapper, wrap)
 
     def _named(self, name: str, words: Sequence[str]) -> Any:
         is_ours = name.startswith("weka.") or self.find(name) or self.preset(name)
@@ -64,28 +60,21 @@ class LearnerRegistry(Registry[Any]):
         return super().from_words(name, words)
 
     def from_mapping(self, settings: Placed) -> Any:
-        keys = {option_name(key): key for key in settings}
-        named = settings.get(keys.get(self.kind, ""))
-        shorthands = Placed()
-        for name in WRAPPERS.keys() & keys.keys():
-            shorthands = shorthands.overridden(_moved(settings, keys[name]))
-        wrappers = {}
-        for shorthand, wrapper in _WRAPPER_FOR.items():
-            if shorthand in keys and named != wrapper:
-                wrappers[wrapper] = _moved(settings, keys[shorthand])
-        if "tuned" in wrappers and "filtered" not in wrappers and "filters" in _tune(wrappers):
-            wrappers = {"filtered": Placed(), **wrappers}
-        if named is None and "tuned" in wrappers:
-            settings[self.kind] = _first_candidate(_tune(wrappers))
-        tuning = _tuning(settings, keys) if _TUNER_OPTIONS in keys else {}
-        if "tuned" in wrappers:
-            wrappers["tuned"] = wrappers["tuned"].overridden(tuning)
-        else:
-            settings = settings.overridden(tuning)
-        learner = super().from_mapping(settings)
-        for wrapper, own in wrappers.items():
-            with located(next(iter(own.places.values()), "")):
-                learner = self._wrapped(learner, wrapper, own)
+        named = next((settings[key] for key in settings if option_name(key) == self.kind), None)
+        shorthands = split_off(settings, WRAPPERS)
+        # To the wrappers themselves, these two are plain options.
+        filters = split_off(settings, ["filters"] if named != "filtered" else [])
+        tune = split_off(settings, ["tune"] if named != "tuned" else [])
+        grid = next((each for each in tune.values() if isinstance(each, dict)), {})
+        if tune and named is None:
+            settings[self.kind] = _first_candidate(grid)
+        tuning = _tuner_options(split_off(settings, ["tuning"]))
+        learner = super().from_mapping(settings if tune else settings.overridden(tuning))
+        # The filters go inside, so that tuning can reach their options.
+        if filters or "filters" in grid:
+            learner = self._wrapped(learner, "filtered", filters)
+        if tune:
+            learner = self._wrapped(learner, "tuned", tune.overridden(tuning))
         return self.with_shorthands(learner, shorthands)
 
 
@@ -102,29 +91,18 @@ def _shorthands_in(words: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
     return settings_from_words(taken, partial(find_option, Shorthands)), others
 
 
-def _moved(settings: Placed, key: str) -> Placed:
-    moved = Placed({key: settings.pop(key)})
-    moved.places[key] = place_of(settings, key)
-    return moved
-
-
-def _tune(wrappers: dict[str, Placed]) -> dict[str, Any]:
-    tune = next(iter(wrappers["tuned"].values()))
-    return tune if isinstance(tune, dict) else {}
-
-
 def _first_candidate(tune: dict[str, Any]) -> Any:
     """A spec that tunes over learners need not name one beside them."""
     candidates = tune.get("learner")
     return candidates[0] if isinstance(candidates, list) and candidates else candidates
 
 
-def _tuning(settings: Placed, keys: dict[str, str]) -> dict[str, Any]:
-    key = keys[_TUNER_OPTIONS]
-    if not isinstance(settings[key], dict):
+def _tuner_options(tuning: Placed) -> dict[str, Any]:
+    options: Any = next(iter(tuning.values()), {})
+    if not isinstance(options, dict):
         raise MlrunError(
-            f"'{key}' takes a mapping of the search's options.",
+            "'tuning' takes a mapping of the search's options.",
             "See them all: mlrun learners tuned",
-            place_of(settings, key),
+            tuning.first_place,
         )
-    return settings.pop(key)
+    return options

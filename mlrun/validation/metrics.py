@@ -8,7 +8,9 @@ import numpy as np
 from mlrun.spec.requirements import figure_name
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed
+from mlrun.validation.costs import class_code
 from mlrun.validation.learner import BOTH_TASKS, CLASSIFICATION, REGRESSION
+from mlrun.validation.losses import Losses
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.tally import Tally
 
@@ -42,13 +44,16 @@ class Metric(NamedTuple):
 
     def of(self, predictions: Predictions) -> float:
         """The figure for all predictions pooled; NaN where it is undefined."""
-        return float(self.from_tally(Tally(predictions, per_split=False))[0])
+        return float(self.from_tally(Tally(predictions))[0])
 
     def per_split(self, predictions: Predictions) -> np.ndarray:
         return self.from_tally(Tally(predictions, per_split=True))
 
     def from_tally(self, tally: Tally) -> np.ndarray:
-        return tally.figures(self.formula)
+        """The figure of each part, with NaN for all that is not finite."""
+        with np.errstate(all="ignore"):
+            figures = self.formula(tally)
+        return np.where(np.isfinite(figures), figures, np.nan)
 
 
 def _correct(tally: Tally) -> np.ndarray:
@@ -63,16 +68,19 @@ def _accuracy(tally: Tally) -> np.ndarray:
     return _correct(tally) / tally.actual.sum(axis=1)
 
 
+def _kappa(tally: Tally) -> np.ndarray:
+    chance = (tally.actual * tally.predicted_counts).sum(axis=1) / tally.actual.sum(axis=1) ** 2
+    kappa = (_accuracy(tally) - chance) / (1 - chance)
+    return np.where(tally.as_weka | (np.count_nonzero(tally.actual, axis=1) > 1), kappa, np.nan)
+
+
 def _brier(tally: Tally) -> np.ndarray:
     # Two classes have the usual score of one probability; more have the sum over classes.
     return tally.errors[1] * (tally.class_count if tally.class_count > 2 else 1)
 
 
 def _total_cost(tally: Tally) -> np.ndarray:
-    costs = tally.scored.costs
-    if costs is None:
-        raise MlrunError("a cost needs a cost matrix.", "Give one with the option 'costs'.")
-    return tally.total(costs[tally.classes, tally.scored.decisions])
+    return tally.total(Losses.of(tally.scored).cost())
 
 
 def _correlation(tally: Tally) -> np.ndarray:
@@ -83,8 +91,10 @@ def _spearman(tally: Tally) -> np.ndarray:
     return tally.correlation(*map(tally.ranks, (tally.scored.outcomes, tally.ranked.predicted)))
 
 
-def _median_error(tally: Tally) -> np.ndarray:
-    return tally.median(abs(tally.scored.outcomes - tally.scored.predicted))
+def _rmsle(tally: Tally) -> np.ndarray:
+    actual, predicted = tally.scored.outcomes, tally.scored.predicted
+    squares = (np.log1p(actual) - np.log1p(predicted)) ** 2
+    return tally.mean(np.where(np.minimum(actual, predicted) < 0, np.nan, squares)) ** 0.5
 
 
 def _r2(tally: Tally) -> np.ndarray:
@@ -100,7 +110,7 @@ def _coverage(tally: Tally) -> np.ndarray:
     if intervals is None:
         return np.full(tally.part_count, np.nan)
     if tally.class_count:
-        return tally.mean(intervals[np.arange(len(actual)), tally.classes])
+        return tally.mean(intervals[np.arange(len(actual)), tally.scored.classes])
     return tally.mean((intervals[:, 0] <= actual) & (actual <= intervals[:, 1]))
 
 
@@ -125,7 +135,7 @@ def _class_average(figure: str, weighted: bool) -> Metric:
 
 def _of_class(figure: str, label: str) -> Metric:
     def formula(tally: Tally) -> np.ndarray:
-        return tally.class_figure(figure)[:, tally.code_of(label)]
+        return tally.class_figure(figure)[:, class_code(tally.scored.target, label)]
 
     name, title = f"{figure}[{label}]", f"{_ALL_CLASS_TITLES[figure]} of {label}"
     return METRICS[figure]._replace(name=name, title=title, formula=formula, label=label)
@@ -141,7 +151,7 @@ SUMMARY = (
     Metric("incorrect", "Incorrectly Classified Instances", LOWER, CLASSIFICATION, _incorrect),
     Metric("accuracy", "Accuracy", HIGHER, CLASSIFICATION, _accuracy, True),
     Metric("error_rate", "Error rate", LOWER, CLASSIFICATION, lambda t: 1 - _accuracy(t), True),
-    Metric("kappa", "Kappa statistic", HIGHER, CLASSIFICATION, lambda t: t.kappa()),
+    Metric("kappa", "Kappa statistic", HIGHER, CLASSIFICATION, _kappa),
     Metric("correlation", "Correlation coefficient", HIGHER, REGRESSION, _correlation),
     Metric("mae", "Mean absolute error", LOWER, BOTH_TASKS, lambda t: t.errors[0]),
     Metric("rmse", "Root mean squared error", LOWER, BOTH_TASKS, lambda t: t.errors[1] ** 0.5),
@@ -151,13 +161,15 @@ SUMMARY = (
            lambda t: (t.errors[1] / t.baseline_errors[1]) ** 0.5, True),
     Metric("balanced_accuracy", "Balanced accuracy", HIGHER, CLASSIFICATION,
            lambda t: t.over_classes(t.class_figure("recall"), weighted=False), True),
-    Metric("log_loss", "Log loss", LOWER, CLASSIFICATION, lambda t: t.log_loss()),
+    Metric("log_loss", "Log loss", LOWER, CLASSIFICATION,
+           lambda t: t.mean(Losses.of(t.scored).log())),
     Metric("brier", "Brier score", LOWER, CLASSIFICATION, _brier),
     Metric("spearman", "Spearman rank correlation", HIGHER, REGRESSION, _spearman),
     Metric("mse", "Mean squared error", LOWER, REGRESSION, lambda t: t.errors[1]),
-    Metric("median_absolute_error", "Median absolute error", LOWER, REGRESSION, _median_error),
+    Metric("median_absolute_error", "Median absolute error", LOWER, REGRESSION,
+           lambda t: t.median(Losses.of(t.scored).absolute())),
     Metric("r2", "R squared", HIGHER, REGRESSION, _r2),
-    Metric("rmsle", "RMSLE", LOWER, REGRESSION, lambda t: t.squared_log_error() ** 0.5),
+    Metric("rmsle", "RMSLE", LOWER, REGRESSION, _rmsle),
     Metric("mape", "Mean absolute percentage error", LOWER, REGRESSION, _mape, True),
 )
 INTERVALS = (

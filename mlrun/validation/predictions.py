@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -39,6 +40,15 @@ class Predictions(Record):
         return "classification" if self.target.is_nominal else "regression"
 
     @property
+    def class_count(self) -> int:
+        return len(self.target.labels)
+
+    @cached_property
+    def classes(self) -> np.ndarray:
+        """The actual class codes, of predictions that are all `scored`."""
+        return self.outcomes.astype(np.int32)
+
+    @property
     def split_count(self) -> int:
         return int(self.splits.max(initial=0)) + 1
 
@@ -63,8 +73,8 @@ class Predictions(Record):
         """ZeroR's predictions, for pooled figures: entries of one training set and class, which
         it treats alike, are merged. With costs, it decides for the cheapest constant answer."""
         merged = self.scored()
-        if classes := len(self.target.labels):
-            kinds = merged.baseline_rows * np.intp(classes) + merged.outcomes.astype(np.intp)
+        if self.class_count:
+            kinds = merged.baseline_rows * np.intp(self.class_count) + merged.classes
             weights = np.bincount(kinds, merged.weights)
             example = np.zeros(len(weights), np.intp)
             example[kinds] = np.arange(len(kinds))
@@ -73,6 +83,7 @@ class Predictions(Record):
         return replace(merged, answers=Answers(self.baselines[merged.baseline_rows], chosen))
 
     def are_zerors(self) -> bool:
+        """Whether each prediction is that of the baseline."""
         return all(
             np.array_equal(self.predicted[rows], self.baselines[self.baseline_rows[rows]])
             for rows in (slice(1), slice(None))  # the first row nearly always tells
@@ -94,8 +105,8 @@ class Predictions(Record):
 
     def cheapest_class(self) -> int:
         """The class that would cost least as the answer for every row, by `costs`."""
-        scored, count = self.scored(), len(self.target.labels)
-        totals = np.bincount(scored.outcomes.astype(np.intp), scored.weights, count)
+        scored = self.scored()
+        totals = np.bincount(scored.classes, scored.weights, self.class_count)
         return int((totals @ np.asarray(self.costs)).argmin())
 
     @staticmethod

@@ -1,6 +1,6 @@
 """Preparing a learner on some classes, so that it can learn others from a few rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Lock
 from time import perf_counter
@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.spec.options import options_of
+from mlrun.spec.component import components_in
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, training_rows
 
@@ -62,9 +62,5 @@ def _preparations(features: Table) -> tuple[Lock, dict[tuple[Learner, int], tupl
     return Lock(), {}
 
 
-def held_by(learner: Learner) -> Iterator[Learner]:
-    for option in options_of(type(learner)).values():
-        value = getattr(learner, option.field)
-        for each in value if isinstance(value, tuple) else (value,):
-            if isinstance(each, Learner):
-                yield from (each, *held_by(each))
+def held_by(learner: Learner) -> list[Learner]:
+    return [each for each in components_in(learner) if isinstance(each, Learner)][1:]

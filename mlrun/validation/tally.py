@@ -1,6 +1,5 @@
 """The sums behind the metrics, for all predictions pooled or for every split at once."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,11 +7,10 @@ import numpy as np
 
 from mlrun.support.threads import thread_map
 from mlrun.validation.answers import Answers
-from mlrun.validation.costs import class_code
 from mlrun.validation.curves import class_threshold_counts
+from mlrun.validation.losses import Losses
 from mlrun.validation.predictions import Predictions
 
-LEAST_PROBABILITY = 1e-15
 _ROWS_WORTH_THREADS = 50_000
 
 
@@ -38,14 +36,9 @@ class Tally:
         self._is_constant = not zeror_shifts and self.scored.are_zerors()
         if self._is_constant and not per_split:
             self.scored = self.scored.with_constant_decision()
+        self.class_count = predictions.class_count
         self.part_count = predictions.split_count if per_split else 1
         self.parts = self.scored.splits if per_split else np.zeros_like(self.scored.splits)
-
-    def figures(self, formula: Callable[["Tally"], np.ndarray]) -> np.ndarray:
-        """What a formula gives, with NaN for all that is not finite."""
-        with np.errstate(all="ignore"):
-            figures = formula(self)
-        return np.where(np.isfinite(figures), figures, np.nan)
 
     def total(self, values: np.ndarray | float) -> np.ndarray:
         weighted = self.scored.weights * values
@@ -63,20 +56,15 @@ class Tally:
     @cached_property
     def errors(self) -> tuple[np.ndarray, np.ndarray]:
         """The mean absolute and the mean squared error."""
-        return self._errors(self.scored.predicted, np.arange(len(self.scored)))
+        return self._errors(Losses.of(self.scored))
 
     @cached_property
     def baseline_errors(self) -> tuple[np.ndarray, np.ndarray]:
-        return self._errors(self.scored.baselines, self.scored.baseline_rows)
+        return self._errors(Losses.of_zeror(self.scored))
 
-    def _errors(self, answers: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        if self.scored.kind == "regression":
-            residuals = answers[rows] - self.scored.outcomes
-            return self.mean(np.abs(residuals)), self.mean(residuals**2)
-        right = answers[rows, self.classes]
-        other_squares = np.einsum("ij,ij->i", answers, answers)[rows] - right**2
-        absolute, squared = 2 * (1 - right), np.maximum(other_squares, 0) + (1 - right) ** 2
-        return self.mean(absolute) / self.class_count, self.mean(squared) / self.class_count
+    def _errors(self, losses: Losses) -> tuple[np.ndarray, np.ndarray]:
+        width = self.class_count or 1
+        return self.mean(losses.absolute()) / width, self.mean(losses.squared()) / width
 
     @cached_property
     def ranked(self) -> Predictions:
@@ -90,14 +78,6 @@ class Tally:
 
     # Classification
 
-    @property
-    def class_count(self) -> int:
-        return len(self.scored.target.labels)
-
-    @cached_property
-    def classes(self) -> np.ndarray:
-        return self.scored.outcomes.astype(np.int32)
-
     def _by_class(self, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
         cells = codes if self.part_count == 1 else self.parts * np.intp(self.class_count) + codes
         sums = np.bincount(cells, weights, self.part_count * self.class_count)
@@ -105,7 +85,7 @@ class Tally:
 
     @cached_property
     def actual(self) -> np.ndarray:
-        return self._by_class(self.classes, self.scored.weights)
+        return self._by_class(self.scored.classes, self.scored.weights)
 
     @cached_property
     def predicted_counts(self) -> np.ndarray:
@@ -113,25 +93,12 @@ class Tally:
 
     @cached_property
     def true_positives(self) -> np.ndarray:
-        right = self.classes == self.scored.decisions
-        return self._by_class(self.classes, self.scored.weights * right)
-
-    def code_of(self, label: str) -> int:
-        return class_code(self.scored.target, label)
-
-    def kappa(self) -> np.ndarray:
-        weight = self.actual.sum(axis=1)
-        chance = (self.actual * self.predicted_counts).sum(axis=1) / weight**2
-        kappa = (self.true_positives.sum(axis=1) / weight - chance) / (1 - chance)
-        return kappa if self.as_weka else np.where(self._classes_tested > 1, kappa, np.nan)
-
-    def log_loss(self) -> np.ndarray:
-        right = self.scored.predicted[np.arange(len(self.scored)), self.classes]
-        return self.mean(-np.log(np.maximum(right, LEAST_PROBABILITY)))
+        right = self.scored.classes == self.scored.decisions
+        return self._by_class(self.scored.classes, self.scored.weights * right)
 
     def confusion(self) -> np.ndarray:
         """All parts together: rows actual, columns predicted."""
-        cells = self.classes * np.intp(self.class_count) + self.scored.decisions
+        cells = self.scored.classes * np.intp(self.class_count) + self.scored.decisions
         sums = np.bincount(cells, self.scored.weights, self.class_count**2)
         return sums.astype(float).reshape(self.class_count, self.class_count)
 
@@ -139,39 +106,22 @@ class Tally:
         """A figure for each part and class, taken against all other classes."""
         if name in ("roc_area", "prc_area"):
             return self._areas[0 if name == "roc_area" else 1]
-        true_positives, actual, predicted_counts = (
-            self.true_positives,
-            self.actual,
-            self.predicted_counts,
-        )
-        others = actual.sum(axis=1, keepdims=True) - actual
-        if name == "fp_rate":
-            return (predicted_counts - true_positives) / np.where(others > 0, others, np.nan)
-        if name == "specificity":
-            return 1 - self.class_figure("fp_rate")
+        hits, actual, predicted = self.true_positives, self.actual, self.predicted_counts
+        others, false_alarms = _of_other_classes(actual), predicted - hits
+        if name in ("tp_rate", "recall"):
+            return hits / actual
+        if name in ("fp_rate", "specificity"):
+            fp_rate = false_alarms / _if_positive(others)
+            return fp_rate if name == "fp_rate" else 1 - fp_rate
+        is_tested = actual > 0
         if name == "precision":
-            return self._zero_if_never_predicted(true_positives / predicted_counts, actual > 0)
-        if name == "f_measure":
-            figures = np.where(
-                (actual > 0) & (predicted_counts > 0),
-                2 * true_positives / (actual + predicted_counts),
-                np.nan,
-            )
-            return self._zero_if_never_predicted(figures, actual > 0)
-        if name == "mcc":
-            spread = np.sqrt(
-                actual
-                * others
-                * predicted_counts
-                * (predicted_counts.sum(axis=1)[:, None] - predicted_counts)
-            )
-            figures = (
-                true_positives * others - (predicted_counts - true_positives) * actual
-            ) / np.where(spread > 0, spread, np.nan)
-            return self._zero_if_never_predicted(figures, (actual > 0) & (others > 0))
-        return true_positives / actual
-
-    def _zero_if_never_predicted(self, figures: np.ndarray, is_tested: np.ndarray) -> np.ndarray:
+            figures = hits / predicted
+        elif name == "f_measure":
+            figures = 2 * hits / (_if_positive(actual) + _if_positive(predicted))
+        else:  # Matthews' correlation
+            spread = np.sqrt(actual * others * predicted * _of_other_classes(predicted))
+            figures = (hits * others - false_alarms * actual) / _if_positive(spread)
+            is_tested &= others > 0
         return figures if self.as_weka else np.where(is_tested, np.nan_to_num(figures), np.nan)
 
     def over_classes(self, figures: np.ndarray, weighted: bool) -> np.ndarray:
@@ -179,17 +129,12 @@ class Tally:
         fewer classes, so it is undefined in a part that has only one, or lacks one."""
         weights = self.actual if weighted else self.actual > 0
         means = (np.where(self.actual > 0, figures, 0) * weights).sum(axis=1) / weights.sum(axis=1)
-        return means if weighted else np.where(self._has_every_class, means, np.nan)
-
-    @property
-    def _classes_tested(self) -> np.ndarray:
-        return np.count_nonzero(self.actual, axis=1)
-
-    @property
-    def _has_every_class(self) -> np.ndarray:
-        """Episodes have different classes by design, but each has as many as the others."""
-        counts, in_all = self._classes_tested, np.count_nonzero(self.actual.sum(axis=0))
-        return (counts > 1) & ((counts == in_all) | (counts.min() == counts.max()))
+        if weighted:
+            return means
+        counts = np.count_nonzero(self.actual, axis=1)
+        # Episodes have different classes by design, but each has as many as the others.
+        has_all = (counts == self.actual.any(axis=0).sum()) | (counts.min() == counts.max())
+        return np.where(has_all & (counts > 1), means, np.nan)
 
     @cached_property
     def _areas(self) -> np.ndarray:
@@ -210,11 +155,6 @@ class Tally:
 
     # Regression
 
-    def squared_log_error(self) -> np.ndarray:
-        actual, predicted = self.scored.outcomes, self.scored.predicted
-        squares = (np.log1p(actual) - np.log1p(predicted)) ** 2
-        return self.mean(np.where(np.minimum(actual, predicted) < 0, np.nan, squares))
-
     def deviations(self, values: np.ndarray) -> np.ndarray:
         """Distances from the part's mean, which are exactly 0 where its values are all alike."""
         origins = np.zeros(self.part_count)
@@ -232,8 +172,8 @@ class Tally:
     def ranks(self, values: np.ndarray) -> np.ndarray:
         """Ranks that rise within each part; ties share their middle."""
         order = self._order(values)
-        changes = (np.diff(values[order], prepend=np.nan) != 0) | self._starts_part
-        runs = changes.cumsum() - 1
+        starts_part = np.diff(self.parts, prepend=-1) != 0
+        runs = (starts_part | (np.diff(values[order], prepend=np.nan) != 0)).cumsum() - 1
         run_weights = np.bincount(runs, self.scored.weights[order])
         ranks = np.empty(len(values))
         ranks[order] = (run_weights.cumsum() - run_weights / 2)[runs]
@@ -247,10 +187,14 @@ class Tally:
         below, above = (rising[reached.searchsorted(middles, side)] for side in ("left", "right"))
         return np.where(self.weight > 0, (below + above) / 2, np.nan)
 
-    @property
-    def _starts_part(self) -> np.ndarray:
-        return np.diff(self.parts, prepend=-1) != 0
-
     def _order(self, values: np.ndarray) -> np.ndarray:
         order = values.argsort()
         return order[self.parts[order].argsort(kind="stable")]
+
+
+def _of_other_classes(weights: np.ndarray) -> np.ndarray:
+    return weights.sum(axis=1, keepdims=True) - weights
+
+
+def _if_positive(divisors: np.ndarray) -> np.ndarray:
+    return np.where(divisors > 0, divisors, np.nan)

@@ -1,6 +1,6 @@
 """How far a figure would move with other test rows: 95% confidence intervals.
 
-Each figure is a weighted mean of a score for each prediction. Its standard error is the
+Each figure is a weighted mean of a loss for each prediction. Its standard error is the
 cluster-robust one, so predictions that depend on each other count as one unit.
 """
 
@@ -12,8 +12,8 @@ import numpy as np
 from mlrun.data.repeats import by_first_appearance
 from mlrun.validation.answers import Answers
 from mlrun.validation.evaluation import Evaluation, Setup
+from mlrun.validation.losses import ROW_LOSSES, Losses
 from mlrun.validation.metrics import Metric
-from mlrun.validation.tally import LEAST_PROBABILITY
 
 FEWEST_UNITS = 5
 _STRETCHES = 10
@@ -52,11 +52,11 @@ class Uncertainty:
             return None
         if metric.name == "accuracy" and "interval_low" in estimate:
             return Interval(estimate["interval_low"], estimate["interval_high"])
-        scores = self._own_scores(metric)
-        mean, terms = self._mean(metric, scores)
+        losses = _row_losses(metric, Losses.of(self._scored))
+        mean, terms = self._mean(metric, losses)
         if metric.is_percentage:
             return self._wilson(metric, figure, terms)
-        if mean <= 0 or scores.min() < 0:  # no errors at all, or costs that are gains
+        if mean <= 0 or losses.min() < 0:  # no errors at all, or costs that are gains
             return Interval(figure - self._margin(terms), figure + self._margin(terms))
         # Errors are skewed, so the interval is made for the logarithm of their mean.
         terms = terms / mean
@@ -72,43 +72,28 @@ class Uncertainty:
     def lead(self, metric: Metric, baseline: Answers, entries: np.ndarray) -> int:
         """1 if the learner is clearly better on the same rows, -1 if clearly worse, or else 0.
         `entries` says which of the baseline's answers each prediction has."""
-        own = self._own_scores(metric)
-        difference, terms = self._mean(metric, own - self._scores(metric, baseline, entries))
-        is_clear = abs(difference) > self._margin(terms) + 1e-9 * own.mean()
-        return 0 if not is_clear else 1 if (difference > 0) == metric.is_percentage else -1
-
-    def _own_scores(self, metric: Metric) -> np.ndarray:
-        return self._scores(metric, self._scored.answers, np.arange(len(self._scored)))
-
-    def _scores(self, metric: Metric, answers: Answers, entries: np.ndarray) -> np.ndarray:
-        """Hits for a percentage, and otherwise losses."""
-        scored = self._scored
-        if scored.kind == "regression":
-            errors = np.abs(answers.predicted[entries] - scored.outcomes)
-            return errors if metric.name == "mae" else errors**2
-        classes = self._tally.classes
-        if metric.name == "log_loss":
-            return -np.log(np.maximum(answers.predicted[entries, classes], LEAST_PROBABILITY))
-        if metric.name == "average_cost":
-            return np.asarray(scored.costs)[classes, answers.decisions[entries]]
-        return 1.0 * (answers.decisions[entries] == classes)
+        own = _row_losses(metric, Losses.of(self._scored))
+        theirs = _row_losses(metric, Losses(self._scored, baseline, entries))
+        saved, terms = self._mean(metric, theirs - own)
+        is_clear = abs(saved) > self._margin(terms) + 1e-9 * own.mean()
+        return int(np.sign(saved)) if is_clear else 0
 
     def _shares(self, metric: Metric) -> np.ndarray:
         """Each prediction's weight in the figure."""
         weights = self._scored.weights
         if metric.name == "balanced_accuracy":
-            weights = weights / self._tally.actual[0][self._tally.classes]
+            weights = weights / self._tally.actual[0][self._scored.classes]
         return weights / weights.sum()
 
-    def _mean(self, metric: Metric, scores: np.ndarray) -> tuple[float, np.ndarray]:
+    def _mean(self, metric: Metric, losses: np.ndarray) -> tuple[float, np.ndarray]:
         """With what each prediction adds to its sampling error."""
         shares = self._shares(metric)
-        mean = float(shares @ scores)
+        mean = float(shares @ losses)
         if metric.name != "balanced_accuracy":
-            return mean, shares * (scores - mean)
-        classes = self._tally.classes
-        recalls = np.bincount(classes, shares * scores) / np.bincount(classes, shares)
-        return mean, shares * (scores - recalls[classes])
+            return mean, shares * (losses - mean)
+        classes = self._scored.classes
+        by_class = np.bincount(classes, shares * losses) / np.bincount(classes, shares)
+        return mean, shares * (losses - by_class[classes])
 
     def _margin(self, terms: np.ndarray) -> float:
         count = self.unit_count
@@ -126,6 +111,10 @@ class Uncertainty:
             step = max(step, self._margin(terms) ** 2 / spread)
         centre, half = share + step / 2, math.sqrt(step * spread + step**2 / 4)
         return Interval(max((centre - half) / (1 + step), 0), min((centre + half) / (1 + step), 1))
+
+
+def _row_losses(metric: Metric, losses: Losses) -> np.ndarray:
+    return losses.zero_one() if metric.is_percentage else ROW_LOSSES[metric.name](losses)
 
 
 def _units_of(setup: Setup, rows: np.ndarray) -> tuple[str, np.ndarray]:

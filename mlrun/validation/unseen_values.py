@@ -9,8 +9,9 @@ from mlrun.data.repeats import by_first_appearance
 from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError
 from mlrun.validation.evaluation import Evaluation
+from mlrun.validation.losses import Losses
 from mlrun.validation.memorable import is_serial, memorable_column
-from mlrun.validation.predictions import Predictions, certain
+from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import Split, resample
 
 _SCHEMES = ("cv", "holdout", "loo", "bootstrap")
@@ -97,7 +98,7 @@ def _held_out_of_a_small_fit(
     split = Split(replace(task, groups=groups), train, np.append(known, new), setup.seed)
     (run,) = resample(evaluation.learner, [split])
     both = replace(run.predictions, costs=setup.costs).scored()
-    errors, is_new = _squared_errors(both, both.predicted), np.isin(both.rows, new)
+    errors, is_new = _squared_errors(Losses.of(both)), np.isin(both.rows, new)
     if is_new.all() or not is_new.any():
         return None
     is_worse = errors[is_new].mean() > _LEAST_ERROR_RATIO * errors[~is_new].mean()
@@ -110,18 +111,15 @@ def _is_clearly_worse(unseen: Predictions, seen: Predictions, row_count: int) ->
     unseen = unseen.take(tests[unseen.rows] > 0)
     if not len(unseen):
         return False
-    summed = np.bincount(seen.rows, _squared_errors(seen, seen.predicted), row_count)
+    summed = np.bincount(seen.rows, _squared_errors(Losses.of(seen)), row_count)
     before = summed[unseen.rows] / tests[unseen.rows]
-    losses = _squared_errors(unseen, unseen.predicted) - before
-    baseline = _squared_errors(unseen, unseen.baselines[unseen.baseline_rows]).mean()
+    losses = _squared_errors(Losses.of(unseen)) - before
+    baseline = _squared_errors(Losses.of_zeror(unseen)).mean()
     with np.errstate(over="ignore", invalid="ignore"):
         chance = _LEAST_Z * losses.std() / len(losses) ** 0.5
     least = max(_LEAST_LOSS_OF_SKILL * baseline, (_LEAST_ERROR_RATIO - 1) * before.mean(), chance)
     return bool(before.mean() < baseline and losses.mean() > least)
 
 
-def _squared_errors(tested: Predictions, predicted: np.ndarray) -> np.ndarray:
-    if tested.kind == "regression":
-        return tested.weights * (predicted - tested.outcomes) ** 2
-    actual = certain(tested.outcomes, predicted.shape[1])
-    return tested.weights * ((predicted - actual) ** 2).sum(axis=1)
+def _squared_errors(losses: Losses) -> np.ndarray:
+    return losses.scored.weights * losses.squared()

@@ -27,6 +27,7 @@ from mlrun.validation.learner import (
     Model,
     fit_model,
     learners,
+    predict_in_groups,
     predict_variants,
 )
 from mlrun.validation.own_seed import seed_of
@@ -76,10 +77,15 @@ class Filtered(Wrapper):
             )
 
     def fit(self, train: Task, seed: int) -> FilteredModel:
-        if self._draws():
-            return self._fit_with_draws(train, seed)
-        chain, filtered = fit_filters(self._steps(), train, seed)
-        return FilteredModel(chain, fit_model(self.base, filtered, seed))
+        if not self._draws():
+            chain, filtered = fit_filters(self._steps(), train, seed)
+            return FilteredModel(chain, fit_model(self.base, filtered, seed))
+        random = data_seeded(train, seed_of(self, seed))
+        steps = [reseeded(step, random) for step in self._steps()]
+        chain, filtered = fit_filters(steps, train, seed)
+        if needs_resampling(self.base, filtered):
+            filtered = resampled(filtered, random)
+        return FilteredModel(chain, fit_model(reseeded(self.base, random), filtered, seed))
 
     def prepared(self, base: Task, seed: int) -> Learner:
         """The filters are fitted once, on `base`."""
@@ -92,6 +98,7 @@ class Filtered(Wrapper):
         return Prepared(self, fit_rows)
 
     def _draws(self) -> bool:
+        """Whether it draws seeds or rows, as Weka's FilteredClassifier does."""
         is_random = any(map(has_own_seed, (*self.filters, self.base)))
         return has_own_seed(self) and (is_random or not takes_weights(self.base))
 
@@ -102,15 +109,6 @@ class Filtered(Wrapper):
         random = data_seeded(train, seed_of(self, 1))
         steps = tuple(reseeded(step, random) for step in self.filters)
         return replace(self, filters=steps, base=reseeded(self.base, random))
-
-    def _fit_with_draws(self, train: Task, seed: int) -> FilteredModel:
-        """As Weka's FilteredClassifier does."""
-        random = data_seeded(train, seed_of(self, seed))
-        steps = [reseeded(step, random) for step in self._steps()]
-        chain, filtered = fit_filters(steps, train, seed)
-        if needs_resampling(self.base, filtered):
-            filtered = resampled(filtered, random)
-        return FilteredModel(chain, fit_model(reseeded(self.base, random), filtered, seed))
 
     def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> Model:
         """The filters stay as they were fitted."""
@@ -124,14 +122,12 @@ class Filtered(Wrapper):
     ) -> Iterator[Answers]:
         if any(variant._draws() for variant in variants):
             return super().predict_variants(variants, train, features, seed)
-        predicted: dict[int, Answers] = {}
-        chains = [variant._steps() for variant in variants]
-        for steps in dict.fromkeys(chains):
-            bases = {at: each.base for at, each in enumerate(variants) if chains[at] == steps}
+
+        def predict(steps: tuple[Filter, ...], bases: list[Learner]) -> list[Answers]:
             chain, filtered = fit_filters(steps, train, seed)
-            results = predict_variants(list(bases.values()), filtered, chain.apply(features), seed)
-            predicted.update(zip(bases, results, strict=True))
-        return (predicted[at] for at in range(len(variants)))
+            return predict_variants(bases, filtered, chain.apply(features), seed)
+
+        return predict_in_groups(((each._steps(), each.base) for each in variants), predict)
 
     def _steps(self) -> tuple[Filter, ...]:
         rests = (self.filters[at + 1 :] for at in range(len(self.filters)))

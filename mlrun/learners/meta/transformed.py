@@ -21,6 +21,7 @@ from mlrun.validation.learner import (
     OutOfFoldFit,
     fit_model,
     learners,
+    predict_in_groups,
     predict_variants,
 )
 
@@ -136,13 +137,11 @@ class Transformed(Wrapper):
     def predict_variants(
         cls, variants: Sequence[Self], train: Task, features: Table, seed: int
     ) -> Iterator[Answers]:
-        predicted: dict[int, Answers] = {}
-        scales = [variant.scale_for(train) for variant in variants]
-        for scale in dict.fromkeys(scales):
-            bases = {at: each.base for at, each in enumerate(variants) if scales[at] == scale}
-            results = predict_variants([*bases.values()], scale.applied_to(train), features, seed)
-            predicted.update(zip(bases, map(scale.undone, results), strict=True))
-        return (predicted[at] for at in range(len(variants)))
+        def predict(scale: ClassScale, bases: list[Learner]) -> Iterator[Answers]:
+            answers = predict_variants(bases, scale.applied_to(train), features, seed)
+            return map(scale.undone, answers)
+
+        return predict_in_groups(((each.scale_for(train), each.base) for each in variants), predict)
 
 
 def _around(model: Model, scale: ClassScale, train: Task) -> TransformedModel:

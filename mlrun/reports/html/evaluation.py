@@ -98,7 +98,7 @@ def _heat_map(evaluation: Evaluation) -> dict[str, Any]:
     # Row by row, since the whole matrix of very many classes would not fit in memory.
     rows, scored = {}, tally.scored
     for code in codes:
-        own = tally.classes == code
+        own = tally.scored.classes == code
         counts = np.bincount(scored.decisions[own], scored.weights[own], task.class_count)
         total = counts.sum() or 1
         cells = [HeatCell(decimals(count, 2), count / total) for count in counts[codes]]
