@@ -14,10 +14,10 @@ from mlrun.data.columns import plain_spelling
 from mlrun.data.dataset import Dataset
 from mlrun.data.load import read_as
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.reading.apply import marks_of
 from mlrun.data.reading.schema import Schema
 from mlrun.data.reading.sources.stored_text import stored_text
 from mlrun.data.reading.stated import stated_by
+from mlrun.data.reading.values.missing import marks_of
 from mlrun.data.retyping import number_in
 from mlrun.data.table import Table
 

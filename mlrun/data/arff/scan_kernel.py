@@ -234,7 +234,7 @@ class Decimals:
     def scale_all(
         self,
         significands: cython.const[cython.longlong][::1],
-        codes: cython.const[cython.short][::1],
+        codes: cython.const[cython.int][::1],
         exponents: cython.const[cython.int][::1],
         signs: cython.const[cython.double][::1],
         values: cython.double[::1],

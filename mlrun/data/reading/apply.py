@@ -1,22 +1,18 @@
 """From a plan and a batch of raw columns to a table. Nothing is guessed here."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.reading.plan import DATE_PATTERNS, Column, Doubt, Plan, Remarks
-from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored
+from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored, as_cells
 from mlrun.data.reading.sources.cells import Cells
 from mlrun.data.reading.values.dates import date_readings
 from mlrun.data.reading.values.durations import DURATION_UNITS, duration_values
 from mlrun.data.reading.values.labels import label_values
-from mlrun.data.reading.values.missing import (
-    MISSING_AMONG_LABELS,
-    MISSING_AMONG_NUMBERS,
-    rows_marked,
-)
+from mlrun.data.reading.values.missing import marks_of, rows_marked
 from mlrun.data.reading.values.numbers import is_infinity, number_values, parse_number, unit_key
 from mlrun.data.retyping import TRUTHS, in_natural_order, number_in
 from mlrun.data.table import Table
@@ -29,160 +25,121 @@ from mlrun.support.threads import thread_map
 MOST_SORTED_LABELS = 10_000
 _MOST_STRAYS_LISTED = 10
 
-
-class _Typed(NamedTuple):
-    attribute: Attribute
-    marks: set[str]
-    """Those for a missing value that were met."""
-    notes: list[str]
-    doubts: list[Doubt]
+_Typed = tuple[Attribute, np.ndarray, set[str]]
+"""With its values, and the marks for a missing value that were met."""
 
 
 def apply(plan: Plan, batch: Batch, remarks: Remarks, merges_labels: bool) -> Table:
-    """The batch has the plan's rows of data. A column with a cell that does not fit it gets a
-    doubt, and is left as text."""
+    """The batch has the plan's rows of data, and is used up. A column with a cell that does not fit
+    it gets a doubt, and is left as text."""
     rows, width = len(batch.lines), len(plan.columns)
     require_memory(8 * rows * width, f"a table of {rows:,} rows and {width:,} columns")
     has_room = batch.room is not None and width == len(batch.columns)
     cells: Any = batch.room if has_room else np.empty((rows, width), order="F")
 
-    def typed(at: int) -> _Typed:
-        column, raw, values = plan.columns[at], batch.columns[plan.positions[at]], cells[:, at]
+    def typed(at: int) -> tuple[Attribute, set[str], Remarks]:
+        column, raw, own = plan.columns[at], batch.columns[plan.positions[at]], Remarks()
         if column.type in ("numeric", "date"):
-            result = _quantities(column, plan, raw, batch.lines, values)
+            attribute, values, met = _quantities(column, plan, raw, batch.lines, own)
         else:
+            attribute, values, met = _labels(column, plan, raw, merges_labels, own)
             # The last column is usually the class. Sorting it here saves copying the table.
-            is_sorted = merges_labels and (column.as_written or at == width - 1)
-            result = _labels(column, plan, as_cells(raw), merges_labels, is_sorted, values)
-        if isinstance(raw, Cells):
-            raw.cache.clear()  # since its significands may have been overwritten
-        return result
+            if merges_labels and (column.as_written or at == width - 1):
+                attribute, values = _sorted(attribute, values, raw)
+        cells[:, at] = values
+        return attribute, met, own
 
     columns = list(thread_map(typed, range(width), may_be_quick=True))
-    met = sorted(set[str]().union(*(each.marks for each in columns)))
-    for attribute, marks, notes, doubts in columns:
-        # --missing replaces the usual marks, so those that this file has must go with the strays.
-        remarks.doubts += [
-            each._replace(strays=each.strays and (*each.strays, *met)) for each in doubts
-        ]
-        if spelt := listed(sorted(marks - {"?"})):
-            notes = [f"Read {spelt} as missing in COLUMNS; --missing names the marks.", *notes]
-        for note in notes:
+    all_met = sorted(set[str]().union(*(met for _, met, _ in columns)))
+    for attribute, met, own in columns:
+        if marks := sorted(met - {"?"}):
+            note = f"Read {listed(marks)} as missing in COLUMNS; --missing names the marks."
             remarks.note_column(note, attribute.name)
-    return Table([each.attribute for each in columns], cells)
+        # --missing replaces the usual marks, so those that this file has must go with the strays.
+        own.doubts = [
+            each._replace(strays=each.strays and (*each.strays, *all_met)) for each in own.doubts
+        ]
+        remarks.add(own)
+    return Table([attribute for attribute, _, _ in columns], cells)
 
 
-def as_cells(raw: RawColumn) -> Cells:
-    if isinstance(raw, Cells):
-        return raw
-    levels, codes = np.unique(raw.values, return_inverse=True)
-    return Cells.of(Stored(raw.attribute, levels).texts()).take(codes)
-
-
-def marks_of(column: Column, plan: Plan) -> frozenset[str]:
-    """The marks for a missing value in this column."""
-    is_worded = column.type in ("nominal", "string", "picture")
-    usual = MISSING_AMONG_LABELS if is_worded else MISSING_AMONG_NUMBERS
-    marks = frozenset(plan.missing) if plan.missing else usual
-    return (
-        marks.union(column.missing).difference(column.kept)
-        if column.missing or column.kept
-        else marks
+def _labels(column: Column, plan: Plan, raw: RawColumn, merges: bool, remarks: Remarks) -> _Typed:
+    merges = merges and column.type == "nominal" and not column.as_written
+    make, codes, met, spellings = label_values(
+        as_cells(raw), marks_of(column, plan), merges, unguards=plan.dialect is not None
     )
+    if spellings.usual:
+        note = f"Read {spellings.merged} in COLUMNS; --nominal-columns keeps labels as written."
+        remarks.note_column(note, column.name)
+    if spellings.apart:
+        remarks.warn(spellings.warning(column.name), column=column.name)
+    return Attribute(column.name, column.type or "string").with_labels_on_demand(make), codes, met
 
 
-def _labels(
-    column: Column, plan: Plan, cells: Cells, merges: bool, is_sorted: bool, values: np.ndarray
-) -> _Typed:
-    is_nominal = column.type == "nominal"
-    merges = merges and is_nominal and not column.as_written
-    labels = label_values(cells, marks_of(column, plan), merges, plan.dialect is not None)
-    values[:] = labels.codes
-    attribute = Attribute(column.name, column.type or "string").with_labels_on_demand(labels.make)
-    may_sort = is_sorted and is_nominal and cells.categories is None
-    if may_sort and np.fmax.reduce(values, initial=0) < MOST_SORTED_LABELS:
-        attribute, values[:] = in_natural_order(attribute, values)
-    notes, doubts = [], []
-    if labels.spellings.usual:
-        notes.append(
-            f"Read {labels.spellings.merged} in COLUMNS; --nominal-columns keeps labels as written."
-        )
-    if labels.spellings.apart:
-        warning = labels.spellings.warning(column.name)
-        doubts.append(Doubt(warning, "", column=column.name, is_warning=True))
-    return _Typed(attribute, labels.marks, notes, doubts)
+def _sorted(attribute: Attribute, codes: np.ndarray, raw: RawColumn) -> tuple[Attribute, Any]:
+    is_ordered = isinstance(raw, Cells) and raw.categories is not None
+    if is_ordered or not attribute.is_nominal or np.any(codes >= MOST_SORTED_LABELS):
+        return attribute, codes
+    return in_natural_order(attribute, codes)
 
 
 def _quantities(
-    column: Column, plan: Plan, raw: RawColumn, lines: np.ndarray, values: np.ndarray
+    column: Column, plan: Plan, raw: RawColumn, lines: np.ndarray, remarks: Remarks
 ) -> _Typed:
-    attribute, marks = Attribute(column.name), marks_of(column, plan)
-    if column.type == "date":
-        pattern = column.date_pattern or (column.date_order and DATE_PATTERNS[column.date_order])
-        attribute = replace(attribute, type="date", date_format=pattern or ISO_PATTERN)
-    if isinstance(raw, Stored) and raw.attribute.type == column.type:
-        values[:], met = raw.values, set[str]()
-        is_stray = np.isinf(values)
-    elif isinstance(raw, Stored) and raw.unit:  # durations, where times of day are expected
-        values[:], met = 1000 * raw.values, set()
-        is_stray = np.isinf(values)
+    if isinstance(raw, Stored) and (raw.attribute.type == column.type or raw.unit):
+        # Durations stand in for times of day.
+        values = raw.values * (1 if raw.attribute.type == column.type else 1000)
+        is_stray, met, digits = np.isinf(values), set[str](), 0
     else:
         raw = as_cells(raw)
-        _parse(column, plan, raw, values)
-        gaps, met = rows_marked(raw, marks)
+        values, digits = _parsed(column, plan, raw), _padding(raw)
+        gaps, met = rows_marked(raw, marks_of(column, plan))
         is_stray = ~np.isfinite(values)
         values[gaps], is_stray[gaps] = np.nan, False
-        if digits := _padding(raw):
-            attribute = replace(attribute, digits=digits)
     for mark in (*plan.missing, *column.missing) if column.type == "numeric" else ():
         if (is_mark := values == number_in(mark)).any():
-            values[is_mark] = np.nan
-            met = met | {mark}
-    if not is_stray.any():
-        return _Typed(attribute, met, [], [])
-    as_text = replace(column, type="nominal")
-    typed = _labels(as_text, plan, cells := as_cells(raw), False, False, values)
-    doubt = _stray_doubt(column, plan, cells, np.flatnonzero(is_stray), lines)
-    return _Typed(typed.attribute, met, [], [doubt])
+            values[is_mark], met = np.nan, met | {mark}
+    if is_stray.any():
+        remarks.doubts.append(_stray_doubt(column, plan, raw, np.flatnonzero(is_stray), lines))
+        return *_labels(replace(column, type="nominal"), plan, raw, False, remarks)[:2], met
+    if column.type == "numeric":
+        return Attribute(column.name, digits=digits), values, met
+    pattern = column.date_pattern or (column.date_order and DATE_PATTERNS[column.date_order])
+    return Attribute(column.name, "date", date_format=pattern or ISO_PATTERN), values, met
 
 
-def _parse(column: Column, plan: Plan, cells: Cells, values: np.ndarray) -> None:
+def _parsed(column: Column, plan: Plan, cells: Cells) -> np.ndarray:
     if column.type == "date":
         readings = date_readings(cells, column.date_pattern, column.first_year)
-        values[:] = readings[column.date_order == "month-first"]
-    elif column.unit in DURATION_UNITS:
-        values[:] = duration_values(cells, column.unit)
-    else:
-        number_values(cells, column.decimal or plan.decimal, column.unit, values)
-    for shape, text in enumerate(cells.shapes.texts) if column.truths else ():
-        if text.strip().isalpha() and text.strip().lower() in TRUTHS:
-            values[cells.rows_of([shape])] = TRUTHS[text.strip().lower()]
+        return readings[column.date_order == "month-first"]
+    if column.unit in DURATION_UNITS:
+        return duration_values(cells, column.unit)
+    values = number_values(cells, column.decimal or plan.decimal, column.unit)
+    if column.truths and any(map(str.isalpha, cells.shapes)):
+        truths = [TRUTHS.get(shape.lower(), np.nan) for shape in cells.shapes]
+        return np.where(np.isnan(values), cells.per_row(truths), values)
+    return values
 
 
 def _padding(cells: Cells) -> int:
     """2 for whole numbers that are written like 01, so that they can be written so again."""
-    shapes = {text for text in map(str.strip, cells.shapes.texts) if text[:1].isdigit()}
+    shapes = {shape for shape in cells.shapes if shape[:1].isdigit()}
     return 2 if shapes <= {"00", "01", "11"} and shapes - {"11"} else 0
 
 
 def _stray_doubt(
-    column: Column, plan: Plan, cells: Cells, rows: np.ndarray, lines: np.ndarray
+    column: Column, plan: Plan, raw: RawColumn, rows: np.ndarray, lines: np.ndarray
 ) -> Doubt:
-    strays = cells.take(rows).distinct.cells
-    texts = list(dict.fromkeys(strays.texts(slice(_MOST_STRAYS_LISTED + 1))))
-    fault, advice = _fault(column, plan, texts[0])
-    if plan.header_rows and lines[rows[0]] == (plan.skip_lines or 0) + plan.header_rows + 1:
+    strays = as_cells(raw).take(rows).distinct[1].texts(slice(_MOST_STRAYS_LISTED + 1))
+    fault, advice = _fault(column, plan, strays[0])
+    if (others := len(rows) - 1) and fault.startswith("is not"):
+        fault += f", nor {'is' if others == 1 else 'are'} {counted(others, 'other')}"
+    line = int(lines[rows[0]])
+    if plan.header_rows and line == (plan.skip_lines or 0) + plan.header_rows + 1:
         advice = f"If that line belongs to the header: --header-rows {plan.header_rows + 1}"
-    others = len(rows) - 1
-    more = f", nor {'is' if others == 1 else 'are'} {counted(others, 'other')}"
-    more = more if others and fault.startswith("is not") else ""
-    return Doubt(
-        f"{shown(texts[0])} in the column '{column.name}' {fault}{more}.",
-        advice,
-        int(lines[rows[0]]),
-        column.name,
-        tuple(texts) if len(texts) <= _MOST_STRAYS_LISTED else (),
-    )
+    message = f"{shown(strays[0])} in the column '{column.name}' {fault}."
+    few = tuple(strays) if len(strays) <= _MOST_STRAYS_LISTED else ()
+    return Doubt(message, advice, line, column.name, few)
 
 
 def _fault(column: Column, plan: Plan, text: str) -> tuple[str, str]:

@@ -131,6 +131,9 @@ class Remarks:
     def note_column(self, note: str, name: str) -> None:
         self.column_notes.setdefault(note, {})[name] = None
 
+    def warn(self, message: str, advice: str = "", column: str | None = None) -> None:
+        self.doubts.append(Doubt(message, advice, column=column, is_warning=True))
+
     def add(self, other: "Remarks") -> None:
         self.notes += other.notes
         self.doubts += other.doubts

@@ -40,6 +40,10 @@ class Stated:
     def trained_columns(self) -> dict[str, Column]:
         return {each.name: each for each in self.trained.plan.columns} if self.trained else {}
 
+    def is_trained_label(self, text: str) -> bool:
+        attributes = self.trained.attributes if self.trained else ()
+        return any(each.is_nominal and text in each.labels for each in attributes)
+
     @cached_property
     def pinned_numbers(self) -> set[str]:
         """The names of the columns that the pinned plan says are numeric."""

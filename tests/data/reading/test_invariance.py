@@ -191,7 +191,7 @@ def test_arrow_cuts_the_cells_that_the_csv_module_does(seed, shrink):
 
     def cut():
         try:
-            (batch,) = delimited.Delimited(Text(lambda: iter([text]), "t"), dialect, 1, 3).batches()
+            (batch,) = delimited.delimited_batches(Text(lambda: iter([text]), "t"), dialect, 1, 3)
         except MlrunError as error:
             return str(error)
         return (

@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 
 from mlrun.data.columns import folded
 from mlrun.data.read_options import QUOTES, SEPARATOR_NAMES, ReadOptions, given_separator
 from mlrun.data.reading.plan import Dialect, Remarks
+from mlrun.data.reading.sources.delimited import head_lines, lines_from
 from mlrun.data.reading.sources.records import cell_reader, tidied
+from mlrun.data.reading.stated import Stated
+from mlrun.data.source import Text
 from mlrun.support.errors import MlrunError
 
 _QUOTE_NOTES = {"'": "Cells are in single quotes", "": "Quotes are taken as part of the text"}
@@ -25,37 +28,31 @@ _OTHER_FORMATS = {
 _SAMPLED_ROWS = 200
 _ONE_COLUMN_WITH_DECIMAL_COMMAS = r"[^\W\d][^,;\t\n]*+\n(?=[^,]*+,)(?:-?\d++(?:,\d++)?\n)++\n*"
 _ALIGNED_NUMBERS = r"(?m)^ *+(?:[-+.?\d]++ ++)*?[-+.?\d]++ {2,}+[-+.?\d]"
-_AGREEMENT = {" ": 0.9}
 _LEAST_AGREEMENT = 0.4
+_LEAST_AGREEMENT_OF_SPACES = 0.9
+
+
+def sniff_dialect(text: Text, stated: Stated, remarks: Remarks) -> tuple[Dialect, int]:
+    """With the number of the first line that may belong to the table."""
+    options, first_line = stated.options, 1 + (stated.options.skip_lines or 0)
+    head = head_lines(text, first_line)
+    separator = stated_separator(head[0]) if head else None
+    first_line += separator is not None
+    if options.separator:
+        separator = given_separator(options.separator)
+    elif separator is None:
+        _refuse_other_formats(b"".join(head).decode())
+        separator = _most_even(b"".join(head), stated)
+        if separator != ",":
+            name = SEPARATOR_NAMES[separator]
+            remarks.notes.append(f"Cells are separated by a {name}; --separator says otherwise.")
+    return find_dialect(lines_from(text, first_line), separator, options, remarks), first_line
 
 
 def stated_separator(line: bytes) -> str | None:
     """Spreadsheets obey a first line such as `sep=;`."""
     stated = re.fullmatch(r'(?i)"?sep=(.)"?\1*\n', line[:1000].decode(errors="ignore"))
     return stated[1] if stated else None
-
-
-def find_separator(
-    head: bytes, options: ReadOptions, names: Sequence[str], remarks: Remarks
-) -> str:
-    """The one that cuts the most rows into equally many cells. `names` are the columns expected."""
-    if options.separator:
-        return given_separator(options.separator)
-    text = head.decode()
-    if len(re.findall("[\x01-\x08]", text)) > text.count("\n"):
-        raise MlrunError("this is not a table of text.", "Save it as CSV, Excel or ARFF.")
-    for start, (kind, advice) in _OTHER_FORMATS.items():
-        if re.match(start, text):
-            raise MlrunError(f"this is {kind}, which mlrun does not read.", advice)
-    separator = _most_even(head, text, options)
-    if separator == " " and folded(text.lstrip().partition("\n")[0].strip('"')) in map(
-        folded, names
-    ):
-        return ","  # one column, whose texts have spaces
-    if separator != ",":
-        name = SEPARATOR_NAMES[separator]
-        remarks.notes.append(f"Cells are separated by a {name}; --separator says otherwise.")
-    return separator
 
 
 def find_dialect(
@@ -77,17 +74,23 @@ def find_dialect(
     return Dialect(separator, quote, escapes and bool(quote), options.quote is not None)
 
 
-def quotes_every_label(pieces: Iterable[bytes], header: bytes, separator: str) -> bool:
+def quotes_every_label(text: Text, header_line: int, dialect: Dialect) -> bool:
     """Whether names and labels are in quotes and NA never is, so that NA cannot be a label."""
-    edge = re.escape(separator.encode())
-    if not re.fullmatch(b'"[^"]*+"(?:%b"[^"]*+")++\n' % edge, header):
+    names = b'"[^"]*+"(?:%b"[^"]*+")++\n' % re.escape(dialect.separator.encode())
+    if not re.fullmatch(names, head_lines(text, header_line)[0]):
         return False
-    has_quoted_words = False
-    for piece in pieces:
-        if b'"NA"' in piece:
-            return False
-        has_quoted_words = has_quoted_words or b'"' in piece
-    return has_quoted_words
+    return all(
+        any(mark in piece for piece in lines_from(text, header_line + 1)) == is_wanted
+        for mark, is_wanted in ((b'"', True), (b'"NA"', False))
+    )
+
+
+def _refuse_other_formats(head: str) -> None:
+    if len(re.findall("[\x01-\x08]", head)) > head.count("\n"):
+        raise MlrunError("this is not a table of text.", "Save it as CSV, Excel or ARFF.")
+    for start, (kind, advice) in _OTHER_FORMATS.items():
+        if re.match(start, head):
+            raise MlrunError(f"this is {kind}, which mlrun does not read.", advice)
 
 
 def _quote_signs(pieces: Iterable[bytes], separator: str) -> set[str]:
@@ -116,26 +119,30 @@ def _quote_signs(pieces: Iterable[bytes], separator: str) -> set[str]:
     return signs
 
 
-def _most_even(head: bytes, text: str, options: ReadOptions) -> str:
+def _most_even(head: bytes, stated: Stated) -> str:
+    """The separator that cuts the most rows into equally many cells."""
+    text = head.decode()
     if re.fullmatch(_ONE_COLUMN_WITH_DECIMAL_COMMAS, text):
         return ";"
+    present = [each for each in SEPARATOR_NAMES if each in text]
+    first_line = folded(text.lstrip().partition("\n")[0].strip('"')[:1000])
+    if first_line in map(folded, stated.expected_names):
+        present = [each for each in present if each != " "]  # one column, whose texts have spaces
+    if present in ([","], [",", " "]) and text.count(",") >= text.count("\n"):
+        return ","
 
     def widths_by(separator: str) -> list[int]:
-        dialect = find_dialect([head], separator, options, Remarks())
+        dialect = find_dialect([head], separator, stated.options, Remarks())
         rows = filter(None, cell_reader(tidied(head, dialect).decode(), dialect))
         sample = islice(rows, _SAMPLED_ROWS)
         return [len(cells) for cells in sample if not cells[0].startswith("#") or cells[1:]]
 
-    present = [each for each in SEPARATOR_NAMES if each in text]
-    if present in ([], [","], [",", " "]) and text.count(",") >= text.count("\n"):
-        return ","
     agreements: dict[str, int] = {}
     for separator in present:
-        if separator == " " and agreements:
-            continue
-        widths = widths_by(separator)
+        widths = [] if separator == " " and agreements else widths_by(separator)
         most = max(Counter(width for width in widths if width > 1).values(), default=0)
-        if most and most >= _AGREEMENT.get(separator, _LEAST_AGREEMENT) * (len(widths) - 1):
+        least = _LEAST_AGREEMENT_OF_SPACES if separator == " " else _LEAST_AGREEMENT
+        if most and most >= least * (len(widths) - 1):
             # Commas in a title must not outvote the semicolons of the table.
             agreements[separator] = most + (separator != "," and _heads_table(widths, most))
     best = max(agreements, key=agreements.__getitem__, default=",")

@@ -4,18 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import isclose, isnan
 
-from mlrun.data.columns import folded
+from mlrun.data.columns import folded, plain_spelling
 from mlrun.data.reading.plan import Doubt, Remarks
-from mlrun.data.reading.sniff.looks import (
-    has_few_labels,
-    is_quantity,
-    is_word,
-    number_in_cell,
-    outline,
-    recurs,
-)
+from mlrun.data.reading.sniff.sample import Sample, is_quantity, number_in_cell, outline
 from mlrun.data.reading.sources.batch import Row
-from mlrun.data.reading.stated import Stated
 from mlrun.data.reading.values.dates import date_form
 from mlrun.data.table import spread
 from mlrun.data.texts import shown
@@ -25,111 +17,85 @@ _LONG_SERIES = 8
 _ROWS_FOR_A_REPEATED_HEADER = 12
 
 
-def is_header(
-    first: Row,
-    body: list[Row],
-    quantities: list[int],
-    labels: list[int],
-    stated: Stated,
-    remarks: Remarks,
-) -> bool:
-    """A header has words above numbers, or labels that do not recur below it."""
-    body = body[:_JUDGED_ROWS] if quantities else body
-    titles, expected = list(map(folded, first.filled)), set(map(folded, stated.expected_names))
-    if 2 * sum(title in expected for title in titles) > len(titles):
+def is_header(first: Row, body: Sample, expected: Sequence[str], remarks: Remarks) -> bool:
+    """A header has the `expected` names, words above numbers, or labels that do not recur below it.
+    A row with signs of both kinds is a doubt."""
+    titles, names = list(map(folded, first.filled)), set(map(folded, expected))
+    if 2 * sum(title in names for title in titles) > len(titles):
         return True
-    if not body:
+    if not body.rows:
         return not expected and not any(map(is_quantity, titles))
-    # Exports that were joined repeat their header, though seldom, and only as a whole.
-    others = [row for row in body if [text.lstrip("\ufeff") for text in row.filled] != first.filled]
-    is_seldom = _ROWS_FOR_A_REPEATED_HEADER * (len(body) - len(others)) <= len(body)
-    labels = [at for at in labels if first.cell(at)]
-    if is_seldom or quantities:
-        body = body if any(recurs(first, at, others) for at in labels) else others
-    if not quantities:
-        # Nothing recurs in a column of names or sentences, so it says nothing either way.
-        telling = [at for at in labels if has_few_labels(at, body)] or labels
-        if 2 * sum(recurs(first, at, body) for at in telling) <= len(telling) - bool(expected):
-            return True
-        if odd := [first.cell(at) for at in labels if _heads_sentences(first, at, body)]:
-            remarks.doubts.append(_doubt(first, f"{shown(odd[0])} above sentences, but labels"))
-        return bool(odd)
-    words = {
-        first.cell(at)
-        for at in quantities
-        if is_word(first.cell(at)) and not recurs(first, at, body)
-    }
-    numbers = [at for at in quantities if is_quantity(first.cell(at))]
-    has_known_label = any(
-        recurs(first, at, body) for at in labels if not words or has_few_labels(at, body)
-    )
+    # Exports that were joined repeat their header, though seldom.
+    rows = body.rows[:_JUDGED_ROWS] if body.quantities else body.rows
+    others = [row for row in rows if list(map(plain_spelling, row.filled)) != first.filled]
+    is_seldom = _ROWS_FOR_A_REPEATED_HEADER * (len(rows) - len(others)) <= len(rows)
+    labels = [at for at in body.labels if first.cell(at)]
+    body = Sample(others if is_seldom or body.quantities else rows, body.quantities, labels)
+    if body.quantities:
+        verdict, signs = _heads_quantities(first, body)
+    else:
+        verdict, signs = _heads_labels(first, body, bool(expected))
+    if signs:
+        advice = "Say whether it names the columns with --header or --no-header."
+        remarks.doubts.append(Doubt(f"the first row has {signs} as well.", advice, first.line))
+    return verdict or bool(signs)
+
+
+def _heads_labels(first: Row, body: Sample, has_other_names: bool) -> tuple[bool, str]:
+    """With the conflicting signs, if there are any."""
+    # Nothing recurs in a column of names or sentences, so it says nothing either way.
+    telling = list(filter(body.has_few_labels, body.labels)) or body.labels
+    if 2 * sum(body.recurs(first, at) for at in telling) <= len(telling) - has_other_names:
+        return True, ""
+    for at in body.labels:
+        has_sentences = all(len(text.split()) != 1 for text in body.column(at))
+        if first.cell(at).isidentifier() and has_sentences and not body.has_few_labels(at):
+            return False, f"{shown(first.cell(at))} above sentences, but labels"
+    return False, ""
+
+
+def _heads_quantities(first: Row, body: Sample) -> tuple[bool, str]:
+    words = {first.cell(at) for at in body.words_among_numbers(first) if not body.recurs(first, at)}
+    numbers = [at for at in body.quantities if is_quantity(first.cell(at))]
+    telling = filter(body.has_few_labels, body.labels) if words else body.labels
+    recurring = {body.recurs(first, at) for at in telling}
+    signs = f"{shown(min(words))} above numbers, but " if words else ""
     if len(words) >= max(len(numbers), 1):
-        has_new_label = any(
-            has_few_labels(at, body) and not recurs(first, at, body) for at in labels
-        )
-        if has_known_label and not has_new_label and len(words) == 1:
-            remarks.doubts.append(_doubt(first, f"{shown(min(words))} above numbers, but labels"))
-        return True
-    if has_known_label:
-        return False
-    if not first.cell(0) and [row.cell(0) for row in body[:2]] in (["0", "1"], ["1", "2"]):
-        return True  # above the unnamed row numbers of pandas and R
-    is_odd = bool(words) or any(
-        _is_odd(first.cell(at), [row.cell(at) for row in body]) for at in labels
-    )
-    if _are_names([first.cell(at) for at in numbers], numbers, body, is_odd):
-        return True
-    if words:
-        remarks.doubts.append(_doubt(first, f"{shown(min(words))} above numbers, but numbers"))
-    return bool(words)
+        return True, f"{signs}labels" if recurring == {True} and len(words) == 1 else ""
+    if True in recurring:
+        return False, ""
+    if not first.cell(0) and body.column(0)[:2] in (["0", "1"], ["1", "2"]):
+        return True, ""  # above the unnamed row numbers of pandas and R
+    is_odd = bool(words) or any(_is_odd(first.cell(at), body.column(at)) for at in body.labels)
+    if _are_names(first, numbers, body.rows, is_odd):
+        return True, ""
+    return False, signs and f"{signs}numbers"
 
 
-def _doubt(first: Row, signs: str) -> Doubt:
-    advice = "Say whether it names the columns with --header or --no-header."
-    return Doubt(f"the first row has {signs} as well.", advice, first.line)
-
-
-def _heads_sentences(first: Row, position: int, body: list[Row]) -> bool:
-    lengths = (len(row.cell(position).split()) for row in body)
-    return (
-        first.cell(position).isidentifier()
-        and 1 not in lengths
-        and not has_few_labels(position, body)
-    )
-
-
-def _are_names(
-    texts: list[str], positions: list[int], body: list[Row], has_odd_label: bool
-) -> bool:
+def _are_names(first: Row, positions: list[int], body: list[Row], has_odd_label: bool) -> bool:
     """Dates above numbers name columns. So do rising or falling numbers with two of these signs:
     they are years, they form a series, they lie far outside their columns, a label is odd."""
+    texts = [first.cell(at) for at in positions]
     if texts[2:] and texts == list(map(str, range(len(texts)))):
         return True  # the positions that pandas writes
     rows = [[number_in_cell(row.cell(at)) for at in positions] for row in spread(body, 50)]
     columns = [[each for each in column if not isnan(each)] for column in zip(*rows, strict=True)]
-    if (
-        sum(bool(date_form(text) and column) for text, column in zip(texts, columns, strict=True))
-        > 1
-    ):
-        return True
+    dates = [
+        text for text, numbers in zip(texts, columns, strict=False) if numbers and date_form(text)
+    ]
     values = list(map(number_in_cell, texts))
     if len(values) < 2 or not _is_monotonic(values) or not all(columns):
-        return False
+        return len(dates) > 1
     steps = [b - a for a, b in pairwise(values)]
-    are_rows_alike = 4 * sum(map(_is_monotonic, rows)) >= len(rows)
-    are_years = all(map(_is_year, values)) and not (are_rows_alike and any(map(_is_year, rows[0])))
     is_even = all(isclose(step, steps[0], rel_tol=1e-6) for step in steps)
-    is_series = (is_even and (len(steps) > 1 or (are_years and abs(steps[0]) in (1, 5, 10)))) or (
-        not are_rows_alike and len(values) >= (3 if are_years else _LONG_SERIES)
-    )
-    outside = sum(
-        len(column) > 1
-        and max(min(column) - value, value - max(column)) >= max(column) - min(column) > 0
-        for value, column in zip(values, columns, strict=True)
-    )
-    is_far = 2 * outside >= len(values) and (
-        is_series or are_years or len(values) == 2 or not are_rows_alike
-    )
+    is_unlike_rows = 4 * sum(map(_is_monotonic, rows)) < len(rows)
+    are_years = all(map(_is_year, values)) and (is_unlike_rows or not any(map(_is_year, rows[0])))
+    if len(values) == 2:
+        is_series = are_years and abs(steps[0]) in (1, 5, 10)
+    else:
+        is_series = is_even or (is_unlike_rows and (are_years or len(values) >= _LONG_SERIES))
+    is_far = 2 * sum(map(_is_far, values, columns)) >= len(values)
+    is_far &= is_series or are_years or is_unlike_rows or len(values) == 2
     return are_years + is_series + is_far + has_odd_label > 1
 
 
@@ -139,6 +105,10 @@ def _is_monotonic(values: Sequence[float]) -> bool:
 
 def _is_year(value: float) -> bool:
     return value % 1 == 0 and 1800 <= value <= 2100
+
+
+def _is_far(value: float, column: list[float]) -> bool:
+    return max(min(column) - value, value - max(column)) >= max(column) - min(column) > 0
 
 
 def _is_odd(text: str, column: list[str]) -> bool:

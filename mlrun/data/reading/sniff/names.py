@@ -1,15 +1,34 @@
-"""A different name for each column."""
+"""Which columns belong to the table, and a different name for each."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from mlrun.data.columns import folded, plain_spelling
 from mlrun.data.reading.plan import Doubt, Remarks
+from mlrun.data.reading.sniff.header import Header
+from mlrun.data.reading.sniff.survey import Survey
 from mlrun.data.reading.stated import Stated
 from mlrun.support.text import listed
 
+_SHARE_FOR_A_REMARK = 0.2
 
-def names_from_titles(titles: Sequence[str], stated: Stated, remarks: Remarks) -> list[str]:
+
+def named_columns(
+    header: Header, survey: Survey, stated: Stated, remarks: Remarks
+) -> dict[int, str]:
+    """By their positions. A column without a title has to be filled in a fifth of the rows."""
+    if header.first_line and not header.rows:
+        return dict(enumerate(_names_by_position(len(header.titles), stated, remarks)))
+    titles = dict(enumerate(header.titles))
+    for at, count in survey.filled.items() if header.rows else ():
+        if count <= _SHARE_FOR_A_REMARK * survey.row_count:
+            del titles[at]
+            note = f"Left out column {at + 1}, which has no name and is nearly empty"
+            remarks.notes += [f"{note}; give it a name to keep it."] if count else []
+    return dict(zip(titles, _names_from_titles([*titles.values()], stated, remarks), strict=True))
+
+
+def _names_from_titles(titles: Sequence[str], stated: Stated, remarks: Remarks) -> list[str]:
     """A second `x` is `x_2`, and a column without a title takes its number."""
     titles = [plain_spelling(" ".join(title.splitlines())) for title in titles]
     taken, uses = set(titles), Counter[str]()
@@ -26,26 +45,22 @@ def names_from_titles(titles: Sequence[str], stated: Stated, remarks: Remarks) -
         names.append(name)
     if made:
         remarks.notes.append(f"Some column names are empty or repeated, so {listed(made)}.")
-    if stated.trained is not None and made:
-        needed = {folded(attribute.name) for attribute in stated.trained.attributes}
-        pairs = zip(titles, names, strict=True)
-        repeated = {
-            title for title, name in pairs if title and uses[title] > 1 and folded(name) in needed
-        }
-        remarks.doubts += [
-            Doubt(
-                f"several columns are called '{title}', so no name tells which of them "
-                "the training "
-                "data means.",
-                "Give each its own name in both files. If the columns are in the same order in "
-                "both, skip the header with --skip-lines and --no-header.",
-            )
-            for title in sorted(repeated)
-        ]
+    needed = {folded(each.name) for each in stated.trained.attributes} if stated.trained else ()
+    used = {title for title, name in zip(titles, names, strict=True) if folded(name) in needed}
+    remarks.doubts += [
+        Doubt(
+            f"several columns are called '{title}', so no name tells which of them the training "
+            "data means.",
+            "Give each its own name in both files. If the columns are in the same order in both, "
+            "skip the header with --skip-lines and --no-header.",
+        )
+        for title in sorted(used)
+        if uses[title] > 1
+    ]
     return names
 
 
-def names_by_position(count: int, stated: Stated, remarks: Remarks) -> list[str]:
+def _names_by_position(count: int, stated: Stated, remarks: Remarks) -> list[str]:
     """Without a header, the columns are the expected ones, of which the last may be absent."""
     names, expected = [f"column{number}" for number in range(1, count + 1)], stated.expected_names
     if names[0] not in expected and count in (len(expected), len(expected) - 1):

@@ -1,11 +1,16 @@
 """The decimal mark and the unit of each column of numbers."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
 
 from mlrun.data.reading.plan import Column, DecimalMark, Doubt, Plan, Remarks
-from mlrun.data.reading.sniff.evidence import Evidence
+from mlrun.data.reading.sniff.evidence import Evidence, shared_way
+from mlrun.data.reading.sources.cells import Cells
 from mlrun.data.reading.stated import Stated
 from mlrun.data.reading.values.durations import (
     DURATION_UNITS,
@@ -13,8 +18,10 @@ from mlrun.data.reading.values.durations import (
     SECONDS,
     THREE_PARTS,
     TWO_PARTS,
+    duration_unit,
+    duration_values,
 )
-from mlrun.data.reading.values.numbers import is_currency, unit_key
+from mlrun.data.reading.values.numbers import is_currency, parse_number, unit_key
 
 _SMALL = 100
 _READINGS_OF_UNITS = {
@@ -23,17 +30,44 @@ _READINGS_OF_UNITS = {
 }
 
 
-def needs_evidence(plan: Plan) -> bool:
-    """Semicolons and tabs are what spreadsheets write where 1.234 is more than a thousand."""
-    return plan.dialect is not None and plan.dialect.separator in (";", "\t")
+class _Unit(NamedTuple):
+    text: str
+    is_usual: bool
+
+
+class NumberEvidence(Evidence):
+    ways = ("point", "comma")
+
+    @staticmethod
+    @lru_cache(2**12)
+    def signs_of_shape(shape: str) -> list[object]:
+        if (number := parse_number(shape)) is None:
+            return [duration_unit(shape)]
+        signs: dict[object, object] = {
+            "number": True,
+            "point": number.comma is None,
+            "comma": number.point is None,
+            "grouped": "," in shape and number.point is not None,
+            "late minus": re.search(r"\d-$", shape),
+            "bare": not number.unit and not re.match(r"\W*0", shape),
+            _Unit(number.unit, number.is_unit_usual): number.unit,
+        }
+        if None not in (number.point, number.comma) and number.point != number.comma:
+            signs["either ," if "," in shape else "either ."] = True
+        return list(filter(signs.get, signs))
+
+    def signs_of_cells(self, cells: Cells) -> dict[str, np.ndarray]:
+        if not self.signs[THREE_PARTS]:
+            return {}
+        two, three = (np.isnan(duration_values(cells, each)) for each in (TWO_PARTS, THREE_PARTS))
+        return {"true seconds": two > three}
 
 
 def file_decimal(evidence: Sequence[Evidence], plan: Plan, stated: Stated) -> DecimalMark | None:
     """By the option, else by all columns together, else as in a training file of the same kind."""
-    shown = {each.way("point", "comma") for each in evidence} - {None}
-    if stated.options.decimal or shown:
-        return stated.options.decimal or cast(DecimalMark, shown.pop() if len(shown) == 1 else None)
-    if stated.trained and needs_evidence(stated.trained.plan) == needs_evidence(plan):
+    if stated.options.decimal or any(each.way for each in evidence):
+        return stated.options.decimal or shared_way(evidence)
+    if stated.trained and _needs_evidence(stated.trained.plan) == _needs_evidence(plan):
         return plan.decimal or stated.trained.plan.decimal
     return plan.decimal
 
@@ -42,39 +76,41 @@ def with_number_spelling(
     evidence: Evidence, plan: Plan, is_assumed: bool, stated: Stated, remarks: Remarks
 ) -> Column:
     """The plan's decimal mark `is_assumed` if it is only that of the training data."""
-    column, signs = evidence.column, evidence.signs
-    own = cast(DecimalMark | None, evidence.way("point", "comma"))
+    column, signs, own = evidence.column, evidence.signs, evidence.way
     decimal = column.decimal or stated.options.decimal or own or plan.decimal
     if signs["either ,"] and is_assumed and decimal == "point" and _stayed_small(column, stated):
         decimal = None
     either = "either ," if signs["either ,"] else "either ." * bool(signs["either ."])
-    if decimal is None and (signs["either ,"] or (either and needs_evidence(plan))):
-        fault = "could be written with a decimal point or with a decimal comma"
-        remarks.doubts.append(
-            evidence.doubt(
-                either,
-                f"{fault}, and nothing else in the file tells which",
-                "Say which with --decimal point or --decimal comma.",
-            )
-        )
+    if decimal is None and (signs["either ,"] or (either and _needs_evidence(plan))):
+        ways = "with a decimal point or with a decimal comma"
+        remarks.doubts.append(evidence.ambiguity(either, ways, "--decimal"))
     unit = column.unit or _unit(evidence, stated, remarks)
     if unit != column.unit and column.name in stated.pinned_numbers:
         fault = f"the column '{column.name}' is in {unit}, and the plan of --reading gives no unit."
         advice = f"If it is the same quantity, give the column `unit: '{unit}'` in the plan."
         remarks.doubts.append(Doubt(fault, advice, column=column.name))
-    notes = {
-        "Read with a decimal comma: COLUMNS; --decimal says otherwise.": decimal == "comma"
-        and (own or either),
-        "Read with commas between thousands: COLUMNS; --decimal says otherwise.": decimal == "point"
-        and signs["grouped"],
-        "Read 3- as -3 in COLUMNS; --nominal-columns reads labels.": signs["late minus"],
-        f"Read {_READINGS_OF_UNITS.get(unit, f'as numbers, without the {unit}')}: COLUMNS.": unit,
-    }
-    for note in filter(notes.get, notes):
+    if decimal == "comma" and (own or either):
+        remarks.note_column(
+            "Read with a decimal comma: COLUMNS; --decimal says otherwise.", column.name
+        )
+    if decimal == "point" and signs["grouped"]:
+        note = "Read with commas between thousands: COLUMNS; --decimal says otherwise."
         remarks.note_column(note, column.name)
+    if signs["late minus"]:
+        remarks.note_column(
+            "Read 3- as -3 in COLUMNS; --nominal-columns reads labels.", column.name
+        )
+    if unit:
+        reading = _READINGS_OF_UNITS.get(unit, f"as numbers, without the {unit}")
+        remarks.note_column(f"Read {reading}: COLUMNS.", column.name)
     decimal = None if decimal == plan.decimal else decimal
     is_same = (decimal, unit) == (column.decimal, column.unit)
     return column if is_same else replace(column, decimal=decimal, unit=unit)
+
+
+def _needs_evidence(plan: Plan) -> bool:
+    """Semicolons and tabs are what spreadsheets write where 1.234 is more than a thousand."""
+    return plan.dialect is not None and plan.dialect.separator in (";", "\t")
 
 
 def _stayed_small(column: Column, stated: Stated) -> bool:
@@ -88,10 +124,10 @@ def _unit(evidence: Evidence, stated: Stated, remarks: Remarks) -> str:
     trained = stated.trained_columns[name].unit if name in stated.trained_columns else None
     if form := _duration_form(evidence, trained):
         return form
-    if not evidence.units:
+    if not (units := [sign for sign in signs if isinstance(sign, _Unit)]):
         return ""
-    ((unit, is_usual), _), *_ = evidence.units.most_common(1)
-    count = sum(n for (each, _), n in evidence.units.items() if unit_key(each) == unit_key(unit))
+    unit, is_usual = max(units, key=signs.__getitem__)
+    count = sum(signs[each] for each in units if unit_key(each.text) == unit_key(unit))
     is_trained = unit_key(unit) == unit_key(trained or "")
     if not is_usual and trained == "":
         return ""  # the k of 52k is no unit
@@ -99,12 +135,9 @@ def _unit(evidence: Evidence, stated: Stated, remarks: Remarks) -> str:
         return ""
     is_excused = is_currency(unit) or is_trained or name in stated.options.numeric_columns
     if signs["bare"] and (unit == "%" or not is_excused):
-        advice = "Add it, or remove all." + f" --numeric-columns {name} takes it as {unit}." * (
-            unit != "%"
-        )
-        remarks.doubts.append(
-            evidence.doubt("bare", f"lacks the {unit} that others there have", advice)
-        )
+        option = f" --numeric-columns {name} takes it as {unit}." if unit != "%" else ""
+        fault = f"lacks the {unit} that others there have"
+        remarks.doubts.append(evidence.doubt("bare", fault, f"Add it, or remove all.{option}"))
     return unit
 
 

@@ -1,10 +1,11 @@
 """Numbers such as -9999 that stand for a missing value."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
-from mlrun.data.reading.plan import Column, DecimalMark
+from mlrun.data.reading.plan import Column, Plan
 from mlrun.data.reading.sources.batch import RawColumn, Stored
 from mlrun.data.reading.values.numbers import number_values
 
@@ -15,30 +16,35 @@ _NINES = [
     for fraction in ("", ".9", ".99")
 ]
 _VALUES = np.array(list(map(float, _NINES)))
-_may_be_nines = re.compile(r"\s*-?1{2,9}(?:[.,]1+)?\s*").fullmatch
+_VALUE_SET = frozenset(_VALUES)
+_may_be_nines = re.compile(r"-?1{2,9}(?:[.,]1+)?").fullmatch
 _LEAST_GAP = 5
 """In multiples of the range of the other values."""
 _LEAST_DEPTH = 3
 _LEAST_POSITIVE = 999
 
 
-def sentinels_in(column: Column, raw: RawColumn, decimal: DecimalMark | None) -> tuple[str, ...]:
-    """Numbers of nines alone that are repeated, and far from all other values."""
+def with_sentinels(column: Column, raw: RawColumn, plan: Plan) -> Column:
+    """Numbers of nines alone are missing if they are repeated, and far from all other values."""
+    if column.type != "numeric" or plan.missing:
+        return column
     if isinstance(raw, Stored):
         values = raw.values
-    elif not column.unit and any(map(_may_be_nines, raw.shapes.texts)):
-        values = number_values(raw, column.decimal or decimal)
+    elif not column.unit and any(map(_may_be_nines, raw.shapes)):
+        values = number_values(raw, column.decimal or plan.decimal)
     else:
-        return ()
+        return column
     ends = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
-    if not any(end in _VALUES for end in ends):
-        return ()
-    is_nines = np.isin(values, _VALUES)
-    others = values[~is_nines & ~np.isnan(values)]
+    others = (
+        values[~np.isin(values, _VALUES) & ~np.isnan(values)]
+        if _VALUE_SET.intersection(ends)
+        else values[:0]
+    )
     if not len(others) or _are_prices(others):
-        return ()
+        return column
     far = sentinels_beyond(others.min(), others.max())
-    return tuple(mark for mark in far if np.count_nonzero(values == float(mark)) > 1)
+    marks = (mark for mark in far if np.count_nonzero(values == float(mark)) > 1)
+    return replace(column, missing=tuple(dict.fromkeys([*column.missing, *marks])))
 
 
 def sentinels_beyond(low: float, high: float) -> tuple[str, ...]:

@@ -1,10 +1,12 @@
 """Whether rows hold the sums or the means of other rows."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from mlrun.data.reading.plan import DecimalMark
 from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored
 from mlrun.data.reading.values.numbers import number_values, parse_number
 from mlrun.support.threads import thread_map
@@ -19,127 +21,115 @@ _MOST_DECIMALS = 6
 class Fit(NamedTuple):
     """How each of some rows fits a run of other rows."""
 
-    holds: np.ndarray
-    """Whether at least half of its numbers fit."""
-    parts: np.ndarray
-    """The most numbers, zeros apart, that one of its fitting sums adds up."""
     hits: np.ndarray
     """Which of its numbers fit."""
+    share: np.ndarray
+    """Of its numbers, zeros apart, the share that fits."""
+    parts: np.ndarray
+    """The most numbers, zeros apart, that one of its fitting sums adds up."""
+
+    @property
+    def holds(self) -> np.ndarray:
+        return self.share >= 0.5
 
 
 class RunningSums:
-    """The numbers of some chosen rows, and the sums of all rows above each of these.
+    """The numbers of some suspect rows, and the tallies of all rows above each of these. A column's
+    tally is its sum, how many numbers went into that, and how many of them were not 0."""
 
-    An amount has three layers: a sum, how many numbers went into it, and how many were not 0."""
+    def __init__(self, positions: Sequence[int], decimal: DecimalMark) -> None:
+        self._positions, self._decimal, self.width = positions, decimal, len(positions)
+        self._batches: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
+        self._total = np.zeros((self.width, 3))
 
-    def __init__(self, positions: Sequence[int], has_decimal_comma: bool) -> None:
-        self._positions, self._has_comma = positions, has_decimal_comma
-        self._parts: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
-        self._total = np.zeros((len(positions), 3))
-        self.width = len(positions)
+    def add(self, batch: Batch, suspects: np.ndarray, left_out: list[int]) -> None:
+        """The `suspects` include the batch's first row."""
+        starts = np.array(sorted(set(suspects.tolist())))
+        bounds = np.append(starts, len(batch.lines))
+        own, runs = np.empty((len(starts), self.width)), np.empty((len(starts), self.width, 3))
 
-    def add(self, batch: Batch, chosen: np.ndarray, left_out: np.ndarray) -> None:
-        """The `chosen` rows, in rising order, include the batch's first."""
-
-        def summed(position: int) -> tuple[np.ndarray, np.ndarray]:
-            values = self._numbers(batch.columns[position])
+        @np.errstate(all="ignore")
+        def tally(at: int) -> None:
+            values = self._numbers(batch.columns[self._positions[at]])
             values[left_out] = np.nan
-            own, gaps = values[chosen], np.flatnonzero(~np.isfinite(values))
+            own[:, at], gaps = values[starts], np.flatnonzero(~np.isfinite(values))
             values[gaps] = 0
-            with np.errstate(over="ignore", invalid="ignore"):
-                runs = [np.add.reduceat(values, chosen)]
-            bounds = np.append(chosen, len(values))
-            for lacking in (gaps, np.flatnonzero(values == 0)):
-                runs.append(np.diff(bounds - lacking.searchsorted(bounds)))
-            return own, np.column_stack(runs)
+            runs[:, at, 0] = np.add.reduceat(values, starts)
+            runs[:, at, 1] = np.diff(bounds - gaps.searchsorted(bounds))
+            runs[:, at, 2] = np.diff(bounds - np.flatnonzero(values == 0).searchsorted(bounds))
 
-        own, runs = (
-            np.empty((len(chosen), len(self._total))),
-            np.empty((len(chosen), *self._total.shape)),
-        )
-        for at, column in enumerate(thread_map(summed, self._positions, may_be_quick=True)):
-            own[:, at], runs[:, at] = column
-        with np.errstate(over="ignore", invalid="ignore"):
-            ends = self._total + runs.cumsum(axis=0)
-        self._parts.append((batch.lines[chosen], own, np.concatenate([[self._total], ends[:-1]])))
-        self._total = ends[-1]
+        list(thread_map(tally, range(self.width), may_be_quick=True))
+        with np.errstate(all="ignore"):
+            tallies = np.concatenate([[self._total], runs]).cumsum(axis=0)
+        self._batches.append((batch.lines[starts], own, tallies[:-1]))
+        self._total = tallies[-1]
 
-    def finish(self) -> None:
-        self._lines, self._values, self._above = map(np.concatenate, zip(*self._parts, strict=True))
+    @cached_property
+    def _joined(self) -> list[np.ndarray]:
+        return list(map(np.concatenate, zip(*self._batches, strict=True)))
 
     def values(self, lines: Iterable[int]) -> np.ndarray:
-        return self._values[self._places(lines)]
+        return self._joined[1][self._joined[0].searchsorted(list(lines))]
 
-    def around(
-        self, lines: Iterable[int], excluded: Iterable[int]
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The amounts above each line, and in the whole table, without the `excluded` rows."""
-        excluded, places = self._places(sorted(excluded)), self._places(lines)
-        values = self._values[excluded]
+    @np.errstate(all="ignore")
+    def tallies(self, lines: Sequence[int], excluded: Iterable[int]) -> np.ndarray:
+        """Those above each line and then that of the whole table, without the `excluded` rows."""
+        excluded = sorted(excluded)
+        values = self.values(excluded)
         own = np.stack([np.nan_to_num(values), ~np.isnan(values), np.nan_to_num(values) != 0], -1)
-        with np.errstate(over="ignore", invalid="ignore"):
-            before = np.concatenate([[0 * self._total], own.cumsum(axis=0)])
-            return self._above[places] - before[
-                excluded.searchsorted(places)
-            ], self._total - before[-1]
+        before = np.concatenate([[np.zeros_like(self._total)], own]).cumsum(axis=0)
+        above = self._joined[2][self._joined[0].searchsorted(lines)]
+        places = np.searchsorted(excluded, [*lines, np.inf])
+        return np.concatenate([above, [self._total]]) - before[places]
 
-    def subtotals(
-        self, lines: Sequence[int], excluded: Iterable[int]
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """For rows of one kind, whether each adds up the rows between it and another of them or an
-        end of the table; and the most numbers that it adds up."""
-        values = self.values(lines)
-        above, total = self.around(lines, {*lines, *excluded})
-        bounds = np.concatenate([[0 * total], above, [total]])
-        holds, parts = np.zeros(len(lines), bool), np.zeros(len(lines))
+    @np.errstate(all="ignore")
+    def subtotals(self, lines: Sequence[int], excluded: Iterable[int]) -> np.ndarray:
+        """For rows of one kind, how many numbers each adds up between it and another of them or an
+        end of the table; 0 if it holds no such sums."""
+        values, everyone = self.values(lines), np.arange(len(lines))
+        bounds = np.concatenate([[0 * self._total], self.tallies(lines, {*lines, *excluded})])
+        parts = np.zeros(len(lines))
 
-        def attempt(rows: np.ndarray, others: np.ndarray, sign: int) -> None:
-            with np.errstate(over="ignore", invalid="ignore"):
-                amounts = sign * (above[rows] - bounds[others.clip(0, len(bounds) - 1)])
-            fit = fit_of(values[rows], amounts, may_be_rounded=True)
-            holds[rows] |= fit.holds
+        def attempt(rows: np.ndarray, groups_up: int) -> None:
+            others = bounds[(rows + 1 - groups_up).clip(0, len(lines) + 1)]
+            fit = fit_of(values[rows], np.sign(groups_up) * (bounds[rows + 1] - others), True)
             parts[rows] = np.maximum(parts[rows], fit.parts * fit.holds)
 
-        everyone = np.arange(len(lines))
-        for sign in (1, -1):
-            attempt(everyone, everyone + 1 - sign, sign)
-            attempt(everyone, np.full(len(lines), -sign * len(bounds)), sign)
+        for up in (1, -1):
+            attempt(everyone, up)
+            attempt(everyone, up * len(bounds))
             # Straight beside a subtotal, a row may close several groups at once.
-            is_beside = (above[..., 1] == bounds[everyone + 1 - sign][..., 1]).all(axis=1)
+            is_beside = (bounds[everyone + 1, :, 1] == bounds[everyone + 1 - up, :, 1]).all(axis=1)
             for groups in range(2, min(len(lines), _MOST_NESTED) + 1):
-                if len(rows := everyone[is_beside & ~holds]):
-                    attempt(rows, rows + 1 - sign * groups, sign)
-        return holds, parts
-
-    def _places(self, lines: Iterable[int]) -> np.ndarray:
-        return self._lines.searchsorted(np.fromiter(lines, np.int64))
+                if len(rows := everyone[is_beside & (parts == 0)]):
+                    attempt(rows, up * groups)
+        return parts
 
     def _numbers(self, column: RawColumn) -> np.ndarray:
         if isinstance(column, Stored):
             return column.values.copy()
-        numbers = filter(None, map(parse_number, column.shapes.texts))
+        numbers = filter(None, map(parse_number, column.shapes))
         unit = next((each.unit for each in numbers if each.unit and each.is_unit_usual), "")
-        return number_values(column, "comma" if self._has_comma else "point", unit)
+        return number_values(column, self._decimal, unit)
 
 
+@np.errstate(all="ignore")
 def fit_of(
-    values: np.ndarray, amounts: np.ndarray, may_be_rounded: bool, as_means: bool = False
+    values: np.ndarray, tallies: np.ndarray, may_be_rounded: bool, as_means: bool = False
 ) -> Fit:
     """With `may_be_rounded`, the parts may have been added up before they were rounded."""
-    sums, counts, parts = np.moveaxis(amounts, -1, 0)
-    with np.errstate(all="ignore"):
-        # Half the worth of each value's last digit.
-        slack = np.zeros(values.shape)
-        for decimals in range(_MOST_DECIMALS, -1, -1):
-            slack[values.round(decimals) == values] = 0.5 / 10**decimals
-        if as_means:
-            sums = sums / counts
-            slack = np.minimum(slack, _MOST_ROUNDING_OF_A_MEAN * abs(sums))
-        else:
-            slack = np.minimum(
-                slack * np.sqrt(counts) ** may_be_rounded, _MOST_ROUNDING * abs(sums)
-            )
-        is_telling = np.isfinite(values) & (values != 0)
-        hits = is_telling & (counts > 0) & (abs(values - sums) <= slack + _FLOAT_ERROR * abs(sums))
-    holds = hits.any(axis=-1) & (2 * hits.sum(axis=-1) >= is_telling.sum(axis=-1))
-    return Fit(holds, (parts * hits).max(axis=-1, initial=0), hits)
+    sums, counts, parts = np.moveaxis(tallies, -1, 0)
+    slack = np.zeros(values.shape)  # half the worth of each value's last digit
+    for decimals in range(_MOST_DECIMALS, -1, -1):
+        slack[values.round(decimals) == values] = 0.5 / 10**decimals
+    expected, most = (
+        (sums / counts, _MOST_ROUNDING_OF_A_MEAN) if as_means else (sums, _MOST_ROUNDING)
+    )
+    slack = np.minimum(slack * np.sqrt(counts) ** may_be_rounded, most * abs(expected))
+    is_telling = np.isfinite(values) & (values != 0)
+    hits = (
+        is_telling & (counts > 0) & (abs(values - expected) <= slack + _FLOAT_ERROR * abs(expected))
+    )
+    return Fit(
+        hits, hits.sum(axis=-1) / is_telling.sum(axis=-1), (parts * hits).max(axis=-1, initial=0)
+    )

@@ -1,16 +1,20 @@
-"""What every source gives: some rows from its top, and then batches of raw columns."""
+"""What every source gives: batches of raw columns."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.cell_texts import column_speller
-from mlrun.data.reading.sources.cells import Cells
+from mlrun.data.growing import GrowingColumns
+from mlrun.data.reading.sources.cells import Cells, Split, split_texts
+from mlrun.data.texts import Numbering
+from mlrun.support.memory import require_memory
+from mlrun.support.threads import thread_map
 
-HEAD_ROWS = 1000
-"""The rows that show a table's separator and header."""
+_BYTES_FOR_A_CELL = 12
 
 
 class Row(NamedTuple):
@@ -24,25 +28,26 @@ class Row(NamedTuple):
         return [text for text in map(str.strip, self.cells) if text]
 
     @property
-    def is_blank(self) -> bool:
-        return not any(map(str.strip, self.cells))
+    def last_line(self) -> int:
+        return self.line + "".join(self.cells).count("\n")
 
     def is_apart_from(self, above: "Row") -> bool:
         """Whether a blank line stands between them."""
-        return self.line > above.line + 1 + "".join(above.cells).count("\n")
+        return self.line > above.last_line + 1
 
     def cell(self, position: int) -> str:
         return self.cells[position].strip() if position < len(self.cells) else ""
 
 
-class Stored:
+class Stored(NamedTuple):
     """A column that its source holds as numbers or dates."""
 
-    def __init__(self, attribute: Attribute, values: np.ndarray, unit: str = "") -> None:
-        self.attribute, self.values, self.unit = attribute, values, unit
+    attribute: Attribute
+    values: np.ndarray
+    unit: str = ""
 
     def take(self, rows: np.ndarray) -> "Stored":
-        return Stored(self.attribute, self.values[rows], self.unit)
+        return self._replace(values=self.values[rows])
 
     def texts(self, rows: np.ndarray | slice = slice(None)) -> list[str]:
         """As a CSV file would have them."""
@@ -53,47 +58,68 @@ class Stored:
 RawColumn = Cells | Stored
 
 
+def as_cells(raw: RawColumn) -> Cells:
+    if isinstance(raw, Cells):
+        return raw
+    levels, codes = np.unique(raw.values, return_inverse=True)
+    return Cells.of(Stored(raw.attribute, levels).texts()).take(codes)
+
+
 class Batch(NamedTuple):
     lines: np.ndarray
     """Each row's line in its file or sheet, or else its number from 1."""
-    columns: list[RawColumn]
+    columns: Sequence[RawColumn]
     ragged: Mapping[int, Row] = {}
     """By line, the rows with too few or too many cells, which the columns hold padded or cut."""
     blank: Sequence[int] = ()
     """The lines that have cells, but nothing in them. They are no rows of the batch."""
+    titles: Sequence[str] = ()
+    """From a source that has no header row."""
     room: np.ndarray | None = None
-    """The memory that holds its columns' significands. The table takes it over."""
+    """The memory that holds its columns' digits. The table takes it over."""
 
-    def take(self, rows: np.ndarray) -> "Batch":
-        if len(rows) == len(self.lines):
+    def without(self, lines: Sequence[int]) -> "Batch":
+        if not lines or len(rows := np.flatnonzero(~np.isin(self.lines, lines))) == len(self.lines):
             return self
-        columns = [column.take(rows) for column in self.columns]
+        columns = list(thread_map(lambda raw: raw.take(rows), self.columns, may_be_quick=True))
         return self._replace(lines=self.lines[rows], columns=columns, room=None)
 
-    def without(self, lines: Iterable[int]) -> "Batch":
-        left_out = np.fromiter(lines, np.int64)
-        return self.take(np.flatnonzero(~np.isin(self.lines, left_out))) if len(left_out) else self
+
+class Piece(NamedTuple):
+    """A run of rows, with its cells column after column."""
+
+    lines: np.ndarray
+    cells: Split
+    ragged: Mapping[int, Row] = {}
 
 
-class Source(Protocol):
-    def batches(self) -> Iterable[Batch]:
-        """At least one. They may be asked for again."""
-
-
-def batch_of(rows: Sequence[Row], width: int) -> Batch:
-    """Blank rows are left out, and so are empty cells beyond the `width`."""
-    blank = [row.line for row in rows if row.is_blank and row.cells[1:]]
-    rows = [row for row in rows if not row.is_blank]
-    uneven = [row for row in rows if len(row.cells) != width]
+def piece_of(rows: Iterable[Row], width: int) -> Piece:
+    rows = [row for row in rows if row.cells]
     ragged = {
         row.line: row
-        for row in uneven
-        if len(row.cells) < width or "".join(row.cells[width:]).strip()
+        for row in rows
+        if (row.filled if len(row.cells) < width else "".join(row.cells[width:]).strip())
     }
-    padding = [""] * width
-    even = (
-        row.cells if len(row.cells) == width else [*row.cells, *padding][:width] for row in rows
-    )
-    columns = zip(*even, strict=True) if rows else [()] * width
-    lines = np.array([row.line for row in rows], np.int64)
-    return Batch(lines, list(map(Cells.of, columns)), ragged, blank)
+    padded = ([*row.cells, *[""] * (width - len(row.cells))][:width] for row in rows)
+    cells = split_texts(list(chain.from_iterable(zip(*padded, strict=True))))
+    return Piece(np.array([row.line for row in rows], np.int64), cells, ragged)
+
+
+def batch_of(pieces: Iterable[Piece], width: int, expected_pieces: float = 1) -> Batch:
+    """Each piece is copied as it comes, so that its memory is used again."""
+    lines, codes, ragged = [], [], dict[int, Row]()
+    shapes, digits = Numbering([""]), GrowingColumns(width)
+    for piece in pieces:
+        size = len(piece.lines)
+        require_memory(_BYTES_FOR_A_CELL * width * (len(digits) + size), "the start of this file")
+        rows = digits.extend(size, size * expected_pieces)
+        digits.cells.view(np.int64)[rows] = piece.cells.digits.reshape(width, size).T
+        shared = shapes.codes(piece.cells.shapes).astype(np.min_scalar_type(len(shapes)))
+        codes.append(shared.take(piece.cells.codes).reshape(width, size))
+        lines.append(piece.lines)
+        ragged |= piece.ragged
+    room, all_codes, all_shapes = digits.finished(), np.hstack(codes), shapes.texts
+    splits = (Split(all_codes[at], room[:, at].view(np.int64), all_shapes) for at in range(width))
+    batch = Batch(np.concatenate(lines), list(thread_map(Cells, splits, may_be_quick=True)), ragged)
+    blank = [line for line in batch.lines[~all_codes.any(axis=0)].tolist() if line not in ragged]
+    return batch._replace(blank=blank, room=room).without(blank)

@@ -1,18 +1,16 @@
 """CSV, TSV and their kin as batches. The csv module cuts a short text, and Arrow a long one."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
-from typing import cast
 
 import numpy as np
 
 from mlrun.data.reading.plan import Dialect
-from mlrun.data.reading.sources.batch import HEAD_ROWS, Batch, RawColumn, Row, batch_of
-from mlrun.data.reading.sources.cells import Cells, GrowingCells
+from mlrun.data.reading.sources.batch import Batch, Piece, Row, batch_of, piece_of
+from mlrun.data.reading.sources.cells import split_bytes
 from mlrun.data.reading.sources.records import delimiter, split_rows, tidied, whole_rows
 from mlrun.data.source import Text
-from mlrun.support.memory import require_memory
 from mlrun.support.threads import thread_map
 
 SMALL_TEXT = 1_000_000
@@ -21,10 +19,10 @@ PIECE_SIZE = 2_000_000
 PIECES_IN_A_CHUNK = 4
 _PIECE_SIZE_PER_COLUMN = 5000
 """Arrow pays a fixed price for each column of each piece."""
+HEAD_ROWS = 1000
+"""The rows that show a table's separator and header."""
 _HEAD_SIZE = 200_000
 _FEWEST_HEAD_LINES = 20
-_BYTES_FOR_A_CELL = 16
-"""Its offset, shape and value, and a little text."""
 
 
 def lines_from(text: Text, first_line: int) -> Iterator[bytes]:
@@ -75,65 +73,27 @@ def numbered_pieces(
         first_line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == 10))
 
 
-class Delimited:
+def delimited_batches(text: Text, dialect: Dialect, first_line: int, width: int) -> Iterator[Batch]:
     """The rows from `first_line` on, as one batch unless the text is streamed."""
+    size = max(_PIECE_SIZE_PER_COLUMN * width, PIECE_SIZE)
+    runs = numbered_pieces(text, first_line, dialect, size)
+    first = list(islice(runs, 2)) or [(b"", first_line)]
+    is_long = len(first) > 1 or len(first[0][0]) > SMALL_TEXT
 
-    def __init__(self, text: Text, dialect: Dialect, first_line: int, width: int) -> None:
-        self._text, self._dialect = text, dialect
-        self._first_line, self._width = first_line, width
-        self._whole: list[Batch] = []
+    def cut(run: tuple[bytes, int]) -> Piece:
+        piece = _cut_by_arrow(*run, dialect, width) if is_long else None
+        return piece or piece_of(split_rows(run[0], dialect, run[1], text.origin), width)
 
-    def batches(self) -> Iterable[Batch]:
-        if self._whole:
-            return self._whole
-        size = _PIECE_SIZE_PER_COLUMN * self._width
-        pieces = numbered_pieces(self._text, self._first_line, self._dialect, size)
-        first = list(islice(pieces, 2))
-        if len(first) < 2 and sum(len(piece) for piece, _ in first) <= SMALL_TEXT:
-            self._whole = [self._cut_by_csv(*first[0] if first else (b"", 0))]
-        elif self._text.is_streamed:
-            return self._chunks(chain(first, pieces))
-        else:
-            self._text.forget_when_read()
-            self._whole = [
-                self._joined(thread_map(self._cut, chain(first, pieces)), self._text.size)
-            ]
-        return self._whole
-
-    def _chunks(self, pieces: Iterator[tuple[bytes, int]]) -> Iterator[Batch]:
-        while chunk := list(islice(pieces, PIECES_IN_A_CHUNK)):
-            yield self._joined(thread_map(self._cut, chunk), sum(len(piece) for piece, _ in chunk))
-
-    def _cut_by_csv(self, piece: bytes, line: int) -> Batch:
-        return batch_of(
-            list(split_rows(piece, self._dialect, line, self._text.origin)), self._width
-        )
-
-    def _cut(self, numbered: tuple[bytes, int]) -> Batch:
-        return _cut_by_arrow(*numbered, self._dialect, self._width) or self._cut_by_csv(*numbered)
-
-    def _joined(self, parts: Iterable[Batch], size: int) -> Batch:
-        """Each part is copied at once, so that its memory is reused. `size` is about how many bytes
-        of text they are together."""
-        lines, ragged, blank, rows = [], dict[int, Row](), list[int](), 0
-        growing = [GrowingCells() for _ in range(self._width)]
-        for part in parts:
-            lines.append(part.lines)
-            ragged |= part.ragged
-            blank += part.blank
-            rows += len(part.lines)
-            require_memory(_BYTES_FOR_A_CELL * rows * self._width, "even the start of this file")
-            columns = cast(list[Cells], part.columns)
-            part_size = sum(len(each.data) for each in columns) + len(part.lines) * self._width
-            for whole, cells in zip(growing, columns, strict=True):
-                whole.add(cells, size / max(part_size, PIECE_SIZE / 2))
-        room = np.zeros((rows, self._width), order="F")
-        columns = [whole.finished(room[:, at]) for at, whole in enumerate(growing)]
-        batch = Batch(np.concatenate(lines), [*columns], ragged, blank, room)
-        return _without_blank_rows(batch, columns)
+    runs = chain(first, runs)
+    if text.is_streamed:
+        while chunk := list(islice(runs, PIECES_IN_A_CHUNK)):
+            yield batch_of(thread_map(cut, chunk), width, len(chunk))
+    else:
+        text.forget_when_read()
+        yield batch_of(thread_map(cut, runs), width, text.size / max(len(first[0][0]), size))
 
 
-def _cut_by_arrow(piece: bytes, first_line: int, dialect: Dialect, width: int) -> Batch | None:
+def _cut_by_arrow(piece: bytes, first_line: int, dialect: Dialect, width: int) -> Piece | None:
     """None unless each line that is not empty is one row of `width` cells."""
     import pyarrow as pa
     from pyarrow import csv
@@ -169,27 +129,12 @@ def _cut_by_arrow(piece: bytes, first_line: int, dialect: Dialect, width: int) -
     lines = np.arange(np.count_nonzero(is_line_end))
     if len(lines) != len(table):
         lines = np.flatnonzero(np.diff(np.flatnonzero(is_line_end), prepend=-1) > 1)
-    if len(lines) != len(table) or not len(table):
+    # A last cell that ends in a line feed has a quote that is never closed.
+    if len(lines) != len(table) or not len(table) or table[-1][-1].as_py().endswith(b"\n"):
         return None
-    columns: list[RawColumn] = []
-    for column in table.columns:
-        _, offsets, data = column.chunk(0).buffers()
-        bounds = np.frombuffer(offsets, np.int32, len(table) + 1)
-        columns.append(Cells.packed(memoryview(data)[: bounds[-1]], bounds))
-    is_open = table.columns[-1][-1].as_py().endswith(b"\n")  # a quote that is never closed
-    return None if is_open else Batch(first_line + lines, columns)
-
-
-def _without_blank_rows(batch: Batch, columns: list[Cells]) -> Batch:
-    blank = None
-    for column in columns:
-        cells = column if blank is None else column.take(blank)
-        rows = np.flatnonzero(cells.may_be_blank)
-        rows = rows[cells.take(rows).rows_where(lambda text: not text)]
-        blank = rows if blank is None else blank[rows]
-        if not len(blank):
-            return batch
-    lines = set(batch.lines[blank].tolist()) - batch.ragged.keys()
-    return batch.without(lines)._replace(
-        blank=sorted([*batch.blank, *lines]) if columns[1:] else ()
+    cells = pa.concat_arrays(table.to_batches()[0].columns, pa.system_memory_pool())
+    _, offsets, data = cells.buffers()
+    split = split_bytes(
+        np.frombuffer(data, np.uint8), np.frombuffer(offsets, np.int32, len(cells) + 1)
     )
+    return Piece(first_line + lines, split)

@@ -1,7 +1,6 @@
 """pandas DataFrames as batches."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -10,63 +9,32 @@ import pandas as pd
 from mlrun.data.attribute import Attribute
 from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored
 from mlrun.data.reading.sources.cells import Cells
-from mlrun.data.reading.sources.stored_text import stored_text
+from mlrun.data.reading.sources.stored_text import NESTED, stored_text
 from mlrun.data.timestamps import ISO_PATTERN
 from mlrun.support.errors import MlrunError
 from mlrun.support.threads import thread_map
 
 _LARGEST_EXACT_WHOLE = 2**53
-_NESTED = "[nested values]"
 
 
-class Frames:
-    """The chunks of one table. An index with a name, or of dates, is a column."""
-
-    def __init__(self, frames: Callable[[], Iterable[pd.DataFrame]], is_streamed: bool) -> None:
-        self._frames, self._is_streamed = frames, is_streamed
-
-    @property
-    def titles(self) -> list[str]:
-        return self._first[0]
-
-    @property
-    def nested(self) -> list[int]:
-        """The columns of lists and the like, which hold a stand-in."""
-        columns = enumerate(self._first[1].columns)
-        return [
-            at for at, raw in columns if isinstance(raw, Cells) and raw.data == _NESTED.encode()
-        ]
-
-    def batches(self) -> Iterable[Batch]:
-        return (batch for _, batch in self._read()) if self._is_streamed else [self._first[1]]
-
-    @cached_property
-    def _first(self) -> tuple[list[str], Batch]:
-        return next(self._read())
-
-    def _read(self) -> Iterator[tuple[list[str], Batch]]:
-        done = 0
-        for frame in self._frames():
-            is_dated = isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex)
-            if any(
-                name not in frame if name is not None else is_dated for name in frame.index.names
-            ):
-                frame = frame.reset_index(allow_duplicates=True)
-            if not frame.shape[1]:
-                raise MlrunError("there are no columns.")
-            series = (column for _, column in frame.items())
-            columns = list(thread_map(_raw_column, series, may_be_quick=True))
-            lines = np.arange(done + 1, done + 1 + len(frame))
-            yield list(map(_title, frame.columns)), Batch(lines, columns)
-            done += len(frame)
-
-
-def frame_source(frame: object) -> Frames:
-    if not isinstance(frame, pd.DataFrame):
-        raise MlrunError(
-            f"data must be a path, a Dataset or a pandas DataFrame, not {type(frame).__name__}."
-        )
-    return Frames(lambda: [frame], is_streamed=False)
+def frame_batches(frames: Iterable[object]) -> Iterator[Batch]:
+    """From the chunks of one table. An index with a name, or of dates, is a column."""
+    done = 0
+    for frame in frames:
+        if not isinstance(frame, pd.DataFrame):
+            raise MlrunError(
+                f"data must be a path, a Dataset or a pandas DataFrame, not {type(frame).__name__}."
+            )
+        is_dated = isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex)
+        if any(name not in frame if name is not None else is_dated for name in frame.index.names):
+            frame = frame.reset_index(allow_duplicates=True)
+        if not frame.shape[1]:
+            raise MlrunError("there are no columns.")
+        series = (column for _, column in frame.items())
+        columns = list(thread_map(_raw_column, series, may_be_quick=True))
+        lines = np.arange(done + 1, done + 1 + len(frame))
+        yield Batch(lines, columns, titles=list(map(_title, frame.columns)))
+        done += len(frame)
 
 
 def _title(title: object) -> str:
@@ -77,9 +45,7 @@ def _raw_column(column: pd.Series) -> RawColumn:
     kind = column.dtype.kind
     if isinstance(column.dtype, pd.CategoricalDtype):
         labels = _texts(column.cat.categories)
-        cells = Cells.of([*labels, ""]).take(column.cat.codes.to_numpy())
-        cells.categories = tuple(labels)
-        return cells
+        return Cells.of([*labels, ""], tuple(labels)).take(column.cat.codes.to_numpy())
     if kind == "M":
         naive = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
         milliseconds = (naive - np.datetime64(0, "us")) / np.timedelta64(1, "ms")
@@ -93,7 +59,7 @@ def _raw_column(column: pd.Series) -> RawColumn:
     try:
         codes, distinct = pd.factorize(column)
     except (TypeError, NotImplementedError):
-        return Cells.of([_NESTED]).take(np.zeros(len(column), np.intp))
+        return Cells.of([NESTED]).take(np.zeros(len(column), np.intp))
     return Cells.of([*_texts(distinct), ""]).take(codes)
 
 

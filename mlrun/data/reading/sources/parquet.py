@@ -1,7 +1,6 @@
 """A Parquet file, or a folder of them, as DataFrames."""
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,6 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import dataset
 
-from mlrun.data.reading.sources.frames import Frames
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 
@@ -18,11 +16,7 @@ _COPIES = 3
 """Arrow's, pandas' and the table's."""
 
 
-def parquet_source(path: Path, is_streamed: bool) -> Frames:
-    return Frames(partial(_frames, path, is_streamed), is_streamed)
-
-
-def _frames(path: Path, is_streamed: bool) -> Iterator[pd.DataFrame]:
+def parquet_frames(path: Path, is_streamed: bool) -> Iterator[pd.DataFrame]:
     # Until Arrow has met one of pandas' periods, it reads those in a file as whole numbers.
     pa.array(pd.PeriodIndex([], freq="M").array)
     format = dataset.ParquetFileFormat(

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+NESTED = "[nested values]"
+"""Stands in for a list or the like."""
 _LARGEST_SPELT_WHOLE = 1e16
 
 

@@ -1,12 +1,12 @@
 """The sheets of an Excel or OpenDocument workbook as rows of text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from mlrun.data.reading.sources.batch import Batch, Row, batch_of
+from mlrun.data.reading.sources.batch import Row
 from mlrun.data.reading.sources.stored_text import stored_text
 from mlrun.data.reading.sources.workbook_size import check_workbook_size
 from mlrun.support.errors import MlrunError
@@ -56,14 +56,6 @@ class Workbook:
                     row[left] = values[top][left]
         _restore_long_times(values)
         return values
-
-
-class Sheet:
-    def __init__(self, rows: Sequence[Row], width: int) -> None:
-        self._whole = [batch_of(rows, width)]
-
-    def batches(self) -> list[Batch]:
-        return self._whole
 
 
 def text_rows(values: list[list[Any]], decimal_mark: str) -> list[Row]:

@@ -1,6 +1,7 @@
 """Dates and times of day as people write them."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from mlrun.data.arff.dates import DatePattern
 from mlrun.data.reading.plan import USUAL_FIRST_YEAR
-from mlrun.data.reading.sources.cells import Cells
+from mlrun.data.reading.sources.cells import Cells, Span
 from mlrun.data.timestamps import MONTH_NUMBERS, ZONE_HOURS
 
 _MONTHS = MONTH_NUMBERS | {"sept": 9}
@@ -26,23 +27,29 @@ _FORMS = (
     rf"{_WEEKDAY}(?P<a>[a-z]{{3}}) +(?P<b>\d\d?) {_TIME} (?P<c>\d{{4}})",  # Apr 5 13:34 2023
     _TIME,
 )
-_SPACES = str.maketrans("\u00a0\u202f\t", "   ")
+_PARTS_OF_A_TIME = ("hour", "minute", "second", "fraction", "zone_hour", "zone_minute")
 _LONGEST = 64
 _DAY = 86_400_000
 _YEAR_100 = np.datetime64("0100-01-01", "ms").astype(float)
 
 
 class DateForm(NamedTuple):
-    """Where the parts of a date stand in all texts of one shape."""
+    """What all dates of one shape share."""
 
-    match: re.Match[str]
-    day_first: str
-    """The groups that hold the year, the month and the day, such as `cba`; empty for a time."""
-    month_first: str
-
-    @property
-    def has_short_year(self) -> bool:
-        return bool(self.day_first) and len(self.match[self.day_first[0]]) == 2
+    spans: Mapping[str, Span] = {}
+    """Where the parts stand that are written in digits, if the day comes before the month."""
+    is_ambiguous: bool = False
+    """Whether the day and the month may be the other way round."""
+    starts_with_year: bool = False
+    year_digits: int = 0
+    """0 for a time alone."""
+    named_month: int = 0
+    half: int = -1
+    """The hour at which a clock of 12 hours starts: 0 for a.m. and 12 for p.m."""
+    zone_sign: int = 0
+    named_zone: int = 0
+    fraction_unit: float = 0
+    """In milliseconds."""
 
 
 @lru_cache(2**14)
@@ -50,19 +57,30 @@ def date_form(text: str) -> DateForm | None:
     """None unless the text has the shape of a date, which 31/31/2024 has too."""
     if len(text) > _LONGEST or len(re.findall(r"\d", text)) < 3:
         return None
-    text = text.translate(_SPACES)
-    matches = (re.fullmatch(rf"(?ai) *(?:{form}) *", text) for form in _FORMS)
+    matches = (re.fullmatch(f"(?ai){form}", text.replace("\t", " ")) for form in _FORMS)
     for match in filter(None, matches):
-        parts = match.groupdict()
+        parts = {name: part.lower() for name, part in match.groupdict("").items()}
         orders = _orders(parts) if "a" in parts else ("", "")
         if orders and all(_fits(order, parts) for order in orders):
-            return DateForm(match, *orders)
+            groups = dict(zip(("year", "month", "day"), orders[0], strict=False))
+            digits = groups | {name: name for name in _PARTS_OF_A_TIME}
+            return DateForm(
+                {name: match.span(each) for name, each in digits.items() if parts[each].isdigit()},
+                is_ambiguous=orders[0] != orders[1],
+                starts_with_year=groups.get("year") == "a",
+                year_digits=len(parts[groups["year"]]) if groups else 0,
+                named_month=_MONTHS.get(parts[groups["month"]], 0) if groups else 0,
+                half={"": -1, "a": 0, "p": 12}[parts["half"]],
+                zone_sign=-1 if parts["sign"] == "-" else 1,
+                named_zone=ZONE_HOURS.get(parts["zone"], 0),
+                fraction_unit=1000 / 10 ** len(parts["fraction"]),
+            )
     return None
 
 
-def _orders(parts: dict[str, Any]) -> tuple[str, str] | None:
+def _orders(parts: dict[str, str]) -> tuple[str, str] | None:
     a, b, c, mark = parts["a"], parts["b"], parts["c"], parts.get("mark", "")
-    if c is None:
+    if not c:
         # A month of a year; 2024.10 and 10 2024 are something else.
         order, year, month = ("ab", a, b) if a.isdigit() and len(a) == 4 else ("ba", b, a)
         is_month = len(year) == 4 and (month.isalpha() or (mark in "-/" and len(month) == 2))
@@ -80,13 +98,13 @@ def _orders(parts: dict[str, Any]) -> tuple[str, str] | None:
     return ("cba", "cba") if b.isalpha() or is_dotted else None
 
 
-def _fits(order: str, parts: dict[str, Any]) -> bool:
-    if parts["zone"] and parts["zone"].lower() not in ZONE_HOURS:
+def _fits(order: str, parts: dict[str, str]) -> bool:
+    if parts["zone"] and parts["zone"] not in ZONE_HOURS:
         return False
     if not order:
         return True
     year, month, day = (*(parts[name] for name in order), "1")[:3]
-    is_month = month.isdigit() or month.lower() in _MONTHS
+    is_month = month.isdigit() or month in _MONTHS
     return is_month and year.isdigit() and len(year) in (2, 4) and day.isdigit()
 
 
@@ -95,23 +113,14 @@ def date_readings(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's milliseconds since 1970 if the day comes before the month, and if it comes
     after; NaN where it is no date. The `pattern` comes first, for the cells that it fits."""
-    first_year = first_year or USUAL_FIRST_YEAR
-    key = date_readings, pattern, first_year
+    key = date_readings, pattern, first_year or USUAL_FIRST_YEAR
     if key not in cells.cache:
-        forms = filter(None, map(date_form, cells.shapes.texts))
-        day_first = month_first = np.full(len(cells), np.nan)
-        if any(form.day_first != form.month_first for form in forms):
-            month_first = day_first.copy()
-        for shape, rows in cells.by_shape():
-            if form := date_form(shape):
-                day_first[rows], month_first[rows] = _timestamps(
-                    cells, rows, shape, form, first_year
-                )
+        readings = _readings(cells, key[-1])
         if pattern is not None:
             exact = pattern_values(cells, pattern)
-            for each in (day_first, month_first):
+            for each in readings:
                 np.copyto(each, exact, where=~np.isnan(exact))
-        cells.cache[key] = day_first, month_first
+        cells.cache[key] = readings
     return cells.cache[key]
 
 
@@ -122,53 +131,51 @@ def pattern_values(cells: Cells, pattern: str) -> np.ndarray:
     return values[codes]
 
 
-def _timestamps(
-    cells: Cells, rows: np.ndarray, shape: str, form: DateForm, first_year: int
-) -> tuple[np.ndarray, np.ndarray]:
-    match = form.match
+def _readings(cells: Cells, first_year: int) -> tuple[np.ndarray, np.ndarray]:
+    forms = [date_form(shape) or DateForm() for shape in cells.shapes]
+    if not any(each.spans for each in forms):
+        return (np.full(len(cells), np.nan),) * 2
+    # Each field has a value for each row.
+    form = DateForm({}, *map(cells.per_row, list(zip(*forms, strict=True))[1:]))
 
-    @lru_cache
-    def number(group: str) -> Any:
-        if not match[group] or match[group].isalpha():
-            return _MONTHS[match[group].lower()] if match[group] else 0
-        return cells.digits(rows, shape, match.span(group))
+    def number(part: str) -> Any:
+        return cells.numbers_at([each.spans.get(part) for each in forms])
 
-    def day(order: str) -> Any:
-        if not order:
-            return 0
-        year, month, day = (*map(number, order), 1)[:3]
-        if form.has_short_year:
-            year = first_year + (year - first_year) % 100
-        is_valid = (month >= 1) & (month <= 12) & (day >= 1) & (year >= 1)
-        if len(order) == 2:
-            is_valid &= (year >= 1900) & (year < 2100)
-        months = np.asarray(12 * (year - 1970) + month - 1)
-        low, high = months.min(), months.max()
-        starts = np.arange(low, high + 2).astype("datetime64[M]").astype("datetime64[D]")
-        starts, months = starts.astype(float), months - low
-        is_valid &= day <= np.diff(starts)[months]
-        return np.where(is_valid, (starts[months] + (day - 1)) * _DAY, np.nan)
+    def has(part: str) -> Any:
+        return cells.per_row([part in each.spans for each in forms])
 
-    time = _time_of_day(match, number) if match["hour"] else 0
-    day_first = day(form.day_first) + time
-    return day_first, day_first if form.day_first == form.month_first else day(
-        form.month_first
-    ) + time
+    time = _time_of_day(form, *map(number, _PARTS_OF_A_TIME)) if np.any(has("hour")) else 0
+    year, month, day = number("year"), number("month") + form.named_month, number("day")
+    if np.any(is_short := form.year_digits == 2):
+        year = np.where(is_short, first_year + (year - first_year) % 100, year)
+    if not np.all(has("day")):
+        # A time alone is on the first day of 1970. A month needs a likely year, unlike 1234-05.
+        is_time = has("hour") & (form.year_digits == 0)
+        year, month = np.where(is_time, 1970, year), np.where(is_time, 1, month)
+        day = np.where(has("day"), day, (year >= 1900) & (year < 2100))
+    day_first = _days(year, month, day) * _DAY + time
+    if not np.any(form.is_ambiguous):
+        return day_first, day_first
+    return day_first, np.where(form.is_ambiguous, _days(year, day, month) * _DAY + time, day_first)
 
 
-def _time_of_day(match: re.Match[str], number: Any) -> Any:
-    hour, minute, second = number("hour"), number("minute"), number("second")
-    is_valid = (hour <= (12 if match["half"] else 23)) & (minute < 60) & (second < 60)
-    if match["half"]:
-        hour = hour % 12 + 12 * (match["half"].lower() == "p")
-    if match["sign"]:
-        is_valid &= (number("zone_hour") < 24) & (number("zone_minute") < 60)
-        minute = minute - int(f"{match['sign']}1") * (
-            60 * number("zone_hour") + number("zone_minute")
-        )
-    elif match["zone"]:
-        hour = hour - ZONE_HOURS[match["zone"].lower()]
-    milliseconds = 1000 * (60 * (60 * hour + minute) + second)
-    if match["fraction"]:
-        milliseconds = milliseconds + number("fraction") * 1000 / 10 ** len(match["fraction"])
+def _days(year: Any, month: Any, day: Any) -> np.ndarray:
+    """Since 1970; NaN where there is no such date."""
+    months = np.asarray(12 * (year - 1970) + month - 1)
+    low, high = months.min(), months.max()
+    starts = np.arange(low, high + 2).astype("datetime64[M]").astype("datetime64[D]").astype(float)
+    months = (months - low).astype(np.intp)
+    is_valid = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1)
+    is_valid &= day <= np.diff(starts).take(months)
+    return np.where(is_valid, starts.take(months) + (day - 1), np.nan)
+
+
+def _time_of_day(form: DateForm, *parts: Any) -> np.ndarray:
+    hour, minute, second, fraction, zone_hour, zone_minute = parts
+    is_valid = (hour <= np.where(form.half < 0, 23, 12)) & (minute < 60) & (second < 60)
+    is_valid &= (zone_hour < 24) & (zone_minute < 60)
+    if np.any(form.half >= 0):
+        hour = np.where(form.half < 0, hour, hour % 12 + form.half)
+    minute = minute - (60 * form.named_zone + form.zone_sign * (60 * zone_hour + zone_minute))
+    milliseconds = 1000 * (60 * (60 * hour + minute) + second) + fraction * form.fraction_unit
     return np.where(is_valid, milliseconds, np.nan)

@@ -11,7 +11,7 @@ import numpy as np
 from mlrun.data.columns import plain_spelling
 from mlrun.data.formula_guard import unguarded
 from mlrun.data.reading.sources.cells import Cells
-from mlrun.data.reading.values.missing import shapes_of_marks
+from mlrun.data.reading.values.missing import may_be_marked
 from mlrun.data.texts import Numbering
 from mlrun.support.text import listed
 
@@ -45,9 +45,9 @@ class Spellings(NamedTuple):
 class Labels(NamedTuple):
     make: Callable[[], tuple[str, ...]]
     codes: np.ndarray
-    marks: set[str] = set()  # noqa: RUF012
+    marks: set[str]
     """The marks for a missing value that were met."""
-    spellings: Spellings = Spellings({}, [])
+    spellings: Spellings
 
 
 def spellings_of(labels: Sequence[str], counts: Iterable[float]) -> Spellings:
@@ -75,42 +75,26 @@ def spellings_of(labels: Sequence[str], counts: Iterable[float]) -> Spellings:
 def label_values(cells: Cells, marks: frozenset[str], merges: bool, unguards: bool) -> Labels:
     """The labels in their declared order, or else as they first appear. With `merges`, those that
     are one word become one label. With `unguards`, '=1+1 loses its apostrophe."""
-
-    def tidied(texts: Iterable[str]) -> list[str]:
-        texts = map(plain_spelling, texts)
-        return list(map(unguarded, texts) if unguards else texts)
-
-    shapes, declared = cells.shapes, cells.categories
-    if shapes.is_complete and "1" not in "".join(shapes.texts):  # then each shape is one text
-        codes, texts, counts = shapes.codes, list(shapes.texts), shapes.counts
-    else:
-        codes, distinct, sizes = cells.distinct
-        if shapes.is_complete and declared is None and _are_tidy(shapes.texts, tidied, marks):
-            return Labels(lambda: tuple(distinct.raw_texts()), codes)
-        texts, counts = distinct.raw_texts(), sizes.tolist()
-    texts = tidied(texts)
-    gaps = {"", *marks}.difference(declared or ())
-    met = gaps.intersection(texts)
-    spellings = Spellings({}, [])
-    if merges:
-        spellings = spellings_of(["" if text in met else text for text in texts], counts)
-        texts = list(map(spellings.usual.get, texts, texts))
-    numbering = Numbering(
-        spellings.usual.get(text, text) for text in tidied(declared or ()) if text
-    )
-    is_label = np.array([text not in met and text != "" for text in texts], bool)
-    lookup = np.full(len(texts), np.nan)
-    lookup[is_label] = numbering.codes(text for text in texts if text not in met and text)
-    labels = numbering.texts
-    return Labels(lambda: labels, lookup.take(codes), met - {""}, spellings)
+    codes, distinct, counts = cells.distinct
+    if cells.categories is None and _are_labels_as_they_stand(cells, marks):
+        return Labels(lambda: tuple(distinct.texts()), codes, set(), Spellings({}, []))
+    declared = list(map(plain_spelling, cells.categories or ()))
+    texts = list(map(unguarded, distinct.texts())) if unguards else distinct.texts()
+    met = set(marks.intersection(texts)).difference(declared)
+    texts = ["" if text in met else text for text in texts]
+    spellings = spellings_of(texts, counts.tolist()) if merges else Spellings({}, [])
+    numbering = Numbering(["", *map(spellings.usual.get, declared, declared)])
+    lookup = numbering.codes(map(spellings.usual.get, texts, texts)) - 1
+    lookup[lookup < 0] = np.nan
+    labels = numbering.texts[1:]
+    return Labels(lambda: labels, lookup.take(codes), met, spellings)
 
 
-def _are_tidy(
-    shapes: Sequence[str], tidied: Callable[[Iterable[str]], list[str]], marks: frozenset[str]
-) -> bool:
-    """Whether the shapes prove that each different text is a label as it stands."""
-    is_each_own = len(set(map(_key, shapes))) == len(shapes)
-    return is_each_own and list(shapes) == tidied(shapes) and not shapes_of_marks(shapes, marks)
+def _are_labels_as_they_stand(cells: Cells, marks: frozenset[str]) -> bool:
+    """The shapes can prove it, which spares a column of identifiers from making their texts."""
+    is_guarded = any(shape.startswith("'") for shape in cells.shapes)
+    are_apart = len(set(map(_key, cells.shapes))) == len(cells.shapes)
+    return are_apart and not is_guarded and not may_be_marked(cells, marks)
 
 
 def _key(label: str) -> str:

@@ -1,12 +1,11 @@
 """The marks for a missing value."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from string import ascii_letters
 
 import numpy as np
 
-from mlrun.data.columns import plain_spelling
+from mlrun.data.reading.plan import Column, Plan
 from mlrun.data.reading.sources.cells import Cells
 
 _SPREADSHEET_ERRORS = (
@@ -20,41 +19,42 @@ MISSING_AMONG_NUMBERS = MISSING_AMONG_LABELS.union(
     _AMONG_NUMBERS.split(), (f".{letter}" for letter in ascii_letters)
 )
 GAPS = MISSING_AMONG_NUMBERS | {""}
-_WITHOUT_DIGITS = str.maketrans("0123456789", "0" * 10)
+_NO_ROWS = np.empty(0, np.intp)
+
+
+def marks_of(column: Column, plan: Plan) -> frozenset[str]:
+    """Those of a column without a type are the ones among numbers."""
+    is_worded = column.type in ("nominal", "string", "picture")
+    marks = frozenset(plan.missing) or (
+        MISSING_AMONG_LABELS if is_worded else MISSING_AMONG_NUMBERS
+    )
+    return (
+        marks.union(column.missing) - set(column.kept) if column.missing or column.kept else marks
+    )
 
 
 def rows_marked(cells: Cells, marks: frozenset[str]) -> tuple[np.ndarray, set[str]]:
     """The rows that are empty or hold one of the marks, and the marks that they hold."""
+    if not may_be_marked(cells, marks):
+        return _NO_ROWS, set()
     if marks not in cells.cache:
-        rows, met = cells.rows_of(shapes_of_marks(cells.shapes.texts, marks)), set()
-        if len(rows):
-            codes, distinct, _ = cells.take(rows).distinct
-            texts = distinct.texts()
-            is_mark = np.array([not text or text in marks for text in texts])
-            rows, met = rows[is_mark[codes]], set(marks.intersection(texts))
-        cells.cache[marks] = rows, met
+        rows = cells.rows_where(_shapes_of(marks).__contains__)
+        codes, distinct, _ = cells.take(rows).distinct
+        texts = distinct.texts()
+        is_mark = np.array([not text or text in marks for text in texts])
+        cells.cache[marks] = rows[is_mark[codes]], set(marks.intersection(texts))
     return cells.cache[marks]
 
 
-def known_shapes(cells: Cells, marks: frozenset[str]) -> dict[str, int]:
-    """The shapes of the cells that are not missing, with how many such cells each has."""
-    codes, texts, counts, *_ = cells.shapes
-    if len(rows := rows_marked(cells, marks)[0]):
-        counts = (counts - np.bincount(codes[rows], minlength=len(counts))).tolist()
-    return {text: count for text, count in zip(texts, counts, strict=True) if count}
+def may_be_marked(cells: Cells, marks: frozenset[str]) -> bool:
+    return not _shapes_of(marks).isdisjoint(cells.shapes)
 
 
-def shapes_of_marks(shapes: Sequence[str], marks: frozenset[str]) -> list[int]:
-    """Those that an empty cell or a mark may have."""
-    blurred = _blurred_marks(marks)
-    return [at for at, shape in enumerate(shapes) if _blurred(shape) in blurred]
-
-
-@lru_cache(2**12)
-def _blurred(text: str) -> str:
-    return plain_spelling(text).translate(_WITHOUT_DIGITS)
+def known_cells(cells: Cells, marks: frozenset[str]) -> Cells:
+    rows = rows_marked(cells, marks)[0]
+    return cells.take(np.delete(np.arange(len(cells)), rows)) if len(rows) else cells
 
 
 @lru_cache
-def _blurred_marks(marks: frozenset[str]) -> set[str]:
-    return {"", *map(_blurred, marks)}
+def _shapes_of(marks: frozenset[str]) -> set[str]:
+    return set(Cells.of(["", *marks]).shapes)

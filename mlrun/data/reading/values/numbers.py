@@ -39,6 +39,7 @@ _LONGEST = 64
 _LONGEST_EXACT = 15
 _KEPT_DIGITS = 18
 _FEW_CELLS = 20_000
+_BEYOND_ANY_FLOAT = 9999
 
 
 class Number(NamedTuple):
@@ -93,7 +94,7 @@ def is_number(text: str) -> bool:
 
 
 def is_infinity(text: str) -> bool:
-    return text.strip().lstrip("+-").lower() in ("inf", "infinity", "∞")
+    return text.lstrip("+-").lower() in ("inf", "infinity", "∞")
 
 
 def is_currency(unit: str) -> bool:
@@ -111,32 +112,17 @@ def unit_key(unit: str) -> str:
     return unit.casefold().removesuffix("s") if len(unit) > 2 else unit
 
 
-def number_values(
-    cells: Cells, decimal: DecimalMark | None, unit: str = "", out: np.ndarray | None = None
-) -> np.ndarray:
+def number_values(cells: Cells, decimal: DecimalMark | None, unit: str = "") -> np.ndarray:
     """Each cell's value, exactly as the same digits give in ARFF. NaN unless it is a number with
     that decimal mark, and with that unit or none."""
-    shapes = cells.shapes
-    scalings = [_scaling(text, decimal, unit) for text in shapes.texts]
-    exponents, signs = [each[0] for each in scalings], [each[1] for each in scalings]
-    is_ascii = "".join(shapes.texts).isascii()
-    one_by_one = (
-        []
-        if is_ascii
-        else [
-            at
-            for at, text in enumerate(shapes.texts)
-            if re.search("[０-９]", text) and signs[at] == signs[at]
-        ]
-    )
-    values = np.empty(len(cells)) if out is None else out
-    doubtful = Decimals(powers_of_ten(len(cells) < _FEW_CELLS)).scale_all(
-        shapes.significands, shapes.codes, np.array(exponents, np.int32), np.array(signs), values
-    )
-    if doubtful or one_by_one:
-        rows = np.append(np.flatnonzero(np.isinf(values)), cells.rows_of(one_by_one))
-        numbers = map(parse_number, cells.raw_texts(rows))
-        values[rows] = [number.value(decimal) if number else nan for number in numbers]
+    scalings = [_scaling(shape, decimal, unit) for shape in cells.shapes]
+    powers = np.array([power for power, _ in scalings], np.int32)
+    signs, values = np.array([sign for _, sign in scalings]), np.empty(len(cells))
+    decimals = Decimals(powers_of_ten(len(cells) < _FEW_CELLS))
+    if decimals.scale_all(cells.digits, cells.codes.astype(np.int32), powers, signs, values):
+        doubtful = np.flatnonzero(np.isinf(values))
+        numbers = map(parse_number, cells.texts(doubtful))
+        values[doubtful] = [number.value(decimal) if number else nan for number in numbers]
     return values
 
 
@@ -147,5 +133,7 @@ def _scaling(shape: str, decimal: DecimalMark | None, unit: str) -> tuple[int, f
     power = number and (number.comma if decimal == "comma" else number.point)
     if number is None or power is None or unit_key(number.unit) not in ("", unit_key(unit)):
         return 0, nan
+    if not shape.isascii() and re.search("[０-９]", shape):
+        return _BEYOND_ANY_FLOAT, 1.0  # so that the cell is parsed from its text
     cut = max(len(number.digits.lstrip("0")) - _KEPT_DIGITS, 0)
     return power + cut, number.sign * (2.0 if cut else 1.0)
