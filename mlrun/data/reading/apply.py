@@ -7,7 +7,7 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.reading.plan import DATE_PATTERNS, Column, Doubt, Plan, Remarks
-from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored, as_cells
+from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored, as_cells, map_columns
 from mlrun.data.reading.sources.cells import Cells
 from mlrun.data.reading.values.dates import date_readings
 from mlrun.data.reading.values.durations import DURATION_UNITS, duration_values
@@ -20,7 +20,6 @@ from mlrun.data.texts import shown
 from mlrun.data.timestamps import ISO_PATTERN
 from mlrun.support.memory import require_memory
 from mlrun.support.text import counted, listed
-from mlrun.support.threads import thread_map
 
 MOST_SORTED_LABELS = 10_000
 _MOST_STRAYS_LISTED = 10
@@ -49,7 +48,7 @@ def apply(plan: Plan, batch: Batch, remarks: Remarks, merges_labels: bool) -> Ta
         cells[:, at] = values
         return attribute, met, own
 
-    columns = list(thread_map(typed, range(width), may_be_quick=True))
+    columns = map_columns(typed, range(width), rows)
     all_met = sorted(set[str]().union(*(met for _, met, _ in columns)))
     for attribute, met, own in columns:
         if marks := sorted(met - {"?"}):

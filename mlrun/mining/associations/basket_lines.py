@@ -90,7 +90,7 @@ def _sniff(
         plan, leave_out=_footer(text, skipped + 1, separator, options.skip_footer, notes)
     )
     marks, rows = _marks(plan), head_rows(text, skipped + 1, dialect)
-    rows = [row for row in rows if not row.is_blank and row.line not in plan.leave_out]
+    rows = [row for row in rows if row.filled and row.line not in plan.leave_out]
     cells = ((cell.strip().strip('"' * is_quoted) for cell in row.cells) for row in rows)
     sample = [["" if cell in marks else cell for cell in own] for own in cells]
     is_certain = is_certain or is_quoted or (separator == " " and _are_item_numbers(sample))
@@ -118,7 +118,7 @@ def _apply(planned: _LinePlan, text: Text, remarks: Remarks) -> Baskets:
     assert plan.dialect and plan.skip_lines is not None and plan.header_rows is not None
     for piece, line in numbered_pieces(text, plan.skip_lines + 1, plan.dialect):
         rows = split_rows(piece, plan.dialect, line, text.origin)
-        kept = (row for row in rows if not row.is_blank and row.line not in plan.leave_out)
+        kept = (row for row in rows if row.filled and row.line not in plan.leave_out)
         lines = [row.cells[planned.first_item :] for row in kept]
         members.append(numbering.codes(chain.from_iterable(lines)).astype(np.int32))
         sizes += map(len, lines)

@@ -18,11 +18,10 @@ from mlrun.data.reading.sniff.number_spelling import (
 from mlrun.data.reading.sniff.sentinels import with_sentinels
 from mlrun.data.reading.sniff.stated_columns import stated_columns
 from mlrun.data.reading.sniff.types import holds_dates, type_of, with_label_marks
-from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored, as_cells
+from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored, as_cells, map_columns
 from mlrun.data.reading.sources.cells import Cells
 from mlrun.data.reading.stated import Stated
 from mlrun.data.reading.values.missing import known_cells, marks_of
-from mlrun.support.threads import thread_map
 
 _PATHS_TRIED = 100
 
@@ -52,7 +51,7 @@ def with_columns(
         return column, own
 
     columns = []
-    for column, own in thread_map(typed, range(len(raws)), may_be_quick=True):
+    for column, own in map_columns(typed, range(len(raws)), len(batch.lines)):
         columns.append(column)
         remarks.add(own)
     plan = _with_spellings(replace(plan, columns=tuple(columns)), [batch], stated, remarks)
@@ -108,7 +107,7 @@ def _with_spellings(plan: Plan, batches: Iterable[Batch], stated: Stated, remark
         def add(at: int, batch: Batch = batch) -> None:
             evidence[at].add(batch.columns[plan.positions[at]], batch.lines)
 
-        list(thread_map(add, evidence, may_be_quick=True))
+        map_columns(add, evidence, len(batch.lines))
     is_assumed = not (stated.options.decimal or any(each.way for each in numbers.values()))
     plan = replace(plan, decimal=file_decimal(list(numbers.values()), plan, stated))
     order = shared_way(dates.values())

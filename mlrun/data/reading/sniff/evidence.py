@@ -49,7 +49,7 @@ class Evidence:
         self._count([(sign, shows.sum(), shows.argmax()) for sign, shows in masks], raw, lines)
 
     def _count(
-        self, found: Iterable[tuple[Any, int, int]], cells: Cells, lines: np.ndarray
+        self, found: Iterable[tuple[Any, Any, Any]], cells: Cells, lines: np.ndarray
     ) -> None:
         for sign, count, first in found:
             if count:

@@ -27,7 +27,8 @@ def is_header(first: Row, body: Sample, expected: Sequence[str], remarks: Remark
         return not expected and not any(map(is_quantity, titles))
     # Exports that were joined repeat their header, though seldom.
     rows = body.rows[:_JUDGED_ROWS] if body.quantities else body.rows
-    others = [row for row in rows if list(map(plain_spelling, row.filled)) != first.filled]
+    joined = plain_spelling("\n".join(first.filled))
+    others = [row for row in rows if plain_spelling("\n".join(row.filled)) != joined]
     is_seldom = _ROWS_FOR_A_REPEATED_HEADER * (len(rows) - len(others)) <= len(rows)
     labels = [at for at in body.labels if first.cell(at)]
     body = Sample(others if is_seldom or body.quantities else rows, body.quantities, labels)

@@ -201,7 +201,7 @@ def _titles(header: list[Row]) -> list[str]:
         next(filter(None, (row.cell(at) for row in (main, upper, *lower))), "") for at in places
     ]
     # A group's name stands only above the first of its columns.
-    groups = accumulate(map(upper.cell, places), lambda left, text: text or left)
+    groups = accumulate([upper.cell(at) for at in places], lambda left, text: text or left)
     for at, group in enumerate(groups) if lower else ():
         if titles[at] in repeated:
             titles[at] = f"{group} {lower[0].cell(at)}".strip()

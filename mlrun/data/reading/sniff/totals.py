@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlrun.data.reading.plan import DecimalMark
-from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored
+from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored, map_columns
 from mlrun.data.reading.values.numbers import number_values, parse_number
-from mlrun.support.threads import thread_map
 
 _MOST_NESTED = 100
 _MOST_ROUNDING = 0.01
@@ -58,7 +57,7 @@ class RunningSums:
             runs[:, at, 1] = np.diff(bounds - gaps.searchsorted(bounds))
             runs[:, at, 2] = np.diff(bounds - np.flatnonzero(values == 0).searchsorted(bounds))
 
-        list(thread_map(tally, range(self.width), may_be_quick=True))
+        map_columns(tally, range(self.width), len(batch.lines))
         with np.errstate(all="ignore"):
             tallies = np.concatenate([[self._total], runs]).cumsum(axis=0)
         self._batches.append((batch.lines[starts], own, tallies[:-1]))

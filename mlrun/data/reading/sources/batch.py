@@ -1,8 +1,8 @@
 """What every source gives: batches of raw columns."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,12 @@ from mlrun.support.memory import require_memory
 from mlrun.support.threads import thread_map
 
 _BYTES_FOR_A_CELL = 12
+_ROWS_FOR_THREADS = 50_000
+
+
+def map_columns(work: Callable[[Any], Any], columns: Iterable[Any], row_count: int) -> list[Any]:
+    """Work on a short column is mostly Python's, which threads would only slow down."""
+    return list((map if row_count < _ROWS_FOR_THREADS else thread_map)(work, columns))
 
 
 class Row(NamedTuple):
@@ -81,7 +87,7 @@ class Batch(NamedTuple):
     def without(self, lines: Sequence[int]) -> "Batch":
         if not lines or len(rows := np.flatnonzero(~np.isin(self.lines, lines))) == len(self.lines):
             return self
-        columns = list(thread_map(lambda raw: raw.take(rows), self.columns, may_be_quick=True))
+        columns = map_columns(lambda raw: raw.take(rows), self.columns, len(rows))
         return self._replace(lines=self.lines[rows], columns=columns, room=None)
 
 
@@ -120,6 +126,6 @@ def batch_of(pieces: Iterable[Piece], width: int, expected_pieces: float = 1) ->
         ragged |= piece.ragged
     room, all_codes, all_shapes = digits.finished(), np.hstack(codes), shapes.texts
     splits = (Split(all_codes[at], room[:, at].view(np.int64), all_shapes) for at in range(width))
-    batch = Batch(np.concatenate(lines), list(thread_map(Cells, splits, may_be_quick=True)), ragged)
+    batch = Batch(np.concatenate(lines), map_columns(Cells, splits, len(room)), ragged)
     blank = [line for line in batch.lines[~all_codes.any(axis=0)].tolist() if line not in ragged]
     return batch._replace(blank=blank, room=room).without(blank)

@@ -143,4 +143,4 @@ def _slots(most: int) -> np.ndarray:
 
 def _views(*arrays: Any) -> list[memoryview]:
     """A kernel's arguments. Uncompiled, it would overflow with numpy's numbers."""
-    return list(map(memoryview, arrays))
+    return [memoryview(each) for each in arrays]

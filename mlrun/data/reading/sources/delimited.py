@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import chain, islice
 
 import numpy as np
@@ -15,9 +16,9 @@ from mlrun.support.threads import thread_map
 
 SMALL_TEXT = 1_000_000
 """Up to so many bytes are cut sooner than Arrow is imported."""
-PIECE_SIZE = 2_000_000
-PIECES_IN_A_CHUNK = 4
-_PIECE_SIZE_PER_COLUMN = 5000
+PIECE_SIZE = 1_000_000
+PIECES_IN_A_CHUNK = 8
+_PIECE_SIZE_PER_COLUMN = 3000
 """Arrow pays a fixed price for each column of each piece."""
 HEAD_ROWS = 1000
 """The rows that show a table's separator and header."""
@@ -61,7 +62,7 @@ def head_rows(text: Text, first_line: int, dialect: Dialect) -> list[Row]:
 
 def _each_line(text: Text, first_line: int) -> Iterator[bytes]:
     for piece in lines_from(text, first_line):
-        yield from (match[0] for match in re.finditer(rb".*\n", piece))
+        yield from BytesIO(piece)
 
 
 def numbered_pieces(
@@ -110,7 +111,6 @@ def _cut_by_arrow(piece: bytes, first_line: int, dialect: Dialect, width: int) -
     try:
         table = csv.read_csv(
             pa.py_buffer(piece),
-            memory_pool=pa.system_memory_pool(),
             read_options=csv.ReadOptions(
                 use_threads=False, block_size=len(piece) + 1, column_names=names
             ),
@@ -132,7 +132,7 @@ def _cut_by_arrow(piece: bytes, first_line: int, dialect: Dialect, width: int) -
     # A last cell that ends in a line feed has a quote that is never closed.
     if len(lines) != len(table) or not len(table) or table[-1][-1].as_py().endswith(b"\n"):
         return None
-    cells = pa.concat_arrays(table.to_batches()[0].columns, pa.system_memory_pool())
+    cells = pa.concat_arrays(table.to_batches()[0].columns)
     _, offsets, data = cells.buffers()
     split = split_bytes(
         np.frombuffer(data, np.uint8), np.frombuffer(offsets, np.int32, len(cells) + 1)

@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored
+from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored, map_columns
 from mlrun.data.reading.sources.cells import Cells
 from mlrun.data.reading.sources.stored_text import NESTED, stored_text
 from mlrun.data.timestamps import ISO_PATTERN
 from mlrun.support.errors import MlrunError
-from mlrun.support.threads import thread_map
 
 _LARGEST_EXACT_WHOLE = 2**53
 
@@ -31,7 +30,7 @@ def frame_batches(frames: Iterable[object]) -> Iterator[Batch]:
         if not frame.shape[1]:
             raise MlrunError("there are no columns.")
         series = (column for _, column in frame.items())
-        columns = list(thread_map(_raw_column, series, may_be_quick=True))
+        columns = map_columns(_raw_column, series, len(frame))
         lines = np.arange(done + 1, done + 1 + len(frame))
         yield Batch(lines, columns, titles=list(map(_title, frame.columns)))
         done += len(frame)
