@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from mlrun.data.columns import folded
@@ -200,9 +199,9 @@ def _titles(header: list[Row]) -> list[str]:
     titles = [
         next(filter(None, (row.cell(at) for row in (main, upper, *lower))), "") for at in places
     ]
-    # A group's name stands only above the first of its columns.
-    groups = accumulate([upper.cell(at) for at in places], lambda left, text: text or left)
-    for at, group in enumerate(groups) if lower else ():
+    group = ""
+    for at in places if lower else ():
+        group = upper.cell(at) or group  # which stands only above the first of its columns
         if titles[at] in repeated:
             titles[at] = f"{group} {lower[0].cell(at)}".strip()
     return titles
