@@ -1,21 +1,22 @@
-"""The cells that the scan leaves: texts, dates, rare spellings and mistakes."""
+"""The cells that the kernel leaves to Python: texts, dates, rare spellings and mistakes."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+import math
 
 import numpy as np
 
 from mlrun.data.arff.header import Header
-from mlrun.data.arff.lines import Run
-from mlrun.data.arff.values import cell_reader, row_weight
-from mlrun.data.arff.words import Words, numbered_words
-from mlrun.support.errors import MlrunError
+from mlrun.data.arff.lines import Run, java_number, unescaped
+from mlrun.data.arff.scan_kernel import decoded
+from mlrun.data.texts import shown
+from mlrun.support.errors import MlrunError, did_you_mean
+from mlrun.support.text import listed, one_line
 
-if TYPE_CHECKING:
-    from mlrun.data.arff.dates import DatePattern
+Texts = dict[int, tuple[np.ndarray, list[str]]]
+"""For each string column, the places of its cells and their texts."""
 
-Texts = dict[int, tuple[np.ndarray, np.ndarray, Words]]
-"""For string columns: their cells' places, each cell's position among the texts, and those."""
+_WRONG = math.inf
+"""Marks a mistake, since no cell may be infinite."""
+_MOST_COMPARED = 1000
 
 
 class DeferredCells:
@@ -23,8 +24,7 @@ class DeferredCells:
         self._header = header
         self._origin = origin
         self._types = [*(each.type for each in header.attributes), "weight"]
-        self._readers: dict[int, Callable[[str], float]] = {len(header.attributes): row_weight}
-        self._patterns: dict[int, DatePattern] = {}
+        self._codes: dict[int, dict[str, int]] = {}
 
     def fill(
         self, run: Run, deferred: np.ndarray, values: np.ndarray, weights: np.ndarray
@@ -34,43 +34,77 @@ class DeferredCells:
         columns = deferred[:, 1].astype(np.min_scalar_type(len(self._types)))
         by_column = deferred.take(np.argsort(columns, kind="stable"), axis=0)
         texts: Texts = {}
-        mistakes: dict[int, MlrunError] = {}
-        for group in np.split(by_column, np.flatnonzero(np.diff(by_column[:, 1])) + 1):
-            column = int(group[0, 1])
-            kind = self._types[column]
-            if kind == "date" and not len(group := self._fill_dates(run, group, values)):
+        mistakes = []
+        for cells in np.split(by_column, np.flatnonzero(np.diff(by_column[:, 1])) + 1):
+            places, column = cells[:, 0], int(cells[0, 1])
+            if self._types[column] == "string":
+                texts[column] = places, _words(run, cells)
                 continue
-            codes, words = numbered_words(run.text, group[:, 2:])
-            if kind == "string":
-                texts[column] = group[:, 0], codes, words
-                continue
-            cells: list[float] = []
-            try:
-                cells.extend(map(self._reader(column), words))
-            except MlrunError as error:
-                mistakes[int(group[(codes == len(cells)).argmax(), 2])] = error
-            else:
-                (weights if kind == "weight" else values)[group[:, 0]] = np.take(cells, codes)
+            found = self._values(run, column, cells)
+            (weights if self._types[column] == "weight" else values)[places] = found
+            if len(wrong := cells[np.isinf(found)][:1]):
+                mistakes.append((int(wrong[0, 2]), column, _words(run, wrong)[0]))
         if mistakes:
-            start = min(mistakes)
-            mistakes[start].where = f"{self._origin}:{run.line_at(start)}"
-            raise mistakes[start]
+            start, column, word = min(mistakes)
+            where = f"{self._origin}:{run.line_at(start)}"
+            raise MlrunError(*self._message_and_advice(column, word), where)
         return texts
 
-    def _reader(self, column: int) -> Callable[[str], float]:
-        if column not in self._readers:
-            attribute = self._header.attributes[column]
-            self._readers[column] = cell_reader(attribute, self._header.lines[attribute.name])
-        return self._readers[column]
+    def _values(self, run: Run, column: int, cells: np.ndarray) -> np.ndarray:
+        kind = self._types[column]
+        if kind == "date":
+            from mlrun.data.arff.dates import DatePattern
 
-    def _fill_dates(self, run: Run, group: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """Gives the rows of `group` that are left: dates with escapes, and mistakes."""
-        from mlrun.data.arff.dates import DatePattern
+            pattern = DatePattern(self._header.attributes[column].date_format)
+            dates = pattern.parse_spans(run.text, cells[:, 2], cells[:, 3])
+            if len(escaped := np.flatnonzero(cells[:, 4])):
+                dates[escaped] = pattern.parse(_words(run, cells[escaped]))
+            return np.where(np.isnan(dates), _WRONG, dates)
+        words = _words(run, cells)
+        if kind == "nominal":
+            if column not in self._codes:
+                labels = self._header.attributes[column].labels
+                self._codes[column] = {label: code for code, label in enumerate(labels)}
+            return np.array([self._codes[column].get(word, _WRONG) for word in words])
+        known = {word: java_number(word) for word in set(words)}
+        numbers = np.array([_WRONG if known[word] is None else known[word] for word in words])
+        return np.where(numbers >= 0, numbers, _WRONG) if kind == "weight" else numbers
 
-        places, columns, starts, ends = group.T
-        if (column := int(columns[0])) not in self._patterns:
-            self._patterns[column] = DatePattern(self._header.attributes[column].date_format)
-        marks = np.frombuffer(run.text, np.uint8).take(starts)
-        starts = starts + ((marks == ord("'")) | (marks == ord('"')))
-        values[places] = timestamps = self._patterns[column].parse_spans(run.text, starts, ends)
-        return group[np.isnan(timestamps)]
+    def _message_and_advice(self, column: int, word: str) -> tuple[str, str]:
+        if self._types[column] == "weight":
+            return (
+                f"{shown(word)} cannot be the weight of a row.",
+                "Give a number that is 0 or more.",
+            )
+        attribute = self._header.attributes[column]
+        name, declares = (
+            shown(attribute.name),
+            f"Line {self._header.lines[attribute.name]} declares",
+        )
+        if attribute.is_nominal:
+            suggestion = did_you_mean(word[:100], attribute.labels[:_MOST_COMPARED])
+            return (
+                f"{shown(word)} is not a value of {name}.{suggestion}",
+                f"{declares}: {one_line(listed(attribute.labels)) or 'no values'}.",
+            )
+        if attribute.type == "date":
+            return (
+                f"{shown(word)} is not a date of the form that {name} needs.",
+                f"{declares} the pattern {one_line(attribute.date_format)}.",
+            )
+        if java_number(word) is None:
+            return (
+                f"{shown(word)} is not a number, which {name} needs.",
+                f"{declares} it numeric. Write a missing value as a bare ?.",
+            )
+        return (
+            f"{shown(word)} in {name} is infinite or too large to compute with.",
+            "Write a finite number, or ? for a missing value.",
+        )
+
+
+def _words(run: Run, cells: np.ndarray) -> list[str]:
+    words = decoded(run.text, cells[:, 2], cells[:, 3])
+    for at in np.flatnonzero(cells[:, 4]).tolist():
+        words[at] = unescaped(words[at])
+    return words

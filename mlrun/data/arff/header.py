@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from mlrun.data.arff.lines import Run, Token, line_tokens
+from mlrun.data.arff.lines import Run, Token, java_number, line_tokens
 from mlrun.data.arff.scan_kernel import Tokens
 from mlrun.data.attribute import Attribute
 from mlrun.data.texts import shown
@@ -185,8 +185,6 @@ def _check_ending(attribute: Attribute, rest: list[Token]) -> None:
     """Allow a weight of 1, and after a numeric type a remark such as a range."""
     kinds = "".join(token.kind for token in rest)
     if kinds.endswith(("{w}", "{'}")):
-        from mlrun.data.arff.values import java_number
-
         if java_number(rest[-2].text) != 1:
             raise MlrunError(
                 f"{shown(attribute.name)} has the weight {shown(rest[-2].text)}, and mlrun does "

@@ -1,12 +1,20 @@
-"""ARFF text as numbered runs of lines, and a line as tokens."""
+"""ARFF text as numbered runs of lines, a line as tokens, and a token as its text or number."""
 
+import math
+import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from mlrun.data.arff.scan_kernel import Tokens
 from mlrun.data.source import check_line_length
+
+_ESCAPE = r"(?s)\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)"
+_CONTROL_CHARACTERS = dict(zip("abtnvfr", "\a\b\t\n\v\f\r", strict=True))
+_DECIMAL = r"(?a)([+-]?(?:(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?))[dDfF]?"
+_HEXADECIMAL = r"(?ai)([+-]?0x(?:[\da-f]++\.?[\da-f]*+|\.[\da-f]++)p[+-]?\d++)[df]?"
 
 
 class Run(NamedTuple):
@@ -53,6 +61,27 @@ def line_tokens(text: bytes, cursor: Tokens) -> Iterator[Token]:
 
 
 def unescaped(quoted: str) -> str:
-    from mlrun.data.arff import words_kernel
+    parts = re.split(_ESCAPE, quoted)
+    parts[1::2] = map(_escaped_character, parts[1::2])
+    return "".join(parts)
 
-    return words_kernel.unescaped(quoted.encode())
+
+@cache
+def _escaped_character(code: str) -> str:
+    """What follows a backslash is an octal number, the letter of a control character, or itself."""
+    return chr(int(code, 8)) if code[0] in "01234567" else _CONTROL_CHARACTERS.get(code, code)
+
+
+def java_number(text: str) -> float | None:
+    """A number in any spelling that Java reads, or None."""
+    text = text.strip()
+    if match := re.fullmatch(_DECIMAL, text):
+        return float(match[1])
+    if re.fullmatch(r"[+-]?(?:NaN|Infinity)", text):
+        return float(text)
+    if match := re.fullmatch(_HEXADECIMAL, text):
+        try:
+            return float.fromhex(match[1])
+        except OverflowError:
+            return math.inf
+    return None

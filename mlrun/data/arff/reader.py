@@ -11,9 +11,9 @@ from mlrun.data.arff.gather import gather
 from mlrun.data.arff.header import read_header
 from mlrun.data.arff.lines import runs_of
 from mlrun.data.arff.rows import Block, RowReader
-from mlrun.data.retyping import looked_up, with_columns
 from mlrun.data.source import Text
 from mlrun.data.table import Table
+from mlrun.data.texts import Numbering
 from mlrun.support.threads import thread_map
 
 
@@ -29,7 +29,7 @@ def read_arff(text: Text) -> Iterator[Relation]:
     runs = runs_of(text.pieces())
     header, rest = read_header(runs, text.origin)
     reader = RowReader(header, text.origin)
-    blocks = map(reader.finish, thread_map(reader.scan, chain([rest], runs)))
+    blocks = map(reader.number_texts, thread_map(reader.scan, chain([rest], runs)))
     if not text.is_streamed:
         yield _relation(reader, blocks, text.size)
         return
@@ -40,7 +40,7 @@ def read_arff(text: Text) -> Iterator[Relation]:
             yield _relation(reader, [block])
             for column, known in reader.texts.items():
                 # The first text stays, since sparse rows leave it out.
-                reader.number_anew(column, known.texts[:1])
+                reader.texts[column] = Numbering(known.texts[:1])
     if not found_rows:
         yield _relation(reader, [block])
 
@@ -48,15 +48,11 @@ def read_arff(text: Text) -> Iterator[Relation]:
 def _relation(reader: RowReader, blocks: Iterable[Block], file_size: int = 0) -> Relation:
     attributes = list(reader.header.attributes)
     cells, weights = gather(blocks, len(attributes), file_size)
-    table, recoded = Table(attributes, cells), {}
+    table = Table(attributes, cells)
     for column, attribute in enumerate(attributes):
         if column in reader.texts:
-            texts, codes = reader.texts[column].merged()
-            attributes[column] = attribute.with_labels_on_demand(texts)
-            if codes is not None:
-                recoded[column] = looked_up(table.column(column), codes)
+            attributes[column] = replace(attribute, labels=reader.texts[column].texts)
         elif not (attribute.is_numeric or attribute.labels) and (table.column(column) == 0).any():
             # An omitted cell means the first label. Where there is none, it means the empty one.
             attributes[column] = replace(attribute, labels=("",))
-    table = with_columns(table, attributes, recoded)
-    return Relation(reader.header.relation, table, weights)
+    return Relation(reader.header.relation, Table(attributes, cells), weights)

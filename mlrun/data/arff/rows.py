@@ -1,21 +1,17 @@
 """A run of data lines as a block of cells."""
 
-import threading
-from collections.abc import Sequence
-from functools import cached_property
+from collections import defaultdict
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from mlrun.data.arff.deferred import DeferredCells, Texts
 from mlrun.data.arff.header import Header
 from mlrun.data.arff.lines import Run
 from mlrun.data.arff.powers import powers_of_ten
 from mlrun.data.arff.scan_kernel import LabelIndex, Rows
-from mlrun.data.texts import LooseNumbering
-
-if TYPE_CHECKING:
-    from mlrun.data.arff.deferred import DeferredCells, Texts
+from mlrun.data.texts import Numbering
 
 _TYPE_LETTERS = {"numeric": "n", "nominal": "l", "date": "d", "string": "s"}
 _SHORT_TEXT = 200_000
@@ -30,74 +26,51 @@ class Block(NamedTuple):
     row_ends: np.ndarray
     weights: np.ndarray
     text_size: int
-
-
-class Scan(NamedTuple):
-    block: Block
-    texts: "Texts"
-    """The cells of string columns, which are numbered across the whole file."""
+    texts: Texts
+    """The cells of string columns, whose `values` are filled in by `RowReader.number_texts`."""
 
 
 class RowReader:
-    """`scan` may run on any thread. `finish` takes the scans in the order of the file."""
+    """`scan` may run on any thread. `number_texts` takes the blocks in the file's order."""
 
     def __init__(self, header: Header, origin: str) -> None:
         self.header = header
         self.origin = origin
         attributes = header.attributes
-        self.texts: dict[int, LooseNumbering] = {}
+        self.texts: dict[int, Numbering] = defaultdict(Numbering)
         """The code of each text met so far, for each string column that has had one."""
         self._types = "".join([*(_TYPE_LETTERS[each.type] for each in attributes), "n"]).encode()
         self._labels = _label_index(header)
-        self._own = threading.local()
+        self._deferred = DeferredCells(header, origin)
 
-    def scan(self, run: Run) -> Scan:
-        outputs = values, columns, row_ends, weights, deferred = self._outputs(len(run.text))
+    def scan(self, run: Run) -> Block:
+        # Two cells take at least three bytes, and a row two. Untouched room costs no memory.
+        room = 2 * len(run.text) // 3 + 1
+        kinds = (np.float64, np.int32, np.int32, np.float64, (np.int32, 5))
+        outputs = tuple(np.empty(room, kind) for kind in kinds)
         powers = powers_of_ten(are_few=len(run.text) < _SHORT_TEXT)
         rows = Rows(run.text, self._types, self._labels, powers, outputs)
         fault = rows.scan()
-        block = Block(
+        values, columns, row_ends, weights, deferred = outputs
+        deferred = deferred[: rows.deferred_count]
+        texts = self._deferred.fill(run, deferred, values, weights) if len(deferred) else {}
+        if fault >= 0:
+            from mlrun.data.arff.faults import shape_error
+
+            raise shape_error(run, fault, self.header.attributes, self.origin)
+        return Block(
             values[: rows.cell_count].copy(),
             columns[: rows.cell_count].copy() if rows.sparse_count else None,
             row_ends[: rows.row_count].copy(),
             weights[: rows.row_count].copy(),
             len(run.text),
+            texts,
         )
-        left = deferred[: rows.deferred_count]
-        texts = self._deferred.fill(run, left, block.values, block.weights) if len(left) else {}
-        if fault >= 0:
-            from mlrun.data.arff.faults import shape_error
 
-            raise shape_error(run, fault, self.header.attributes, self.origin)
-        return Scan(block, texts)
-
-    @cached_property
-    def _deferred(self) -> "DeferredCells":
-        from mlrun.data.arff.deferred import DeferredCells
-
-        return DeferredCells(self.header, self.origin)
-
-    def _outputs(self, text_size: int) -> tuple[np.ndarray, ...]:
-        """This thread's arrays for the kernel to fill, kept because fresh pages are slow."""
-        # Two cells take at least three bytes, and a row two. Untouched room costs no memory.
-        if getattr(self._own, "text_size", -1) < text_size:
-            self._own.text_size = text_size + text_size // 8
-            room = 2 * self._own.text_size // 3 + 1
-            kinds = (np.float64, np.int32, np.int32, np.float64, (np.int32, 4))
-            self._own.outputs = tuple(np.empty(room, kind) for kind in kinds)
-        return self._own.outputs
-
-    def number_anew(self, column: int, known: Sequence[str] = ()) -> None:
-        from mlrun.data.arff.words import WordNumbering
-
-        self.texts[column] = WordNumbering(known)
-
-    def finish(self, scan: Scan) -> Block:
-        for column, (places, codes, texts) in scan.texts.items():
-            if column not in self.texts:
-                self.number_anew(column)
-            scan.block.values[places] = self.texts[column].codes(texts).take(codes)
-        return scan.block
+    def number_texts(self, block: Block) -> Block:
+        for column, (places, texts) in block.texts.items():
+            block.values[places] = self.texts[column].codes(texts)
+        return block._replace(texts={})
 
 
 def _label_index(header: Header) -> LabelIndex:

@@ -36,6 +36,10 @@ def upper_half(value: cython.double) -> cython.double:
     return spread - (spread - value)
 
 
+def decoded(text: bytes, starts: cython.int[:], ends: cython.int[:]) -> list[str]:
+    return [text[starts[at] : ends[at]].decode() for at in range(len(starts))]
+
+
 @cython.final
 @cython.cclass
 class Tokens:
@@ -345,7 +349,7 @@ class Rows:
 
     `types` has n (numeric), l (labels) or another letter for each column, and a last n for the row
     weight. A row of `deferred` is a cell's place in `values` (a weight's row), its column, its
-    start and its end.
+    start, its end, and whether it has escapes.
     """
 
     tokens: Tokens
@@ -418,7 +422,7 @@ class Rows:
             if self.is_number() and self.decimals.value >= 0:
                 self.weights[self.row_count] = self.decimals.value
             else:
-                self.defer(self.row_count, width, kind)
+                self.defer(self.row_count, width)
             if self.tokens.advance() != CLOSE:
                 return False
             kind = self.tokens.advance()
@@ -508,7 +512,7 @@ class Rows:
             if code >= 0:
                 value = code
             else:
-                self.defer(self.cell_count, column, kind)
+                self.defer(self.cell_count, column)
         self.store(column, value)
         return True
 
@@ -525,12 +529,10 @@ class Rows:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def defer(
-        self, place: cython.Py_ssize_t, column: cython.Py_ssize_t, kind: cython.int
-    ) -> cython.void:
+    def defer(self, place: cython.Py_ssize_t, column: cython.Py_ssize_t) -> cython.void:
         self.deferred[self.deferred_count, 0] = place
         self.deferred[self.deferred_count, 1] = column
-        # A quoted token keeps its opening quote, by which the caller knows it.
-        self.deferred[self.deferred_count, 2] = self.tokens.start - (kind == QUOTED)
+        self.deferred[self.deferred_count, 2] = self.tokens.start
         self.deferred[self.deferred_count, 3] = self.tokens.end
+        self.deferred[self.deferred_count, 4] = self.tokens.escaped
         self.deferred_count += 1
