@@ -10,8 +10,8 @@ import pandas as pd
 
 from mlrun.api.settings import Settings
 from mlrun.data.attribute import Attribute
+from mlrun.data.checks.drift import profiles_of
 from mlrun.data.dataset import Dataset
-from mlrun.data.drift import profiles_of
 from mlrun.data.load import load, read_as
 from mlrun.data.matching import match_rows
 from mlrun.data.problem import plan_of

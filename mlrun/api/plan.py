@@ -67,7 +67,7 @@ class Plan:
         return _keeping_apart(problem, by_time), scheme
 
     def _check_groups_apart(self, train: Problem, test: Problem, name: str) -> None:
-        from mlrun.data.groups import check_groups_apart, stored_hashes
+        from mlrun.data.checks.groups import check_groups_apart, stored_hashes
 
         is_guess = self.roles.group is None
         way_out = (

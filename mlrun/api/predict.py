@@ -11,7 +11,7 @@ import numpy as np
 from mlrun.analysis.options import PredictOptions
 from mlrun.api.saved_models import ModelSource, trained_model
 from mlrun.api.settings import ALREADY_TRAINED, Settings
-from mlrun.data.drift import Drift
+from mlrun.data.checks.drift import Drift
 from mlrun.data.load import read_in_chunks
 from mlrun.data.matching import MatchedRows, match_rows
 from mlrun.data.read_options import ReadOptions

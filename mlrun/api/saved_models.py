@@ -4,8 +4,8 @@ from typing import Any
 
 from mlrun.api.plan import costs_for
 from mlrun.api.settings import ALREADY_TRAINED, Settings
+from mlrun.data.checks.groups import check_groups_apart
 from mlrun.data.columns import folded, pick_columns
-from mlrun.data.groups import check_groups_apart
 from mlrun.data.problem import pose_by_schema
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles

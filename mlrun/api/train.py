@@ -86,7 +86,7 @@ def packaged(
         background=background_of(problem.task),
     )
     if problem.group is not None:
-        from mlrun.data.groups import stored_hashes
+        from mlrun.data.checks.groups import stored_hashes
 
         hashes = stored_hashes(problem.dataset, problem.group)
         trained = replace(trained, group=problem.group, group_hashes=hashes)

@@ -8,8 +8,8 @@ import numpy as np
 
 from mlrun.api.saved_models import ModelSource, take_class, trained_model
 from mlrun.api.settings import ALREADY_TRAINED, Settings
+from mlrun.data.checks.groups import stored_hashes
 from mlrun.data.dataset import Dataset
-from mlrun.data.groups import stored_hashes
 from mlrun.data.problem import pose_by_schema
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.row_hashes import checksum

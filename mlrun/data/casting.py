@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from mlrun.data.checks.identifiers import evident_identifiers, is_plainly_an_id, subject_identifiers
 from mlrun.data.dataset import Dataset
-from mlrun.data.identifiers import evident_identifiers, is_plainly_an_id, subject_identifiers
 from mlrun.data.reading.plan import Role
 from mlrun.data.roles import NamedRoles, Roles, named_roles
 from mlrun.support.errors import MlrunError

@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.checks.identifiers import FEWEST_ROWS, evident_identifiers
 from mlrun.data.dataset import Dataset
-from mlrun.data.identifiers import FEWEST_ROWS, evident_identifiers
 from mlrun.data.reading.plan import Plan
 from mlrun.data.row_hashes import table_hashes, with_picture_contents
 from mlrun.data.table import Table

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.checks.drift import Drift
+from mlrun.data.checks.units import check_unit
 from mlrun.data.columns import folded, namesakes
 from mlrun.data.dataset import Dataset
 from mlrun.data.doubts import settled
-from mlrun.data.drift import Drift
 from mlrun.data.reading.schema import Schema
 from mlrun.data.retyping import (
     TRUTHS,
@@ -24,7 +25,6 @@ from mlrun.data.retyping import (
     with_columns,
 )
 from mlrun.data.table import Table, side_by_side
-from mlrun.data.units import check_unit
 from mlrun.data.unseen_labels import with_unseen_hidden
 from mlrun.support.errors import MlrunError, did_you_mean, located
 from mlrun.support.text import counted, listed

@@ -7,26 +7,26 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.casting import Casting
+from mlrun.data.checks.drift import profiles_of
+from mlrun.data.checks.giveaways import giveaway_warnings
+from mlrun.data.checks.identifiers import has_id_name
+from mlrun.data.checks.repeats import by_first_appearance, class_fixing_identifiers, copy_groups
+from mlrun.data.checks.soundness import check_magnitudes, idle_warnings, task_warnings
+from mlrun.data.checks.times import evident_time, row_times
 from mlrun.data.columns import namesakes
 from mlrun.data.dataset import Dataset
 from mlrun.data.doubts import settled
-from mlrun.data.drift import profiles_of
-from mlrun.data.giveaways import giveaway_warnings
-from mlrun.data.identifiers import has_id_name
 from mlrun.data.load import read_as
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.reading.plan import Column, Plan, Role
 from mlrun.data.reading.schema import Schema
 from mlrun.data.reading.stated import stated_by, stated_for_test
-from mlrun.data.repeats import by_first_appearance, class_fixing_identifiers, copy_groups
 from mlrun.data.retyping import as_texts, distinct, with_columns
 from mlrun.data.roles import Roles
 from mlrun.data.row_weights import weighted_by
-from mlrun.data.soundness import check_magnitudes, idle_warnings, task_warnings
 from mlrun.data.table import Table
 from mlrun.data.target import likelier_class_notes, target_column
 from mlrun.data.task import Task
-from mlrun.data.times import evident_time, row_times
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import counted
 

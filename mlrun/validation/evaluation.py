@@ -7,8 +7,8 @@ from time import perf_counter
 
 import numpy as np
 
+from mlrun.data.checks.repeats import by_first_appearance, copied_share
 from mlrun.data.problem import Problem
-from mlrun.data.repeats import by_first_appearance, copied_share
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 from mlrun.support.progress import tracked

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlrun.data.repeats import by_first_appearance
+from mlrun.data.checks.repeats import by_first_appearance
 from mlrun.validation.answers import Answers
 from mlrun.validation.evaluation import Evaluation, Setup
 from mlrun.validation.losses import ROW_LOSSES, Losses

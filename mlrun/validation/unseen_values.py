@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlrun.data.repeats import by_first_appearance
+from mlrun.data.checks.repeats import by_first_appearance
 from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError
 from mlrun.validation.evaluation import Evaluation

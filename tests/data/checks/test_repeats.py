@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import mlrun
-from mlrun.data.repeats import copied_share
+from mlrun.data.checks.repeats import copied_share
 
 
 def noise(rows):
