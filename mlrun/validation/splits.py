@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mlrun.data.repeats import by_first_appearance
+from mlrun.data.checks.repeats import by_first_appearance
 from mlrun.data.retyping import distinct
 from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError
