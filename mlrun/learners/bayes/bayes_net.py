@@ -75,10 +75,8 @@ class BayesNet(Learner):
                 _maximum_spanning_forest(_conditional_mutual_information(codes, sizes, by_class))
             )
         tables = self._tables(codes[order], sizes[order], parents, by_class)
-        attributes, prior = (
-            train.features.attributes,
-            _shares(class_weights(train) + self.pseudo_count),
-        )
+        attributes = train.features.attributes
+        prior = _shares(class_weights(train) + self.pseudo_count)
         return NetworkModel(
             train.target, attributes, intervals, prior, columns[order], parents, tables
         )

@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """Multinomial naive Bayes over rows that store only their counts above 0."""
 
 import cython
@@ -30,8 +31,6 @@ class Documents:
         row_weights: cython.const[cython.double][::1],
         weights: cython.double[:, ::1],
     ) -> None:
-        row: cython.Py_ssize_t
-        at: cython.Py_ssize_t
         with cython.nogil:
             for row in range(self.rows.shape[0]):
                 for at in range(self.starts[self.rows[row]], self.starts[self.rows[row] + 1]):
@@ -40,9 +39,6 @@ class Documents:
     def score(
         self, logs: cython.const[cython.double][:, ::1], scores: cython.double[:, ::1]
     ) -> None:
-        row: cython.Py_ssize_t
-        at: cython.Py_ssize_t
-        label: cython.Py_ssize_t
         with cython.nogil:
             for row in range(self.rows.shape[0]):
                 for at in range(self.starts[self.rows[row]], self.starts[self.rows[row] + 1]):
@@ -58,9 +54,6 @@ class Documents:
         scores: cython.double[:, ::1],
     ) -> None:
         """Score each row and then add it to `weights`; or score it as if taken out of them."""
-        row: cython.Py_ssize_t
-        at: cython.Py_ssize_t
-        label: cython.Py_ssize_t
         start: cython.Py_ssize_t
         end: cython.Py_ssize_t
         length: cython.double

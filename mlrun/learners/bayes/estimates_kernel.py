@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """Naive Bayes's estimates for one column at a time: label weights, or precision and moments."""
 
 import cython
@@ -10,7 +11,7 @@ from mlrun.learners.bayes import scores
 LEAST_DEVIATION = cython.declare(cython.double, scores.LEAST_DEVIATION)
 LARGEST = cython.declare(cython.double, 1e308)
 SMALLEST = cython.declare(cython.double, 5e-324)
-FARTHEST_STEP = cython.declare(cython.double, 1e100)
+FARTHEST_STEP = cython.declare(cython.double, scores.FARTHEST_STEP)
 
 
 @cython.cfunc
@@ -25,15 +26,6 @@ def nearest_step(value: cython.double, precision: cython.double) -> cython.doubl
     if excess == 0.5:
         return below + (fmod(below, 2) != 0)
     return below + (excess > 0.5)
-
-
-def round_to_steps(values: cython.double[::1], precisions: cython.const[cython.double][:]) -> None:
-    """Each value becomes a whole number of its precision. NaN stays."""
-    at: cython.Py_ssize_t
-    with cython.nogil:
-        for at in range(values.shape[0]):
-            if values[at] == values[at]:
-                values[at] = nearest_step(float(values[at]), float(precisions[at]))
 
 
 @cython.final
@@ -71,7 +63,6 @@ class ColumnEstimator:
         weights: np.ndarray,
     ) -> None:
         """Column j has the known cells `starts[j]:starts[j + 1]`, rising. They are overwritten."""
-        column: cython.Py_ssize_t
         self.values, self.classes, self.weights = values, classes, weights
         with cython.nogil:
             for column in range(starts.shape[0] - 1):
@@ -87,10 +78,7 @@ class ColumnEstimator:
         classes: cython.const[cython.int][::1],
         weights: cython.const[cython.double][::1],
     ) -> None:
-        column: cython.Py_ssize_t
-        at: cython.Py_ssize_t
         level: cython.Py_ssize_t
-        label: cython.Py_ssize_t
         count: cython.Py_ssize_t
         size: cython.Py_ssize_t
         width: cython.Py_ssize_t
@@ -140,7 +128,6 @@ class ColumnEstimator:
         self, column: cython.Py_ssize_t, start: cython.Py_ssize_t, end: cython.Py_ssize_t
     ) -> cython.void:
         """The mean gap between distinct values, added in rising order as Weka does."""
-        at: cython.Py_ssize_t
         gaps: cython.Py_ssize_t = 0
         half_total: cython.double = 0  # the whole may overflow
         precision: cython.double = 0.01
@@ -167,8 +154,6 @@ class ColumnEstimator:
     def estimate(
         self, column: cython.Py_ssize_t, start: cython.Py_ssize_t, end: cython.Py_ssize_t
     ) -> cython.void:
-        at: cython.Py_ssize_t
-        label: cython.Py_ssize_t
         code: cython.Py_ssize_t
         step: cython.double
         precision: cython.double = float(self.precisions[column])

@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """What each cell multiplies naive Bayes's class scores by. Numbers come in steps of the precision,
 and `products` has a row of scores for each row of data."""
 
@@ -83,7 +84,6 @@ class Products:
     @cython.nogil
     @cython.exceptval(check=False)
     def multiply(self, row: cython.Py_ssize_t, slot: cython.Py_ssize_t) -> cython.void:
-        label: cython.Py_ssize_t
         product: cython.double
         largest: cython.double = 0
         for label in range(self.products.shape[1]):
@@ -96,7 +96,6 @@ class Products:
 
     def by_labels(self, codes: cython.const[cython.double][:], shares: np.ndarray) -> None:
         """`shares` has a row for each label."""
-        row: cython.Py_ssize_t
         self.factors = np.maximum(shares, FLOOR, order="C")
         with cython.nogil:
             for row in range(codes.shape[0]):
@@ -110,8 +109,6 @@ class Products:
         precision: cython.double,
     ) -> None:
         """The factors of recent steps are remembered, as values often repeat."""
-        row: cython.Py_ssize_t
-        label: cython.Py_ssize_t
         step: cython.double
         last: cython.Py_ssize_t = 0
         while last < steps.shape[0] and last * moments.shape[1] < FACTORS_REMEMBERED:
@@ -140,8 +137,6 @@ class Products:
         classes: cython.const[cython.int][::1],
         weights: cython.const[cython.double][::1],
     ) -> None:
-        row: cython.Py_ssize_t
-        label: cython.Py_ssize_t
         code: cython.Py_ssize_t
         class_count: cython.Py_ssize_t = self.products.shape[1]
         counts: cython.double[:, ::1] = np.ones((size, class_count))
@@ -165,7 +160,6 @@ class Products:
         weights: cython.const[cython.double][::1],
     ) -> None:
         """Running moments of the unrounded values. `is_new` marks each value's first row."""
-        row: cython.Py_ssize_t
         label: cython.Py_ssize_t
         distinct: cython.Py_ssize_t = 0
         value: cython.double
@@ -213,8 +207,6 @@ def step_factors(
     out: cython.double[:, ::1],
 ) -> None:
     """The factors of single cells, each in its own column."""
-    at: cython.Py_ssize_t
-    label: cython.Py_ssize_t
     column: cython.Py_ssize_t
     with cython.nogil:
         for at in range(steps.shape[0]):
@@ -241,16 +233,17 @@ def kernel_factors(
     then down, each way until the rest can add no more than a hundredth."""
     result = np.ones((values.shape[0], deviations.shape[0]))
     out: cython.double[:, ::1] = result
-    label: cython.Py_ssize_t
-    row: cython.Py_ssize_t
+    # Offsets are whole numbers, so the masses of the near ones are worked out once for a class.
+    near: cython.Py_ssize_t = min(16 * values.shape[0], 2**15)
+    masses: cython.double[::1] = np.empty(2 * near + 1)
     at: cython.Py_ssize_t
-    way: cython.Py_ssize_t
     with cython.nogil:
         for label in range(deviations.shape[0]):
             first: cython.Py_ssize_t = starts[label]
             end: cython.Py_ssize_t = starts[label + 1]
             above: cython.Py_ssize_t = first
             total: cython.double = 0
+            masses[:] = -1
             for at in range(first, end):
                 total += weights[at]
             for row in range(values.shape[0]):
@@ -262,7 +255,13 @@ def kernel_factors(
                 for way in range(2):
                     at = above - way
                     while first <= at < end:
-                        share: cython.double = step_mass(steps[at] - step, deviations[label], weka)
+                        offset: cython.double = steps[at] - step
+                        slot: cython.Py_ssize_t = 0  # shared by all far offsets
+                        if abs(offset) < near:
+                            slot = near + cython.cast(cython.Py_ssize_t, offset)
+                        if slot == 0 or masses[slot] < 0:
+                            masses[slot] = step_mass(offset, deviations[label], weka)
+                        share: cython.double = masses[slot]
                         mass += share * weights[at]
                         rest -= weights[at]
                         if share == 0 or share * rest < 0.01 * mass:

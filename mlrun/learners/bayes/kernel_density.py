@@ -8,10 +8,10 @@ import numpy as np
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.bayes import factors_kernel
-from mlrun.learners.bayes.normal import NormalModel, steps_of
+from mlrun.learners.bayes.normal import NormalModel
 from mlrun.learners.bayes.normal_fit import fit_normal
-from mlrun.learners.bayes.printing import Line, kernel_lines, nominal_lines, normal_text
-from mlrun.learners.bayes.scores import LEAST_DEVIATION, largest_terms, normalised
+from mlrun.learners.bayes.printing import Line, kernel_lines, nominal_lines
+from mlrun.learners.bayes.scores import LEAST_DEVIATION, largest_terms, normalised, steps_of
 from mlrun.learners.columns import check_table
 from mlrun.support.stored import stored
 from mlrun.validation.learner import Model
@@ -46,8 +46,7 @@ class KernelDensityModel(Model):
         return normalised(scores)
 
     def describe(self) -> str:
-        counts = self.counts
-        return normal_text(counts.target, counts.prior, counts.attributes, self._lines)
+        return self.counts.text(self._lines)
 
     def explain(self, row: Table) -> str:
         prior = self.counts.prior
@@ -66,7 +65,7 @@ class KernelDensityModel(Model):
         for column, attribute in enumerate(self.counts.attributes):
             values = features.values[:, column]
             if attribute.is_numeric:
-                steps = steps_of(values, np.full(len(values), self.precisions[column]))
+                steps = steps_of(values, self.precisions[column])
                 levels, codes = np.unique(steps, return_inverse=True)
                 kernels = self.steps, self.weights, self.starts[column], self._deviations(column)
                 factors = factors_kernel.kernel_factors(
@@ -108,7 +107,7 @@ def fit_kernel_density(train: Task, like_weka: bool) -> KernelDensityModel:
     for column in np.flatnonzero([each.is_numeric for each in counts.attributes]).tolist():
         values = train.features.column(column)
         known = np.flatnonzero(~np.isnan(values))
-        rounded = steps_of(values[known], np.full(len(known), precisions[column]))
+        rounded = steps_of(values[known], precisions[column])
         levels, codes = np.unique(rounded, return_inverse=True)
         keys = train.classes[known].astype(np.int64) * len(levels) + codes
         pairs, kernels = np.unique(keys, return_inverse=True)

@@ -7,17 +7,17 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.bayes import counts_kernel
 from mlrun.learners.bayes.normal import NormalModel
-from mlrun.learners.bayes.normal_fit import fit_normal, predict_from_earlier_rows
+from mlrun.learners.bayes.normal_fit import fit_normal, predict_from_earlier_rows, update_normal
 from mlrun.learners.bayes.normal_left_out import predict_from_other_rows
-from mlrun.learners.bayes.normal_update import update_normal
 from mlrun.learners.bayes.printing import multinomial_text
-from mlrun.learners.bayes.scores import from_logs, largest_terms
+from mlrun.learners.bayes.scores import largest_terms
 from mlrun.learners.columns import check_table, label_counts
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 from mlrun.support.record import Record
 from mlrun.support.stored import stored
 from mlrun.validation.learner import Model
+from mlrun.validation.predictions import softmax
 
 LARGEST_COUNT = 1e100
 
@@ -47,7 +47,7 @@ class MultinomialModel(Model, Record):
             )
         scores = _logs(self.nominal.predict(_nominal_part(features)))
         _documents(features).score(np.ascontiguousarray(self.log_shares), scores)
-        return from_logs(scores)
+        return softmax(scores)
 
     def describe(self) -> str:
         words = [each.name for each in self.attributes if each.is_numeric]
@@ -104,7 +104,7 @@ def predict_in_one_pass(task: Task, leave_out: bool) -> np.ndarray:
     else:
         scores = _logs(predict_from_earlier_rows(nominal, like_weka=False))
     documents.score_while_changing(task.classes, task.weights, weights, leave_out, scores)
-    return from_logs(scores)
+    return softmax(scores)
 
 
 def _logs(probabilities: np.ndarray) -> np.ndarray:

@@ -13,8 +13,8 @@ from mlrun.learners.bayes.multinomial import (
     update_multinomial,
 )
 from mlrun.learners.bayes.normal import NormalModel
-from mlrun.learners.bayes.normal_fit import fit_normal, predict_from_earlier_rows
-from mlrun.learners.bayes.normal_update import update_normal
+from mlrun.learners.bayes.normal_fit import fit_normal, predict_from_earlier_rows, update_normal
+from mlrun.learners.bayes.normal_left_out import predict_from_other_rows
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import Learner, Model, learners
@@ -66,8 +66,6 @@ class NaiveBayes(Learner):
             return predict_in_one_pass(task, leave_out=True)
         if self.distribution != "normal":
             return None
-        from mlrun.learners.bayes.normal_left_out import predict_from_other_rows
-
         return predict_from_other_rows(task, like_weka=self.tails == "weka")
 
     def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:

@@ -8,12 +8,13 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.filters.discretise import Intervals
 from mlrun.learners.bayes import network_kernel
-from mlrun.learners.bayes.scores import from_logs, largest_terms
+from mlrun.learners.bayes.scores import largest_terms
 from mlrun.learners.columns import check_table, label_counts
 from mlrun.support.memory import require_memory
 from mlrun.support.stored import stored
 from mlrun.support.text import listed, one_line
 from mlrun.validation.learner import Model
+from mlrun.validation.predictions import softmax
 
 _DEEPEST_INDENT = 30
 _CELLS_AT_ONCE = 2**22
@@ -53,7 +54,7 @@ class NetworkModel(Model):
             raise ValueError("the tables do not match the nodes and classes")
 
     def predict(self, features: Table) -> np.ndarray:
-        return from_logs(self._scores(self._codes(features)))
+        return softmax(self._scores(self._codes(features)))
 
     def describe(self) -> str:
         discrete, depths = self._discrete(), {-1: 0}

@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """Learning and using a tree of attributes. `codes[node, row]` is -1 for a missing cell."""
 
 import cython
@@ -15,11 +16,6 @@ def pair_information(
 ) -> np.ndarray:
     """The mutual information, given the class, of node `first` with each earlier node, times the
     weight of the rows that have both. Rows are grouped by class."""
-    second: cython.Py_ssize_t
-    label: cython.Py_ssize_t
-    row: cython.Py_ssize_t
-    a: cython.Py_ssize_t
-    b: cython.Py_ssize_t
     width: cython.Py_ssize_t
     total: cython.double
     weight: cython.double
@@ -67,13 +63,8 @@ def add_log_likelihoods(
     A parent comes before its children, and -1 is none. A node's table starts in `tables[class]`
     and has a row for each value of its parent. Missing cells are summed out from the leaves up.
     """
-    row: cython.Py_ssize_t
-    label: cython.Py_ssize_t
-    node: cython.Py_ssize_t
     parent: cython.Py_ssize_t
     seen: cython.Py_ssize_t
-    given: cython.Py_ssize_t
-    value: cython.Py_ssize_t
     at: cython.Py_ssize_t
     is_open: cython.bint
     product: cython.double

@@ -1,25 +1,33 @@
 """Naive Bayes with a table for each nominal attribute and normal curves for each numeric one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
-from mlrun.learners.bayes import estimates_kernel, factors_kernel
-from mlrun.learners.bayes.printing import Line, nominal_lines, normal_text, numeric_lines
-from mlrun.learners.bayes.scores import from_logs, largest_terms, normalised
+from mlrun.learners.bayes import factors_kernel
+from mlrun.learners.bayes.printing import (
+    MOST_SHOWN,
+    Line,
+    estimates_text,
+    nominal_lines,
+    numeric_lines,
+)
+from mlrun.learners.bayes.scores import largest_terms, normalised, steps_of
 from mlrun.learners.columns import check_table, label_counts
 from mlrun.learners.ranked_rows import stable_order
 from mlrun.support.record import Record
 from mlrun.support.stored import stored
 from mlrun.validation.learner import Model
+from mlrun.validation.predictions import softmax
 
 WIDEST_BY_COLUMN = 500
 """A wider sparse table is scored by its stored cells alone."""
 
 _TERMS_AT_ONCE = 2**19
+_ATTRIBUTES_SHOWN = 100
 
 
 @stored("normal-bayes-model")
@@ -44,7 +52,7 @@ class NormalModel(Model, Record):
     def predict(self, features: Table) -> np.ndarray:
         check_table(features, self.attributes)
         if features.is_sparse and len(self.attributes) > WIDEST_BY_COLUMN:
-            return from_logs(self._sparse_scores(features))
+            return softmax(self._sparse_scores(features))
         order = stable_order(features.rows)
         features = features.take(order)
         dense = Table(self.attributes, features.cells) if features.is_sparse else features
@@ -56,8 +64,7 @@ class NormalModel(Model, Record):
                 products.by_labels(values, self._shares[self._firsts[column] :][:size])
             else:
                 precision = self.precisions[column]
-                steps = steps_of(values, np.full(len(values), precision))
-                products.by_steps(steps, self.moments[column], precision)
+                products.by_steps(steps_of(values, precision), self.moments[column], precision)
         predicted = np.empty_like(scores)
         predicted[order] = normalised(scores)
         return predicted
@@ -81,7 +88,13 @@ class NormalModel(Model, Record):
         return self.counts[self._firsts[column] :][: self._sizes[column]]
 
     def describe(self) -> str:
-        return normal_text(self.target, self.prior, self.attributes, self._lines)
+        return self.text(self._lines)
+
+    def text(self, lines_of: Callable[[int], Iterable[Line]]) -> str:
+        """Weka's layout, with these estimates for the attribute at each position."""
+        title, names = "Naive Bayes Classifier", self.target.labels
+        most = MOST_SHOWN if self.like_weka else _ATTRIBUTES_SHOWN
+        return estimates_text(title, "Class", names, self.prior, self.attributes, lines_of, most)
 
     def _lines(self, column: int) -> Iterator[Line]:
         attribute = self.attributes[column]
@@ -128,12 +141,6 @@ class NormalModel(Model, Record):
         used = self._sizes > 0
         totals = np.add.reduceat(self.counts, self._firsts[used])
         return self.counts / np.repeat(totals, self._sizes[used], axis=0)
-
-
-def steps_of(values: np.ndarray, precisions: np.ndarray) -> np.ndarray:
-    steps = values.copy()
-    estimates_kernel.round_to_steps(steps, precisions)
-    return steps
 
 
 def first_labels(sizes: np.ndarray) -> np.ndarray:

@@ -6,10 +6,11 @@ import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.learners.bayes import estimates_kernel, factors_kernel
-from mlrun.learners.bayes.normal import steps_of
-from mlrun.learners.bayes.scores import LEAST_DEVIATION, normalised
+from mlrun.learners.bayes.normal_fit import class_sums, moments_of
+from mlrun.learners.bayes.scores import normalised, steps_of
 from mlrun.support.memory import require_memory
 from mlrun.validation.baseline import baselines_without_each_row
+from mlrun.validation.predictions import certain
 
 _SMALL_REST = 1e-4
 """Where a row leaves less than this part of a sum, subtracting it would lose too many digits."""
@@ -35,10 +36,7 @@ def predict_from_other_rows(task: Task, like_weka: bool = False) -> np.ndarray:
 def _label_factors(
     values: np.ndarray, classes: np.ndarray, weights: np.ndarray, class_count: int, labels: int
 ) -> np.ndarray:
-    codes, own = (
-        values.astype(np.int64),
-        weights[:, None] * np.equal.outer(classes, range(class_count)),
-    )
+    codes, own = values.astype(np.int64), weights[:, None] * certain(classes, class_count)
     tally = np.bincount(codes * class_count + classes, weights, labels * class_count)
     counts = 1 + tally.reshape(labels, class_count)
     return np.maximum(counts[codes] - own, 1) / np.maximum(counts.sum(axis=0) - own, labels)
@@ -49,8 +47,8 @@ def _number_factors(
 ) -> np.ndarray:
     factors = np.empty((len(values), class_count))
     for rows, precision in _rows_by_precision(values, like_weka):
-        steps = steps_of(values, np.full(len(values), precision))
-        sums = _sums(steps, classes, weights, class_count)
+        steps = steps_of(values, precision)
+        sums = class_sums(steps, classes, weights, class_count)
         own = _sums_without(rows, sums, steps, classes, weights)
         found = _masses(steps[rows], sums[None], precision, like_weka)
         of_own = _masses(steps[rows], own.T[:, :, None], precision, like_weka)
@@ -96,14 +94,6 @@ def _precision(levels: np.ndarray, like_weka: bool) -> float:
     return float(precisions[0])
 
 
-def _sums(steps: np.ndarray, classes: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
-    """Each class's weight, mean, and weighted sum of squares around it."""
-    totals = np.bincount(classes, weights, count)
-    means = np.bincount(classes, weights * steps, count) / np.where(totals > 0, totals, 1)
-    squares = np.bincount(classes, weights * (steps - means[classes]) ** 2, count)
-    return np.array([totals, means, squares])
-
-
 def _sums_without(
     rows: np.ndarray, sums: np.ndarray, steps: np.ndarray, classes: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
@@ -115,16 +105,13 @@ def _sums_without(
     for at in np.flatnonzero((rests < _SMALL_REST * totals) | (without[2] < _SMALL_REST * squares)):
         others = np.flatnonzero(classes == classes[rows[at]])
         others = others[others != rows[at]]
-        without[:, at] = _sums(steps[others], others * 0, weights[others], 1)[:, 0]
+        without[:, at] = class_sums(steps[others], others * 0, weights[others], 1)[:, 0]
     return without
 
 
 def _masses(steps: np.ndarray, sums: np.ndarray, precision: float, like_weka: bool) -> np.ndarray:
     """`sums` is [step, 0:3, class], or has one such table for all the steps."""
-    moments = sums.copy()
-    variances = sums[:, 2] / np.where(sums[:, 0] > 0, sums[:, 0], 1)
-    moments[:, 2] = np.maximum(np.sqrt(variances), LEAST_DEVIATION)
     masses, tables = np.empty((len(steps), sums.shape[2])), np.arange(len(steps)) % len(sums)
     precisions = np.full(len(sums), precision)
-    factors_kernel.step_factors(steps, tables, moments, precisions, like_weka, masses)
+    factors_kernel.step_factors(steps, tables, moments_of(sums), precisions, like_weka, masses)
     return masses

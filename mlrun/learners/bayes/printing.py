@@ -8,21 +8,11 @@ from mlrun.data.attribute import Attribute
 from mlrun.learners.columns import cell_text
 from mlrun.support.text import aligned, counted, decimals, one_line, readable
 
-ATTRIBUTES_SHOWN = 1000
-LABELS_SHOWN = 1000
+MOST_SHOWN = 1000
+"""Of attributes, and of each one's labels or kernels."""
 
 _DAY = 86_400_000
 Line = tuple[str, Sequence[str]]
-
-
-def normal_text(
-    target: Attribute,
-    prior: np.ndarray,
-    attributes: Sequence[Attribute],
-    lines_of: Callable[[int], Iterable[Line]],
-) -> str:
-    title = "Naive Bayes Classifier"
-    return estimates_text(title, "Class", target.labels, prior, attributes, lines_of)
 
 
 def estimates_text(
@@ -32,6 +22,7 @@ def estimates_text(
     prior: np.ndarray,
     attributes: Sequence[Attribute],
     lines_of: Callable[[int], Iterable[Line]],
+    most: int = MOST_SHOWN,
 ) -> str:
     """A column for each class or cluster. `lines_of` gives the estimates of the attribute at a
     position."""
@@ -41,7 +32,7 @@ def estimates_text(
         ("", [f"({decimals(share, 2)})" for share in prior]),
     ]
     body: list[Line] = []
-    for column, attribute in enumerate(attributes[:ATTRIBUTES_SHOWN]):
+    for column, attribute in enumerate(attributes[:most]):
         body += [(one_line(attribute.name), []), *lines_of(column), ("", [])]
     names = ["  weight sum", *(name for name, _ in heading + body)]
     left = max(len(name) + (1 if name.endswith("mean (weight)") else 3) for name in names)
@@ -53,7 +44,7 @@ def estimates_text(
     ]
     lines.insert(len(heading), "=" * (left + width * len(prior)))
     text = "\n".join([title, "", *lines]).rstrip()
-    return text + _left_out(len(attributes))
+    return text + _left_out(len(attributes) - most)
 
 
 def multinomial_text(
@@ -61,12 +52,12 @@ def multinomial_text(
 ) -> str:
     labels = target.labels
     priors = zip(labels, (decimals(share, 2) for share in prior), strict=True)
-    shares = np.exp(log_shares[:ATTRIBUTES_SHOWN]).tolist()
+    shares = np.exp(log_shares[:MOST_SHOWN]).tolist()
     rows = [(word, *(f"{s:.4g}" for s in row)) for word, row in zip(words, shares, strict=False)]
     parts = [
         _titled("The independent probability of a class", aligned(priors)),
         _titled("The probability of a word given the class", aligned([("", *labels), *rows]))
-        + _left_out(len(words)),
+        + _left_out(len(words) - MOST_SHOWN),
     ]
     return "\n\n".join(parts)
 
@@ -75,16 +66,15 @@ def _titled(title: str, text: str) -> str:
     return f"{title}\n{'-' * len(title)}\n{text}"
 
 
-def _left_out(attributes: int) -> str:
-    more = attributes - ATTRIBUTES_SHOWN
+def _left_out(more: int) -> str:
     return f"\n\nand {counted(more, 'more attribute')}" if more > 0 else ""
 
 
 def nominal_lines(labels: Sequence[str], counts: np.ndarray) -> Iterator[Line]:
-    for label, row in zip(labels[:LABELS_SHOWN], counts, strict=False):
+    for label, row in zip(labels[:MOST_SHOWN], counts, strict=False):
         yield f"  {one_line(label)}", [_weight(count) for count in row]
-    if len(labels) > LABELS_SHOWN:
-        yield f"  and {len(labels) - LABELS_SHOWN:,} more", []
+    if len(labels) > MOST_SHOWN:
+        yield f"  and {len(labels) - MOST_SHOWN:,} more", []
     yield "  [total]", [_weight(total) for total in counts.sum(axis=0)]
 
 
@@ -116,14 +106,14 @@ def kernel_lines(
     yield "  [std. dev]", [number(each * precision) for each in deviations.tolist()]
     yield "  [precision]", [number(precision)] * len(kernels)
     most = max(len(steps) for steps, _ in kernels)
-    for at in range(min(most, LABELS_SHOWN)):
+    for at in range(min(most, MOST_SHOWN)):
         cells = [
             f"{number(steps[at] * precision)} ({number(weights[at])})" if at < len(steps) else "--"
             for steps, weights in kernels
         ]
         yield f"  K{at + 1}: mean (weight)", cells
-    if most > LABELS_SHOWN:
-        yield f"  and {most - LABELS_SHOWN:,} more", []
+    if most > MOST_SHOWN:
+        yield f"  and {most - MOST_SHOWN:,} more", []
 
 
 def _number(value: float) -> str:

@@ -1,7 +1,5 @@
 """From the terms that a Bayes model adds for each class to probabilities and explanations."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from mlrun.data.attribute import Attribute
@@ -14,6 +12,8 @@ TERMS_SHOWN = 10
 LEAST_DEVIATION = 1 / 6
 """Of a normal curve, in steps of its attribute's precision, as in Weka."""
 
+FARTHEST_STEP = 1e100
+
 
 def normalised(scores: np.ndarray) -> np.ndarray:
     """Each row divided, in place, by its sum. That is taken in class order, as Weka takes it."""
@@ -24,8 +24,11 @@ def normalised(scores: np.ndarray) -> np.ndarray:
     return scores
 
 
-def from_logs(logs: np.ndarray) -> np.ndarray:
-    return normalised(np.exp(logs - logs.max(axis=1, keepdims=True)))
+def steps_of(values: np.ndarray, precisions: np.ndarray | float) -> np.ndarray:
+    """Each value as a whole number of its precision. Halves go to even, and NaN stays."""
+    with np.errstate(over="ignore"):
+        steps = values / precisions
+    return np.rint(steps.clip(-FARTHEST_STEP, FARTHEST_STEP, out=steps), out=steps)
 
 
 def largest_terms(
@@ -38,7 +41,7 @@ def largest_terms(
     odds = terms[:, best] - terms[:, rival]
     telling = np.argsort(-np.abs(odds), kind="stable")[: np.count_nonzero(odds)]
     shown, rest = telling[:TERMS_SHOWN], telling[TERMS_SHOWN:]
-    lines = [(odds[at], _cell(row.attributes, row.values[0], at)) for at in shown]
+    lines = [(odds[at], _cell(row.attributes[at], row.values[0, at])) for at in shown]
     if len(rest):
         lines.append((odds[rest].sum(), counted(len(rest), "smaller term")))
     lines.append((np.log(prior[best] / prior[rival]), "prior"))
@@ -47,5 +50,5 @@ def largest_terms(
     return f"Log odds of {names}: {scores[best] - scores[rival]:.3f}\n{table}"
 
 
-def _cell(attributes: Sequence[Attribute], values: np.ndarray, column: int) -> str:
-    return f"{attributes[column].name} = {cell_text(attributes[column], values[column])}"
+def _cell(attribute: Attribute, value: float) -> str:
+    return f"{attribute.name} = {cell_text(attribute, value)}"

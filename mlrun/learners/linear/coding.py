@@ -22,7 +22,6 @@ _INDICATORS_PER_ATTRIBUTE = 20
 def fit_encoding(
     train: Task,
     scale: Scale = "standardise",
-    impute: bool = True,
     *,
     word_weight: float | None = 1.0,
     standardise_rare: bool = False,
@@ -34,14 +33,12 @@ def fit_encoding(
     if table.is_sparse and len(table.attributes) <= _WIDEST_DENSE:
         table = Table(table.attributes, table.values)
     statistics = ColumnStatistics.of(table, train.weights)
-    encoding = Encoding.fit(table, train.weights, scale, impute=impute, statistics=statistics)
+    encoding = Encoding.fit(table, train.weights, scale, statistics=statistics)
     if scale == "standardise" and word_weight:
         if encoding.is_sparse and not standardise_rare:
             encoding = _without_magnified_rare_columns(encoding, statistics)
-        encoding = _with_one_scale_for_words(encoding, statistics, word_weight)
-        encoding = _with_one_scale_for_coordinates(encoding, statistics, word_weight)
-    if not impute:  # a column with no value at all still becomes a constant
-        encoding = replace(encoding, fills=np.where(statistics.known > 0, np.nan, 0.0))
+        if any(each.is_word or each.is_coordinate for each in table.attributes):
+            encoding = _with_shared_scales(encoding, statistics, word_weight)
     mostly_zero = encoding.width > _INDICATORS_PER_ATTRIBUTE * len(table.attributes)
     widely = mostly_zero and encoding.width > 4 * _WIDEST_DENSE
     return replace(encoding, is_sparse=True) if widely else encoding
@@ -53,26 +50,19 @@ def penalised_word_weight(train: Task) -> float:
     return 4 * max(train.class_count, 2) ** 0.5
 
 
-def _with_one_scale_for_words(
-    encoding: Encoding, statistics: ColumnStatistics, word_weight: float
-) -> Encoding:
-    """Dividing by its own small deviation would make the rarest word the strongest column."""
-    is_word = np.array([attribute.is_word for attribute in encoding.attributes], bool)
-    length = np.hypot.reduce(np.hypot(statistics.means, statistics.deviations)[is_word], initial=0)
-    spreads = np.where(is_word, length / word_weight**0.5 or 1.0, encoding.spreads)
-    return replace(encoding, offsets=np.where(is_word, 0.0, encoding.offsets), spreads=spreads)
-
-
-def _with_one_scale_for_coordinates(
+def _with_shared_scales(
     encoding: Encoding, statistics: ColumnStatistics, weight: float
 ) -> Encoding:
-    """A pixel that hardly varies, or a vector's number in a few rows, would be magnified too."""
+    """One for all words, and one for each text's or picture's coordinates. Dividing each by its own
+    deviation would make the rarest word, or a pixel that hardly varies, the strongest column."""
+    is_word = np.array([each.is_word for each in encoding.attributes])
     sources = np.array([each.is_coordinate and each.number + 1 for each in encoding.attributes])
+    # Words are not centred, so their means count towards their length.
+    lengths = np.hypot(statistics.means * is_word, statistics.deviations)
     spreads = encoding.spreads.copy()
-    for source in set(sources.tolist()) - {0}:
-        length = np.hypot.reduce(statistics.deviations[sources == source])
-        spreads[sources == source] = length / weight**0.5 or 1.0
-    return replace(encoding, spreads=spreads)
+    for group in (is_word, *(sources == source for source in set(sources.tolist()) - {0})):
+        spreads[group] = np.hypot.reduce(lengths[group], initial=0) / weight**0.5 or 1.0
+    return replace(encoding, offsets=np.where(is_word, 0.0, encoding.offsets), spreads=spreads)
 
 
 def _without_magnified_rare_columns(encoding: Encoding, statistics: ColumnStatistics) -> Encoding:
@@ -98,11 +88,7 @@ class RowEntries(NamedTuple):
     values: np.ndarray
 
     @classmethod
-    def of(cls, encoding: Encoding, table: Table, dtype: Any, limit: float) -> "RowEntries":
-        return cls.from_matrix(encoding.matrix(table, dtype, "C", limit))
-
-    @classmethod
-    def from_matrix(cls, matrix: Any) -> "RowEntries":
+    def of(cls, matrix: Any) -> "RowEntries":
         if not isinstance(matrix, np.ndarray):
             return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
         stored = matrix != 0

@@ -3,13 +3,14 @@
 import numpy as np
 
 from mlrun.learners.linear.least_squares import LeastSquares
-from mlrun.support.memory import require_memory
+from mlrun.support.memory import require_memory_per_job
 
 COLLINEAR_STRENGTH = 1.5
 _COPY_CORRELATION = 1 - 1e-13
 _LEAST_RIDGE = 1e-13
 _KERNEL_ROUNDING = 1e-14
 _MOST_INFLATION = 1e5
+_COLUMNS_PER_BLOCK = 256
 
 
 class BackwardElimination:
@@ -20,19 +21,15 @@ class BackwardElimination:
     """
 
     def __init__(self, problem: LeastSquares, ridge: float) -> None:
-        rows, width = problem.matrix.shape
-        require_memory(32 * width**2, f"choosing among {width:,} columns", "Use 'linear' instead.")
-        self.problem, self.rows = problem, rows
-        gram = problem.matrix.T @ problem.matrix
-        self.sizes = np.sqrt(gram.diagonal())
-        self.kept = self.sizes > 0
-        self.ridges = np.maximum(ridge, _LEAST_RIDGE * gram.diagonal())
-        self.gram = gram + np.diag(self.ridges)
-        copies = np.abs(gram) > _COPY_CORRELATION * np.outer(self.sizes, self.sizes)
-        self.originals = (
-            (copies | np.eye(width, dtype=bool)).argmax(axis=1) if width else np.arange(0)
+        self.problem, self.rows = problem, len(problem.matrix)
+        squares = np.einsum("ij,ij->j", problem.matrix, problem.matrix)
+        side = min(problem.matrix.shape)
+        require_memory_per_job(
+            32 * side**2, f"choosing among {len(squares):,} columns", "Use 'linear' instead."
         )
-        self.cross_products = problem.outcomes @ problem.matrix
+        self.sizes, self.kept = np.sqrt(squares), squares > 0
+        self.ridges = np.maximum(ridge, _LEAST_RIDGE * squares)
+        self.originals = _first_copies(problem.matrix, self.sizes)
         self._invert()
 
     def drop_collinear(self) -> list[int]:
@@ -63,8 +60,9 @@ class BackwardElimination:
         if self.is_dual:
             products = self.residuals @ self.problem.matrix
             return np.divide(products, self.ridges, out=np.zeros_like(products), where=self.kept)
-        slopes = self.inverse @ self.cross_products
-        return slopes + self.inverse @ (self.cross_products - self.gram @ slopes)
+        rough, slopes = self.inverse @ self.cross_products, np.zeros(len(self.kept))
+        slopes[self.inverted] = rough + self.inverse @ (self.cross_products - self.gram @ rough)
+        return slopes
 
     def _strengths(self) -> np.ndarray:
         """Copies of a column tie exactly, so that the first goes and rounding has no say."""
@@ -95,21 +93,24 @@ class BackwardElimination:
             self.kernel += np.diag(1 + _KERNEL_ROUNDING * self.kernel.diagonal())
             self.residuals = np.linalg.solve(self.kernel, self.problem.outcomes)
             return
-        block = np.ix_(self.kept, self.kept)
-        self.inverse = np.zeros_like(self.gram)
-        self.inverse[block] = np.linalg.inv(self.gram[block])
+        self.inverted = np.flatnonzero(self.kept)
+        matrix = self.problem.matrix[:, self.inverted]
+        self.gram = matrix.T @ matrix + np.diag(self.ridges[self.inverted])
+        self.cross_products = self.problem.outcomes @ matrix
+        self.inverse = np.linalg.inv(self.gram)
 
     def _drop(self, column: int) -> None:
         self.kept[column] = False
         if self.is_dual:
             self._drop_from_dual(column)
             return
-        pivot = self.inverse[column, column]
-        if not 0 < pivot * self.gram[column, column] < _MOST_INFLATION:
+        at = self.inverted.searchsorted(column)
+        pivot = self.inverse[at, at]
+        if not 0 < pivot * self.gram[at, at] < _MOST_INFLATION:
             self._invert()  # an update would lose its digits
             return
-        self.inverse -= np.outer(self.inverse[:, column], self.inverse[column] / pivot)
-        self.inverse[column] = self.inverse[:, column] = 0
+        self.inverse -= np.outer(self.inverse[:, at], self.inverse[at] / pivot)
+        self.inverse[at] = self.inverse[:, at] = 0
 
     def _drop_from_dual(self, column: int) -> None:
         if self.kept.sum() <= self.rows:
@@ -118,3 +119,14 @@ class BackwardElimination:
         values = self.problem.matrix[:, column]
         self.kernel -= np.outer(values, values / self.ridges[column])
         self.residuals = np.linalg.solve(self.kernel, self.problem.outcomes)
+
+
+def _first_copies(matrix: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """For each column, the first of which it is a multiple."""
+    firsts = np.arange(len(sizes))
+    for start in range(0, len(sizes), _COLUMNS_PER_BLOCK):
+        block, end = slice(start, start + _COLUMNS_PER_BLOCK), start + _COLUMNS_PER_BLOCK
+        products = np.abs(matrix[:, block].T @ matrix[:, :end])
+        copies = products > np.outer(_COPY_CORRELATION * sizes[block], sizes[:end])
+        firsts[block] = np.where(copies.any(axis=1), copies.argmax(axis=1), firsts[block])
+    return firsts

@@ -130,21 +130,11 @@ class LinearModel(Model):
         if len(others):
             parts.append((counted(len(others), "other attribute"), terms[others].sum()))
         total = outcome.offset + outcome.spread * (average + float(terms.sum()))
-        return aligned(
-            [
-                (
-                    "",
-                    "average training row",
-                    significant(outcome.offset + outcome.spread * average),
-                ),
-                *(
-                    ("", name, "+" * int(term > 0) + significant(outcome.spread * term))
-                    for name, term in parts
-                ),
-                ("", "this row", significant(total)),
-            ],
-            "<<>",
-        )
+        rows = [("average training row", significant(outcome.offset + outcome.spread * average))]
+        for name, term in parts:
+            rows.append((name, "+" * int(term > 0) + significant(outcome.spread * term)))
+        rows.append(("this row", significant(total)))
+        return aligned([("", *row) for row in rows], "<<>")
 
 
 def only_class(outcome: CodedClass) -> str:

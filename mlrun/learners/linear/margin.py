@@ -40,7 +40,7 @@ def _plane(
     if isinstance(matrix, np.ndarray):
         centres = column_means(matrix, limits[1] - limits[0])
         matrix -= centres
-    (starts, columns, values), (lows, highs) = RowEntries.from_matrix(matrix), limits
+    (starts, columns, values), (lows, highs) = RowEntries.of(matrix), limits
     rows = starts.data, columns.data, values.data, targets.data, lows.data, highs.data
     state = seed % (2**31 - 2) + 1
     converged = margin_kernel.descend(*rows, epsilon, _TOLERANCE, _MOST_PASSES, state, plane.data)

@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """Dual coordinate descent for a linear support vector machine (Hsieh and others, 2008)."""
 
 import cython
@@ -31,8 +32,6 @@ def descend(
     is_done: cython.bint = False
     at: cython.Py_ssize_t
     row: cython.Py_ssize_t
-    entry: cython.Py_ssize_t
-    _: cython.Py_ssize_t
     with cython.nogil:
         for row in range(count):
             for entry in range(starts[row], starts[row + 1]):

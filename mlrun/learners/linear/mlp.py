@@ -9,7 +9,7 @@ from mlrun.data.task import Task
 from mlrun.learners.linear.coding import CodedClass
 from mlrun.learners.linear.network import Activation, Loss, Network
 from mlrun.learners.linear.network_inputs import NetworkInputs, NetworkScale
-from mlrun.learners.linear.network_model import NetworkModel
+from mlrun.learners.linear.network_model import MlpModel
 from mlrun.learners.linear.network_training import Rows, Schedule, Settings, Solver, start_training
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
@@ -79,11 +79,11 @@ class MultilayerPerceptron(Learner):
     def prefers_tf_idf(self) -> bool:
         return self.scale != "normalise"
 
-    def fit(self, train: Task, seed: int) -> NetworkModel:
+    def fit(self, train: Task, seed: int) -> MlpModel:
         seed = seed_of(self, seed) % 2**32
         return self._fitted(self._network(train), *self._parts(train, seed), seed)
 
-    def fit_with_validation(self, train: Task, held_out: Task, seed: int) -> NetworkModel:
+    def fit_with_validation(self, train: Task, held_out: Task, seed: int) -> MlpModel:
         """Learn from all of `train`, and keep the epoch that does best on `held_out`."""
         return self._fitted(self._network(train), train, held_out, seed)
 
@@ -115,9 +115,7 @@ class MultilayerPerceptron(Learner):
             epochs=self.epochs or usual_epochs,
         )
 
-    def _fitted(
-        self, network: Network, train: Task, held_out: Task | None, seed: int
-    ) -> NetworkModel:
+    def _fitted(self, network: Network, train: Task, held_out: Task | None, seed: int) -> MlpModel:
         rows, settings = Rows.of(network, train), self._settings(len(train), network.inputs.width)
         watched = _rows_to_watch(network, held_out) if held_out else None
         for halvings in range(MOST_HALVINGS + 1):
@@ -133,7 +131,7 @@ class MultilayerPerceptron(Learner):
 
     def _trained(
         self, network: Network, rows: Rows, watched: Rows | None, settings: Settings, seed: int
-    ) -> NetworkModel | None:
+    ) -> MlpModel | None:
         """None if the weights diverge."""
         training = start_training(network, rows, settings, seed)
         best_loss, best_epoch, best_weights = np.inf, 0, None
@@ -152,7 +150,7 @@ class MultilayerPerceptron(Learner):
             weights, findings["best epoch"] = best_weights, best_epoch
         if settings.learning_rate < self.learning_rate:
             findings["learning rate after diverging"] = settings.learning_rate
-        return NetworkModel(network, weights, findings)
+        return MlpModel(network, weights, findings)
 
 
 def _rows_to_watch(network: Network, held_out: Task) -> Rows | None:

@@ -24,7 +24,7 @@ Orders = tuple[tuple[int, ...], ...]
 def label_orders(train: Task) -> Orders:
     # A power of two keeps sums finite, and tied means tied.
     outcomes = np.ldexp(train.outcomes, -np.frexp(np.abs(train.outcomes).max())[1])
-    orders = []
+    orders: list[tuple[int, ...]] = []
     for position, attribute in enumerate(train.features.attributes):
         if len(attribute.labels) > MOST_LABELS:
             raise MlrunError(
@@ -32,12 +32,13 @@ def label_orders(train: Task) -> Orders:
                 f"'{attribute.name}' has {len(attribute.labels):,}.",
                 "Leave it out with --ignore, or use the learner 'linear'.",
             )
-        means = np.zeros(len(attribute.labels))
-        if attribute.is_nominal:
-            weights = label_weights(train.features, position, train.weights)
-            totals = label_weights(train.features, position, train.weights * outcomes)
-            means += totals.sum() / (weights.sum() or 1)
-            np.divide(totals, weights, out=means, where=weights > 0)
+        if not attribute.is_nominal:
+            orders.append(())
+            continue
+        weights = label_weights(train.features, position, train.weights)
+        totals = label_weights(train.features, position, train.weights * outcomes)
+        means = np.full(len(weights), totals.sum() / (weights.sum() or 1))
+        np.divide(totals, weights, out=means, where=weights > 0)
         orders.append(tuple(weka_order(means.tolist())))
     return tuple(orders)
 

@@ -17,7 +17,7 @@ MOST_WEIGHTS_PRINTED = 200
 
 @stored("mlp-model", network="layout")
 @dataclass(frozen=True, eq=False)
-class NetworkModel(Model):
+class MlpModel(Model):
     network: Network
     weights: np.ndarray
     findings: Mapping[str, float | str]

@@ -92,6 +92,7 @@ class OnlineTraining:
         random: "np.random.Generator",
     ) -> None:
         self.settings, self.weights, self.random = settings, weights, random
+        self.entries = RowEntries.of(rows.matrix)
         self.outcomes, self.shares = rows.outcomes.astype(float), rows.weights.astype(float)
         is_nominal = network.outcome.target.is_nominal
         self.descent = OnlineDescent(
@@ -99,14 +100,14 @@ class OnlineTraining:
             np.array(network.sizes, np.int64),
             get_args(Activation).index(network.activation),
             get_args(Loss).index(network.loss) if is_nominal else len(get_args(Loss)),
-            tuple(RowEntries.from_matrix(rows.matrix)),
         )
 
     def run_epoch(self, epoch: int) -> np.ndarray:
         """The weights to predict with after this epoch, which counts from 0."""
         settings, order = self.settings, self.random.permutation(len(self.outcomes))
         rate = settings.rate_at((epoch + 0.5) / settings.epochs)
-        self.descent.epoch(order, self.outcomes, self.shares, rate, settings.momentum, settings.l2)
+        rows = *self.entries, self.outcomes, self.shares, order
+        self.descent.epoch(*rows, rate, settings.momentum, settings.l2)
         return self.weights
 
 

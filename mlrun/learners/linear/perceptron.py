@@ -82,7 +82,7 @@ class _Learning:
     ) -> None:
         """The first `known` rows set the size of a step."""
         require_memory(24 * encoding.width * count, f"a perceptron with {count:,} classes")
-        self.entries = RowEntries.of(encoding, task.features, np.float64, _FARTHEST)
+        self.entries = RowEntries.of(encoding.matrix(task.features, order="C", limit=_FARTHEST))
         self.classes, self.seen = classes, 0
         values = self.entries.values[: self.entries.starts[known]]
         # The size changes no decision; this one keeps the scores in the range of log odds.

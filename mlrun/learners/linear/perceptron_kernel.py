@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """The averaged perceptron's pass over the rows."""
 
 import cython
@@ -25,9 +26,6 @@ def learn(
     last: cython.Py_ssize_t = slopes.shape[0] - 1
     mistakes: cython.longlong = 0
     scores: cython.double[::1] = slopes[last].copy()
-    at: cython.Py_ssize_t
-    entry: cython.Py_ssize_t
-    code: cython.Py_ssize_t
     column: cython.Py_ssize_t
     value: cython.double
     with cython.nogil:

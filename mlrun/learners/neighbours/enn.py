@@ -33,9 +33,7 @@ class EditedNeighbours(MistakeReducer):
         train = space.train
         if len(train) == 1:
             return np.ones(1, bool)
-        predicted = predict_by_votes(space, space.own_rows(), [Voting(self.edit_k, self.votes)])[
-            :, 0
-        ]
+        predicted = predict_by_votes(space, space.own_rows(), Voting(self.edit_k, self.votes))
         if train.kind == "regression":
             return np.abs(predicted / 2 - train.outcomes / 2) <= allowed / 2
         # A tie is no reason to drop a row; otherwise the later classes would lose more of theirs.

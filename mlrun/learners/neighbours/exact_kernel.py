@@ -1,5 +1,5 @@
 # mypy: disable-error-code="valid-type"
-# cython: cpow=True
+# cython: infer_types=True, cpow=True
 """Exact distances, and the nearest rows by them. Every search ends here; the faster ones only
 skip rows, by lower bounds. A `total` is a sum of differences to a power, before its root: what
 scikit-learn calls the reduced distance."""
@@ -112,7 +112,6 @@ class ExactDistances:
     ) -> np.ndarray:
         found = np.empty(rows.shape[0])
         out: cython.double[::1] = found
-        at: cython.Py_ssize_t
         with cython.nogil:
             for at in range(rows.shape[0]):
                 out[at] = self.total(query, rows[at], LARGEST)
@@ -122,8 +121,6 @@ class ExactDistances:
         self, rows: cython.const[cython.longlong][::1], out: cython.double[::1]
     ) -> None:
         """For these sparse rows, the total from a row of zeros."""
-        at: cython.Py_ssize_t
-        j: cython.Py_ssize_t
         position: cython.Py_ssize_t
         total: cython.double
         with cython.nogil:
@@ -148,8 +145,6 @@ class ExactDistances:
         starts: cython.const[cython.longlong][::1] = by_column[2]
         position: cython.Py_ssize_t = self.query_positions[query]
         own: cython.double = 0.0
-        i: cython.Py_ssize_t
-        j: cython.Py_ssize_t
         with cython.nogil:
             for i in range(self.query_starts[position], self.query_starts[position + 1]):
                 column: cython.Py_ssize_t = self.query_columns[i]
@@ -219,7 +214,6 @@ class Collector:
     def allow_for(self, stretch: float, exponent: float, slack: object) -> None:
         """A row whose total is t has a bound of at most `stretch * t**exponent + slack[slot]`."""
         self.stretch, self.exponent, self.slack = stretch, exponent, slack
-        slot: cython.Py_ssize_t
         for slot in range(self.queries.shape[0]):
             if self.heaps[slot, 0] < LARGEST:
                 self.set_reach(slot)
@@ -289,7 +283,6 @@ class Collector:
     @cython.nogil
     @cython.exceptval(check=False)
     def drop_beaten(self) -> cython.void:
-        at: cython.Py_ssize_t
         kept: cython.Py_ssize_t = 0
         for at in range(self.count):
             self.slots[kept], self.rows[kept] = self.slots[at], self.rows[at]
@@ -298,8 +291,6 @@ class Collector:
         self.count = kept
 
     def scan_all(self) -> None:
-        slot: cython.Py_ssize_t
-        row: cython.Py_ssize_t
         with cython.nogil:
             for slot in range(self.queries.shape[0]):
                 for row in range(self.exact.positions.shape[0]):
@@ -314,9 +305,6 @@ class Collector:
         """Measure the pairs of `slots` and `rows` that their lower `bounds` do not rule out."""
         k: cython.Py_ssize_t = self.heaps.shape[1] - 1
         width: cython.Py_ssize_t = rows.shape[0]
-        i: cython.Py_ssize_t
-        j: cython.Py_ssize_t
-        chunk: cython.Py_ssize_t
         with cython.nogil:
             for i in range(slots.shape[0]):
                 slot: cython.Py_ssize_t = slots[i]
@@ -357,7 +345,6 @@ class Collector:
     ) -> cython.double:
         """The k-th least of `bounds[i]`."""
         spare: cython.Py_ssize_t = self.heaps.shape[0] - 1
-        j: cython.Py_ssize_t
         for j in range(self.heaps.shape[1]):
             self.heaps[spare, j] = LARGEST
         for j in range(bounds.shape[1]):
@@ -366,10 +353,16 @@ class Collector:
         return self.heaps[spare, 0]
 
     def found(self) -> tuple:
-        """The slot, row and total of each neighbour, in no order."""
+        """The neighbours' rows and totals, slot by slot, and where each slot's begin."""
         self.drop_beaten()
-        return (
-            np.asarray(self.slots)[: self.count],
-            np.asarray(self.rows)[: self.count],
-            np.asarray(self.totals)[: self.count],
-        )
+        counts = np.bincount(self.slots[: self.count], minlength=self.queries.shape[0])
+        starts = np.append(0, counts.cumsum())
+        ends: cython.longlong[::1] = starts.copy()
+        rows: cython.longlong[::1] = np.empty(self.count, np.int64)
+        totals: cython.double[::1] = np.empty(self.count)
+        with cython.nogil:
+            for at in range(self.count):
+                to = ends[self.slots[at]]
+                rows[to], totals[to] = self.rows[at], self.totals[at]
+                ends[self.slots[at]] = to + 1
+        return starts, np.asarray(rows), np.asarray(totals)

@@ -38,7 +38,7 @@ class GrowingSet:
 
     def __init__(self, space: Space, random: JavaRandom) -> None:
         self._search = search = space.search
-        self._ruler = exact_distances(search.rows, search.rows, search.metric, search.ranges)
+        self._exact = exact_distances(search.rows, search.rows, search.metric, search.ranges)
         self.order = random.shuffled(np.arange(len(search.rows)))
         self.is_kept = np.zeros(len(search.rows), np.uint8)
         self.is_kept[self.order[0]] = 1  # nothing can predict the first row
@@ -87,7 +87,7 @@ class GrowingSet:
         """All the kept rows and their totals, for an arrival whose candidates fell short."""
         kept = np.flatnonzero(self.is_kept.view(bool))
         self._wasted += len(kept)
-        return kept, self._ruler.totals(row, kept)
+        return kept, self._exact.totals(row, kept)
 
     def _growth(self, kept: int) -> float:
         """A longer run shares the cost of indexing, but lists more rows that turn out not to

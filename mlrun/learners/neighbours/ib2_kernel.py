@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """IB2's decisions on a run of arriving rows."""
 
 import cython
@@ -19,8 +20,6 @@ def keep_mistakes(
     ends: cython.const[cython.longlong][::1] = candidates[2]
     rows: cython.const[cython.longlong][::1] = candidates[3]
     totals: cython.const[cython.double][::1] = candidates[4]
-    turn: cython.Py_ssize_t
-    at: cython.Py_ssize_t
     with cython.nogil:
         for turn in range(arrivals.shape[0]):
             judge: cython.Py_ssize_t = judges[turn]

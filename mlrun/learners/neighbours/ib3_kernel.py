@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """IB3's records of how often each kept row has predicted the class of a new one."""
 
 import cython
@@ -43,7 +44,6 @@ class AccuracyRecords:
 
     def accepted(self, rows: cython.const[cython.longlong][::1]) -> np.ndarray:
         found: cython.uchar[::1] = np.empty(rows.shape[0], np.uint8)
-        at: cython.Py_ssize_t
         for at in range(rows.shape[0]):
             found[at] = self.is_accepted(rows[at])
         return np.asarray(found).view(bool)
@@ -71,7 +71,6 @@ class AccuracyRecords:
     @cython.nogil
     @cython.exceptval(check=False)
     def count_class(self, row: cython.Py_ssize_t) -> cython.void:
-        label: cython.Py_ssize_t
         self.class_hits[self.classes[row]] += self.weights[row]
         self.seen += self.weights[row]
         for label in range(self.class_hits.shape[0]):
@@ -98,7 +97,6 @@ class AccuracyRecords:
     ) -> cython.Py_ssize_t:
         """Its place in `rows`, the earliest row on a tie; -1 if there is none."""
         best: cython.Py_ssize_t = -1
-        at: cython.Py_ssize_t
         for at in range(start, end):
             nearer: cython.bint = best < 0 or totals[at] < totals[best]
             ties: cython.bint = not nearer and totals[at] == totals[best] and rows[at] < rows[best]
@@ -120,7 +118,6 @@ class AccuracyRecords:
     ) -> cython.void:
         """Count the new row in the records of those as near as the one at `judge`, and drop the
         poor ones. Keep the new row unless that one predicts it."""
-        at: cython.Py_ssize_t
         for at in range(start, end):
             row: cython.Py_ssize_t = rows[at]
             if totals[at] <= totals[judge] and self.is_kept[row]:

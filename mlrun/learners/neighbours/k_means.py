@@ -113,10 +113,8 @@ class NearestCentre(Model):
 class KMeans:
     """Weighted points, prepared once for any number of k-means runs."""
 
-    def __init__(
-        self, attributes: tuple[Attribute, ...], points: np.ndarray, weights: np.ndarray
-    ) -> None:
-        self._hold(attributes, points)
+    def __init__(self, attributes: tuple[Attribute, ...], points: Any, weights: np.ndarray) -> None:
+        self.points = points
         self.weights = np.ascontiguousarray(weights)
         self._nominal = np.array([not attribute.is_numeric for attribute in attributes], bool)
         self._labels = self._nominal * np.array([max(len(a.labels), 1) for a in attributes], int)
@@ -134,7 +132,7 @@ class KMeans:
         return self.dense_points(chosen)
 
     def nearest(self, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each point's nearest centre, the first on a tie, and its distance."""
+        """Each point's nearest centre, the first on a tie, and its distance but for rounding."""
         members, bounds = self._unassigned()
         self._assign(centres, members, bounds)
         return members, bounds[0]
@@ -144,8 +142,7 @@ class KMeans:
         members, bounds = self._unassigned()
         while passes < most_passes:
             passes += 1
-            moves = self._assign_clear_cases(centres, members, bounds)
-            if not moves + self._assign(centres, members, bounds):
+            if not self._assign(centres, members, bounds):
                 break
             sizes = np.bincount(members, self.weights, len(centres))
             if not sizes.all():
@@ -162,9 +159,6 @@ class KMeans:
     def dense_points(self, rows: list[int]) -> np.ndarray:
         return self.points[rows]
 
-    def _hold(self, attributes: tuple[Attribute, ...], points: np.ndarray) -> None:
-        self.points: Any = np.ascontiguousarray(points)
-
     def _approach(self, centre: np.ndarray, squares: np.ndarray) -> None:
         k_means_kernel.update_min_distances(self.points, centre, self._firsts, squares)
 
@@ -175,6 +169,8 @@ class KMeans:
         return np.full(len(self.weights), -1), np.zeros((2, len(self.weights)))
 
     def _assign(self, centres: np.ndarray, members: np.ndarray, bounds: np.ndarray) -> int:
+        """Updates `members` and Hamerly's two `bounds`, and counts the points that moved."""
+        moves = self._assign_clear_cases(centres, members, bounds)
         by_column = np.ascontiguousarray(centres.T)
         jobs = available_jobs() if self.points.size * len(centres) > _THREADED_DIFFERENCES else 1
         size = len(self.points) // jobs + 1
@@ -186,12 +182,12 @@ class KMeans:
                 points, by_column, self._firsts, members[part], upper, lower
             )
 
-        return sum(thread_map(assign, range(0, len(self.points), size)))
+        return moves + sum(thread_map(assign, range(0, len(self.points), size)))
 
     def _assign_clear_cases(
         self, centres: np.ndarray, members: np.ndarray, bounds: np.ndarray
     ) -> int:
-        """In many dimensions a matrix product is much faster than `_assign`, which then skips
+        """In many dimensions a matrix product is much faster than the kernel, which then skips
         the points whose nearest centre rounding leaves in no doubt."""
         width = len(self._nominal)
         if width < _FEWEST_PRODUCT_COLUMNS or self._nominal.any() or len(centres) < 4:

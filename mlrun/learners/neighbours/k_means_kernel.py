@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """The steps of k-means on scaled points without missing values."""
 
 import cython
@@ -19,9 +20,6 @@ def assign(
     distance to its own centre is under the `lower` bound of that to any other (Hamerly, 2010)."""
     totals: cython.double[::1] = np.empty(by_column.shape[1])
     moves: cython.Py_ssize_t = 0
-    at: cython.Py_ssize_t
-    column: cython.Py_ssize_t
-    centre: cython.Py_ssize_t
     gap: cython.double
     with cython.nogil:
         for at in range(points.shape[0]):
@@ -57,8 +55,6 @@ def update_min_distances(
     squares: cython.double[::1],
 ) -> None:
     """Lower each point's squared distance to that from the centre, where this is nearer."""
-    at: cython.Py_ssize_t
-    column: cython.Py_ssize_t
     with cython.nogil:
         for at in range(points.shape[0]):
             total: cython.double = 0.0
@@ -78,8 +74,6 @@ def sum_by_cluster(
 ) -> None:
     """For each cluster, the weighted sums of its columns and the weight of each label. A nominal
     column's labels begin at `firsts`."""
-    at: cython.Py_ssize_t
-    column: cython.Py_ssize_t
     with cython.nogil:
         for at in range(points.shape[0]):
             cluster: cython.Py_ssize_t = clusters[at]

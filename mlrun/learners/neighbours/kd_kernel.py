@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """A k-d tree of mixed columns. Its points have no NaN; the first `numeric` columns are numeric,
 and in the others any two values that differ are 1 apart."""
 
@@ -59,7 +60,6 @@ class Tree:
         column: cython.Py_ssize_t = self.widest_column(start, stop)
         cut: cython.float = self.middle_value(start, stop, column)
         middle: cython.Py_ssize_t = start
-        at: cython.Py_ssize_t
         for at in range(start, stop):
             row: cython.longlong = self.order[at]
             self.order[at] = self.order[middle]
@@ -81,8 +81,6 @@ class Tree:
         step: cython.Py_ssize_t = (stop - start - 1) // self.sample.shape[0]
         best: cython.Py_ssize_t = 0
         widest: cython.double = 0.0
-        column: cython.Py_ssize_t
-        at: cython.Py_ssize_t
         for column in range(self.points.shape[1]):
             spread: cython.double = 0.0
             for at in range(self.sample.shape[0]):
@@ -101,7 +99,6 @@ class Tree:
     ) -> cython.float:
         """The sample's median, or the value before it where that is also the greatest."""
         count: cython.Py_ssize_t = self.sample.shape[0]
-        at: cython.Py_ssize_t
         to: cython.Py_ssize_t
         for at in range(count):
             value: cython.float = self.points[
@@ -121,8 +118,6 @@ class Tree:
     @cython.nogil
     @cython.exceptval(check=False)
     def enclose(self, leaf: cython.Py_ssize_t) -> cython.void:
-        at: cython.Py_ssize_t
-        column: cython.Py_ssize_t
         for at in range(self.spans[leaf, 0], self.spans[leaf, 1]):
             row: cython.Py_ssize_t = self.order[at]
             for column in range(self.points.shape[1]):
@@ -134,7 +129,6 @@ class Tree:
         """The leaf in which each point falls."""
         found = np.empty(points.shape[0], np.int64)
         own_leaves: cython.longlong[::1] = found
-        at: cython.Py_ssize_t
         with cython.nogil:
             for at in range(points.shape[0]):
                 node: cython.Py_ssize_t = 0
@@ -173,7 +167,6 @@ class Traversal:
         """Move to the next such leaf, and list the queries that reach it. 0 ends the walk."""
         count: cython.Py_ssize_t = 0
         farthest: cython.float = 0
-        slot: cython.Py_ssize_t
         with cython.nogil:
             for slot in range(self.gaps.shape[0]):
                 farthest = max(farthest, self.reach[slot])
@@ -194,7 +187,6 @@ class Traversal:
     def gap_of_all(self) -> cython.float:
         """From the box of the queries to that of the leaf."""
         total: cython.float = 0
-        column: cython.Py_ssize_t
         for column in range(self.low.shape[0]):
             gap: cython.float = max(
                 self.tree.low[self.leaf, column] - self.high[column],
@@ -212,8 +204,6 @@ class Traversal:
         count: cython.Py_ssize_t = self.gaps.shape[0]
         one: cython.float = 1
         zero: cython.float = 0
-        column: cython.Py_ssize_t
-        slot: cython.Py_ssize_t
         value: cython.float
         for slot in range(count):
             self.gaps[slot] = 0

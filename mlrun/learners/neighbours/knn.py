@@ -17,6 +17,7 @@ from mlrun.learners.neighbours.votes import (
     count_votes,
     outcome_unit,
     predict_by_votes,
+    predict_by_votings,
     prediction_shape,
 )
 from mlrun.spec.options import option
@@ -55,9 +56,8 @@ class KNearest(VotingLearner):
 
     def fit(self, train: Task, seed: int) -> "KNearestModel":
         self.check_distance(train)
-        return KNearestModel(
-            self, train, self._best_k(train) if self.choose_k else self.k_for(train)
-        )
+        k = self._best_k(train) if self.choose_k else self.k_for(train)
+        return KNearestModel(self, train, k)
 
     def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> "KNearestModel":
         """A k that was chosen stays."""
@@ -79,8 +79,7 @@ class KNearest(VotingLearner):
         ranges = space.search.ranges
         if not self.widens:  # widened by the row left out, they are those of all rows
             ranges = without_each_row(ranges, space.search.rows)
-        queries = space.own_rows(ranges)
-        return predict_by_votes(space, queries, [Voting(self.k_for(task), self.votes)])[:, 0]
+        return predict_by_votes(space, space.own_rows(ranges), Voting(self.k_for(task), self.votes))
 
     def predict_then_learn(self, task: Task, seed: int) -> np.ndarray:
         if self.choose_k:
@@ -108,10 +107,8 @@ class KNearest(VotingLearner):
         predicted: dict[int, np.ndarray] = {}
         for learner, votings in sharing.items():
             space = Space(learner, train)
-            each = predict_by_votes(
-                space, space.queries(features), list(votings.values())
-            ).swapaxes(0, 1)
-            predicted.update(zip(votings, each, strict=True))
+            each = predict_by_votings(space, space.queries(features), list(votings.values()))
+            predicted.update(zip(votings, each.swapaxes(0, 1), strict=True))
         return (Answers(predicted[at]) for at in range(len(variants)))
 
     def _best_k(self, train: Task) -> int:
@@ -122,12 +119,8 @@ class KNearest(VotingLearner):
         if unit_count(train) == 1:
             return 1
         train, excluded = _with_excluded_rows(train)
-        space, votings = (
-            Space(self, train),
-            [Voting(k + 1, self.votes) for k in range(self.k_for(train))],
-        )
-
-        unit = outcome_unit(train)
+        space, unit = Space(self, train), outcome_unit(train)
+        votings = [Voting(k + 1, self.votes) for k in range(self.k_for(train))]
 
         def errors(found: Neighbours) -> np.ndarray:
             row_counts = np.full(len(found.queries), float(len(train)))
@@ -155,8 +148,8 @@ class KNearest(VotingLearner):
         run = space.placed(run)
         ranges = widened_by(space.search.ranges, run, delay)
         excluded = np.column_stack([np.arange(start, stop), np.full(len(run), stop)])
-        votings = [Voting(self.k_for(seen), self.votes)]
-        return predict_by_votes(Space(self, seen), Queries(run, ranges, excluded), votings)[:, 0]
+        voting = Voting(self.k_for(seen), self.votes)
+        return predict_by_votes(Space(self, seen), Queries(run, ranges, excluded), voting)
 
 
 @stored("knn-model")

@@ -1,26 +1,8 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """Putting neighbours in order, which takes numpy's lexsort longer than finding them."""
 
 import cython
-import numpy as np
-
-
-def by_slot(
-    slots: cython.const[cython.int][::1],
-    rows: cython.const[cython.int][::1],
-    totals: cython.const[cython.double][::1],
-    starts: cython.const[cython.longlong][::1],
-    out_rows: cython.longlong[::1],
-    out_totals: cython.double[::1],
-) -> None:
-    """Move each slot's neighbours to its place from `starts` on."""
-    ends: cython.longlong[::1] = np.array(starts)
-    at: cython.Py_ssize_t
-    with cython.nogil:
-        for at in range(slots.shape[0]):
-            to: cython.Py_ssize_t = ends[slots[at]]
-            out_rows[to], out_totals[to] = rows[at], totals[at]
-            ends[slots[at]] = to + 1
 
 
 def nearest_first(
@@ -29,8 +11,6 @@ def nearest_first(
     totals: cython.double[::1],
 ) -> None:
     """Shell sort within each slot, by total and then by row."""
-    slot: cython.Py_ssize_t
-    at: cython.Py_ssize_t
     with cython.nogil:
         for slot in range(starts.shape[0] - 1):
             start: cython.Py_ssize_t = starts[slot]

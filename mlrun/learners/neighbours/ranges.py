@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlrun.data.table import Table
-from mlrun.learners.neighbours import ranges_kernel
+from mlrun.learners.neighbours.ranges_kernel import cover_rows
 from mlrun.learners.neighbours.storage import source_matrix, sparse_matrix, stays_sparse
 
 Cells = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -52,13 +52,6 @@ class Ranges(NamedTuple):
         high = np.concatenate([self.high, self.changes.high])[latest]
         return low, high, change_points.searchsorted(np.arange(query_count), "right")
 
-    def during(self, start: int, stop: int) -> "Ranges":
-        """For these queries alone, counted from 0."""
-        first, change_points = self.at(start), self.changes.queries
-        changes = self.changes.take((start < change_points) & (change_points < stop))
-        changes = changes._replace(queries=changes.queries - start)
-        return self._replace(low=first.low, high=first.high, changes=changes)
-
     def at(self, query: int) -> "Ranges":
         """The ranges that this query is measured by."""
         past = self.changes.take(self.changes.queries <= query)
@@ -77,7 +70,7 @@ def ranges_of(table: Table) -> Ranges:
         has_zero = _zero_counts(table) > 0
         low[has_zero], high[has_zero] = low[has_zero].clip(max=0), high[has_zero].clip(min=0)
     else:
-        ranges_kernel.cover_rows(source_matrix(table), np.sort(table.rows), low, high)
+        cover_rows(source_matrix(table), np.sort(table.rows), low, high)
     return Ranges(low, high)
 
 
@@ -87,10 +80,15 @@ def widened_by(ranges: Ranges, queries: Table, delay: int = 0) -> Ranges:
     rows, columns, values = _cells_where(
         queries, lambda values, at: (values < low[at]) | (values > high[at]), (low > 0) | (high < 0)
     )
-    after, widened = np.empty((2, len(rows))), np.empty(len(rows), np.uint8)
-    ranges_kernel.cover_cells(columns, values, low, high, after, widened)
-    changes = RangeChanges(rows + delay, columns, after[0], after[1])
-    return Ranges(ranges.low, ranges.high, changes.take(widened.view(bool)), not delay)
+    widening = []
+    after = np.empty((2, len(rows)))
+    for at, (column, value) in enumerate(zip(columns.tolist(), values.tolist(), strict=True)):
+        if not low[column] <= value <= high[column]:
+            low[column], high[column] = min(low[column], value), max(high[column], value)
+            after[:, at] = low[column], high[column]
+            widening.append(at)
+    changes = RangeChanges(rows + delay, columns, *after).take(np.array(widening, np.int64))
+    return Ranges(ranges.low, ranges.high, changes, hold_queries=not delay)
 
 
 def without_each_row(ranges: Ranges, table: Table) -> Ranges:

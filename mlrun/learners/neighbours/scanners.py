@@ -1,6 +1,6 @@
-"""The three search algorithms: brute force, k-d tree and sparse. All give the same neighbours."""
+"""The search algorithms: brute force, k-d tree and inverted index. All find the same rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -27,6 +27,9 @@ _WIDE_LEAF_ROWS = 2048
 _WIDE_COLUMNS = 128
 _SHORTEST_RUN = 16
 _LEAST_KEPT_SPREAD = 0.8
+# Below these, an index costs more than it saves.
+_FEWEST_QUERIES = 4
+_FEWEST_DIFFERENCES = 100_000
 
 
 def exact_distances(rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> ExactDistances:
@@ -35,20 +38,60 @@ def exact_distances(rows: Table, queries: Table, metric: Metric, ranges: Ranges)
     return ExactDistances(*sides, ranges.states(len(queries)), *metric, sparse)
 
 
+def scanners(
+    rows: Table, queries: Table, metric: Metric, ranges: Ranges, wanted: np.ndarray, k: int
+) -> Iterator[tuple["Scanner", np.ndarray]]:
+    """Scanners for the `wanted` queries, each with its share in the order in which it is best
+    taken. Each is built only when it is asked for."""
+    if stays_sparse(rows):
+        yield SparseScanner(rows, queries, metric, ranges), wanted
+        return
+    exact, count = exact_distances(rows, queries, metric, ranges), len(queries)
+    differences = count * len(rows) * len(metric.kinds)
+    if count < _FEWEST_QUERIES or differences < _FEWEST_DIFFERENCES or 3 * k > len(rows):
+        yield PlainScanner(exact), wanted
+        return
+    low, high, states = ranges.states(count)
+    for run in np.split(wanted, _run_starts(rows, metric, low, high, states[wanted])):
+        own = slice(states[run[0]], states[run[-1]] + 1)
+        with np.errstate(all="ignore"):
+            frame = Coordinates(rows, metric, low[own], high[own], ranges.hold_queries)
+            scanner = TreeScanner(rows, queries, metric, frame, exact)
+        yield scanner, scanner.by_leaf(run)
+
+
+def _run_starts(
+    rows: Table, metric: Metric, low: np.ndarray, high: np.ndarray, states: np.ndarray
+) -> list[int]:
+    """The queries at which a new tree is built. A tree's bounds are scaled by the widest ranges of
+    its queries, so they would rule out little for those before a great widening."""
+    if len(low) == 1:
+        return []
+    is_scaled = metric.kinds == SCALED
+    with np.errstate(all="ignore"):
+        steps = np.diff(source_matrix(rows)[sample_of(rows).rows][:, is_scaled], axis=0)
+        spreads = np.nansum(np.abs(steps), axis=0) / len(steps) / (high - low)[:, is_scaled]
+        totals = np.nansum(spreads**2, axis=1)
+    starts = [0]
+    for query in (np.flatnonzero(np.diff(states)) + 1).tolist():
+        if totals[states[query]] < _LEAST_KEPT_SPREAD * totals[states[starts[-1]]]:
+            start = max(query, starts[-1] + _SHORTEST_RUN)
+            if start >= len(states):
+                break
+            starts.append(start)
+    return starts[1:]
+
+
 class PlainScanner:
     """Measures every pair, which is quickest for few pairs or where most rows are wanted."""
 
     batch_size = 256
 
-    def __init__(self, rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> None:
-        self._ruler = exact_distances(rows, queries, metric, ranges)
-
-    def arranged(self, queries: np.ndarray) -> np.ndarray:
-        """The queries in the order in which they are best taken."""
-        return queries
+    def __init__(self, exact: ExactDistances) -> None:
+        self._exact = exact
 
     def collect(self, queries: np.ndarray, new_collector: NewCollector) -> Collector:
-        collector = new_collector(self._ruler)
+        collector = new_collector(self._exact)
         collector.scan_all()
         return collector
 
@@ -57,36 +100,30 @@ class TreeScanner:
     """A k-d tree whose leaves are tiles. Where the tree can rule out nothing, as in many
     dimensions, this is a blocked matrix product."""
 
-    def __init__(self, rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> None:
-        self._ruler = exact_distances(rows, queries, metric, ranges)
-        low, high, _ = ranges.states(len(queries))
-        frame = Coordinates(rows, metric, low, high, ranges.hold_queries)
+    def __init__(
+        self, rows: Table, queries: Table, metric: Metric, frame: Coordinates, exact: ExactDistances
+    ) -> None:
+        self._exact = exact
         wide = len(frame.columns) > _WIDE_COLUMNS
         self.batch_size, self._leaf_rows = (512, _WIDE_LEAF_ROWS) if wide else (_BATCH, _LEAF_ROWS)
-        tree_points = TreePoints(
-            frame, 1 if metric.power < 2 else 2, needed=len(rows) > self._leaf_rows
-        )
+        tiles = AbsoluteTiles if metric.power < 2 else SquaredTiles
+        tree_points = TreePoints(frame, tiles.power, needed=len(rows) > self._leaf_rows)
         self._tree = Tree(tree_points.of_rows(rows), tree_points.numeric, self._leaf_rows)
         self._order, self._spans = np.asarray(self._tree.order), np.asarray(self._tree.spans)
         self._queries, self._points = queries, tree_points.of_queries(queries)
         self._own_leaves = self._tree.own_leaves(self._points)
-        ordered = rows.take(self._order)
-        self._tiles = (
-            AbsoluteTiles(frame, ordered)
-            if metric.power < 2
-            else SquaredTiles(frame, ordered, queries)
-        )
+        self._tiles = tiles(frame, rows.take(self._order), queries)
         # Hölder's inequality turns a total at the metric's power into one at the tiles'.
         width = len(metric.kinds)
         self._exponent = self._tiles.power / metric.power
         self._stretch = (1 + self._tiles.error) * width ** max(1 - self._exponent, 0)
         self._floor = width * 1e-12**self._tiles.power  # the exact totals are rounded too
 
-    def arranged(self, queries: np.ndarray) -> np.ndarray:
+    def by_leaf(self, queries: np.ndarray) -> np.ndarray:
         return queries[self._spans[self._own_leaves[queries], 0].argsort(kind="stable")]
 
     def collect(self, queries: np.ndarray, new_collector: NewCollector) -> Collector:
-        collector = new_collector(self._ruler)
+        collector = new_collector(self._exact)
         prepared, sizes = self._tiles.prepare(self._queries.take(queries))
         collector.allow_for(self._stretch, self._exponent, self._tiles.error * sizes + self._floor)
         space = np.empty(len(queries) * self._leaf_rows, np.float32)
@@ -119,9 +156,6 @@ class SparseScanner:
         self._by_column = compressed(sparse_matrix(rows).tocsc())
         self._rows, self._states = np.arange(len(rows)), np.zeros(len(queries), np.int64)
 
-    def arranged(self, queries: np.ndarray) -> np.ndarray:
-        return queries
-
     def collect(self, queries: np.ndarray, new_collector: NewCollector) -> Collector:
         """Wide ranges are too many to keep for each query, so one set is changed in place."""
         low, high, *_ = self._ranges.at(queries[0])
@@ -149,21 +183,3 @@ class SparseScanner:
 
 
 Scanner = PlainScanner | TreeScanner | SparseScanner
-
-
-def steady_runs(rows: Table, metric: Metric, ranges: Ranges, query_count: int) -> list[int]:
-    """Where to start each run of queries that shares a tree. Its bounds are scaled by the run's
-    widest ranges, so they would rule out little for the queries before a great widening."""
-    low, high, states = ranges.states(query_count)
-    steps = np.diff(source_matrix(rows)[sample_of(rows).rows][:, metric.kinds == SCALED], axis=0)
-    spreads = (
-        np.nansum(np.abs(steps), axis=0) / len(steps) / (high - low)[:, metric.kinds == SCALED]
-    )
-    totals = np.nansum(spreads**2, axis=1)
-    starts = [0]
-    for query in (np.flatnonzero(np.diff(states)) + 1).tolist():
-        if totals[states[query]] < _LEAST_KEPT_SPREAD * totals[states[starts[-1]]]:
-            starts.append(max(query, starts[-1] + _SHORTEST_RUN))
-            if starts[-1] >= query_count:
-                return starts[:-1]
-    return starts

@@ -1,31 +1,25 @@
 """The nearest rows of a table, found exactly and without a whole distance matrix."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from mlrun.data.table import Table
-from mlrun.learners.neighbours import order_kernel
 from mlrun.learners.neighbours.exact_kernel import Collector
 from mlrun.learners.neighbours.metric import Metric
+from mlrun.learners.neighbours.order_kernel import nearest_first
 from mlrun.learners.neighbours.ranges import Ranges, ranges_of
-from mlrun.learners.neighbours.scanners import (
-    PlainScanner,
-    Scanner,
-    SparseScanner,
-    TreeScanner,
-    steady_runs,
-)
+from mlrun.learners.neighbours.scanners import Scanner, scanners
 from mlrun.learners.neighbours.storage import source_matrix, stays_sparse
 from mlrun.support.threads import thread_map
 
+Result = TypeVar("Result")
+
 _BATCH_NEIGHBOURS = 2**18
-# Below these, an index costs more than it saves.
-_FEWEST_QUERIES = 4
-_FEWEST_DIFFERENCES = 100_000
 
 
 class Neighbours(NamedTuple):
@@ -47,13 +41,6 @@ class Queries(NamedTuple):
     """For each query, the start and the end of a run of rows that cannot be its neighbours."""
     extra_keys: np.ndarray | None = None
     """Equal queries are searched once. If rows are excluded, they must also be equal in these."""
-
-    def during(self, start: int, stop: int) -> "Queries":
-        excluded, extra_keys = (
-            None if each is None else each[start:stop] for each in (self.excluded, self.extra_keys)
-        )
-        ranges = self.ranges.during(start, stop) if self.ranges else None
-        return Queries(self.table.take(np.arange(start, stop)), ranges, excluded, extra_keys)
 
 
 class Search:
@@ -101,20 +88,12 @@ class Search:
 
     def around(self, query: Queries, k: int) -> Neighbours:
         """The neighbours of one query."""
-        only = np.zeros(1, np.int64)
-        scanner, excluded = self._scanner(query, k), np.zeros((1, 2), np.int64)
-        return _neighbours(*next(self._collected(scanner, only, excluded, k)), ordered=True)
+        return next(self._map(_sorted, query, np.arange(1), k))
 
     def within(self, queries: Queries, limits: np.ndarray) -> Neighbours:
         """Every row whose total is at most the query's limit. Neither queries nor rows come in
         any given order."""
-        scanner, excluded = self._scanner(queries, 1), _excluded(queries)
-        arranged = scanner.arranged(np.arange(len(limits)))
-        parts = [
-            _neighbours(*collected, ordered=False)
-            for batch in _batches(arranged, scanner.batch_size)
-            for collected in self._collected(scanner, batch, excluded, 0, limits)
-        ]
+        parts = list(self._map(lambda found: found, queries, np.arange(len(limits)), 0, limits))
         order, _, rows, totals = map(np.concatenate, zip(*parts, strict=True))
         counts = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
         return Neighbours(order, counts.cumsum(), rows, totals)
@@ -129,106 +108,62 @@ class Search:
     ) -> np.ndarray:
         """For each query an array of this shape, which `summary` makes from batches of neighbours,
         on several threads. Unless `ordered`, a query's neighbours come in no given order."""
-        count = len(queries.table)
-        results = np.empty((count, *shape))
-        starts = self._run_starts(queries, k) if count else []
-        for start, stop in pairwise([*starts, count]):
-            run = queries if stop - start == count else queries.during(start, stop)
+        own = np.arange(len(queries.table))
+        results = np.empty((len(own), *shape))
+        if not len(own):
+            return results
+        duplicate_of = own if stays_sparse(self.rows) else _first_duplicates(queries)
 
-            def renumbered(found: Neighbours, start: int = start) -> np.ndarray:
-                return summary(found._replace(queries=found.queries + start))
+        def record(found: Neighbours) -> None:
+            results[found.queries] = summary(_sorted(found) if ordered else found)
 
-            self._summarise_run(run, k, renumbered, ordered, results[start:stop])
-        return results
-
-    def _summarise_run(
-        self,
-        queries: Queries,
-        k: int,
-        summary: Callable[[Neighbours], np.ndarray],
-        ordered: bool,
-        results: np.ndarray,
-    ) -> None:
-        scanner, own = self._scanner(queries, k), np.arange(len(results))
-        duplicate_of = own if isinstance(scanner, SparseScanner) else _first_duplicates(queries)
-        distinct = scanner.arranged(own[duplicate_of == own])
-        excluded = _excluded(queries)
-        size = max(1, min(scanner.batch_size, _BATCH_NEIGHBOURS // min(k, len(self.rows))))
-
-        def work(batch: np.ndarray) -> None:
-            for part, collector in self._collected(scanner, batch, excluded, k):
-                results[part] = summary(_neighbours(part, collector, ordered))
-
-        for _ in thread_map(work, _batches(distinct, size)):
+        for _ in self._map(record, queries, own[duplicate_of == own], k):
             pass
         results[duplicate_of != own] = results[duplicate_of[duplicate_of != own]]
+        return results
 
-    def _method(self, queries: Queries, k: int) -> type[Scanner]:
-        if stays_sparse(self.rows):
-            return SparseScanner
-        count, rows = len(queries.table), len(self.rows)
-        few = count < _FEWEST_QUERIES or count * rows * len(self.metric.kinds) < _FEWEST_DIFFERENCES
-        return PlainScanner if few or 3 * k > rows else TreeScanner
-
-    def _run_starts(self, queries: Queries, k: int) -> list[int]:
-        if self._method(queries, k) is not TreeScanner or not queries.ranges:
-            return [0]
-        with np.errstate(all="ignore"):
-            return steady_runs(self.rows, self.metric, queries.ranges, len(queries.table))
-
-    def _scanner(self, queries: Queries, k: int) -> Scanner:
-        ranges = queries.ranges or self.ranges
-        with np.errstate(all="ignore"):
-            return self._method(queries, k)(self.rows, queries.table, self.metric, ranges)
-
-    def _collected(
+    def _map(
         self,
-        scanner: Scanner,
-        batch: np.ndarray,
-        excluded: np.ndarray,
+        work: Callable[[Neighbours], Result],
+        queries: Queries,
+        wanted: np.ndarray,
         k: int,
         limits: np.ndarray | None = None,
-    ) -> Iterator[tuple[np.ndarray, Collector]]:
-        """Where ties make a batch's neighbours too many to hold, it is taken in parts."""
-        rows = len(self.rows)
-        capacity = 2 * min(len(batch) * rows, max(rows, 2 * _BATCH_NEIGHBOURS)) + 1
-        new = partial(
-            Collector,
-            queries=batch,
-            excluded=excluded,
-            k=k * (k < rows),
-            capacity=capacity,
-            limits=limits,
-        )
-        with np.errstate(all="ignore"):  # a distance may overflow, and is then the greatest
-            collector = scanner.collect(batch, new)
-        if not collector.overflowed:
-            yield batch, collector
-            return
-        del collector
-        for part in np.array_split(batch, min(len(batch), 8)):
-            yield from self._collected(scanner, part, excluded, k, limits)
+    ) -> Iterator[Result]:
+        """`work` on the unsorted neighbours of the `wanted` queries, a batch at a time."""
+        rows, excluded = len(self.rows), queries.excluded
+        if excluded is None:
+            excluded = np.zeros((len(queries.table), 2), np.int64)
+        new_collector = partial(Collector, excluded=excluded, k=k * (k < rows), limits=limits)
+
+        def scan(scanner: Scanner, batch: np.ndarray) -> list[Result]:
+            return [work(found) for found in _collected(scanner, batch, new_collector, rows)]
+
+        ranges = queries.ranges or self.ranges
+        largest_batch = _BATCH_NEIGHBOURS // min(k or 1, rows)
+        for scanner, share in scanners(self.rows, queries.table, self.metric, ranges, wanted, k):
+            size = max(1, min(scanner.batch_size, largest_batch))
+            batches = np.array_split(share, math.ceil(len(share) / size))
+            yield from chain.from_iterable(thread_map(partial(scan, scanner), batches))
 
 
-def _excluded(queries: Queries) -> np.ndarray:
-    return (
-        np.zeros((len(queries.table), 2), np.int64)
-        if queries.excluded is None
-        else queries.excluded
-    )
+def _collected(
+    scanner: Scanner, batch: np.ndarray, new_collector: Callable[..., Collector], rows: int
+) -> Iterator[Neighbours]:
+    """Where ties make a batch's neighbours too many to hold, it is taken in parts."""
+    capacity = 2 * min(len(batch) * rows, max(rows, 2 * _BATCH_NEIGHBOURS)) + 1
+    with np.errstate(all="ignore"):  # a distance may overflow, and is then the greatest
+        collector = scanner.collect(batch, partial(new_collector, queries=batch, capacity=capacity))
+    if not collector.overflowed:
+        yield Neighbours(batch, *collector.found())
+        return
+    del collector
+    for part in np.array_split(batch, min(len(batch), 8)):
+        yield from _collected(scanner, part, new_collector, rows)
 
 
-def _batches(queries: np.ndarray, size: int) -> list[np.ndarray]:
-    return np.array_split(queries, -(-len(queries) // size))
-
-
-def _neighbours(queries: np.ndarray, collector: Collector, ordered: bool) -> Neighbours:
-    slots, rows, totals = collector.found()
-    starts = np.append(0, np.bincount(slots, minlength=len(queries)).cumsum())
-    found = Neighbours(queries, starts, np.empty(len(rows), np.int64), np.empty(len(rows)))
-    order_kernel.by_slot(slots, rows, totals, starts, found.rows, found.totals)
-    if ordered:
-        order_kernel.nearest_first(starts, found.rows, found.totals)
+def _sorted(found: Neighbours) -> Neighbours:
+    nearest_first(found.starts, found.rows, found.totals)
     return found
 
 

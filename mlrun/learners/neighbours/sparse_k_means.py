@@ -14,11 +14,12 @@ _DISTANCES_AT_ONCE = 2**18
 class SparseKMeans(KMeans):
     """The points are a CSR array, and the centres are dense."""
 
+    def __init__(self, attributes: tuple[Attribute, ...], points: Any, weights: np.ndarray) -> None:
+        super().__init__(attributes, points, weights)
+        self._space = SparsePoints(attributes, points)
+
     def dense_points(self, rows: list[int]) -> np.ndarray:
         return self.points[rows].toarray()
-
-    def _hold(self, attributes: tuple[Attribute, ...], points: Any) -> None:
-        self.points, self._space = points, SparsePoints(attributes, points)
 
     def _approach(self, centre: np.ndarray, squares: np.ndarray) -> None:
         found = self._space.squares_to(self._space.encode(centre[None]), slice(None))
@@ -33,11 +34,6 @@ class SparseKMeans(KMeans):
             squares = self._space.squares_to(vectors, part)
             members[part], bounds[0, part] = squares.argmin(axis=1), np.sqrt(squares.min(axis=1))
         return int(np.count_nonzero(members != before))
-
-    def _assign_clear_cases(
-        self, centres: np.ndarray, members: np.ndarray, bounds: np.ndarray
-    ) -> int:
-        return 0
 
     def _centres(self, members: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         return self._space.centres(self._space.sums(members, self.weights, len(sizes)), sizes)

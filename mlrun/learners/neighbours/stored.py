@@ -8,6 +8,7 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.learners.columns import cell_text
 from mlrun.learners.neighbours.search import Neighbours
 from mlrun.learners.neighbours.space import DistanceLearner, Space
 from mlrun.learners.neighbours.votes import Votes, Voting, predict_by_votes, vote_weights
@@ -62,17 +63,11 @@ class NeighboursModel(Model, Record):
                 columns.append(["..."] * len(column))
                 break
             columns.append(column)
-        ties = (
-            f" (k is {self.k}, and rows tie for the last place)" if len(found.rows) > self.k else ""
-        )
-        nearest = (
-            f"{len(found.rows):,} nearest stored rows"
-            if len(found.rows) > 1
-            else "nearest stored row"
-        )
-        lines = [f"The {nearest}{ties}:"]
-        lines.append(aligned(zip(*columns, strict=True), ">><"))
-        if rest := len(found.rows) - len(shown):
+        count = len(found.rows)
+        nearest = f"{count:,} nearest stored rows" if count > 1 else "nearest stored row"
+        ties = f" (k is {self.k}, and rows tie for the last place)" if count > self.k else ""
+        lines = [f"The {nearest}{ties}:", aligned(zip(*columns, strict=True), ">><")]
+        if rest := count - len(shown):
             lines.append(f"and {rest:,} more")
         return "\n".join(lines)
 
@@ -81,8 +76,8 @@ class VotingModel(NeighboursModel):
     learner: VotingLearner
 
     def predict(self, features: Table) -> np.ndarray:
-        votings = [Voting(self.k, self.learner.votes)]
-        return predict_by_votes(self.space, self.space.queries(features), votings)[:, 0]
+        voting = Voting(self.k, self.learner.votes)
+        return predict_by_votes(self.space, self.space.queries(features), voting)
 
     def explain(self, row: Table) -> str:
         found = self.space.search.around(self.space.queries(row), self.k)
@@ -99,10 +94,7 @@ class VotingModel(NeighboursModel):
 
 def _written(attribute: Attribute, values: np.ndarray) -> list[str]:
     def cell(value: float) -> str:
-        if np.isnan(value):
-            return "?"
-        if attribute.type == "date":
-            return str(np.datetime64(int(value), "ms").astype("datetime64[s]"))
-        return significant(value, 6) if attribute.is_numeric else attribute.labels[int(value)]
+        is_number = attribute.type == "numeric" and not np.isnan(value)
+        return significant(value, 6) if is_number else cell_text(attribute, value)
 
     return [attribute.name, *map(cell, values)]

@@ -63,7 +63,7 @@ class AbsoluteTiles:
 
     power = 1
 
-    def __init__(self, frame: Coordinates, rows: Table) -> None:
+    def __init__(self, frame: Coordinates, rows: Table, queries: Table) -> None:
         self._frame = frame
         self._by_column = np.ascontiguousarray(frame.points(rows).T)
         self.error = _rounding_error(len(frame.columns))

@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """Single-precision copies of rows, and lower bounds of the distances between them."""
 
 import cython
@@ -14,8 +15,6 @@ def place(
     out: cython.float[:, ::1],
 ) -> None:
     """Centre, scale and clip these columns into the first ones of `out`. NaN stays NaN."""
-    i: cython.Py_ssize_t
-    j: cython.Py_ssize_t
     with cython.nogil:
         for i in range(rows.shape[0]):
             row: cython.Py_ssize_t = rows[i]
@@ -35,9 +34,6 @@ def absolute_bounds(
 ) -> None:
     """The sums of absolute differences from the rows at `start` and after. They cover the first
     columns, whose ranges are `low` and `high`."""
-    i: cython.Py_ssize_t
-    j: cython.Py_ssize_t
-    column: cython.Py_ssize_t
     b: cython.float
     gap: cython.float
     with cython.nogil:
@@ -69,9 +65,6 @@ def add_mismatches(
     out: cython.float[:, ::1],
 ) -> None:
     """Add 1 for each label that differs from that of the rows at `start` and after."""
-    i: cython.Py_ssize_t
-    j: cython.Py_ssize_t
-    column: cython.Py_ssize_t
     one: cython.float = 1
     zero: cython.float = 0
     with cython.nogil:
@@ -90,8 +83,6 @@ def indicate(
     out: cython.float[:, ::1],
 ) -> None:
     """Mark each known label, among the `counts` places that its column has from `firsts` on."""
-    i: cython.Py_ssize_t
-    j: cython.Py_ssize_t
     with cython.nogil:
         for i in range(labels.shape[0]):
             for j in range(labels.shape[1]):

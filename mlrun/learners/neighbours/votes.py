@@ -42,7 +42,11 @@ def outcome_unit(task: Task) -> float:
     return float(2.0 ** -np.frexp(np.abs(task.outcomes).max())[1].clip(-1000, 1000))
 
 
-def predict_by_votes(space: Space, queries: Queries, votings: Sequence[Voting]) -> np.ndarray:
+def predict_by_votes(space: Space, queries: Queries, voting: Voting) -> np.ndarray:
+    return predict_by_votings(space, queries, [voting])[:, 0]
+
+
+def predict_by_votings(space: Space, queries: Queries, votings: Sequence[Voting]) -> np.ndarray:
     """Predictions by query and voting, from one search."""
     row_counts = np.full(len(queries.table), float(len(space.train)))
     if queries.excluded is not None:

@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """Adding up the neighbours' votes, nearest first. Weka's ties depend on that order."""
 
 import cython
@@ -11,7 +12,6 @@ def ends_at(
     ends: cython.longlong[::1],
 ) -> None:
     """Where each query's k nearest rows end, with those that tie with the last."""
-    query: cython.Py_ssize_t
     with cython.nogil:
         for query in range(ends.shape[0]):
             end: cython.Py_ssize_t = min(starts[query] + k, starts[query + 1])
@@ -29,8 +29,6 @@ def class_shares(
     out: cython.double[:, :],
 ) -> None:
     """Each class starts with one vote divided by the number of training rows."""
-    query: cython.Py_ssize_t
-    at: cython.Py_ssize_t
     with cython.nogil:
         for query in range(ends.shape[0]):
             total: cython.double = out.shape[1] / row_counts[query]
@@ -53,8 +51,6 @@ def means(
     out: cython.double[:],
 ) -> None:
     """The rows' weights stand in for votes that are all 0."""
-    query: cython.Py_ssize_t
-    at: cython.Py_ssize_t
     with cython.nogil:
         for query in range(ends.shape[0]):
             total: cython.double = 0.0
