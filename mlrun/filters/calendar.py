@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.table import Table
+from mlrun.data.retyping import distinct
+from mlrun.data.table import Table, spread
 from mlrun.data.task import Task
-from mlrun.filters.cells import replace_columns
 from mlrun.filters.column_filter import ColumnFilter
-from mlrun.filters.filter import Transform, filters, fitted
+from mlrun.filters.filter import Transform, filters
+from mlrun.filters.replacing import Replacement, replaced
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
@@ -36,26 +37,17 @@ _FARTHEST_MILLISECONDS = 2.0**62
 
 
 @stored("calendar-parts")
-@dataclass(frozen=True, eq=False)
-class CalendarParts(Transform):
-    columns: tuple[int, ...]
-    names: tuple[str, ...]
-    parts: tuple[tuple[Part, ...], ...]
-    """For each column, the parts that replace it."""
+@dataclass(frozen=True)
+class CalendarParts(Replacement):
+    parts: tuple[Part, ...]
 
-    def apply(self, features: Table) -> Table:
-        tables = {}
-        for column, parts in zip(self.columns, self.parts, strict=True):
-            date, values = features.attributes[column], features.column(column)
-            cells = np.column_stack([_part_of(values, part) for part in parts])
-            tables[column] = Table([_attribute(date, part) for part in parts], cells)
-        return replace_columns(features, tables)
+    def table(self, features: Table) -> Table:
+        date, values = features.attributes[self.column], features.column(self.column)
+        cells = np.array([_part_of(values, part) for part in self.parts]).T
+        return Table([_attribute(date, part) for part in self.parts], cells)
 
     def describe(self) -> str:
-        return "\n".join(
-            f"Calendar parts of {one_line(name)}: {listed(parts)}."
-            for name, parts in zip(self.names, self.parts, strict=True)
-        )
+        return f"Calendar parts of {one_line(self.name)}: {listed(self.parts)}."
 
 
 @filters.register("calendar")
@@ -69,24 +61,27 @@ class Calendar(ColumnFilter):
         "month, day, day-of-year and hour that vary.",
     )
 
-    def fit(self, train: Task, seed: int) -> tuple[CalendarParts, Task]:
-        columns = tuple(self.chosen(train, ("date",)).tolist())
-        if not columns:
+    def fit(self, train: Task, seed: int) -> tuple[Transform, Task]:
+        if not (columns := self.chosen(train, ("date",)).tolist()):
             raise MlrunError(
                 "calendar found no date column.", "See how each column was read: mlrun describe."
             )
-        names = tuple(train.features.attributes[column].name for column in columns)
-        parts = tuple(
-            tuple(dict.fromkeys(self.parts)) or _varying_parts(train.features.column(column))
-            for column in columns
-        )
-        return fitted(CalendarParts(columns, names, parts), train)
+        return replaced((self._parts(train.features, at) for at in columns), train)
+
+    def _parts(self, features: Table, column: int) -> CalendarParts:
+        parts = tuple(dict.fromkeys(self.parts)) or _varying_parts(features.column(column))
+        return CalendarParts(column, features.attributes[column].name, parts)
 
 
 def _varying_parts(milliseconds: np.ndarray) -> tuple[Part, ...]:
-    known = milliseconds[~np.isnan(milliseconds)]
+    known = distinct(milliseconds)
     usual: tuple[Part, ...] = ("weekday", "month", "day", "day-of-year", "hour")
-    return "date", *(part for part in usual if len(known) and np.ptp(_part_of(known, part)))
+
+    def varies(part: Part) -> bool:
+        """A few of the dates usually tell."""
+        return any(np.ptp(_part_of(dates, part)) for dates in (spread(known, 100), known))
+
+    return "date", *(part for part in usual if len(known) and varies(part))
 
 
 def _attribute(date: Attribute, part: Part) -> Attribute:

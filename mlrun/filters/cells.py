@@ -103,6 +103,14 @@ def _coordinate_attributes(name: str, number: int, count: int, side: int) -> tup
     )
 
 
+def numbers_and_labels(features: Table, without: int | None = None) -> Table:
+    """The columns that are neither texts nor pictures, less the one at `without`."""
+    columns = enumerate(features.attributes)
+    return features.select(
+        [at for at, each in columns if at != without and not each.is_unstructured]
+    )
+
+
 def missing_cells(features: Table) -> tuple[np.ndarray, np.ndarray]:
     """The row and the column of each missing cell."""
     if not features.source.derived(_has_missing):

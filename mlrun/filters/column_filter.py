@@ -77,6 +77,18 @@ class RangeFilter(ColumnFilter):
             return [at + 1 for at in pick_columns(layout, as_ranges(self.columns))]
 
 
+def label_codes(attribute: Attribute, choices: Sequence[str], user: str) -> list[int]:
+    """Labels are chosen as columns are: by name, by position from 1, or by range."""
+    try:
+        return pick_columns(list(map(Attribute, attribute.labels)), choices)
+    except MlrunError:
+        offered = (f"{at} {label}" for at, label in enumerate(attribute.labels, 1))
+        raise MlrunError(
+            f"{user}: '{listed(choices)}' is no label of '{attribute.name}'.",
+            f"Give their names or positions: {listed(offered)}.",
+        ) from None
+
+
 def _positions(train: Task, choice: str) -> list[int]:
     attributes = train.features.attributes
     if not positions_of(choice, [each.name for each in attributes]):

@@ -5,9 +5,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from mlrun.data.attribute import Attribute
-from mlrun.data.columns import pick_column, pick_columns
+from mlrun.data.columns import pick_column
 from mlrun.data.task import Task
+from mlrun.filters.column_filter import label_codes
 from mlrun.filters.filter import Chain, Filter, Transform, filters, fitted, kept_rows
 from mlrun.filters.numbering import column_numbers
 from mlrun.filters.to_nominal import Labelling
@@ -44,7 +44,7 @@ class DropMatching(Filter):
         if attribute.is_unstructured:
             held = "text" if attribute.type == "string" else "pictures"
             raise MlrunError(f"{self.name}: '{attribute.name}' is {held}, not numbers or labels.")
-        codes = self._codes(attribute) if attribute.is_nominal else []
+        codes = label_codes(attribute, self.labels, self.name) if attribute.is_nominal else []
         matches = np.isin(values, codes) if attribute.is_nominal else values < self.below
         is_kept = np.where(np.isnan(values), not self.missing, matches == self.invert)
         summary, train = kept_rows(train, np.flatnonzero(is_kept))
@@ -68,13 +68,3 @@ class DropMatching(Filter):
                 f"The columns are: {listed(offered)}.",
             )
         return numbers.index(number)
-
-    def _codes(self, attribute: Attribute) -> list[int]:
-        try:
-            return pick_columns(list(map(Attribute, attribute.labels)), self.labels)
-        except MlrunError:
-            offered = (f"{at} {label}" for at, label in enumerate(attribute.labels, 1))
-            raise MlrunError(
-                f"{self.name}: {listed(self.labels)} is no label of '{attribute.name}'.",
-                f"Give their names or positions: {listed(offered)}.",
-            ) from None

@@ -9,11 +9,12 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.per_label import per_label
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.filters.cells import coordinates, replace_columns
+from mlrun.filters.cells import coordinates
 from mlrun.filters.column_filter import ColumnFilter
-from mlrun.filters.filter import Transform, filters, fitted
+from mlrun.filters.filter import Transform, filters
 from mlrun.filters.networks.network import Input, Network, find_network
 from mlrun.filters.networks.vectors import vectors_of
+from mlrun.filters.replacing import Replacement, replaced
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
@@ -23,10 +24,8 @@ DEFAULT_NETWORKS = {"text": "Xenova/all-MiniLM-L6-v2", "pictures": "facebook/din
 
 
 @stored("embedded-column")
-@dataclass(frozen=True, eq=False)
-class EmbeddedColumn:
-    column: int
-    name: str
+@dataclass(frozen=True)
+class EmbeddedColumn(Replacement):
     network: Network
     size: int | None
     width: int
@@ -37,22 +36,8 @@ class EmbeddedColumn:
             vectors = per_label(vectors_of, attribute, self.network, self.size)
         return coordinates(attribute, vectors, features.column(self.column))
 
-
-@stored("embedded-columns")
-@dataclass(frozen=True, eq=False)
-class EmbeddedColumns(Transform):
-    columns: tuple[EmbeddedColumn, ...]
-
-    def apply(self, features: Table) -> Table:
-        return replace_columns(
-            features, {each.column: each.table(features) for each in self.columns}
-        )
-
     def describe(self) -> str:
-        return "\n".join(
-            f"Embedded {one_line(each.name)} as {each.width} numbers with {each.network}."
-            for each in self.columns
-        )
+        return f"Embedded {one_line(self.name)} as {self.width} numbers with {self.network}."
 
 
 @filters.register("embed")
@@ -79,7 +64,7 @@ class Embed(ColumnFilter):
         at_most=1024,
     )
 
-    def fit(self, train: Task, seed: int) -> tuple[EmbeddedColumns, Task]:
+    def fit(self, train: Task, seed: int) -> tuple[Transform, Task]:
         # Short texts that repeat may have been read as labels, whose codes are then the texts'.
         types = ("string", "picture", "nominal") if self.columns else ("string", "picture")
         attributes = train.features.attributes
@@ -89,9 +74,9 @@ class Embed(ColumnFilter):
                 "See how each column was read with mlrun describe; --string-columns and "
                 "--picture-columns name them.",
             )
-        return fitted(EmbeddedColumns(tuple(self._of(at, attributes[at]) for at in columns)), train)
+        return replaced((self._embedded(at, attributes[at]) for at in columns), train)
 
-    def _of(self, column: int, attribute: Attribute) -> EmbeddedColumn:
+    def _embedded(self, column: int, attribute: Attribute) -> EmbeddedColumn:
         if not attribute.labels:
             raise MlrunError(
                 f"there is nothing to embed in '{attribute.name}': it is missing in every row.",

@@ -11,9 +11,9 @@ from mlrun.data.retyping import distinct, looked_up
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.data.unseen_labels import with_unseen_restored
-from mlrun.filters.cells import replace_columns
 from mlrun.filters.column_filter import NOMINAL, ColumnFilter
-from mlrun.filters.filter import Transform, filters, fitted
+from mlrun.filters.filter import Transform, filters
+from mlrun.filters.replacing import Replacement, replaced
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
@@ -25,7 +25,7 @@ _UNSEEN = "(unseen)"
 
 
 @stored("taxonomy")
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Taxonomy:
     separator: str
     parents: Mapping[str, str]
@@ -53,30 +53,24 @@ class Taxonomy:
 
 
 @stored("hierarchy-levels")
-@dataclass(frozen=True, eq=False)
-class HierarchyLevels(Transform):
+@dataclass(frozen=True)
+class HierarchyLevels(Replacement):
     taxonomy: Taxonomy
-    columns: tuple[int, ...]
-    levels: tuple[tuple[Attribute, ...], ...]
-    """For each column, the attributes that replace it."""
+    levels: tuple[Attribute, ...]
 
-    def apply(self, features: Table) -> Table:
-        tables = {}
-        for column, levels in zip(self.columns, self.levels, strict=True):
-            lineages, places = _lineages(self.taxonomy, features, column)
-            cells = np.empty((len(features), len(levels)), order="F")
-            for depth, level in enumerate(levels):
-                code_of = {label: code for code, label in enumerate(level.labels)}
-                codes = [code_of.get(node, code_of[_UNSEEN]) for node in _at(depth, lineages)]
-                cells[:, depth] = looked_up(places, codes)
-            tables[column] = Table(levels, cells)
-        return replace_columns(features, tables)
+    def table(self, features: Table) -> Table:
+        lineages, places = _lineages(self.taxonomy, features, self.column)
+        cells = np.empty((len(features), len(self.levels)), order="F")
+        for depth, level in enumerate(self.levels):
+            code_of = {label: code for code, label in enumerate(level.labels)}
+            codes = [code_of.get(node, code_of[_UNSEEN]) for node in _at(depth, lineages)]
+            cells[:, depth] = looked_up(places, codes)
+        return Table(self.levels, cells)
 
     def describe(self) -> str:
         return "\n".join(
             f"{one_line(level.name)} has {counted(len(level.labels) - 1, 'label')}."
-            for levels in self.levels
-            for level in levels
+            for level in self.levels
         )
 
 
@@ -100,7 +94,7 @@ class Hierarchy(ColumnFilter):
                     "Write each child before its parent: {square: polygon, triangle: polygon}.",
                 )
 
-    def fit(self, train: Task, seed: int) -> tuple[HierarchyLevels, Task]:
+    def fit(self, train: Task, seed: int) -> tuple[Transform, Task]:
         taxonomy = Taxonomy(self.separator, {str(k): str(v) for k, v in self.parents.items()})
         features = train.features
         columns = self.chosen(train, (*NOMINAL, "string") if self.columns else NOMINAL).tolist()
@@ -111,13 +105,12 @@ class Hierarchy(ColumnFilter):
                 f"hierarchy found no column of labels like a{self.separator}b, or in --parents.",
                 "Give the --separator, the --parents or the --columns.",
             )
-        levels = tuple(_levels(taxonomy, features, column) for column in columns)
-        return fitted(HierarchyLevels(taxonomy, tuple(columns), levels), train)
+        return replaced((_levels(taxonomy, features, column) for column in columns), train)
 
 
-def _levels(taxonomy: Taxonomy, features: Table, column: int) -> tuple[Attribute, ...]:
+def _levels(taxonomy: Taxonomy, features: Table, column: int) -> HierarchyLevels:
     lineages, source = _lineages(taxonomy, features, column)[0], features.attributes[column]
-    return tuple(
+    levels = tuple(
         Attribute(
             f"{source.name}:level{depth + 1}",
             "nominal",
@@ -126,6 +119,7 @@ def _levels(taxonomy: Taxonomy, features: Table, column: int) -> tuple[Attribute
         )
         for depth in range(max(map(len, lineages), default=1))
     )
+    return HierarchyLevels(column, source.name, taxonomy, levels)
 
 
 def _lineages(
@@ -134,7 +128,7 @@ def _lineages(
     """Those of the labels that the rows have, and each row's place among them."""
     labels, codes = with_unseen_restored(features.attributes[column], features.column(column))
     present = distinct(codes)
-    places = np.where(np.isnan(codes), np.nan, present.searchsorted(codes))
+    places = looked_up(codes, present.searchsorted(np.arange(len(labels))))
     return [taxonomy.lineage(labels[int(code)]) for code in present], places
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from mlrun.data.encoding import ColumnStatistics, fill_values
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.filters.cells import map_cells, missing_cells, replace_columns
+from mlrun.filters.cells import map_cells, missing_cells, numbers_and_labels, replace_columns
 from mlrun.filters.column_filter import NOMINAL, NUMERIC, ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.spec.options import option
@@ -27,7 +27,7 @@ class ColumnModel:
     model: Model
 
     def completed(self, features: Table, rows: np.ndarray) -> Table:
-        answers = self.model.answer(_others(features.take(rows), self.column))
+        answers = self.model.answer(numbers_and_labels(features.take(rows), self.column))
         values = features.column(self.column).copy()
         values[rows] = answers.decisions
         return Table([features.attributes[self.column]], values[:, None])
@@ -45,11 +45,9 @@ class Imputation(Transform):
         if not np.isin(self.columns, columns).any():
             return features  # still a view, so the folds go on sharing their work
         completed = {
-            column_model.column: column_model.completed(
-                features, rows[columns == column_model.column]
-            )
-            for column_model in self.column_models
-            if column_model.column in columns
+            each.column: each.completed(features, rows[columns == each.column])
+            for each in self.column_models
+            if each.column in columns
         }
         return map_cells(
             replace_columns(features, completed),
@@ -86,7 +84,7 @@ class Impute(ColumnFilter):
         if self.learner:
             incomplete = np.intersect1d(columns, missing_cells(features)[1])
             for column in incomplete[statistics.known[incomplete] > 0].tolist():
-                target, others = features.attributes[column], _others(features, column)
+                target, others = features.attributes[column], numbers_and_labels(features, column)
                 task = replace(
                     train, features=others, target=target, outcomes=features.column(column)
                 )
@@ -100,10 +98,3 @@ class Impute(ColumnFilter):
                     ColumnModel(column, target.name, fit_model(self.learner, task, seed))
                 )
         return fitted(Imputation(columns, fills, tuple(column_models)), train)
-
-
-def _others(features: Table, column: int) -> Table:
-    kinds = enumerate(attribute.type for attribute in features.attributes)
-    return features.select(
-        [at for at, kind in kinds if at != column and kind not in ("string", "picture")]
-    )

@@ -9,15 +9,19 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.encoding import Encoding
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.filters.cells import missing_cells
 from mlrun.filters.column_filter import NOMINAL, RangeFilter
 from mlrun.filters.filter import Chain, Transform, filters, fitted
 from mlrun.filters.numbering import renumbered
+from mlrun.filters.shared_output import fitted_once
 from mlrun.filters.to_nominal import Labelling
 from mlrun.spec.options import option
+from mlrun.support.memory import require_memory_per_job
 from mlrun.support.stored import stored
 from mlrun.support.text import counted
 
 MOST_DENSE_INDICATORS = 1_000
+_BYTES_FOR_A_GAP = 64
 
 
 @stored("indicators")
@@ -29,6 +33,13 @@ class Indicators(Transform):
     def apply(self, features: Table) -> Table:
         if (self.encoding.first_labels < 0).all():
             return features
+        if self.encoding.is_sparse:
+            gaps = int(np.diff(self.encoding.starts)[missing_cells(features)[1]].sum())
+            require_memory_per_job(
+                _BYTES_FOR_A_GAP * gaps,
+                "marking each missing label in all the indicators of its column",
+                "Put --filter impute before one-hot, or use target-encode instead.",
+            )
         sources = zip(self._indicators, self.encoding.sources.tolist(), strict=True)
         attributes = [made or features.attributes[source] for made, source in sources]
         return Table(attributes, self.encoding.matrix(features))
@@ -70,7 +81,7 @@ class OneHot(RangeFilter):
         encoding = Encoding(
             attributes, zeros + np.nan, zeros, zeros + 1, is_sparse, self.merge_binary
         )
-        indicators, made = fitted(Indicators(encoding), train)
+        indicators, made = fitted_once(Indicators(encoding), train, (chosen, self.merge_binary))
         transform: Transform = indicators
         if self.nominal:
             columns = np.flatnonzero(np.isin(encoding.sources, list(chosen))).tolist()

@@ -9,9 +9,10 @@ from mlrun.data.per_label import per_label
 from mlrun.data.pictures import for_each_picture, longer_side, open_picture, squared
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.filters.cells import coordinates, replace_columns
+from mlrun.filters.cells import coordinates
 from mlrun.filters.column_filter import ColumnFilter
-from mlrun.filters.filter import Transform, filters, fitted
+from mlrun.filters.filter import Transform, filters
+from mlrun.filters.replacing import Replacement, replaced
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
@@ -24,10 +25,8 @@ _LUMA = np.array([299, 587, 114])
 
 
 @stored("pixel-grid")
-@dataclass(frozen=True, eq=False)
-class PixelGrid:
-    column: int
-    name: str
+@dataclass(frozen=True)
+class PixelGrid(Replacement):
     size: int
     colour: bool
 
@@ -41,21 +40,9 @@ class PixelGrid:
 
         return coordinates(attribute, rgb, features.column(self.column), brightness, self.size)
 
-
-@stored("pixel-columns")
-@dataclass(frozen=True, eq=False)
-class PixelColumns(Transform):
-    grids: tuple[PixelGrid, ...]
-
-    def apply(self, features: Table) -> Table:
-        return replace_columns(features, {each.column: each.table(features) for each in self.grids})
-
     def describe(self) -> str:
-        return "\n".join(
-            f"Pixels of {one_line(each.name)}: {each.size} by {each.size}, in "
-            f"{'colour' if each.colour else 'grey'}."
-            for each in self.grids
-        )
+        shades = "colour" if self.colour else "grey"
+        return f"Pixels of {one_line(self.name)}: {self.size} by {self.size}, in {shades}."
 
 
 @filters.register("pixels")
@@ -76,13 +63,13 @@ class Pixels(ColumnFilter):
         "has colour.",
     )
 
-    def fit(self, train: Task, seed: int) -> tuple[PixelColumns, Task]:
+    def fit(self, train: Task, seed: int) -> tuple[Transform, Task]:
         if not (columns := self.chosen(train, ("picture",)).tolist()):
             raise MlrunError(
                 "pixels found no picture column.",
                 "See how each column was read with mlrun describe; --picture-columns names one.",
             )
-        return fitted(PixelColumns(tuple(self._grid(train.features, at) for at in columns)), train)
+        return replaced((self._grid(train.features, at) for at in columns), train)
 
     def _grid(self, features: Table, column: int) -> PixelGrid:
         attribute, codes = features.attributes[column], features.column(column)
@@ -92,8 +79,8 @@ class Pixels(ColumnFilter):
             largest = per_label(_longer_sides, attribute)[trained].max(initial=1)
             size = min(int(largest), _LARGEST_USUAL_SIZE)
         if colour is None:
-            rgb = per_label(_thumbnails, attribute, size)[trained]
-            colour = bool((rgb[..., 1:] != rgb[..., :1]).any())
+            red, green, blue = per_label(_thumbnails, attribute, size)[trained].T
+            colour = bool((red != green).any() or (red != blue).any())
         return PixelGrid(column, attribute.name, size, colour)
 
 

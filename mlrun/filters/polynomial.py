@@ -12,7 +12,8 @@ from mlrun.data.encoding import ColumnStatistics
 from mlrun.data.table import Table, side_by_side
 from mlrun.data.task import Task
 from mlrun.filters.column_filter import NUMERIC, ColumnFilter
-from mlrun.filters.filter import Transform, filters, fitted
+from mlrun.filters.filter import Transform, filters
+from mlrun.filters.shared_output import fitted_once
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory_per_job
@@ -79,7 +80,8 @@ class Polynomial(ColumnFilter):
             for each, centre in zip(chosen.attributes, centres, strict=True)
         ]
         attributes = tuple(Attribute(_name(term, factors)) for term in terms)
-        return fitted(PolynomialTerms(columns, np.array(centres), terms, attributes), train)
+        transform = PolynomialTerms(columns, np.array(centres), terms, attributes)
+        return fitted_once(transform, train, (columns.tolist(), centres, terms))
 
     def _terms(self, width: int) -> tuple[tuple[int, ...], ...]:
         degrees = range(2, self.degree + 1)

@@ -5,22 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from mlrun.data.attribute import Attribute
-from mlrun.data.columns import pick_columns
 from mlrun.data.encoding import Encoding
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.filters.cells import numbers_and_labels
 from mlrun.filters.class_sizes import BYTES_FOR_A_ROW, ONLY_FOR_CLASSES
+from mlrun.filters.column_filter import label_codes
 from mlrun.filters.filter import Filter, Unchanged, filters, require_class
 from mlrun.spec.options import option
-from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory_per_job
-from mlrun.support.text import counted, listed
+from mlrun.support.text import counted
 from mlrun.validation.own_seed import own_seed_option, seed_of
 
 _MOST_CANDIDATES = 5_000
 """A larger class is cut into random parts of this size, so that time grows with the rows."""
-_DISTANCES_AT_ONCE = 2**20
+_DISTANCES_AT_ONCE = 2**17
+_UNITS = 1e9
 
 
 @filters.register("smote")
@@ -37,7 +37,9 @@ class Smote(Filter):
     label: str | None = option(
         None, "That class, by name or position from 1; by default the smallest."
     )
-    neighbours: int = option(5, "How many nearest rows of its class a row pairs with.", at_least=1)
+    neighbours: int = option(
+        5, "How many nearest rows of its class a row pairs with.", at_least=1, at_most=100
+    )
     own_seed: int | None = own_seed_option()
 
     def fit(self, train: Task, seed: int) -> tuple[Unchanged, Task]:
@@ -51,7 +53,7 @@ class Smote(Filter):
         require_memory_per_job(
             (BYTES_FOR_A_ROW + 40 * width) * float(additions.sum()), "adding synthetic rows"
         )
-        comparable = _without_texts(train.features)
+        comparable = numbers_and_labels(train.features)
         encoding = Encoding.fit(comparable, train.weights, "normalise", merge_binary=False)
         parents, partners = [], []
         for code in np.flatnonzero(additions):
@@ -81,30 +83,25 @@ class Smote(Filter):
     def _code(self, train: Task, sizes: np.ndarray) -> int:
         if self.label is None:
             return int(np.where(sizes > 0, sizes, np.inf).argmin())
-        labels = [Attribute(label) for label in train.target.labels]
-        try:
-            return pick_columns(labels, [self.label])[0]
-        except MlrunError:
-            raise MlrunError(
-                f"smote: '{self.label}' is no label of the class '{train.target.name}'.",
-                f"Its labels are: {listed(train.target.labels)}.",
-            ) from None
-
-
-def _without_texts(features: Table) -> Table:
-    kinds = enumerate(attribute.type for attribute in features.attributes)
-    return features.select([at for at, kind in kinds if kind not in ("string", "picture")])
+        return label_codes(train.target, [self.label], self.name)[0]
 
 
 def _nearest(matrix: Any, k: int) -> np.ndarray:
     """Each row's k nearest others, in the order of the rows; a lone row has only itself."""
-    count, squares = matrix.shape[0], (matrix * matrix).sum(axis=1)
+    count = matrix.shape[0]
+    # Distances are rounded to whole units, so that the last bits of a product break no tie.
+    squares, factors = _UNITS * (matrix * matrix).sum(axis=1), -2 * _UNITS * matrix.T
+    if not isinstance(factors, np.ndarray):
+        factors = factors.tocsr()
     found = np.zeros((count, max(k, 1)), np.int64)
     for rows in np.array_split(np.arange(count), count**2 // _DISTANCES_AT_ONCE + 1):
-        distances = (squares - 2 * (matrix[rows] @ matrix.T)).round(9)
-        distances[np.arange(len(rows)), rows] = np.inf
-        found[rows] = np.sort(distances.argpartition(k - 1, axis=1)[:, : max(k, 1)], axis=1)
-    return found
+        distances, each = matrix[rows] @ factors + squares, np.arange(len(rows))
+        np.rint(distances, out=distances)
+        taken = rows
+        for rank in range(k):  # for a few neighbours, far quicker than argpartition
+            distances[each, taken] = np.inf
+            found[rows, rank] = taken = distances.argmin(axis=1)
+    return np.sort(found, axis=1)
 
 
 def _with_rows_between(

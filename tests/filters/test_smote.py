@@ -44,7 +44,7 @@ def test_the_options_set_the_sizes(spec, sizes):
 
 
 def test_an_unknown_label_is_refused():
-    with pytest.raises(MlrunError, match="'c' is no label of the class"):
+    with pytest.raises(MlrunError, match="'c' is no label of 'class'"):
         fit("smote --label c", rare())
 
 

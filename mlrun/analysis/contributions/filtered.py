@@ -14,6 +14,7 @@ from mlrun.filters.log import Logarithms
 from mlrun.filters.one_hot import Indicators
 from mlrun.filters.ordinal import Positions
 from mlrun.filters.remove import KeptColumns
+from mlrun.filters.replacing import ReplacedColumns
 from mlrun.filters.scaling import ScaledColumns
 from mlrun.filters.target_encode import LabelMeans
 from mlrun.filters.to_nominal import Labelling
@@ -62,8 +63,11 @@ def sources_of(step: Transform, before: Table, after: Table) -> list[Term] | Non
         case WordColumns():
             for each in step.vocabularies:
                 made[each.column] = [Term(each.column, word_name(each.name, w)) for w in each.words]
-        case CalendarParts():
-            made = {at: [Term(at)] * len(p) for at, p in zip(step.columns, step.parts, strict=True)}
+        case ReplacedColumns():
+            for dates in step.replacements:
+                if not isinstance(dates, CalendarParts):
+                    return None
+                made[dates.column] = [Term(dates.column)] * len(dates.parts)
         case LabelMeans():
             made = {at: [Term(at)] * len(step.suffixes) for at in step.columns}
         case _ if not isinstance(step, _IN_PLACE) or len(after.attributes) != len(names):
