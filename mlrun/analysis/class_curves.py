@@ -1,12 +1,30 @@
 """Curves of one class's probability. They take scored predictions and the class's code."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
 import numpy as np
 
 from mlrun.analysis.curve import Curve
 from mlrun.data.task import Task
 from mlrun.validation.baseline import class_weights
 from mlrun.validation.curves import ThresholdCounts, class_threshold_counts, threshold_counts
+from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.predictions import Predictions
+
+
+def class_curves(
+    kind: str, evaluation: Evaluation, codes: Sequence[int], bins: int = 10
+) -> list[Curve]:
+    """A curve for each of these classes against all others."""
+    scored = evaluation.tally.ranked
+    makers: dict[str, Callable[[Predictions, int], Curve]] = {
+        "roc": roc_curve,
+        "pr": pr_curve,
+        "threshold": threshold_curve,
+        "calibration": partial(calibration_curve, bins=bins),
+    }
+    return [makers[kind](scored, code)._replace(label=scored.target.labels[code]) for code in codes]
 
 
 def commonest_classes(task: Task, most: int) -> list[int]:
@@ -22,7 +40,10 @@ def rarest_class(task: Task) -> int:
 
 
 def roc_curve(scored: Predictions, code: int) -> Curve:
-    counts = class_threshold_counts(scored, code)
+    return roc_of_counts(class_threshold_counts(scored, code))
+
+
+def roc_of_counts(counts: ThresholdCounts) -> Curve:
     thresholds, true_positives, false_positives = _from_zero_counts(counts)
     points = {
         "threshold": thresholds,
@@ -45,13 +66,10 @@ def pr_curve(scored: Predictions, code: int) -> Curve:
 
 def threshold_curve(scored: Predictions, code: int) -> Curve:
     """The class is predicted where its probability reaches the threshold."""
-    thresholds, true_positives, false_positives = _from_zero_counts(
-        class_threshold_counts(scored, code)
-    )
-    f_measure, cost = (
-        _ratio(2 * true_positives, true_positives + false_positives + true_positives[-1]),
-        _costs(scored, code),
-    )
+    counts = class_threshold_counts(scored, code)
+    thresholds, true_positives, false_positives = _from_zero_counts(counts)
+    f_measure = _ratio(2 * true_positives, true_positives + false_positives + true_positives[-1])
+    cost = _costs(scored, code)
     points = {
         "threshold": thresholds,
         "precision": _ratio(true_positives, true_positives + false_positives),

@@ -14,7 +14,7 @@ BINS = 20
 
 
 class Groups(NamedTuple):
-    labels: list[str]
+    labels: Sequence[str]
     codes: np.ndarray
     """Each row's position in `labels`."""
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from mlrun.api.exploring import Exploration
+from mlrun.api.outputs import Outputs
 from mlrun.api.settings import Settings
 from mlrun.mining.clusters.clusterer import clusterers
 from mlrun.mining.clusters.clustering import best_of, clusterings
@@ -13,7 +14,7 @@ from mlrun.reports.clusters import ClusterReport
 from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_outputs, write_text
+from mlrun.support.outputs import write_text
 from mlrun.support.threads import using_jobs
 
 
@@ -31,12 +32,11 @@ def cluster(
     The settings are the command's options, such as `class_="last"` or `sweep=range(2, 11)`, and
     the learner's own, such as `k=3`.
     """
+    outputs = Outputs(data, learner, settings, rows=assignments, plot=plot, others=[newick])
     given = Settings(settings)
-    check_outputs([newick, assignments, plot], [data, learner])
-    plan = Exploration(given, [data, learner], assignments, plot)
-    options = given.take(ClusterOptions)
+    plan, options = Exploration(given), given.take(ClusterOptions)
     swept = swept_counts(options.sweep)
-    clusterer = plan.method(clusterers, learner, given.take_rest())
+    clusterer = plan.method(clusterers.build(learner), given.take_rest())
     if newick is not None and not clusterer.builds_tree:
         raise MlrunError(
             f"{clusterer.name} builds no tree for --newick.",
@@ -49,7 +49,7 @@ def cluster(
         best = best_of(found)
         chosen = replace(clusterer, k=best.k)
         report = ClusterReport(rows, plan.run.seed, chosen, best, found if swept else [])
-        plan.write(report)
+        outputs.write(report)
         if newick is not None:
             write_text(newick, [report.newick, "\n"])
     return report

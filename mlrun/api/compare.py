@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from mlrun.api.compare_models import model_warnings, scored_models, setup_with
-from mlrun.api.pages import check_page, save_page
+from mlrun.api.outputs import Outputs
 from mlrun.api.plan import Plan, costs_for
 from mlrun.api.settings import ALREADY_TRAINED, Settings
 from mlrun.data.roles import Roles
@@ -26,7 +26,6 @@ from mlrun.spec.options import options_of
 from mlrun.spec.placed import place_of
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import PathLike, as_path, check_data_exists
-from mlrun.support.outputs import check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.support.version import VERSION
 from mlrun.validation.evaluation import Setup
@@ -52,9 +51,10 @@ def compare(
     `folds=5` or `store="runs.sqlite"`. `html` is a file for the report as a page.
     `models` are saved models, which are scored on the data, or beside learners on `test`.
     """
-    report = run_comparison(data, learners, per_fold, html, settings)
+    outputs = Outputs(html=html, others=[per_fold])
+    report = run_comparison(data, learners, per_fold, outputs, settings)
     typed = {"learners": as_list(learners), **settings, "per_fold": per_fold}
-    save_page(html, report, "compare", as_list(data), typed)
+    outputs.write_page(report, "compare", as_list(data), typed)
     return report
 
 
@@ -62,11 +62,10 @@ def run_comparison(
     data: Any,
     learners: Any,
     per_fold: PathLike | None,
-    html: PathLike | None,
+    outputs: Outputs,
     settings: Mapping[str, Any],
 ) -> ComparisonReport:
-    """The page is only checked here; the caller writes it, with its own command."""
-    check_page(html)
+    """The caller writes the page, with its own command."""
     given = Settings(settings)
     store_path = str(given.take_value("store") or "none")
     kept = None if store_path.lower() == "none" else store_path
@@ -84,13 +83,12 @@ def run_comparison(
     for entry in entries:
         with located(place_of(entry, "file")):
             check_data_exists(entry["file"])
-    inputs = [value for each in (shared, *entries) for value in each.values()]
-    inputs += [*as_list(learners), *filters, *models]
     if models and len(entries) > 1:
         raise MlrunError("saved models are compared on one data set.", "Name one file.")
     # A store that exists is checked as it opens, and may be read-only.
-    is_new = kept is not None and not as_path(kept).is_file()
-    check_outputs([kept if is_new else None, per_fold, html], [*inputs, kept])
+    if kept and not as_path(kept).is_file():
+        outputs.paths.append(kept)
+    outputs.protect(shared, entries, learners, filters, models, kept)
     check_fold_file(per_fold)
 
     with using_jobs(run.jobs):

@@ -1,12 +1,13 @@
 """`mlrun.convert`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from mlrun.api.outputs import check_unused
 from mlrun.api.settings import Settings
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
@@ -19,11 +20,8 @@ from mlrun.data.task import NO_CLASS, Task
 from mlrun.data.writers.save import csv_losses, save
 from mlrun.data.writers.write_options import ConvertOptions
 from mlrun.filters.filter import Filter, fit_filters
-from mlrun.filters.filter import filters as registry
-from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_outputs
 from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions
@@ -34,24 +32,17 @@ _LEAK_NOTE = (
 )
 
 
-def convert(
-    data: Any,
-    output: PathLike | None = None,
-    *,
-    filters: Spec | Sequence[Spec] = (),
-    **settings: Any,
-) -> Dataset:
+def convert(data: Any, output: PathLike | None = None, **settings: Any) -> Dataset:
     """Write a path, a Dataset or a DataFrame as ARFF, CSV or Parquet, and return what was written.
 
     Without an output, nothing is written. The settings are the command's options, such as
-    `ignore=["name"]` or `sparse=True`.
+    `ignore=["name"]`, `filters=["impute"]` or `sparse=True`.
     """
-    given = Settings({"filters": filters, **settings})
+    check_unused([output], data, settings)
+    given = Settings(settings)
     reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
-    writing, specs = given.take(ConvertOptions), given.take_list("filters")
+    writing, steps = given.take(ConvertOptions), given.take_filters()
     given.refuse_rest()
-    steps = [registry.build(spec) for spec in specs]
-    check_outputs([output], [data, *specs])
     if output is not None:
         writing = writing.for_file(output)
     with using_jobs(run.jobs):
@@ -72,15 +63,8 @@ def _rearranged(
 ) -> Dataset:
     """The columns that are not ignored, with the predictors filtered and the class last."""
     problem, roles = None, replace(roles, copies="apart")  # nothing is split here
-    named = (
-        roles.class_,
-        roles.task,
-        roles.id,
-        roles.group,
-        roles.row_weights,
-        dataset.pinned.task,
-    )
-    if steps or any(named):
+    named = roles.class_, roles.task, roles.id, roles.group, roles.row_weights
+    if steps or any(named) or dataset.pinned.task:
         problem = _problem(dataset, roles)
     elif dataset.types_guessed and to != "csv":
         # A class of 0s and 1s must stay a class in a format that has types.
@@ -96,26 +80,27 @@ def _rearranged(
     if problem is not None:
         weights = problem.dataset.weights if to == "arff" or steps else dataset.weights
         dataset = replace(problem.dataset, weights=weights)
-        if problem.time and to == "arff":
-            warning = f"ARFF cannot mark a time. When you evaluate, add --time '{problem.time}'."
-            dataset = replace(dataset, warnings=(*dataset.warnings, warning))
-        if problem.ids and to == "arff":
-            advice = "Leave it out with --ignore, here or when you evaluate."
-            if problem.group:
-                advice = (
-                    f"When you evaluate, add --group '{problem.group}', and --ignore any other."
-                )
-            warning = (
-                f"ARFF cannot mark identifiers, so learners will use {listed(problem.ids)} as a "
-                f"predictor. {advice}"
-            )
-            dataset = replace(dataset, warnings=(*dataset.warnings, warning))
+        if to == "arff":
+            dataset = replace(dataset, warnings=(*dataset.warnings, *_lost_in_arff(problem)))
         kept.sort(key=lambda at: dataset.attributes[at] == problem.task.target)
         if steps:
             return _filtered(dataset, problem.task, kept, steps, seed)
     if kept == list(range(len(dataset.attributes))):
         return dataset
     return replace(dataset, table=dataset.table.select(kept))
+
+
+def _lost_in_arff(problem: Problem) -> Iterator[str]:
+    if problem.time:
+        yield f"ARFF cannot mark a time. When you evaluate, add --time '{problem.time}'."
+    if problem.ids:
+        advice = "Leave it out with --ignore, here or when you evaluate."
+        if problem.group:
+            advice = f"When you evaluate, add --group '{problem.group}', and --ignore any other."
+        yield (
+            f"ARFF cannot mark identifiers, so learners will use {listed(problem.ids)} as a "
+            f"predictor. {advice}"
+        )
 
 
 def _problem(dataset: Dataset, roles: Roles) -> Problem:

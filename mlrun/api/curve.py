@@ -1,45 +1,39 @@
 """`mlrun.curve`."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from mlrun.analysis import class_curves
 from mlrun.analysis.bias_variance import decompose
+from mlrun.analysis.class_curves import class_curves, commonest_classes, rarest_class
 from mlrun.analysis.curve import Curve
 from mlrun.analysis.fit_curves import learning_curve, validation_curve
 from mlrun.analysis.options import CURVE_KINDS, REPEAT_ADVICE, CurveOptions, require_plain
 from mlrun.analysis.variation import VARY_ADVICE, Variation, read_variation
+from mlrun.api.outputs import Outputs
 from mlrun.api.plan import Plan
+from mlrun.api.saved_models import ModelSource, evaluate_trained
 from mlrun.api.settings import Settings, learner_unless_model
 from mlrun.data.columns import pick_column
 from mlrun.data.problem import Problem
 from mlrun.data.retyping import as_numeric
 from mlrun.data.task import Task
 from mlrun.experiments.entrants import named_learners
-from mlrun.reports.charts.figures import check_plot, save_charts
 from mlrun.reports.curve import CurveReport
 from mlrun.spec.component import configure
 from mlrun.spec.options import options_of
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_outputs
 from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import class_code, with_costs
-from mlrun.validation.evaluation import Evaluation, Setup
+from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.metrics import Metric, check_judges, judging_metric
 from mlrun.validation.nesting import behind_shorthands
-from mlrun.validation.predictions import Predictions
 from mlrun.validation.schemes import Scheme
 from mlrun.validation.shorthands import WRAPPERS
-
-if TYPE_CHECKING:
-    from mlrun.api.saved_models import ModelSource
 
 MOST_LEARNERS = 28
 
@@ -49,7 +43,7 @@ def curve(
     data: Any,
     learner: Any = None,
     *,
-    model: "ModelSource | None" = None,
+    model: ModelSource | None = None,
     plot: PathLike | None = None,
     **settings: Any,
 ) -> CurveReport:
@@ -61,17 +55,16 @@ def curve(
     """
     given = Settings(settings)
     options = _take_options(kind, given)
-    check_plot(plot, [data, model, settings.get("costs")])
+    outputs = Outputs(data, learner, model, settings, plot=plot)
     learner = learner_unless_model(learner, model)
     if model is None:
         plan = Plan(given, "bootstrap" if kind == "bias-variance" else "cv")
         _check_scheme(kind, plan.scheme)
-        check_outputs([plot], plan.inputs)
+        outputs.protect(plan.test)
         report = _of_learners(kind, data, learner, plan, given, options)
     else:
         report = _of_trained(kind, data, model, given, options)
-    if plot is not None:
-        save_charts(plot, report.charts())
+    outputs.write(report)
     return report
 
 
@@ -128,10 +121,8 @@ def _of_learners(
 
 
 def _of_trained(
-    kind: str, data: Any, model: "ModelSource", given: Settings, options: CurveOptions
+    kind: str, data: Any, model: ModelSource, given: Settings, options: CurveOptions
 ) -> CurveReport:
-    from mlrun.api.saved_models import evaluate_trained
-
     if "positive" not in CURVE_KINDS[kind]:
         raise MlrunError(
             f"a {kind} curve trains many models, so it cannot use a saved one.", "Give --learner."
@@ -139,9 +130,7 @@ def _of_trained(
     evaluation = evaluate_trained(model, data, given)
     name = behind_shorthands(evaluation.learner).typed_name
     codes = _class_codes(kind, evaluation.setup.tested.task, options)
-    curves = [
-        each._replace(learner=name) for each in _class_curves(kind, evaluation, codes, options)
-    ]
+    curves = [c._replace(learner=name) for c in class_curves(kind, evaluation, codes, options.bins)]
     return CurveReport(kind, evaluation.setup, {name: evaluation.learner}, curves)
 
 
@@ -170,7 +159,7 @@ def _curves(
         return [learning_curve(learner, setup, metric, options.sizes)]
     if kind != "bias-variance":
         codes = _class_codes(kind, setup.tested.task, options)
-        return _class_curves(kind, setup.evaluate(learner), codes, options)
+        return class_curves(kind, setup.evaluate(learner), codes, options.bins)
     truth = None if options.truth is None else _truth(setup.problem, options.truth)
     parts = decompose(varied.variants(learner) if varied else [learner], setup, truth)
     return [Curve({"value": varied.column(), **parts} if varied else parts, {})]
@@ -186,21 +175,8 @@ def _class_codes(kind: str, task: Task, options: CurveOptions) -> list[int]:
     if options.positive is not None:
         return [class_code(task.target, options.positive)]
     if kind == "threshold":
-        return [class_curves.rarest_class(task)]
-    return class_curves.commonest_classes(task, task.class_count)
-
-
-def _class_curves(
-    kind: str, evaluation: Evaluation, codes: list[int], options: CurveOptions
-) -> list[Curve]:
-    scored = evaluation.tally.ranked
-    makers: dict[str, Callable[[Predictions, int], Curve]] = {
-        "roc": class_curves.roc_curve,
-        "pr": class_curves.pr_curve,
-        "threshold": class_curves.threshold_curve,
-        "calibration": partial(class_curves.calibration_curve, bins=options.bins),
-    }
-    return [makers[kind](scored, code)._replace(label=scored.target.labels[code]) for code in codes]
+        return [rarest_class(task)]
+    return commonest_classes(task, task.class_count)
 
 
 def _truth(problem: Problem, choice: str) -> np.ndarray:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from mlrun.api.pages import check_page, save_page
+from mlrun.api.outputs import Outputs
 from mlrun.api.settings import Settings
 from mlrun.data.description import duplicate_rows, id_like_columns, summarise_columns
 from mlrun.data.doubts import settled
@@ -12,10 +12,9 @@ from mlrun.data.problem import plan_of, pose
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
 from mlrun.reports.describe import Description
-from mlrun.reports.evaluation_text import column_roles
+from mlrun.reports.setup import column_roles
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_outputs
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions
 
@@ -27,9 +26,7 @@ def describe(data: Any, *, html: PathLike | None = None, **settings: Any) -> Des
     which it was read. The settings are the command's options, such as `class_="play"`. `html` is a
     file for the report as a page.
     """
-    check_outputs([html], [data])
-    check_page(html)
-    given = Settings(settings)
+    outputs, given = Outputs(data, settings, html=html), Settings(settings)
     reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
     given.refuse_rest()
     with using_jobs(run.jobs):
@@ -59,5 +56,5 @@ def describe(data: Any, *, html: PathLike | None = None, **settings: Any) -> Des
         summaries = summarise_columns(dataset.table)
         id_like = id_like_columns(dataset, summaries)
     report = Description(dataset, used, summaries, id_like, duplicates, plan, doubts)
-    save_page(html, report, "describe", [data], settings)
+    outputs.write_page(report, "describe", [data], settings)
     return report

@@ -3,7 +3,7 @@
 from typing import Any
 
 from mlrun.api.compare import run_comparison
-from mlrun.api.pages import save_page
+from mlrun.api.outputs import Outputs
 from mlrun.api.settings import Settings
 from mlrun.experiments.definition import read_definition
 from mlrun.experiments.options import SHIPPED
@@ -11,7 +11,6 @@ from mlrun.experiments.sources import normalised
 from mlrun.reports.comparison import ComparisonReport
 from mlrun.support.errors import located
 from mlrun.support.files import PathLike, find_file
-from mlrun.support.outputs import check_outputs
 from mlrun.validation.schemes import SCHEME_OPTIONS
 
 
@@ -32,8 +31,8 @@ def experiment(
         defined.pop("metrics", None)
     merged = {**defined, **overrides}
     data, learners, per_fold = (merged.pop(key, None) for key in ("data", "learners", "per-fold"))
-    check_outputs([per_fold, html], [path])
+    outputs = Outputs(path, html=html, others=[per_fold])
     with located(str(path)):
-        report = run_comparison(data, learners, per_fold, html, merged)
-    save_page(html, report, "experiment", [file], settings)
+        report = run_comparison(data, learners, per_fold, outputs, merged)
+    outputs.write_page(report, "experiment", [file], settings)
     return report

@@ -1,7 +1,7 @@
 """`mlrun.explain`."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlrun.analysis.importance import check_width, permutation_importance
 from mlrun.analysis.options import ExplainOptions, require_plain
@@ -12,7 +12,9 @@ from mlrun.analysis.rows import (
     tree_within,
     worst_mistakes,
 )
+from mlrun.api.outputs import Outputs
 from mlrun.api.plan import Plan
+from mlrun.api.saved_models import ModelSource, evaluate_trained, trained_model
 from mlrun.api.settings import ALREADY_TRAINED, Settings, learner_unless_model
 from mlrun.data.load import read_as
 from mlrun.data.matching import MatchedRows, match_rows
@@ -20,14 +22,15 @@ from mlrun.data.read_options import ReadOptions
 from mlrun.data.reading.stated import stated_by
 from mlrun.data.row_hashes import checksum
 from mlrun.data.task import Task
-from mlrun.reports.charts.figures import check_plot, save_charts
 from mlrun.reports.explanation import Explanation, RowExplanation, saved_model_remark
+from mlrun.reports.model import ModelReport
+from mlrun.saving.trained import damage_reported
 from mlrun.spec.component import configure
 from mlrun.spec.options import options_of
 from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_not_a_table, check_outputs, write_text
+from mlrun.support.outputs import check_not_a_table, write_text
 from mlrun.support.progress import tracked
 from mlrun.support.threads import using_jobs
 from mlrun.validation.costs import with_costs
@@ -37,9 +40,6 @@ from mlrun.validation.metrics import check_judges, judging_metric
 from mlrun.validation.resampling import resample
 from mlrun.validation.run_options import RunOptions
 
-if TYPE_CHECKING:
-    from mlrun.api.saved_models import ModelSource
-
 _OF_IMPORTANCE = ("metric", "shuffles", "sample", "plot")
 
 
@@ -47,7 +47,7 @@ def explain(
     data: Any,
     learner: Spec | None = None,
     *,
-    model: "ModelSource | None" = None,
+    model: ModelSource | None = None,
     plot: PathLike | None = None,
     dot: PathLike | None = None,
     **settings: Any,
@@ -58,22 +58,19 @@ def explain(
     The settings are the command's options and the learner's own. With `model` in place of a
     learner, a trained model is explained.
     """
-    inputs = [data, learner, model, settings.get("costs")]
-    check_plot(plot)
     check_not_a_table(dot)
-    check_outputs([plot, dot], inputs)
+    outputs = Outputs(data, learner, model, settings, plot=plot, others=[dot])
     given = Settings(settings)
     options = _take_options(given, plot)
     learner = learner_unless_model(learner, model)
     if model is None:
         plan = Plan(given)
         require_plain(plan.scheme, "an explanation")
-        check_outputs([plot, dot], plan.inputs)
+        outputs.protect(plan.test)
         report, tree = _of_learner(data, learner, plan, given, options, dot is not None)
     else:
         report, tree = _of_trained(data, model, given, options, dot is not None)
-    if plot is not None and isinstance(report, Explanation):
-        save_charts(plot, report.charts())
+    outputs.write(report)
     if dot is not None:
         write_text(dot, [tree.rstrip("\n"), "\n"])
     return report
@@ -107,9 +104,8 @@ def _of_learner(
                 tested.dataset, task.features, task.target, task.outcomes, tested.ids
             )
             row = find_row(options.row, options.row_id, rows.ids, len(task))
-            return _of_row(
-                learner, model_without_row(learner, setup, row), rows, row, options
-            ), tree
+            explained = model_without_row(learner, setup, row)
+            return _of_row(learner, explained, rows, row, options), tree
         if options.only == "mistakes":
             return _of_whole(setup.evaluate(learner), [], options), tree
         check_width(task.features)
@@ -121,12 +117,8 @@ def _of_learner(
 
 
 def _of_trained(
-    data: Any, source: "ModelSource", given: Settings, options: ExplainOptions, wants_tree: bool
+    data: Any, source: ModelSource, given: Settings, options: ExplainOptions, wants_tree: bool
 ) -> tuple[Explanation | RowExplanation, str]:
-    from mlrun.api.saved_models import evaluate_trained, trained_model
-    from mlrun.reports.model import ModelReport
-    from mlrun.saving.trained import damage_reported
-
     trained, run = trained_model(source), given.take(RunOptions)
     with damage_reported(trained.origin):
         tree = tree_within(trained) if wants_tree else ""

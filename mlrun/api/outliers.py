@@ -3,6 +3,7 @@
 from typing import Any
 
 from mlrun.api.exploring import Exploration
+from mlrun.api.outputs import Outputs
 from mlrun.api.settings import Settings
 from mlrun.mining.outliers.detection import detect
 from mlrun.mining.outliers.detector import detectors
@@ -26,13 +27,12 @@ def outliers(
     The settings are the command's options, such as `class_="fraud"` or `top=20`, and the
     learner's own, such as `k=10`.
     """
-    given = Settings(settings)
-    plan = Exploration(given, [data, learner], scores, plot)
-    options = given.take(OutlierOptions)
-    detector = plan.method(detectors, learner, given.take_rest())
+    outputs, given = Outputs(data, learner, settings, rows=scores, plot=plot), Settings(settings)
+    plan, options = Exploration(given), given.take(OutlierOptions)
+    detector = plan.method(detectors.build(learner), given.take_rest())
     with using_jobs(plan.run.jobs):
         rows = plan.rows(data, detector.filters, detector.baskets)
         detection = detect(detector, rows, options.positive, plan.run.seed)
         report = OutlierReport(rows, plan.run.seed, detector, detection, options.top)
-        plan.write(report)
+        outputs.write(report)
     return report

@@ -27,30 +27,26 @@ class Plan:
         self.reading = settings.take(ReadOptions)
         self.roles = settings.take(Roles)
         self.run = settings.take(RunOptions)
-        self._costs_source = settings.take_value("costs")
-        self.costs = None if self._costs_source is None else read_costs(self._costs_source)
-        self.test = settings.take_value("test")
+        costs, test = settings.take_value("costs"), settings.take_value("test")
+        self.costs = None if costs is None else read_costs(costs)
         with_time = "forward" if default_scheme == "cv" else default_scheme
         unread = settings.copy()
-        self.scheme = settings.take_scheme(default_scheme, self.test)
-        self._scheme_with_time = unread.take_scheme(with_time, self.test)
+        self.scheme = settings.take_scheme(default_scheme, test)
+        self._scheme_with_time = unread.take_scheme(with_time, test)
+        self.test = getattr(self.scheme, "test", None) if test is None else test
+        """The test data, which may also be named in the spec of the scheme."""
         check_data_exists(self.test)
-
-    @property
-    def inputs(self) -> list[object]:
-        """The files that the plan reads besides the data."""
-        return [getattr(self.scheme, "test", None), self._costs_source]
-
-    def problem(self, data: Any) -> Problem:
-        copies = self.roles.copies or (None if self.scheme.may_group_copies() else "apart")
-        return pose(read(data, self.reading, self.roles), replace(self.roles, copies=copies))
 
     def setup(self, data: Any, judged: Sequence[Learner] = ()) -> Setup:
         """Load the data."""
-        problem, scheme = self._with_scheme(self.problem(data))
-        source = getattr(self.scheme, "test", None) if self.test is None else self.test
-        own_words = getattr(self.scheme, "test_options", None)
-        test = None if source is None else pose_like(source, problem, self.reading, own_words)
+        copies = self.roles.copies or (None if self.scheme.may_group_copies() else "apart")
+        problem = pose(read(data, self.reading, self.roles), replace(self.roles, copies=copies))
+        problem, scheme = self._with_scheme(problem)
+        test = None
+        if self.test is not None:
+            own_words = getattr(self.scheme, "test_options", None)
+            optional = [name for learner in judged for name in learner.error_columns]
+            test = pose_like(self.test, problem, self.reading, own_words, optional)
         if test and problem.group and not follows(test.task, latest_time(problem.task)):
             self._check_groups_apart(problem, test, problem.group)
         if test and isinstance(scheme, Episodes):
@@ -69,12 +65,9 @@ class Plan:
     def _check_groups_apart(self, train: Problem, test: Problem, name: str) -> None:
         from mlrun.data.checks.groups import check_groups_apart, stored_hashes
 
-        is_guess = self.roles.group is None
-        way_out = (
-            f"add --ignore '{name}' or --id none"
-            if is_guess
-            else "use --ignore in place of --group"
-        )
+        way_out = "use --ignore in place of --group"
+        if self.roles.group is None:
+            way_out = f"add --ignore '{name}' or --id none"
         check_groups_apart(stored_hashes(train.dataset, name), test.dataset, name, way_out)
 
 

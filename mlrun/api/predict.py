@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlrun.analysis.options import PredictOptions
+from mlrun.api.outputs import check_unused
 from mlrun.api.saved_models import ModelSource, trained_model
 from mlrun.api.settings import ALREADY_TRAINED, Settings
 from mlrun.data.checks.drift import Drift
@@ -20,7 +21,7 @@ from mlrun.reports.prediction_table import as_frame, predicted_columns, reason_c
 from mlrun.saving.trained import damage_reported
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_csv_name, check_outputs, write_text
+from mlrun.support.outputs import check_csv_name, write_text
 from mlrun.support.threads import using_jobs
 from mlrun.validation.run_options import RunOptions
 
@@ -36,7 +37,11 @@ _MOST_PROBABILITIES = 4_000_000
 class Predictor:
     """Predictions chunk by chunk, so that memory does not grow with the rows."""
 
-    def __init__(self, model: ModelSource, data: Any, **settings: Any) -> None:
+    def __init__(
+        self, model: ModelSource, data: Any, output: PathLike | None = None, **settings: Any
+    ) -> None:
+        check_unused([output], model, data, settings)
+        check_csv_name(output)
         given = Settings(settings)
         self._reading, self._run = given.take(ReadOptions), given.take(RunOptions)
         options = given.take(PredictOptions)
@@ -100,10 +105,7 @@ def predict(
 ) -> "pd.DataFrame | None":
     """Each row's prediction and probabilities: as a DataFrame, which has the index of a DataFrame
     given as data, or streamed to a CSV file. Doubts about the rows are Python warnings."""
-    check_outputs([output], [model, data])
-    check_csv_name(output)
-    predictor = Predictor(model, data, **settings)
-    table = None
+    predictor, table = Predictor(model, data, output, **settings), None
     if output is None:
         table = _as_frame(predictor, data)
     else:

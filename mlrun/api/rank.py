@@ -9,7 +9,7 @@ from mlrun.data.load import read
 from mlrun.data.problem import pose
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.roles import Roles
-from mlrun.filters.filter import filters, fit_filters
+from mlrun.filters.filter import fit_filters
 from mlrun.filters.select import SEARCHES, WITH_CFS, WITH_LEARNER, Select
 from mlrun.reports.rank import RankingReport, SearchReport
 from mlrun.spec.component import configure
@@ -34,8 +34,7 @@ def rank(data: Any, method: str | None = None, **settings: Any) -> RankingReport
     """
     given = Settings({"method": method, **settings})
     reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
-    steps = tuple(map(filters.build, given.take_list("filters")))
-    own = given.take_named(*options_of(Select))
+    steps, own = given.take_filters(), given.take_named(*options_of(Select))
     if "learner" in own:
         own["learner"] = given.take_learner(own["learner"])
     given.refuse_rest()

@@ -3,20 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
+from mlrun.api.outputs import Outputs
 from mlrun.api.settings import Settings
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.reading.stated import stated_by, stated_for_test
 from mlrun.mining.ratings.options import ListOptions, RatingColumns
-from mlrun.mining.ratings.pearson import Pearson, PearsonModel, recommenders
+from mlrun.mining.ratings.pearson import PearsonModel, recommenders
 from mlrun.mining.ratings.reading import read_ratings, read_test
 from mlrun.mining.ratings.suggestions import suggest
 from mlrun.reports.recommend import RatingsReport, TopItemsReport
-from mlrun.spec.component import with_options
 from mlrun.spec.options import options_of
 from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import PathLike, check_data_exists
-from mlrun.support.outputs import check_csv_name, check_outputs
 from mlrun.support.text import listed
 from mlrun.support.threads import using_jobs
 from mlrun.validation.evaluation import Setup
@@ -42,17 +41,12 @@ def recommend(
     The settings are the command's options, such as `by="item"`, `k=40` or `test="later.csv"`.
     """
     _check_one_purpose({**settings, "predictions": predictions, "plot": plot})
-    if plot is not None:
-        from mlrun.reports.charts.figures import check_plot, save_charts
-        from mlrun.reports.curve_charts import residual_charts
-
-        check_plot(plot)
-    given = Settings(settings)
-    check_csv_name(predictions)
+    outputs, given = (
+        Outputs(data, learner, settings, rows=predictions, plot=plot),
+        Settings(settings),
+    )
     reading, columns = given.take(ReadOptions), given.take(RatingColumns)
-    run = given.take(RunOptions)
-    own = given.take_named(*options_of(Pearson))
-    pearson = with_options(recommenders.build(learner or "pearson"), own)
+    run, pearson = given.take(RunOptions), given.take_into(recommenders.build(learner or "pearson"))
     listing = given.take(ListOptions)
     if listing.user:
         given.refuse_rest()
@@ -71,21 +65,16 @@ def recommend(
             f"{scheme.name} validation cannot be used here.", f"Use one of {listed(SCHEME_NAMES)}."
         )
     given.refuse_rest()
-    check_outputs([predictions, plot], [data, learner, test, getattr(scheme, "test", None)])
+    outputs.protect(scheme.spec().get("test"))
     with using_jobs(run.jobs):
         problem, tested = read_ratings(data, stated_by(reading), columns), None
         if scheme.name == "test":
             source = scheme.spec()["test"] if test is None else test
             stated = stated_for_test(reading, scheme.spec()["test-options"], None)
             problem, tested = read_test(source, stated, columns, problem)
-        evaluation = Setup(problem, scheme, run.seed, tested).evaluate(pearson)
-    if predictions is not None:
-        from mlrun.reports.prediction_table import save_held_out
-
-        save_held_out(predictions, evaluation)
-    if plot is not None:
-        save_charts(plot, residual_charts(evaluation.predictions.scored()))
-    return RatingsReport(evaluation)
+        report = RatingsReport(Setup(problem, scheme, run.seed, tested).evaluate(pearson))
+    outputs.write(report)
+    return report
 
 
 def _check_one_purpose(settings: Mapping[str, Any]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from mlrun.api.compare import take_analysis
-from mlrun.api.pages import check_page, save_page
+from mlrun.api.outputs import Outputs
 from mlrun.api.settings import Settings
 from mlrun.experiments.comparison import compare_stored, position_of
 from mlrun.experiments.history import chosen_layout
@@ -17,7 +17,6 @@ from mlrun.experiments.store import open_store
 from mlrun.reports.comparison import ComparisonReport
 from mlrun.support.errors import located
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_outputs
 
 
 def results(
@@ -35,13 +34,11 @@ def results(
     `data` and `learners` pick some by name or number. The settings are `metric`, `baseline` and
     `alpha`; by default those that the experiment was run with.
     """
-    check_outputs([per_fold, html], [store])
-    check_page(html)
+    outputs = Outputs(store, html=html, others=[per_fold])
     check_fold_file(per_fold)
     with located(str(store)), open_store(store, create=False) as opened:
         stored = opened.experiments()
-        sources = [source for each in stored for source in each.layout.sources]
-        check_outputs([per_fold, html], {path for s in sources for path in (s.file, *s.paths)})
+        outputs.protect([(s.file, s.paths) for each in stored for s in each.layout.sources])
         (_, layout, usual), notes = chosen_layout(stored, experiment)
         layout = replace(
             layout,
@@ -56,7 +53,7 @@ def results(
     if per_fold is not None:
         report.save_folds(per_fold)
     typed = {"data": data, "learners": learners, "experiment": experiment, "per_fold": per_fold}
-    save_page(html, report, "results", [store], typed | settings)
+    outputs.write_page(report, "results", [store], typed | settings)
     return report
 
 

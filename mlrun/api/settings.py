@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+from mlrun.filters.filter import Filter, filters
 from mlrun.spec.component import configure, with_options
 from mlrun.spec.options import option_name, options_of
 from mlrun.spec.registry import Spec
@@ -12,7 +13,7 @@ from mlrun.validation.learner import Learner, learners
 from mlrun.validation.learner_registry import DEFAULT_LEARNER
 from mlrun.validation.schemes import SCHEME_OPTIONS, SCHEMES, Scheme, schemes
 
-Declared = TypeVar("Declared")
+Declared = TypeVar("Declared", bound=Any)
 
 ALREADY_TRAINED = "for a model that is already trained"
 
@@ -41,6 +42,13 @@ class Settings:
         given = self.take_named(name).get(name, [])
         return list(given) if isinstance(given, list | tuple) else [given]
 
+    def take_filters(self) -> tuple[Filter, ...]:
+        return tuple(map(filters.build, self.take_list("filters")))
+
+    def take_into(self, component: Declared) -> Declared:
+        """The component, with those of its options that are given here."""
+        return with_options(component, self.take_named(*options_of(type(component))))
+
     def take_scheme(self, default: Spec = "cv", test: Any = None) -> Scheme:
         """The scheme that `validation` names, or else the one that the given options imply."""
         given = self.take_named(*SCHEME_OPTIONS)
@@ -59,8 +67,7 @@ class Settings:
     def take_learner(self, spec: Spec) -> Learner:
         """The learner, with `filters` and `tune` around it and all remaining settings as its own.
         Take everything else first."""
-        own = self.take_rest()
-        return learners.build({"learner": spec, **own})
+        return learners.build({"learner": spec, **self.take_rest()})
 
     def take_rest(self) -> dict[str, Any]:
         rest, self._left = self._left, {}

@@ -4,12 +4,12 @@ from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
+from mlrun.api.outputs import check_unused
 from mlrun.api.plan import as_trained
-from mlrun.api.saved_models import ModelSource
+from mlrun.api.saved_models import ModelSource, taken_model
 from mlrun.api.settings import Settings, learner_unless_model
 from mlrun.api.update import updated
 from mlrun.data.background import background_of
-from mlrun.data.dataset import Dataset
 from mlrun.data.load import read
 from mlrun.data.problem import Problem, pose
 from mlrun.data.read_options import ReadOptions
@@ -20,7 +20,7 @@ from mlrun.saving.model_file import save_model
 from mlrun.saving.trained import TrainedModel
 from mlrun.spec.registry import Spec
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import check_not_a_table, check_outputs
+from mlrun.support.outputs import check_not_a_table
 from mlrun.support.threads import using_jobs
 from mlrun.validation.baseline import baseline
 from mlrun.validation.chronology import latest_time
@@ -42,23 +42,20 @@ def train(
     `mlrun.predict` and `mlrun.evaluate(model=...)` take the result, as they take the file.
     With `update` in place of a learner, that model goes on learning from the data.
     """
-    check_outputs([output], [data, learner, update])
+    check_unused([output], data, learner, update, settings)
     check_not_a_table(output)
     given, spec = Settings(settings), learner_unless_model(learner, update)
-    trained, dataset = (
-        _fitted(spec, data, given) if update is None else updated(update, data, given)
-    )
+    reading, run = given.take(ReadOptions), given.take(RunOptions)
+    with using_jobs(run.jobs):
+        if update is None:
+            roles, built = given.take(Roles), given.take_learner(spec)
+            problem = as_trained(pose(read(data, reading, roles), roles), roles)
+            trained, dataset = trained_on(problem, built, run.seed), problem.dataset
+        else:
+            trained, dataset = updated(taken_model(update, given), data, reading, run.seed)
     if output is not None:
         save_model(trained, output)
     return ModelReport(trained, output, show_model, dataset)
-
-
-def _fitted(learner: Spec, data: Any, given: Settings) -> tuple[TrainedModel, Dataset]:
-    reading, roles, run = given.take(ReadOptions), given.take(Roles), given.take(RunOptions)
-    built = given.take_learner(learner)
-    with using_jobs(run.jobs):
-        problem = as_trained(pose(read(data, reading, roles), roles), roles)
-        return trained_on(problem, built, run.seed), problem.dataset
 
 
 def trained_on(problem: Problem, learner: Learner, seed: int) -> TrainedModel:

@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from mlrun.api.saved_models import ModelSource, take_class, trained_model
-from mlrun.api.settings import ALREADY_TRAINED, Settings
 from mlrun.data.checks.groups import stored_hashes
 from mlrun.data.dataset import Dataset
 from mlrun.data.problem import pose_by_schema
@@ -16,34 +14,29 @@ from mlrun.data.row_hashes import checksum
 from mlrun.saving.trained import TrainedModel, damage_reported
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import listed
-from mlrun.support.threads import using_jobs
 from mlrun.support.version import VERSION
 from mlrun.validation.baseline import updated_baseline
 from mlrun.validation.chronology import latest_time
 from mlrun.validation.learner import training_rows
-from mlrun.validation.run_options import RunOptions
 
 
-def updated(source: ModelSource, data: Any, given: Settings) -> tuple[TrainedModel, Dataset]:
+def updated(
+    old: TrainedModel, data: Any, reading: ReadOptions, seed: int
+) -> tuple[TrainedModel, Dataset]:
     """The new model, and the new rows as they were read."""
-    reading, run = given.take(ReadOptions), given.take(RunOptions)
-    old = trained_model(source)
-    take_class(given, old)
-    given.refuse_rest(ALREADY_TRAINED)
-    with using_jobs(run.jobs):
-        problem = pose_by_schema(data, old.schema, reading)
-        task, dataset = problem.task, problem.dataset
-        if unseen := task.target.labels[len(old.schema.target.labels) :]:
-            raise MlrunError(
-                f"'{task.target.name}' has labels that the model lacks: {listed(unseen)}.",
-                "An update cannot add a class. Train on all rows.",
-                dataset.origin,
-            )
-        new = training_rows(old.learner, task).labelled()
-        weight = old.instances if old.weight is None else old.weight
-        started = perf_counter()
-        with damage_reported(old.origin):
-            model = old.learner.update(old.model, new, weight, run.seed)
+    problem = pose_by_schema(data, old.schema, reading)
+    task, dataset = problem.task, problem.dataset
+    if unseen := task.target.labels[len(old.schema.target.labels) :]:
+        raise MlrunError(
+            f"'{task.target.name}' has labels that the model lacks: {listed(unseen)}.",
+            "An update cannot add a class. Train on all rows.",
+            dataset.origin,
+        )
+    new = training_rows(old.learner, task).labelled()
+    weight = old.instances if old.weight is None else old.weight
+    started = perf_counter()
+    with damage_reported(old.origin):
+        model = old.learner.update(old.model, new, weight, seed)
     trained = replace(
         old,
         model=model,

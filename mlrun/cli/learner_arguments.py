@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from mlrun.cli import completion
-from mlrun.cli.options import Command, Decorator, flags_of, together
+from mlrun.cli.command import Command, flags_of, no_such_option
+from mlrun.cli.options import Decorator, together
 from mlrun.spec.component import UnknownOptionError
 from mlrun.spec.options import options_of
 from mlrun.spec.registry import Registry
@@ -19,9 +20,8 @@ from mlrun.validation.learner_registry import DEFAULT_LEARNER
 
 LEARNER_HELP = "A name, a name with its options in one string, or a YAML file."
 DEFAULTED_LEARNER_HELP = f"{LEARNER_HELP} By default {DEFAULT_LEARNER}."
-
-
 _PASSED_ON = "\x01"
+"""Hides a word from click's parser."""
 
 
 class LearnerCommand(Command):
@@ -29,12 +29,10 @@ class LearnerCommand(Command):
         """Click would drop Weka's `--`, and find its own -h or -o inside `-depth`."""
         options = [each for each in self.params if isinstance(each, click.Option)]
         valued = {flag for each in options if not each.is_flag for flag in each.opts}
-        marked = [
-            _PASSED_ON
-            * bool(re.fullmatch(r"--|-[A-Za-z][A-Za-z-]+", word) and before not in valued)
-            + word
-            for before, word in pairwise(["", *args])
-        ]
+        marked = []
+        for before, word in pairwise(["", *args]):
+            is_the_learners = re.fullmatch(r"--|-[A-Za-z][A-Za-z-]+", word) and before not in valued
+            marked.append(_PASSED_ON + word if is_the_learners else word)
         single = any("--learner" in each.opts and not each.multiple for each in options)
         if single and args.count("--learner") > 1:
             ctx.fail("This command takes one --learner. For several there is mlrun compare.")
@@ -56,23 +54,30 @@ class LearnerCommand(Command):
         return offered
 
 
-def learner_command(name: str, *leading: Decorator) -> Decorator:
+def learner_command(*leading: Decorator) -> Decorator:
     """A command that gets DATA and the learner's options as `arguments`, after any `leading`."""
     return together(
-        click.command(name, cls=LearnerCommand, context_settings={"ignore_unknown_options": True}),
+        click.command(cls=LearnerCommand, context_settings={"ignore_unknown_options": True}),
         *leading,
         click.argument("arguments", nargs=-1, metavar="DATA [LEARNER OPTIONS]", type=click.Path()),
     )
 
 
-def learner_option(help: str = DEFAULTED_LEARNER_HELP, **attributes: Any) -> Decorator:
-    return click.option(
-        "--learner",
-        metavar="LEARNER",
-        help=help,
-        shell_complete=completion.specs(learners),
-        **attributes,
-    )
+def learner_option(
+    help: str = DEFAULTED_LEARNER_HELP, registry: Registry[Any] = learners, **attributes: Any
+) -> Decorator:
+    attributes["shell_complete"] = completion.specs(registry)
+    return click.option("--learner", metavar="LEARNER", help=help, **attributes)
+
+
+def data_and_learner(
+    arguments: Sequence[str], spec: str | None, registry: Registry[Any] = learners
+) -> tuple[str, Any]:
+    """DATA, and the learner with its options. Without a `spec`, there may be no options."""
+    data, words = data_and_words(arguments)
+    if spec is None and words:
+        raise no_such_option(words[0])
+    return data, None if spec is None else _built(registry, spec, words)
 
 
 def data_and_words(arguments: Sequence[str]) -> tuple[str, list[str]]:
@@ -88,7 +93,7 @@ def data_and_words(arguments: Sequence[str]) -> tuple[str, list[str]]:
     raise click.UsageError("Missing argument 'DATA'.")
 
 
-def build_with_words(registry: Registry[Any], spec: str, words: Sequence[str]) -> Any:
+def _built(registry: Registry[Any], spec: str, words: Sequence[str]) -> Any:
     """An unknown option may be a slip for one of the command's own."""
     try:
         return registry.build(spec, words)

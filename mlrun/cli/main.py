@@ -1,12 +1,14 @@
 """The group of commands, and the one place where errors become messages and exit statuses."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import click
 
+from mlrun.cli.commands import MODULE_OF
 from mlrun.cli.terminal import (
     BAD_INPUT,
     BROKEN_PIPE,
@@ -28,44 +30,39 @@ _WEKA_STARTS = ("weka.", "-cp", "-classpath", "--class-path", "--add-opens", "-X
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        files = Path(__file__).with_name("commands").iterdir()
-        return sorted(file.stem for file in files if file.suffix == ".py" and file.name[0] != "_")
+        return sorted(MODULE_OF)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        names = self.list_commands(ctx)
-        if cmd_name in names:
-            return import_module(f"mlrun.cli.commands.{cmd_name}").command
+        if cmd_name in MODULE_OF:
+            return getattr(import_module(f"mlrun.cli.commands.{MODULE_OF[cmd_name]}"), cmd_name)
         if ctx.resilient_parsing:
             return None
-        suggestion = did_you_mean(cmd_name, names)
+        suggestion = did_you_mean(cmd_name, MODULE_OF)
         raise click.UsageError(f"there is no command '{cmd_name}'.{suggestion}", ctx)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and args[0].startswith(_WEKA_STARTS):
             ctx.meta["weka"] = args
             return []
-        try:
-            with file_errors("standard output", "write"):  # in printing the help
-                return super().parse_args(ctx, args)
-        except BrokenPipeError:
-            ctx.exit(BROKEN_PIPE)
-        except MlrunError as error:
-            say("Error", str(error))
-            ctx.exit(BAD_INPUT)
+        with _errors_as_exits(), file_errors("standard output", "write"):  # in printing the help
+            return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            with progress_bar(), protecting_inputs():
-                return _run_weka(ctx.meta["weka"]) if "weka" in ctx.meta else super().invoke(ctx)
-        except MlrunError as error:
-            say("Error", str(error))
-        except MemoryError:
-            say("Error", OUT_OF_MEMORY)
-        except BrokenPipeError:
-            ctx.exit(BROKEN_PIPE)
-        except KeyboardInterrupt:
-            ctx.exit(INTERRUPTED)
-        raise click.exceptions.Exit(BAD_INPUT)
+        with _errors_as_exits(), progress_bar(), protecting_inputs():
+            return _run_weka(ctx.meta["weka"]) if "weka" in ctx.meta else super().invoke(ctx)
+
+
+@contextmanager
+def _errors_as_exits() -> Iterator[None]:
+    try:
+        yield
+    except (MlrunError, MemoryError) as error:
+        say("Error", OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error))
+        raise click.exceptions.Exit(BAD_INPUT) from None
+    except BrokenPipeError:
+        raise click.exceptions.Exit(BROKEN_PIPE) from None
+    except KeyboardInterrupt:
+        raise click.exceptions.Exit(INTERRUPTED) from None
 
 
 def _run_weka(words: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Options that commands share, made from their declarations so that they never differ."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, Literal, get_args, get_origin
 
 import click
@@ -12,7 +13,6 @@ from mlrun.filters.filter import filters
 from mlrun.spec.options import REQUIRED, Option, options_of
 from mlrun.spec.requirements import Requirement, parse_requirement
 from mlrun.support.errors import MlrunError
-from mlrun.support.files import STANDARD_STREAM
 from mlrun.validation.metrics import METRICS
 from mlrun.validation.run_options import RunOptions
 from mlrun.validation.schemes import SCHEMES
@@ -31,30 +31,6 @@ class OutputOption(click.Option):
     """One that names a file to write."""
 
 
-class Command(click.Command):
-    """Lists its options in sections, and refuses those that no command takes together."""
-
-    def invoke(self, ctx: click.Context) -> Any:
-        outputs = [each for each in self.params if isinstance(each, OutputOption)]
-        piped = [each for each in outputs if ctx.params[str(each.name)] == STANDARD_STREAM]
-        if piped and ctx.params.get("format", "text") != "text":
-            ctx.fail(f"standard output takes the report, so give {piped[0].opts[0]} a file.")
-        return super().invoke(ctx)
-
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {}
-        for parameter in self.get_params(ctx):
-            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
-                sections.setdefault(getattr(parameter, "section", "Options"), []).append(record)
-        for title, records in sections.items():
-            with formatter.section(title):
-                formatter.write_dl(records, col_max=24)
-
-
-def flags_of(command: click.Command) -> list[str]:
-    return [flag for parameter in command.params for flag in parameter.opts]
-
-
 def together(*decorators: Decorator) -> Decorator:
     def decorate(function: Any) -> Any:
         for decorator in reversed(decorators):
@@ -70,6 +46,10 @@ def declared(options: type | Iterable[Option], section: str = "Options") -> Deco
     return together(*(_click_option(option, section) for option in listed))
 
 
+def some_roles(*names: str) -> Decorator:
+    return declared([options_of(Roles)[name] for name in names], "Columns")
+
+
 def format_option(*more: str) -> Decorator:
     choice = click.Choice(["text", "json", "csv", *more], case_sensitive=False)
     return click.option("--format", type=choice, default="text", help="The form of the output.")
@@ -79,10 +59,11 @@ def data_argument(metavar: str = "DATA") -> Decorator:
     return click.argument("data", metavar=metavar, type=click.Path())
 
 
-def output_option(*names: str, help: str, required: bool = False) -> Decorator:
-    return click.option(
-        *names, cls=OutputOption, type=click.Path(), metavar="FILE", help=help, required=required
-    )
+def file_option(*names: str, help: str, metavar: str = "FILE", **attributes: Any) -> Decorator:
+    return click.option(*names, type=click.Path(), metavar=metavar, help=help, **attributes)
+
+
+output_option = partial(file_option, cls=OutputOption)
 
 
 def _click_option(option: Option, section: str) -> Decorator:
@@ -127,13 +108,18 @@ _COMPLETERS: dict[str, completion.Completer] = {
 reading_options = declared(ReadOptions, "Reading a table")
 role_options = declared(Roles, "Columns")
 run_options = declared(RunOptions)
+jobs_option = declared([options_of(RunOptions)["jobs"]])
 shorthand_options = declared(Shorthands, "Around any learner")
 
 
-def validation_options(*only: str) -> Decorator:
-    """`--validation` and the options of the named schemes, or of all."""
+def validation_options(*only: str, **defaults: object) -> Decorator:
+    """`--validation` and the options of the named schemes, or of all. `defaults` are for the help
+    of a command that has its own."""
     offered = [scheme for scheme in SCHEMES if not only or scheme.name in only]
     options = {name: each for scheme in offered for name, each in options_of(scheme).items()}
+    for name, default in defaults.items():
+        help = options[name].help.partition(" By default")[0]
+        options[name] = options[name]._replace(default=default, help=help)
     names = [scheme.name for scheme in offered]
     scheme_option = click.option(
         "--validation",
@@ -145,6 +131,11 @@ def validation_options(*only: str) -> Decorator:
         + ("; with a time, forward." if "forward" in names else "."),
     )
     return together(scheme_option, declared(options.values(), "Validation"))
+
+
+def fitting_options(*validation: Decorator) -> Decorator:
+    """What ends the options of every command that fits learners."""
+    return together(run_options, shorthand_options, role_options, *validation, reading_options)
 
 
 def _requirements(
@@ -183,9 +174,9 @@ costs_option = click.option(
     shell_complete=completion.files,
     help="A cost matrix by label, as a YAML file or inline.",
 )
-html_option = output_option(
-    "--html",
-    help="Also write the report as one self-contained web page.",
+html_option = output_option("--html", help="Also write the report as one self-contained web page.")
+predictions_option = output_option(
+    "--predictions", help="Write each test row's prediction to this CSV file."
 )
 plot_option = output_option("--plot", help="Also draw the chart into this .png, .svg or .pdf file.")
 show_model_option = click.option(

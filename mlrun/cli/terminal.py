@@ -52,7 +52,7 @@ def write(text: str, format: str = "text") -> None:
 
 
 def show(report: Report, format: str = "text", require: Sequence[Requirement] = ()) -> None:
-    """Print a report and its warnings, and exit with NOT_MET unless it meets the requirements."""
+    """Print a report and its warnings, and exit if runs failed or a requirement is not met."""
     is_read_together = format == "text" and _share_a_destination()
     text = report.text_without_warnings() + "\n" if is_read_together else report.render(format)
     write(text, format)
@@ -62,6 +62,8 @@ def show(report: Report, format: str = "text", require: Sequence[Requirement] = 
     for finding in found:
         if format == "text" or not finding.is_routine:
             say(finding.kind, finding.message)
+    if report.failures:  # which may well be why a requirement is not met
+        raise click.exceptions.Exit(RUNS_FAILED)
     if any(finding.kind == gate.NOT_MET for finding in found):
         raise click.exceptions.Exit(NOT_MET)
 

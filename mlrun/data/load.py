@@ -24,7 +24,7 @@ from mlrun.data.reading.stated import Stated, stated_by
 from mlrun.data.roles import Roles, uses_by
 from mlrun.data.source import BLOCK_SIZE, Text, byte_blocks
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.files import PIPE_ADVICE, as_path, file_errors, find_file
+from mlrun.support.files import PIPE_ADVICE, as_path, file_errors, find_file, sample_note
 
 _STANDARD_INPUT = "standard input"
 _BINARY_SUFFIXES = (".parquet", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -95,7 +95,7 @@ def opened(source: object, options: ReadOptions, is_streamed: bool = False) -> I
     elif not (origin := os.fspath(source)):
         raise MlrunError("the name of the data file is empty.", "Name a file, or - for a pipe.")
     elif (path := find_file(origin, "datasets")) != Path(origin).expanduser():
-        notes = (f"{origin} is the sample that comes with mlrun.",)  # type: ignore[assignment]
+        notes = (sample_note(origin),)  # type: ignore[assignment]
     with located(origin), ExitStack() as copies:
         if not isinstance(source, str | os.PathLike):
             yield Opened("frame", source, origin)

@@ -1,5 +1,6 @@
 """From a data set to what a learner is fitted on, or tested on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -138,11 +139,16 @@ def predictors(dataset: Dataset, roles: Roles) -> Predictors:
 
 
 def pose_like(
-    source: object, problem: Problem, options: ReadOptions, own_words: str | None = None
+    source: object,
+    problem: Problem,
+    options: ReadOptions,
+    own_words: str | None = None,
+    optional: Sequence[str] = (),
 ) -> Problem:
     """Test data, with the predictors and labels of `problem`. Classes that only the test data
-    has follow the known ones in its target. `own_words` override the training file's options."""
-    schema = problem.schema
+    has follow the known ones in its target. `own_words` override the training file's options.
+    It may lack the `optional` columns."""
+    schema = problem.schema.with_optional(optional)
     return _posed_by(read_as(source, stated_for_test(options, own_words, schema)), schema)
 
 

@@ -2,42 +2,37 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from mlrun.filters.filter import Filter
 from mlrun.mining.associations.apriori import Apriori, Associations
-from mlrun.mining.associations.itemsets import Level
 from mlrun.mining.associations.reading import Shaped
+from mlrun.reports.charts.chart import Axis, Chart, Series
 from mlrun.reports.report import (
     Report,
     data_content,
     data_fields,
-    fields,
     joined,
     line_each,
     records,
+    run_information,
     section,
     whole_where_possible,
 )
 from mlrun.support.text import counted, decimals, one_line
-
-if TYPE_CHECKING:
-    from mlrun.filters.filter import Filter
-    from mlrun.reports.charts.chart import Chart
 
 _MEASURES = ("support", "confidence", "lift", "leverage", "conviction")
 _COUNTS = ("premise_count", "consequent_count", "count")
 _LISTS = ("premise", "consequent", "items")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class AssociationsReport(Report):
     data: Shaped
-    filters: "tuple[Filter, ...]"
+    filters: tuple[Filter, ...]
     learner: Apriori
     found: Associations
 
@@ -89,10 +84,8 @@ class AssociationsReport(Report):
         }
         if not data.dataset.attributes:
             del run["Attributes"]
-        return joined(
-            section("Run information", fields(run)),
-            section("Associator model (full training set)", self.model_text()),
-        )
+        model = section("Associator model (full training set)", self.model_text())
+        return joined(run_information(run), model)
 
     def model_text(self, as_weka: bool = False) -> str:
         """Weka rounds the support to two places, and heads even an empty list of rules."""
@@ -121,7 +114,6 @@ class AssociationsReport(Report):
             "itemsets_by_size": self.found.itemsets.sizes,
             "rules": self.rules,
             "itemsets": self.itemsets if self.learner.itemsets else None,
-            "warnings": self.warnings,
         }
 
     def columns(self) -> dict[str, Any]:
@@ -136,9 +128,7 @@ class AssociationsReport(Report):
         least = {name: np.fmin.reduce(self._measure(name), initial=np.nan) for name in _MEASURES}
         return self.summary | least
 
-    def charts(self) -> "list[Chart]":
-        from mlrun.reports.charts.chart import Axis, Chart, Series
-
+    def charts(self) -> list[Chart]:
         rules = Series("", self._measure("support"), self._measure("confidence"), "points")
         title = f"{counted(self.found.rules.number, 'rule')} of {self.data.dataset.name}"
         return [Chart(title, [rules], Axis("Support"), Axis("Confidence"))]
@@ -184,10 +174,8 @@ class AssociationsReport(Report):
         for size, level in enumerate(self.found.itemsets.levels[1:], start=1):
             yield f"Size of set of large itemsets L({size}): {len(level.counts)}"
             if self.learner.itemsets:
-                yield "\n".join([f"Large Itemsets L({size}):", *self._itemset_lines(level)])
-
-    def _itemset_lines(self, level: Level) -> Iterator[str]:
-        return map(self._side, self._names(level.items), _shown(level.counts, 4))
+                lines = map(self._side, self._names(level.items), _shown(level.counts, 4))
+                yield "\n".join([f"Large Itemsets L({size}):", *lines])
 
     def _side(self, items: list[str], count: str) -> str:
         # Without `column=`, a space would not show where an item ends.
@@ -217,5 +205,6 @@ class AssociationsReport(Report):
 
 
 def _shown(values: np.ndarray, places: int) -> list[str]:
+    """Each distinct value is formatted once, since many rules share few values."""
     texts = {value: decimals(value, places) for value in set(values.tolist())}
     return [texts[value] for value in values.tolist()]

@@ -1,21 +1,18 @@
 """Learners and filters listed and explained, from their declarations."""
 
-from dataclasses import dataclass
 from inspect import cleandoc
 from textwrap import fill
 from typing import Any
 
-from mlrun.reports.report import Report, joined
+from mlrun.reports.report import Report, columns_of, joined, table
 from mlrun.spec.component import plain
 from mlrun.spec.options import REQUIRED, Option, options_of
 from mlrun.spec.presets import Preset
 from mlrun.spec.registry import Registry
 from mlrun.spec.words import as_word
-from mlrun.support.text import aligned
 from mlrun.validation.learner import Learner
 
 
-@dataclass(frozen=True, repr=False)
 class Entry(Report):
     """One component, explained."""
 
@@ -70,7 +67,6 @@ class Entry(Report):
         return {name: [str(option[name]) for option in options] for name in names}
 
 
-@dataclass(frozen=True, repr=False)
 class Catalogue(Report):
     """Every component of a registry."""
 
@@ -82,17 +78,14 @@ class Catalogue(Report):
         return list(map(Entry, self.registry.everything()))
 
     def text(self) -> str:
-        columns = self.columns()
-        table = aligned([list(columns), *zip(*columns.values(), strict=True)], "<")
         hint = f"For its options: mlrun {self.registry.command} NAME"
-        return joined(table, self.footer, hint)
+        return joined(table(self.columns(), "<"), self.footer, hint)
 
     def content(self) -> dict[str, Any]:
         return {f"{self.registry.kind}s": [entry.content() for entry in self.entries]}
 
     def columns(self) -> dict[str, Any]:
-        rows = [entry.overview() for entry in self.entries]
-        return {name: [row[name] for row in rows] for name in rows[0]}
+        return columns_of([entry.overview() for entry in self.entries])
 
 
 def explained(registry: Registry[Any], name: str) -> Entry:

@@ -1,26 +1,24 @@
 """The result of `cluster`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from mlrun.data.retyping import as_texts
 from mlrun.mining.clusters.clusterer import Clusterer
 from mlrun.mining.clusters.clustering import Clustering
-from mlrun.reports import clusters_text
+from mlrun.reports import clusters_charts, clusters_text
+from mlrun.reports.charts.chart import Chart
+from mlrun.reports.charts.terminal import as_text
 from mlrun.reports.explored import RowsReport
 from mlrun.reports.newick import newick
-from mlrun.reports.report import joined, records, section, whole_where_possible
+from mlrun.reports.report import columns_of, joined, records, section, whole_where_possible
 from mlrun.support.text import counted
-
-if TYPE_CHECKING:
-    from mlrun.reports.charts.chart import Drawable
 
 _MOST_ROWS_IN_PRINTED_TREE = 200
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ClusterReport(RowsReport):
     clusterer: Clusterer
     clustering: Clustering
@@ -102,15 +100,11 @@ class ClusterReport(RowsReport):
             content["newick"] = self.newick
         return content
 
-    def charts(self) -> list["Drawable"]:
-        from mlrun.reports import clusters_charts as charts
-
-        drawn: list[Drawable] = [*charts.sweep(self.sweep), *charts.tree(self.clustering)]
-        return drawn or [charts.scatter(self.clustering)]
+    def charts(self) -> list[Chart]:
+        drawn = clusters_charts.sweep(self.sweep) + clusters_charts.tree(self.clustering)
+        return drawn or [clusters_charts.scatter(self.clustering)]
 
     def _clusters(self) -> list[dict[str, Any]]:
-        from mlrun.data.retyping import as_texts
-
         clustering, centres = self.clustering, self.clustering.centres
         cells = {
             a.name: values
@@ -128,27 +122,18 @@ class ClusterReport(RowsReport):
         return records(columns)
 
     def _sweep_columns(self) -> dict[str, Any]:
-        figures = {
-            name: [each.summary[name] for each in self.sweep] for name in self.sweep[0].summary
-        }
-        return {"k": [each.k for each in self.sweep], **figures}
+        return columns_of([{"k": each.k, **each.summary} for each in self.sweep])
 
     def _sweep_text(self) -> str:
         if not self.sweep:
             return ""
-        from mlrun.reports.charts.terminal import as_text
-        from mlrun.reports.clusters_charts import sweep
-
-        table = clusters_text.sweep(self.sweep, self.clustering)
-        return section("Sweep over k", as_text(sweep(self.sweep)), table)
+        charts = as_text(clusters_charts.sweep(self.sweep))
+        return section("Sweep over k", charts, clusters_text.sweep(self.sweep, self.clustering))
 
     def _tree_text(self) -> str:
         if self.clustering.partition.merges is None:
             return ""
-        from mlrun.reports.charts.terminal import as_text
-        from mlrun.reports.clusters_charts import tree
-
-        drawn = section("Dendrogram", as_text(tree(self.clustering)))
+        drawn = section("Dendrogram", as_text(clusters_charts.tree(self.clustering)))
         if self.clustering.partition.branches is None:
             return drawn
         is_short = len(self.assignments) <= _MOST_ROWS_IN_PRINTED_TREE

@@ -1,7 +1,7 @@
 """The result of `compare`, `experiment` and `results`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from mlrun.reports.comparison_folds import fold_columns, save_folds
 from mlrun.reports.comparison_markup import latex, markdown
 from mlrun.reports.comparison_tables import comparison_blocks, problems
 from mlrun.reports.comparison_text import comparison_text
-from mlrun.reports.report import Report
+from mlrun.reports.report import Report, columns_of
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 from mlrun.support.text import listed
@@ -25,7 +25,6 @@ _MARKUPS = {"markdown": markdown, "latex": latex}
 _RECORD = ("wins", "ties", "losses")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ComparisonReport(Report):
     comparison: Comparison
     store: str | None = None
@@ -33,7 +32,7 @@ class ComparisonReport(Report):
     """By this call; the others came from the store."""
     notes: Sequence[str] = ()
 
-    @property
+    @cached_property
     def results(self) -> list[dict[str, Any]]:
         """For each metric, data set and learner: the mean, the deviation and the test."""
         return [
@@ -101,8 +100,7 @@ class ComparisonReport(Report):
         return super().render(format)
 
     def columns(self) -> dict[str, Any]:
-        results = self.results
-        return {name: [result[name] for result in results] for name in results[0]}
+        return columns_of(self.results)
 
     def content(self) -> dict[str, Any]:
         comparison, layout = self.comparison, self.comparison.layout
@@ -129,7 +127,6 @@ class ComparisonReport(Report):
             "store": self.store,
             "folds_run": self.folds_run,
             "notes": self.notes,
-            "warnings": self.warnings,
         }
 
     def figures(self) -> dict[str, float]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from mlrun.experiments.comparison import Comparison
 from mlrun.reports.comparison_tables import Block, comparison_blocks, problems
-from mlrun.reports.report import fields, joined, section
+from mlrun.reports.report import joined, line_each, run_information, section
+from mlrun.support.files import sample_note
 from mlrun.support.text import aligned, one_line
 
 _WIDTH = 120
@@ -15,19 +16,19 @@ def comparison_text(comparison: Comparison, remarks: Sequence[str]) -> str:
     layout = comparison.layout
     data = [(s.name, f"{s.kind} of '{s.class_name}'", s.file) for s in layout.sources]
     notes = [
-        note if note.startswith(f"{source.file} ") else f"{source.name}: {note}"
+        note if note == sample_note(source.file) else f"{source.name}: {note}"
         for source in layout.sources
         for note in source.notes
     ]
     information = {
         "Data": aligned(data, "<"),
         "Test mode": one_line(layout.validation),
-        "Notes": "\n".join(map(one_line, [*notes, *remarks])),
+        "Notes": line_each([*notes, *remarks]),
     }
     return joined(
-        section("Run information", fields(information)),
+        run_information(information),
         *map(_section, comparison_blocks(comparison)),
-        section("Runs without a result", "\n".join(map(one_line, problems(comparison)))),
+        section("Runs without a result", line_each(problems(comparison))),
     )
 
 
@@ -41,8 +42,8 @@ def _section(block: Block) -> str:
     # Each cell keeps room for a mark, so that the figures line up.
     rows = [[header[0], *(f"{name}  " for name in header[1:])]]
     rows += [[name.text, *(f"{e.text} {e.mark:1}" for e in rest)] for name, *rest in block.rows]
-    words = ("\n".join(map(one_line, lines)) for lines in (key, block.notes))
-    return section(block.title, *map(aligned, _panels(rows)), *words)
+    panels = map(aligned, _panels(rows))
+    return section(block.title, *panels, line_each(key), line_each(block.notes))
 
 
 def _panels(rows: list[list[str]]) -> Iterator[list[list[str]]]:

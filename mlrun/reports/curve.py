@@ -1,7 +1,6 @@
 """The result of `curve`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,15 @@ from mlrun.analysis.curve import Curve
 from mlrun.reports import curve_charts
 from mlrun.reports.charts.chart import Drawable
 from mlrun.reports.charts.terminal import as_text
-from mlrun.reports.evaluation import setup_content
-from mlrun.reports.evaluation_text import setup_fields
-from mlrun.reports.report import Report, fields, figure_text, joined, line_each, section
+from mlrun.reports.report import (
+    Report,
+    figure_text,
+    joined,
+    line_each,
+    run_information,
+    section,
+)
+from mlrun.reports.setup import setup_content, setup_fields
 from mlrun.support.text import aligned
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
@@ -50,7 +55,6 @@ _OVERLAP = (
 )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class CurveReport(Report):
     kind: str
     setup: Setup
@@ -64,7 +68,7 @@ class CurveReport(Report):
     def warnings(self) -> list[str]:
         return self.setup.warnings
 
-    def charts(self) -> list[Drawable]:
+    def charts(self) -> Sequence[Drawable]:
         if self.kind == "bias-variance":
             loss = "0/1 loss" if self.setup.problem.task.class_count else "Squared error"
             return curve_charts.bias_variance_charts(self.curves, loss, self.option)
@@ -76,7 +80,7 @@ class CurveReport(Report):
     def text(self) -> str:
         schemes = {"Scheme": line_each(self.learners.values())}
         return joined(
-            section("Run information", fields(schemes | setup_fields(self.setup))),
+            run_information(schemes | setup_fields(self.setup)),
             section(
                 _TITLES[self.kind],
                 as_text(self.charts()),
@@ -97,7 +101,6 @@ class CurveReport(Report):
                 {"learner": c.learner, "class": c.label, **c.figures, "points": c.points}
                 for c in self.curves
             ],
-            "warnings": self.warnings,
         }
 
     def columns(self) -> dict[str, Any]:
@@ -124,6 +127,8 @@ class CurveReport(Report):
             notes.append(_OVERLAP)
         if self.kind == "threshold" and self.setup.costs is None:
             notes.append("Every mistake costs 1; --costs sets other prices.")
+        if any(curve.figures.get("least_cost_threshold") == np.inf for curve in self.curves):
+            notes.append("At a threshold of Infinity, the class is never predicted.")
         if self.curves[0].label is not None and len(drawn := self._drawn()) < len(self.curves):
             count = len(drawn) // len(self.learners)
             notes.append(f"Only the {count} commonest classes are drawn; --positive picks another.")

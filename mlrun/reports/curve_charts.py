@@ -1,5 +1,6 @@
 """The charts of each kind of curve, and of numeric predictions."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -19,7 +20,7 @@ _MOST_INTERVALS = 200
 _MOST_SET_SIZES = 20
 
 
-def class_charts(kind: str, curves: Sequence[Curve]) -> list[Drawable]:
+def class_charts(kind: str, curves: Sequence[Curve]) -> list[Chart]:
     """Rivals share a chart for each class. One learner's classes share charts, a colour each."""
     if kind == "threshold":
         return [chart for curve in curves for chart in _threshold_charts(curve)]
@@ -29,11 +30,8 @@ def class_charts(kind: str, curves: Sequence[Curve]) -> list[Drawable]:
         rivals = ([curve for curve in curves if curve.label == label] for label in labels)
         return [draw(f"class {own[0].label}", [(c.learner, c) for c in own]) for own in rivals]
     named = [(str(curve.label), curve) for curve in curves]
-    count = -(-len(named) // len(COLOURS))
-    parts = (
-        named[at * len(named) // count : (at + 1) * len(named) // count] for at in range(count)
-    )
-    return [draw(curves[0].learner, part) for part in parts]
+    parts = np.array_split(np.arange(len(named)), math.ceil(len(named) / len(COLOURS)))
+    return [draw(curves[0].learner, [named[at] for at in part]) for part in parts]
 
 
 def score_charts(curves: Sequence[Curve], metric: Metric, x_title: str) -> list[Drawable]:
@@ -45,9 +43,8 @@ def score_charts(curves: Sequence[Curve], metric: Metric, x_title: str) -> list[
             score, spread = curve.points[name], curve.points[f"{name}_std"]
             label = name.replace("_", " ") + (f": {curve.learner}" if len(curves) > 1 else "")
             band = score - spread, np.minimum(score + spread, highest)
-            series.append(
-                Series(label, x, score, "marked", None if np.isnan(spread).all() else band)
-            )
+            has_band = not np.isnan(spread).all()
+            series.append(Series(label, x, score, "marked", band if has_band else None))
     title = curves[0].learner if len(curves) == 1 else "In and out of sample"
     return [Chart(title, series, axis, Axis(metric.title))]
 
@@ -101,11 +98,8 @@ def interval_chart(scored: Predictions, intervals: np.ndarray) -> Drawable:
         labels = [counted(size, "label") for size in sizes]
         return Bars("Sets of labels", labels, weights[sizes] / weights.sum(), Axis("Share of rows"))
     rows = spread(scored.predicted.argsort(kind="stable"), _MOST_INTERVALS)
-    places, actual, (lower, upper) = (
-        np.arange(len(rows)) + 1,
-        scored.outcomes[rows],
-        intervals[rows].T,
-    )
+    places, actual = np.arange(len(rows)) + 1, scored.outcomes[rows]
+    lower, upper = intervals[rows].T
     inside = (lower <= actual) & (actual <= upper)
     series = [
         Series("Prediction and interval", places, scored.predicted[rows], band=(lower, upper)),
@@ -146,13 +140,10 @@ def _roc(subject: str, curves: Sequence[tuple[str, Curve]]) -> Chart:
 
 def _pr(subject: str, curves: Sequence[tuple[str, Curve]]) -> Chart:
     """In steps, because straight lines would claim precisions that no threshold gives."""
-    series = [
-        Series(
-            _with_area(name, curve.figures["prc_area"]),
-            *_steps(curve.points["recall"], curve.points["precision"]),
-        )
-        for name, curve in curves
-    ]
+    series = []
+    for name, curve in curves:
+        steps = _steps(curve.points["recall"], curve.points["precision"])
+        series.append(Series(_with_area(name, curve.figures["prc_area"]), *steps))
     if len({curve.label for _, curve in curves}) == 1:
         series.append(Series("chance", _UNIT, [curves[0][1].figures["share"]] * 2, "guide"))
     title = _titled("Precision against recall", subject)

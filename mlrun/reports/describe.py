@@ -1,7 +1,7 @@
 """The result of `describe`."""
 
+import math
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,16 @@ from mlrun.data.dataset import Dataset
 from mlrun.data.description import STATISTICS, ColumnSummary
 from mlrun.data.doubts import advice_for, located_text
 from mlrun.data.reading.plan import Doubt, Plan
+from mlrun.reports.charts.labels import shortened
 from mlrun.reports.report import (
     Report,
+    columns_of,
     data_content,
     data_fields,
     fields,
     joined,
     section,
+    table,
     whole_where_possible,
 )
 from mlrun.support.text import aligned, counted, decimals, listed, one_line, readable
@@ -33,7 +36,6 @@ _HEIGHTS = " ▁▂▃▄▅▆▇█"
 _QUANTILES = STATISTICS[:5]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Description(Report):
     dataset: Dataset
     roles: dict[str, str]
@@ -100,13 +102,11 @@ class Description(Report):
                 {"line": each.line or None, "column": each.column, "message": each.message}
                 for each in self.doubts
             ],
-            "warnings": self.warnings,
         }
 
     def columns(self) -> dict[str, Any]:
         """One row for each attribute."""
-        records = [self._record(summary) for summary in self.summaries]
-        return {key: [record[key] for record in records] for key in records[0]}
+        return columns_of([self._record(summary) for summary in self.summaries])
 
     def figures(self) -> dict[str, float]:
         return {
@@ -162,42 +162,32 @@ class Description(Report):
         )
 
     def _attribute_table(self, shown: list[tuple[int, ColumnSummary]]) -> str:
-        rows = [
-            (
-                number,
-                each.attribute.name,
-                each.attribute.type,
-                _part(each.missing, len(self.dataset)),
-                each.distinct,
-                each.unique,
-                self._marks(each),
-            )
-            for number, each in shown
-        ]
-        return aligned(
-            [("#", "Name", "Type", "Missing", "Distinct", "Unique", ""), *rows], "><<>>><"
-        )
+        numbers, summaries = zip(*shown, strict=True)
+        columns = {
+            "#": numbers,
+            "Name": (each.attribute.name for each in summaries),
+            "Type": (each.attribute.type for each in summaries),
+            "Missing": (_part(each.missing, len(self.dataset)) for each in summaries),
+            "Distinct": (each.distinct for each in summaries),
+            "Unique": (each.unique for each in summaries),
+            "": map(self._marks, summaries),
+        }
+        return table(columns, "><<>>><")
 
     def _balance_table(self) -> str:
         classes = self.class_balance
         if not any(each["weight"] for each in classes):
             return ""
         largest = max(each["weight"] for each in classes)
-        weighted = bool((self.dataset.weights != 1).any())
-        rows = [
-            (
-                each["label"],
-                each["rows"],
-                *[decimals(each["weight"])] * weighted,
-                f"{100 * each['share']:.1f} %",
-                "█" * int(np.ceil(_BAR_WIDTH * (each["weight"] / largest))),
-            )
-            for each in classes[:_MOST_CLASSES_SHOWN]
-        ]
-        heading = ("Class", "Rows", *["Weight"] * weighted, "Share", "")
-        hidden = len(classes) - len(rows)
+        shown = columns_of(classes[:_MOST_CLASSES_SHOWN])
+        columns: dict[str, Any] = {"Class": shown["label"], "Rows": shown["rows"]}
+        if (self.dataset.weights != 1).any():
+            columns["Weight"] = map(decimals, shown["weight"])
+        columns["Share"] = (f"{100 * share:.1f} %" for share in shown["share"])
+        columns[""] = ("█" * math.ceil(_BAR_WIDTH * (each / largest)) for each in shown["weight"])
+        hidden = len(classes[_MOST_CLASSES_SHOWN:])
         rest = f"\nand {counted(hidden, 'more class', 'more classes')}" if hidden else ""
-        return aligned([heading, *rows], "<" + ">" * (2 + weighted) + "<") + rest
+        return table(columns, "<" + ">" * (len(columns) - 2) + "<") + rest
 
     def _marks(self, summary: ColumnSummary) -> str:
         role = self.roles.get(summary.attribute.name)
@@ -243,12 +233,9 @@ def _distribution(summary: ColumnSummary) -> dict[str, Any]:
     attribute = summary.attribute
     if attribute.is_numeric:
         return {"histogram": summary.counts, "counts": None}
-    if attribute.is_nominal:
-        return {
-            "histogram": None,
-            "counts": dict(zip(attribute.labels, summary.counts, strict=True)),
-        }
-    return {"histogram": None, "counts": dict(_commonest(summary, _MOST_LABELS_SHOWN))}
+    every = zip(attribute.labels, summary.counts, strict=True)
+    counts = every if attribute.is_nominal else _commonest(summary, _MOST_LABELS_SHOWN)
+    return {"histogram": None, "counts": dict(counts)}
 
 
 def _commonest(summary: ColumnSummary, most: int) -> list[tuple[str, int]]:
@@ -283,7 +270,9 @@ def _label_table(summaries: list[ColumnSummary]) -> str:
     for summary in summaries:
         common = _commonest(summary, _MOST_LABELS_SHOWN)
         rest = summary.distinct - len(common)
-        values = ", ".join(f"{_shortened(label)} ({rows})" for label, rows in common)
+        values = ", ".join(
+            f"{shortened(label, _LONGEST_LABEL_SHOWN)} ({rows})" for label, rows in common
+        )
         rows.append((summary.attribute.name, values + (f" and {rest:,} more" if rest else "")))
     return aligned(rows, "<")
 
@@ -306,9 +295,3 @@ def _part(count: int, total: int, noun: str = "") -> str:
         return "none" if noun else amount
     percent = 100 * count / total
     return f"{amount} ({percent:.1f} %)" if percent >= 0.1 else f"{amount} (<0.1 %)"
-
-
-def _shortened(label: str) -> str:
-    return (
-        label if len(label) <= _LONGEST_LABEL_SHOWN else f"{label[: _LONGEST_LABEL_SHOWN - 3]}..."
-    )

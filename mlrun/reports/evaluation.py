@@ -4,29 +4,16 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from mlrun.reports.evaluation_text import (
-    baselines,
-    column_roles,
-    evaluation_text,
-    shown,
-    unseen_warning,
-)
+from mlrun.reports.evaluation_text import baselines, evaluation_text, shown, unseen_warning
 from mlrun.reports.previous import Previous, named_figures
-from mlrun.reports.report import (
-    Report,
-    data_content,
-    joined,
-    line_each,
-    section,
-    whole_where_possible,
-)
+from mlrun.reports.report import Report, joined, line_each, records, section, whole_where_possible
 from mlrun.reports.result import Result
+from mlrun.reports.setup import setup_content
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.spec.component import caveats
 from mlrun.support.memory import require_memory
-from mlrun.support.record import Record
 from mlrun.support.text import aligned, one_line
-from mlrun.validation.evaluation import Evaluation, Setup, figures_of
+from mlrun.validation.evaluation import Evaluation, figures_of
 from mlrun.validation.learner import Model
 from mlrun.validation.metrics import METRICS, Metric, class_metric, summary_metrics
 from mlrun.validation.unseen_values import UnseenValues
@@ -37,7 +24,7 @@ if TYPE_CHECKING:
 _COUNTS = ("instances", "correct", "incorrect")
 
 
-class EvaluationReport(Report, Record):
+class EvaluationReport(Report):
     """A validated learner's figures, predictions and model."""
 
     evaluation: Evaluation
@@ -67,9 +54,14 @@ class EvaluationReport(Report, Record):
     @property
     def predictions(self) -> "pd.DataFrame":
         """A line for each test of a row; `row` counts from 1."""
-        from mlrun.reports.prediction_table import as_frame, held_out_columns
+        from mlrun.reports.prediction_table import as_frame
 
-        return as_frame(held_out_columns(self.evaluation), self.evaluation.predictions.target)
+        return as_frame(self.row_columns(), self.evaluation.predictions.target)
+
+    def row_columns(self) -> dict[str, Any]:
+        from mlrun.reports.prediction_table import held_out_columns
+
+        return held_out_columns(self.evaluation)
 
     @property
     def warnings(self) -> list[str]:
@@ -123,9 +115,6 @@ class EvaluationReport(Report, Record):
     def content(self) -> dict[str, Any]:
         evaluation = self.evaluation
         metrics = summary_metrics(evaluation.predictions)
-        per_split = _with_whole_counts(evaluation.per_split(metrics))
-        columns = (list(figures) for figures in per_split.values())
-        folds = [dict(zip(per_split, row, strict=True)) for row in zip(*columns, strict=True)]
         last_known = evaluation.of_last_known_value(metrics)
         return {
             **self._setup_content,
@@ -139,12 +128,11 @@ class EvaluationReport(Report, Record):
             "previous": self._previous_content(),
             "unseen_values": self._unseen_content(metrics),
             "estimate": evaluation.estimate,
-            "folds": folds,
+            "folds": records(_with_whole_counts(evaluation.per_split(metrics))),
             "fits": evaluation.facts,
             "seconds": self._seconds(),
             "undefined": undefined_reasons(evaluation),
             "notes": caveats(evaluation.learner),
-            "warnings": self.warnings,
         }
 
     def columns(self) -> dict[str, Any]:
@@ -184,13 +172,9 @@ class EvaluationReport(Report, Record):
         return {"classes": self.classes, "weighted": evaluation.weighted, "macro": evaluation.macro}
 
     def _previous_content(self) -> dict[str, Any] | None:
-        if (previous := self.previous) is None:
+        if (old := self.previous) is None:
             return None
-        return {
-            "file": previous.file,
-            "figures": previous.figures,
-            "differences": self._differences,
-        }
+        return {"file": old.file, "figures": old.figures, "differences": self._differences}
 
     def _unseen_content(self, metrics: list[Metric]) -> dict[str, Any] | None:
         if (unseen := self.unseen) is None:
@@ -201,23 +185,6 @@ class EvaluationReport(Report, Record):
     def _seconds(self) -> dict[str, float]:
         evaluation = self.evaluation
         return {"training": evaluation.training_seconds, "testing": evaluation.testing_seconds}
-
-
-def setup_content(setup: Setup) -> dict[str, Any]:
-    """The `task`, `data` and `validation` parts of a JSON report."""
-    problem = setup.problem
-    data = data_content(problem.dataset, column_roles(problem))
-    return {
-        "task": problem.task.kind,
-        "data": {**data, "class": problem.task.target.name},
-        "validation": {
-            **setup.scheme.spec(),
-            "seed": setup.seed,
-            "grouped": problem.task.groups is not None,
-            "optimistic": setup.is_optimistic,
-            "notes": setup.test.dataset.notes if setup.test else (),
-        },
-    }
 
 
 def _with_whole_counts(figures: dict[str, Any]) -> dict[str, Any]:

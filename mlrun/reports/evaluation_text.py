@@ -1,15 +1,16 @@
 """The text report of `evaluate`: Weka's sections, then ours, up to the result."""
 
 import textwrap
+from collections import Counter
 
 import numpy as np
 
-from mlrun.data.problem import Problem
 from mlrun.reports import weka_layout
-from mlrun.reports.report import data_fields, fields, joined, scheme_fields, section
+from mlrun.reports.report import fields, joined, run_information, section
+from mlrun.reports.setup import run_fields
 from mlrun.reports.undefined import undefined_reasons
-from mlrun.support.text import aligned, counted, decimals, one_line
-from mlrun.validation.evaluation import Evaluation, Setup
+from mlrun.support.text import aligned, decimals, one_line
+from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.metrics import INTERVALS, METRICS, Metric
 from mlrun.validation.unseen_values import UnseenValues
 
@@ -26,7 +27,7 @@ _BEYOND_WEKA = ("spearman", "mse", "median_absolute_error", "r2", "rmsle", "mape
 def evaluation_text(evaluation: Evaluation, show_model: bool) -> str:
     kind = evaluation.predictions.kind
     return joined(
-        section("Run information", fields(run_fields(evaluation))),
+        run_information(run_fields(evaluation)),
         _model(evaluation) if show_model else "",
         section(evaluation.setup.scheme.title(kind), *_summary(evaluation)),
         *(_classes(evaluation) if kind == "classification" else ()),
@@ -37,44 +38,6 @@ def evaluation_text(evaluation: Evaluation, show_model: bool) -> str:
         _times(evaluation),
         section("Why ? appears", "\n".join(undefined_reasons(evaluation))),
     )
-
-
-def run_fields(evaluation: Evaluation) -> dict[str, object]:
-    return {**scheme_fields(evaluation.learner), **setup_fields(evaluation.setup)}
-
-
-def tested_how(setup: Setup) -> str:
-    groups, mode = setup.problem.task.groups, one_line(setup.scheme.description())
-    if groups is not None and not setup.scheme.trains_on_everything:
-        mode += f", keeping {counted(len(np.unique(groups)), 'group')} whole"
-    if setup.is_optimistic and setup.scheme.name != "training":
-        mode += " (optimistic: it trains on the future)"
-    return mode
-
-
-def setup_fields(setup: Setup) -> dict[str, object]:
-    """The run information, but for the learner."""
-    task = setup.problem.task
-    notes = setup.test.dataset.notes if setup.test and setup.test is not setup.problem else ()
-    classes = f", {counted(task.class_count, 'class', 'classes')}" if task.class_count else ""
-    return {
-        **data_fields(setup.problem.dataset, column_roles(setup.problem)),
-        "Task": f"{task.kind} of '{one_line(task.target.name)}'{classes}",
-        "Test mode": "\n".join([tested_how(setup), *map(one_line, notes)]),
-        "Seed": setup.seed,
-    }
-
-
-def column_roles(problem: Problem) -> dict[str, str]:
-    """The role of each column that is not a plain predictor."""
-    predictors = {attribute.name for attribute in problem.task.features.attributes}
-    unused = {a.name: "not used" for a in problem.dataset.attributes if a.name not in predictors}
-    roles = unused | dict.fromkeys(problem.ids, "id") | {problem.task.target.name: "class"}
-    if problem.time is not None:
-        roles[problem.time] = "time"
-    if problem.weight is not None:
-        roles[problem.weight.name] = "weight"
-    return roles
 
 
 def shown(metric: Metric, value: float) -> str:
@@ -140,9 +103,7 @@ def interval_promise(evaluation: Evaluation) -> str:
 
 
 def _estimate(evaluation: Evaluation) -> str:
-    rows = [
-        (name.replace("_", " "), decimals(value)) for name, value in evaluation.estimate.items()
-    ]
+    rows = [(key.replace("_", " "), decimals(value)) for key, value in evaluation.estimate.items()]
     return section("About the estimate", aligned(rows, "<"))
 
 
@@ -174,7 +135,7 @@ def _spread(evaluation: Evaluation) -> str:
 
 
 def _choices(evaluation: Evaluation) -> str:
-    """The facts that differ from plain figures: what a tuner or a search picked in each fold."""
+    """What a tuner or a search picked in each fold: those facts of the fits that are words."""
     facts = evaluation.facts
     names = [name for name, value in facts[0].items() if isinstance(value, str)]
     if not names or len(facts) < 2:
@@ -183,8 +144,6 @@ def _choices(evaluation: Evaluation) -> str:
     if len(facts) <= _MOST_FOLDS_LISTED:
         rows = [("fold", *names), *((str(at + 1), *row) for at, row in enumerate(choices))]
     else:
-        from collections import Counter
-
         commonest = Counter(choices).most_common(_MOST_FOLDS_LISTED)
         rows = [("folds", *names), *((str(count), *row) for row, count in commonest)]
     return section("Chosen in each fold", aligned(rows, "><"))
@@ -193,10 +152,11 @@ def _choices(evaluation: Evaluation) -> str:
 def _times(evaluation: Evaluation) -> str:
     times = {"Training": evaluation.training_seconds, "Testing": evaluation.testing_seconds}
     lines = {name: f"{decimals(seconds, 3)} seconds" for name, seconds in times.items()}
-    scheme, wekas = evaluation.setup.scheme.name, ""
+    scheme, as_in_weka = evaluation.setup.scheme.name, ""
     if scheme in ("cv", "loo"):
         total = decimals(sum(times.values()), 2)
-        wekas = f"Time taken to perform cross-validation: {total} seconds"
+        as_in_weka = f"Time taken to perform cross-validation: {total} seconds"
     elif tested := _TESTED_ON.get(scheme):
-        wekas = f"Time taken to test model on {tested}: {decimals(times['Testing'], 2)} seconds"
-    return section("Time, summed over folds", fields(lines), wekas)
+        testing = decimals(times["Testing"], 2)
+        as_in_weka = f"Time taken to test model on {tested}: {testing} seconds"
+    return section("Time, summed over folds", fields(lines), as_in_weka)

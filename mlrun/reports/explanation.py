@@ -1,7 +1,7 @@
 """The results of `explain`: of a model as a whole, and of one row."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,8 +11,6 @@ from mlrun.analysis.rows import DescribedModel
 from mlrun.data.matching import MatchedRows
 from mlrun.reports.charts.chart import Axis, Bars
 from mlrun.reports.charts.terminal import as_text
-from mlrun.reports.evaluation import setup_content
-from mlrun.reports.evaluation_text import run_fields
 from mlrun.reports.prediction_table import (
     answer_columns,
     as_typed,
@@ -21,7 +19,18 @@ from mlrun.reports.prediction_table import (
     scale_note,
     scale_of,
 )
-from mlrun.reports.report import Report, fields, figure_text, joined, line_each, records, section
+from mlrun.reports.report import (
+    Report,
+    fields,
+    figure_table,
+    figure_text,
+    joined,
+    line_each,
+    records,
+    run_information,
+    section,
+)
+from mlrun.reports.setup import run_fields, setup_content
 from mlrun.support.text import aligned, counted, one_line
 from mlrun.validation.answers import Answers
 from mlrun.validation.evaluation import Evaluation
@@ -36,7 +45,6 @@ _MOST_PROBABILITIES = 10
 _SEEN = "The model was trained on these very rows, so this shows what it has memorised too."
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Explanation(Report):
     evaluation: Evaluation
     importance: Importance | None
@@ -60,9 +68,7 @@ class Explanation(Report):
 
     def text(self) -> str:
         return joined(
-            section(
-                "Run information", fields(run_fields(self.evaluation) | {"Models": self._models})
-            ),
+            run_information(run_fields(self.evaluation) | {"Models": self._models}),
             self._importance_text(),
             self._mistakes_text(),
         )
@@ -82,7 +88,6 @@ class Explanation(Report):
                 "attributes": records(_importance_columns(importance)),
             },
             "mistakes": None if self.mistakes is None else records(self.mistake_columns()),
-            "warnings": self.warnings,
         }
 
     def columns(self) -> dict[str, Any]:
@@ -121,10 +126,10 @@ class Explanation(Report):
             "when an attribute is shuffled, as the mean of "
             f"{counted(importance.shuffles, 'shuffle')}.\n"
             "Attributes that stand in for each other can all look unimportant.",
-            f"--format csv or json has the other {counted(hidden, 'attribute')}." * bool(hidden),
+            f"--format csv or json has {counted(hidden, 'more attribute')}." if hidden else "",
         ]
-        table = _table({k: v[: self.top] for k, v in _importance_columns(importance).items()}, "<>")
-        return section("Importance", as_text(self.charts()), table, *notes)
+        top = {name: cells[: self.top] for name, cells in _importance_columns(importance).items()}
+        return section("Importance", as_text(self.charts()), figure_table(top, "<>"), *notes)
 
     def _mistakes_text(self) -> str:
         if self.mistakes is None:
@@ -134,10 +139,10 @@ class Explanation(Report):
             return section(title, "There are none.")
         columns = self.mistake_columns()
         sides = ">" + "<" * (len(columns) - 2) + ">" if self.mistakes.target.is_nominal else ">"
-        return section(title, _table(columns, sides), "--row N tells why a row gets its answer.")
+        hint = "--row N tells why a row gets its answer."
+        return section(title, figure_table(columns, sides), hint)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class RowExplanation(Report):
     learner: Learner
     explained: DescribedModel
@@ -158,13 +163,12 @@ class RowExplanation(Report):
     def text(self) -> str:
         rows, position = self.rows, self.position
         answer = {name: figure_text(cells.tolist()[0]) for name, cells in self._answer().items()}
+        ids = (f"{name} {cells[position]}" for name, cells in rows.ids.items())
         information = {
             "Scheme": one_line(str(self.learner)),
             "Relation": one_line(rows.dataset.name),
             "Notes": line_each(rows.dataset.notes),
-            "Row": ", ".join(
-                [str(position + 1), *(one_line(f"{k} {v[position]}") for k, v in rows.ids.items())]
-            ),
+            "Row": one_line(", ".join([str(position + 1), *ids])),
             "Model": self.explained.description,
             "Actual": one_line(answer.get("actual", "")),
             "Predicted": one_line(answer["predicted"]),
@@ -185,7 +189,6 @@ class RowExplanation(Report):
             "sampled": self.reasons.is_sampled,
             "baseline": float(self.reasons.baseline[0]),
             "contributions": records(self._contributions()),
-            "warnings": self.warnings,
         }
 
     def columns(self) -> dict[str, Any]:
@@ -197,13 +200,12 @@ class RowExplanation(Report):
 
     def _contributions(self) -> dict[str, np.ndarray]:
         reasons, attributes = self.reasons, self.rows.features.attributes
-        counts = reasons.columns[0] >= 0
+        is_used = reasons.columns[0] >= 0
+        names = [attributes[at].name for at in reasons.columns[0, is_used]]
         return {
-            "attribute": np.array(
-                [attributes[at].name for at in reasons.columns[0, counts]], object
-            ),
-            "reason": reasons.names[0, counts],
-            "contribution": reasons.contributions[0, counts],
+            "attribute": np.array(names, object),
+            "reason": reasons.names[0, is_used],
+            "contribution": reasons.contributions[0, is_used],
         }
 
     def _contributions_text(self) -> str:
@@ -251,8 +253,3 @@ def saved_model_remark(seen: bool) -> str:
 def _importance_columns(importance: Importance) -> dict[str, Any]:
     names = np.array(importance.names, dtype=object)
     return {"attribute": names, "importance": importance.losses, "std": importance.spreads}
-
-
-def _table(columns: Mapping[str, Any], sides: str) -> str:
-    rows = (map(figure_text, record.values()) for record in records(columns))
-    return aligned([list(columns), *map(list, rows)], sides)

@@ -1,28 +1,23 @@
 """What the reports of `cluster`, `outliers` and `project` share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from mlrun.mining.points.rows import Rows
+from mlrun.reports.prediction_table import as_typed, identified
 from mlrun.reports.report import (
     Report,
     data_content,
     data_fields,
-    fields,
     line_each,
+    run_information,
     scheme_fields,
-    section,
 )
 from mlrun.support.text import aligned, readable
 
-if TYPE_CHECKING:
-    from mlrun.reports.charts.chart import Drawable
 
-
-@dataclass(frozen=True, eq=False, repr=False)
 class RowsReport(Report):
     """A report that has a result for each row."""
 
@@ -31,9 +26,6 @@ class RowsReport(Report):
 
     def results(self) -> dict[str, np.ndarray]:
         """The result's columns, in the data's row order."""
-        raise NotImplementedError
-
-    def charts(self) -> list["Drawable"]:
         raise NotImplementedError
 
     @property
@@ -45,8 +37,6 @@ class RowsReport(Report):
 
     def row_columns(self, only: np.ndarray | slice = slice(None)) -> dict[str, Any]:
         """The results, between each row's number and identifiers and its class."""
-        from mlrun.reports.prediction_table import as_typed, identified
-
         rows = self.rows
         columns = {name: cells[only] for name, cells in self.results().items()}
         if rows.target:
@@ -61,7 +51,7 @@ class RowsReport(Report):
             **data_fields(self.rows.dataset, self.rows.roles),
             "Seed": self.seed,
         }
-        return section("Run information", fields(lines))
+        return run_information(lines)
 
     def _run_content(self, task: str) -> dict[str, Any]:
         data, target = data_content(self.rows.dataset, self.rows.roles), self.rows.target
@@ -69,7 +59,6 @@ class RowsReport(Report):
             "task": task,
             "data": {**data, "class": target.name if target else None},
             "seed": self.seed,
-            "warnings": self.warnings,
             "summary": self.figures(),
         }
 

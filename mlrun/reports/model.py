@@ -1,13 +1,12 @@
 """The result of `train` and `show`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.dataset import Dataset
-from mlrun.reports.report import Report, fields, joined, scheme_fields, section
+from mlrun.reports.report import Report, fields, joined, line_each, scheme_fields, section
 from mlrun.saving.trained import TrainedModel
 from mlrun.support.files import PathLike
 from mlrun.support.text import aligned, counted, decimals, listed, one_line
@@ -15,7 +14,6 @@ from mlrun.support.text import aligned, counted, decimals, listed, one_line
 _COLUMNS_LISTED = 100
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ModelReport(Report):
     trained: TrainedModel
     file: PathLike | None
@@ -29,8 +27,8 @@ class ModelReport(Report):
 
     @property
     def file_size(self) -> int | None:
-        is_file = self.file is not None and Path(self.file).expanduser().is_file()
-        return Path(self.file or "").expanduser().stat().st_size if is_file else None
+        path = Path(self.file or "").expanduser()
+        return path.stat().st_size if path.is_file() else None
 
     def text(self) -> str:
         from mlrun.spec.yaml_text import yaml_text
@@ -40,7 +38,7 @@ class ModelReport(Report):
             **scheme_fields(trained.learner),
             "Relation": one_line(trained.data_name),
             "Instances": trained.instances,
-            "Notes": "\n".join(map(one_line, self.dataset.notes if self.dataset else ())),
+            "Notes": line_each(self.dataset.notes if self.dataset else ()),
             "Task": f"{self._task} of '{one_line(trained.schema.target.name)}'",
             "Training": f"{decimals(trained.training_seconds, 3)} seconds, seed {trained.seed}, "
             f"mlrun {trained.version}",

@@ -30,8 +30,6 @@ def newick(merges: np.ndarray, leaves: Sequence[str], branches: np.ndarray | Non
 
 def _quoted(name: str) -> str:
     """Outside quotes, an underscore would be read as a space."""
-    return (
-        name
-        if re.fullmatch(r"[A-Za-z0-9.-]+", name)
-        else "'{}'".format(one_line(name).replace("'", "''"))
-    )
+    if re.fullmatch(r"[A-Za-z0-9.-]+", name):
+        return name
+    return "'" + one_line(name).replace("'", "''") + "'"

@@ -1,18 +1,17 @@
 """The result of `outliers`."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from mlrun.analysis.class_curves import roc_of_counts
 from mlrun.mining.outliers.detection import Detection
 from mlrun.mining.outliers.detector import Detector
+from mlrun.reports.charts.chart import Axis, Chart, Series, points_by_class
+from mlrun.reports.curve_charts import class_charts
 from mlrun.reports.explored import RowsReport, figure_lines
-from mlrun.reports.report import joined, records, section
-from mlrun.support.text import aligned, counted, one_line, readable
-
-if TYPE_CHECKING:
-    from mlrun.reports.charts.chart import Drawable
+from mlrun.reports.report import joined, records, section, table
+from mlrun.support.text import counted, one_line, readable
 
 _TITLES = {
     "max_score": "Highest score:",
@@ -22,7 +21,6 @@ _TITLES = {
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class OutlierReport(RowsReport):
     detector: Detector
     detection: Detection
@@ -45,12 +43,9 @@ class OutlierReport(RowsReport):
         return {"rank": self.detection.ranks, "score": self.scores}
 
     def text(self) -> str:
-        columns = self._top_columns()
-        columns["score"] = list(map(readable, columns["score"]))
-        columns = {"rank": columns["rank"], "score": columns["score"]} | columns
-        rows = [
-            ["?" if cell is None else cell for cell in row.values()] for row in records(columns)
-        ]
+        top = self._top_columns()
+        columns = {"rank": top.pop("rank"), "score": map(readable, top.pop("score"))}
+        columns |= {k: ("?" if cell is None else cell for cell in v) for k, v in top.items()}
         figures, judged = self.figures(), ""
         if self.positive is not None:
             judged = (
@@ -59,7 +54,7 @@ class OutlierReport(RowsReport):
             )
         return joined(
             self._run_information(self.detector),
-            section("Most unusual rows", aligned([list(columns), *rows], ">>><") if rows else ""),
+            section("Most unusual rows", table(columns, ">>><")),
             section("Summary", figure_lines(figures, _TITLES), judged),
         )
 
@@ -71,27 +66,15 @@ class OutlierReport(RowsReport):
             "top": records(self._top_columns()),
         }
 
-    def charts(self) -> list["Drawable"]:
-        from mlrun.reports.charts.chart import Axis, Chart, Series, points_by_class
-
-        rows, counts = self.rows, self.detection.counts
-        series = [Series("", rows.positions + 1, self.scores, "points")]
+    def charts(self) -> list[Chart]:
+        rows, numbers, counts = self.rows, self.rows.positions + 1, self.detection.counts
+        series = [Series("", numbers, self.scores, "points")]
         if rows.target:
-            series = points_by_class(
-                rows.positions + 1, self.scores, rows.outcomes, rows.target.labels
-            )
-        charts: list[Drawable] = [Chart(str(self.detector), series, Axis("row"), Axis("score"))]
-        if counts is not None and not np.isnan(area := self.figures()["roc_area"]):
-            alarms, caught = (
-                np.append(0, each) / each[-1]
-                for each in (counts.false_positives, counts.true_positives)
-            )
-            curves = [
-                Series(f"{self.positive} (area {area:.4f})", alarms, caught),
-                Series("chance", [0, 1], [0, 1], "guide"),
-            ]
-            axes = Axis("false positive rate", (0, 1)), Axis("true positive rate", (0, 1))
-            charts.append(Chart("ROC curve", curves, *axes))
+            series = points_by_class(numbers, self.scores, rows.outcomes, rows.target.labels)
+        charts = [Chart(str(self.detector), series, Axis("row"), Axis("score"))]
+        if counts is not None and not np.isnan(self.figures()["roc_area"]):
+            curve = roc_of_counts(counts)._replace(learner=str(self.detector), label=self.positive)
+            charts += class_charts("roc", [curve])
         return charts
 
     def _top_columns(self) -> dict[str, Any]:

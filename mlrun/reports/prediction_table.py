@@ -9,8 +9,6 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.retyping import as_texts
-from mlrun.support.files import PathLike
-from mlrun.support.outputs import write_text
 from mlrun.validation.answers import Answers
 from mlrun.validation.evaluation import Evaluation
 
@@ -19,12 +17,6 @@ if TYPE_CHECKING:
 
     from mlrun.analysis.contributions.reasons import Reasons
     from mlrun.data.matching import MatchedRows
-
-
-def save_held_out(path: PathLike, evaluation: Evaluation) -> None:
-    from mlrun.data.writers.csv import csv_pieces
-
-    write_text(path, csv_pieces(held_out_columns(evaluation)))
 
 
 def held_out_columns(evaluation: Evaluation) -> dict[str, Any]:

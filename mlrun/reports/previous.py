@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike, as_path, decode, file_errors
 from mlrun.support.text import listed
@@ -18,7 +19,17 @@ class Previous(NamedTuple):
     figures: dict[str, float]
     """By the names that `--require` takes."""
     setup: dict[str, Any]
-    """The report's `task`, `data` and `validation`."""
+    """The report's `task`, `class`, `data` and `validation`."""
+
+    def check_class(self, task: Task) -> None:
+        """Figures of another class, or of another kind of task, cannot be compared at all."""
+        before = f"{self.setup['task']} of '{self.setup['class']}'"
+        if before != (now := f"{task.kind} of '{task.target.name}'"):
+            raise MlrunError(
+                f"this report is of the {before}, and this run is the {now}.",
+                "Choose the same --class and --task, or leave out --previous.",
+                self.file,
+            )
 
     def differences(self, setup: Mapping[str, Any]) -> list[str]:
         """What makes the figures of a run with this setup less comparable, a sentence each."""
@@ -35,6 +46,7 @@ def read_previous(path: PathLike) -> Previous:
     try:
         report = json.loads(decode(raw, str(path)))
         setup = {part: report[part] for part in ("task", "data", "validation")}
+        setup["class"] = setup["data"]["class"]
         previous = Previous(str(path), named_figures(report), setup)
         previous.differences(setup)  # so that a report of the wrong shape fails before the run
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
@@ -58,8 +70,6 @@ def named_figures(report: Mapping[str, Any]) -> dict[str, float]:
 
 
 def _of_data(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
-    if old["class"] != new["class"]:
-        yield f"the class is '{new['class']}', and was '{old['class']}'"
     before, now = (
         {each["name"]: (each["type"], each["role"]) for each in data["attributes"]}
         for data in (old, new)

@@ -1,20 +1,20 @@
 """The result of `project`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from mlrun.analysis.distributions import Groups, class_groups
 from mlrun.filters.filter import Filter
 from mlrun.filters.pca import Pca
-from mlrun.learners.columns import cell_text
 from mlrun.mining.projections.projection import Projection
 from mlrun.mining.projections.quality import Quality
 from mlrun.reports.charts.chart import Axis, Chart, Drawable, points_by_class
+from mlrun.reports.charts.looks import COLOURS
 from mlrun.reports.charts.terminal import as_text
 from mlrun.reports.explored import RowsReport, figure_lines
-from mlrun.reports.report import joined, records, section
+from mlrun.reports.report import joined, records, section, table
 from mlrun.support.text import aligned, counted, readable
 
 _MOST_COLUMNS = 30
@@ -29,7 +29,6 @@ _TITLES = {
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ProjectionReport(RowsReport):
     filters: tuple[Filter, ...]
     pca: Pca
@@ -57,21 +56,18 @@ class ProjectionReport(RowsReport):
         return dict(zip(names, self.coordinates.T, strict=True))
 
     def text(self) -> str:
-        variances = [
-            (
-                row["name"],
-                readable(row["variance"]),
-                f"{row['share']:.2%}",
-                f"{row['cumulative']:.2%}",
-            )
-            for row in records(self._variances())
-        ]
-        heading = ("Component", "Variance", "Share", "Cumulative")
+        names, variances, shares, cumulative = self._variances().values()
+        explained = {
+            "Component": names,
+            "Variance": map(readable, variances),
+            "Share": map("{:.2%}".format, shares),
+            "Cumulative": map("{:.2%}".format, cumulative),
+        }
         size = f"A neighbourhood is the {counted(self.quality.neighbours, 'nearest row')}."
         sample = self._sample_note(self.quality.measured, "These are")
         return joined(
             self._run_information(self.pca, self.filters),
-            section("Explained variance", aligned([heading, *variances])),
+            section("Explained variance", table(explained)),
             self._loadings(),
             section("Scatter", as_text(self.charts())),
             section("What is kept", figure_lines(self.figures(), _TITLES), size, sample),
@@ -93,12 +89,10 @@ class ProjectionReport(RowsReport):
         target, outcomes = self.rows.target, self.rows.outcomes
         if target is None or np.isnan(outcomes).all():
             return [scatter("Rows", self.projection, np.zeros(len(outcomes)), [""])]
-        labels: Sequence[str] = target.labels
+        labels, codes = Groups(target.labels, outcomes)
         if target.is_numeric:
-            cuts = np.unique(np.nanquantile(outcomes, [0.25, 0.5, 0.75, 1], method="lower"))
-            labels = [f"up to {cell_text(target, cut)}" for cut in cuts]
-            outcomes = np.where(np.isnan(outcomes), -1, cuts.searchsorted(outcomes))
-        return [scatter(f"Rows by {target.name}", self.projection, outcomes, labels)]
+            labels, codes = class_groups(target, outcomes, len(COLOURS))
+        return [scatter(f"Rows by {target.name}", self.projection, codes, labels)]
 
     def _variances(self) -> dict[str, Any]:
         shares = self.projection.components.shares

@@ -2,26 +2,28 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.problem import Problem
 from mlrun.filters.filter import Filter
 from mlrun.filters.select import Ranking, SearchResult, Select
-from mlrun.reports.evaluation_text import column_roles
 from mlrun.reports.report import (
     Report,
-    data_content,
+    columns_of,
     data_fields,
-    fields,
     joined,
     line_each,
     records,
+    run_information,
     section,
+    table,
 )
+from mlrun.reports.setup import column_roles, problem_content
 from mlrun.support.text import aligned, counted, listed, one_line
 
+_MOST_LISTED = 40
+"""Of a longer ranking, the text sums up the rest, unless the user has said what to keep."""
 _TITLES = {
     "info-gain": "Information gain, in bits",
     "gain-ratio": "Gain ratio",
@@ -30,7 +32,6 @@ _TITLES = {
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class RankReport(Report):
     problem: Problem
     filters: tuple[Filter, ...]
@@ -45,25 +46,17 @@ class RankReport(Report):
     def _run_information(self) -> str:
         data = data_fields(self.problem.dataset, column_roles(self.problem))
         lines = {"Method": one_line(str(self.select)), "Filters": line_each(self.filters), **data}
-        return section("Run information", fields(lines))
+        return run_information(lines)
 
     def _run_content(self) -> dict[str, Any]:
-        task = self.problem.task
-        data = data_content(self.problem.dataset, column_roles(self.problem))
         return {
-            "task": task.kind,
-            "data": {**data, "class": task.target.name},
+            **problem_content(self.problem),
             "filters": [each.spec() for each in self.filters],
             "method": self.select.method,
             "select": self.select.spec(),
-            "warnings": self.warnings,
         }
 
-    def _records(self) -> list[dict[str, Any]]:
-        return records(self.columns())
 
-
-@dataclass(frozen=True, eq=False, repr=False)
 class RankingReport(RankReport):
     ranking: Ranking
 
@@ -72,20 +65,30 @@ class RankingReport(RankReport):
         return [self.attributes[column].name for column in self.ranking.columns]
 
     def text(self) -> str:
-        rows = [
-            (row["rank"], f"{row['score']:.4f}", row["column"] or "", row["attribute"])
-            for row in self._records()
-        ]
+        columns, scores = self.columns(), self.ranking.scores
+        is_whole = (self.select.top, self.select.threshold) == (None, None)
+        shown = slice(_MOST_LISTED if is_whole and len(scores) > 2 * _MOST_LISTED else None)
+        listing = {
+            "Rank": columns["rank"][shown],
+            "Score": map("{:.4f}".format, scores[shown]),
+            "Column": [number or "" for number in columns["column"][shown]],
+            "Attribute": columns["attribute"][shown],
+        }
+        left_out = len(self.attributes) - len(scores[shown])
+        rest = f"Not shown: {counted(left_out, 'attribute')}." if left_out else ""
+        if left_out and is_whole:
+            rest = (
+                f"The other {left_out:,} attributes score from {scores[-left_out]:.4f} to "
+                f"{scores[-1]:.4f}.\n--top N lists more, and --format csv or json all."
+            )
         target = one_line(self.problem.task.target.name)
         title = f"{_TITLES[str(self.select.method)]}, of each attribute by itself with '{target}'."
-        table = aligned([("Rank", "Score", "Column", "Attribute"), *rows], ">>><")
-        left_out = len(self.attributes) - len(rows)
-        rest = f"Not shown: {counted(left_out, 'attribute')}." if left_out else ""
-        ranking = section("Ranked attributes", title, table if rows else "", rest)
+        ranking = section("Ranked attributes", title, table(listing, ">>><"), rest)
         return joined(self._run_information(), ranking)
 
     def content(self) -> dict[str, Any]:
-        return {**self._run_content(), "ranking": self._records(), "selected": self.selected}
+        ranking = records(self.columns())
+        return {**self._run_content(), "ranking": ranking, "selected": self.selected}
 
     def columns(self) -> dict[str, Any]:
         return {
@@ -96,7 +99,6 @@ class RankingReport(RankReport):
         }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class SearchReport(RankReport):
     search: SearchResult
     seed: int
@@ -108,14 +110,8 @@ class SearchReport(RankReport):
     def text(self) -> str:
         search = self.search
         rows = [
-            (
-                row["step"],
-                row["size"],
-                self._shown(row["score"]),
-                "*" if row["chosen"] else "",
-                self._change(row),
-            )
-            for row in self._records()
+            (s["step"], s["size"], self._shown(s["score"]), "*" * s["chosen"], self._change(s))
+            for s in self._steps()
         ]
         unit = "Generation" if self.select.method == "genetic" else "Step"
         title = search.metric.title if search.metric else "Merit"
@@ -148,19 +144,17 @@ class SearchReport(RankReport):
             "validation": search.metric
             and {"scheme": "cv", "folds": search.folds, "seed": self.seed},
             "sets_tried": search.subsets_tried,
-            "path": self._records(),
+            "path": self._steps(),
             "selected": self.selected,
             "score": search.chosen.score,
             "optimistic": True,
         }
 
     def columns(self) -> dict[str, Any]:
-        steps = self._records()
-        columns = {name: [step[name] for step in steps] for name in steps[0]}
-        lists = ("added", "removed", "attributes")
+        columns, lists = columns_of(self._steps()), ("added", "removed", "attributes")
         return columns | {name: list(map(", ".join, columns[name])) for name in lists}
 
-    def _records(self) -> list[dict[str, Any]]:
+    def _steps(self) -> list[dict[str, Any]]:
         path = self.search.path
         start = path[0].columns if "backward" in (self.select.method, self.select.direction) else ()
         befores = [start, *(step.columns for step in path)]

@@ -1,6 +1,5 @@
 """The results of `recommend`: a validation, or users' top items."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,9 +9,11 @@ from mlrun.data.problem import Problem
 from mlrun.data.retyping import distinct, looked_up
 from mlrun.mining.ratings.pearson import Pearson
 from mlrun.mining.ratings.suggestions import Suggestion, Suggestions
+from mlrun.reports.charts.chart import Drawable
+from mlrun.reports.curve_charts import residual_charts
 from mlrun.reports.evaluation import EvaluationReport
-from mlrun.reports.evaluation_text import column_roles, setup_fields
-from mlrun.reports.report import Report, data_content, data_fields, fields, joined, section
+from mlrun.reports.report import Report, data_content, data_fields, joined, run_information, section
+from mlrun.reports.setup import column_roles, setup_fields
 from mlrun.support.text import aligned, counted, decimals, one_line
 from mlrun.validation.metrics import METRICS
 
@@ -52,8 +53,7 @@ class RatingsReport(EvaluationReport):
     def text(self) -> str:
         evaluation, summary = self.evaluation, self.summary
         setup = evaluation.setup
-        run = setup_fields(setup) | _run_fields(evaluation.learner, setup.problem)
-        order = ("Scheme", *(name for name in run if name not in ("Test mode", "Seed", "Task")))
+        validation = {name: setup_fields(setup)[name] for name in ("Test mode", "Seed")}
         rows = [
             (METRICS[name].title, decimals(summary[name]), decimals(summary[f"baseline_{name}"]))
             for name in _ERRORS
@@ -64,7 +64,7 @@ class RatingsReport(EvaluationReport):
             "  with an unknown item": summary["unknown_items"],
         }
         return joined(
-            section("Run information", fields({n: run[n] for n in (*order, "Test mode", "Seed")})),
+            run_information(_run_fields(evaluation.learner, setup.problem) | validation),
             section(
                 setup.scheme.title("regression"),
                 aligned([("", evaluation.learner.name, "mean baseline"), *rows]),
@@ -76,11 +76,13 @@ class RatingsReport(EvaluationReport):
         content = super().content()
         return content | {"data": content["data"] | _data_content(self.evaluation.setup.problem)}
 
+    def charts(self) -> list[Drawable]:
+        return residual_charts(self.evaluation.predictions.scored())
+
     def figures(self) -> dict[str, float]:
         return self.summary
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class TopItemsReport(Report):
     problem: Problem
     learner: Pearson
@@ -91,7 +93,7 @@ class TopItemsReport(Report):
         return self.problem.dataset.warnings
 
     def text(self) -> str:
-        run = section("Run information", fields(_run_fields(self.learner, self.problem)))
+        run = run_information(_run_fields(self.learner, self.problem))
         return joined(run, *map(_user_text, self.users))
 
     def content(self) -> dict[str, Any]:
@@ -105,7 +107,6 @@ class TopItemsReport(Report):
             "data": _data_content(self.problem),
             "learner": self.learner.spec(),
             "users": users,
-            "warnings": self.warnings,
         }
 
     def columns(self) -> dict[str, Any]:

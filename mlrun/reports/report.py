@@ -9,16 +9,21 @@ import numpy as np
 from mlrun.data.dataset import Dataset
 from mlrun.spec.component import caveats
 from mlrun.support.errors import MlrunError
+from mlrun.support.record import Record
 from mlrun.support.text import aligned, listed, one_line, readable
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from mlrun.reports.charts.chart import Drawable
+
 _ATTRIBUTES_LISTED = 24
 _ROUNDING_NOISE = 1e-14
 
 
-class Report:
+class Report(Record):
+    """A subclass gives `text`, `content` and `columns`, and those of the rest that apply."""
+
     def text(self) -> str:
         raise NotImplementedError
 
@@ -27,12 +32,20 @@ class Report:
         return self.text()
 
     def content(self) -> dict[str, Any]:
-        """What `to_dict` gives, though it may still hold arrays and NaN."""
+        """What `to_dict` gives beside the warnings, though it may still hold arrays and NaN."""
         raise NotImplementedError
 
     def columns(self) -> Mapping[str, Any]:
         """The main table, column by column."""
         raise NotImplementedError
+
+    def row_columns(self) -> Mapping[str, Any]:
+        """The result for each row, as `--predictions` and its like write it."""
+        raise NotImplementedError
+
+    def charts(self) -> Sequence["Drawable"]:
+        """What `--plot` draws."""
+        return ()
 
     def figures(self) -> Mapping[str, float]:
         """What `--require` can test."""
@@ -54,9 +67,14 @@ class Report:
     def warnings(self) -> Sequence[str]:
         return ()
 
+    @property
+    def failures(self) -> Sequence[object]:
+        """The runs that gave no result."""
+        return ()
+
     def to_dict(self) -> dict[str, Any]:
         """The JSON report as plain data; undefined figures are None."""
-        return _plain(self.content())
+        return _plain({**self.content(), "warnings": self.warnings})
 
     def to_pandas(self) -> "pd.DataFrame":
         """The CSV report as a DataFrame."""
@@ -100,6 +118,20 @@ def fields(values: Mapping[str, object]) -> str:
         for name, value in values.items()
         if value != ""
     )
+
+
+def run_information(values: Mapping[str, object]) -> str:
+    return section("Run information", fields(values))
+
+
+def table(columns: Mapping[str, Iterable[object]], align: str = "<>") -> str:
+    """Columns under their headings, as `aligned` lays them out; nothing if they have no rows."""
+    rows = list(zip(*columns.values(), strict=True))
+    return aligned([list(columns), *rows], align) if rows else ""
+
+
+def figure_table(columns: Mapping[str, Any], align: str) -> str:
+    return table({name: map(figure_text, cells) for name, cells in columns.items()}, align)
 
 
 def figure_text(value: Any) -> str:
@@ -169,6 +201,11 @@ def whole_where_possible(counts: Any) -> Any:
     counts = np.asarray(counts)
     whole = (counts == counts.round()).all() and (np.abs(counts) < 2**53).all()
     return (counts.astype(np.int64) if whole else counts).tolist()
+
+
+def columns_of(rows: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    """The reverse of `records`."""
+    return {name: [row[name] for row in rows] for name in rows[0]}
 
 
 def records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:

@@ -2,20 +2,20 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from mlrun.reports.evaluation_text import baselines, tested_how
+from mlrun.reports.evaluation_text import baselines
 from mlrun.reports.report import section
+from mlrun.reports.setup import tested_how
+from mlrun.support.files import sample_note
 from mlrun.support.record import Record
 from mlrun.support.text import aligned, counted, one_line, significant
 from mlrun.validation.answers import Answers
 from mlrun.validation.evaluation import Evaluation, figures_of
 from mlrun.validation.metrics import METRICS, Metric
 from mlrun.validation.nesting import behind_shorthands
-from mlrun.validation.schemes import Episodes
 from mlrun.validation.uncertainty import Interval, Uncertainty
 from mlrun.validation.unseen_values import UnseenValues
 
@@ -68,11 +68,7 @@ class Result(Record):
         evaluation = self.evaluation
         rows = counted(int(np.count_nonzero(np.bincount(evaluation.tally.scored.rows))), "row")
         target = one_line(evaluation.predictions.target.name)
-        setup, held_out = evaluation.setup, evaluation.held_out
-        if isinstance(setup.scheme, Episodes):  # by default their ways depend on the data
-            ways = len(set(held_out.outcomes[held_out.splits == 0].tolist()))
-            setup = replace(setup, scheme=replace(setup.scheme, ways=ways))
-        return f"Predicting '{target}' for {rows}: {tested_how(setup)}"
+        return f"Predicting '{target}' for {rows}: {tested_how(evaluation.setup)}"
 
     def table(self) -> list[tuple[str, ...]]:
         """Metrics go by their keys, so that a search for Weka's wording finds one line."""
@@ -109,9 +105,8 @@ class Result(Record):
             leads = self._leads("ZeroR", Answers(scored.baselines, choices), scored.baseline_rows)
             yield f"Against ZeroR ({zeror}): {leads}."
             if last := evaluation.last_known:
-                leads = self._leads(
-                    "last known value", last.scored().answers, np.arange(len(scored))
-                )
+                answers = last.scored().answers
+                leads = self._leads("last known value", answers, np.arange(len(scored)))
                 yield f"Against the last known value: {leads}."
             if uncertainty.unit != "rows":
                 yield f"The intervals rest on {uncertainty.unit_count:,} {uncertainty.unit}."
@@ -122,7 +117,7 @@ class Result(Record):
         if "coverage" in evaluation.summary:
             coverage = _rounded(METRICS["coverage"], evaluation.summary["coverage"])
             yield f"The ranges of --interval hold the actual value in {coverage} of the rows."
-        if dataset.types_guessed and any(" is the sample " not in n for n in dataset.notes):
+        if dataset.types_guessed and set(dataset.notes) - {sample_note(dataset.origin)}:
             yield "The notes at the top say how the data was read."
 
     def _leads(self, title: str, baseline: Answers, entries: np.ndarray) -> str:
@@ -135,8 +130,8 @@ class Result(Record):
             if lead := self._uncertainty.lead(metric, baseline, entries):
                 low, high = self.intervals.get(metric.name, (-math.inf, math.inf))
                 is_close = low <= self._baselines[title][metric.name] <= high
-                words = ("probably " if is_close else "clearly ") + (
-                    "better" if lead > 0 else "worse"
+                words = (
+                    f"{'probably' if is_close else 'clearly'} {'better' if lead > 0 else 'worse'}"
                 )
             names.setdefault(words, []).append(metric.name)
         return "; ".join(f"{words} in {', '.join(own)}" for words, own in names.items())

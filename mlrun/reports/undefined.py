@@ -25,10 +25,7 @@ def undefined_reasons(evaluation: Evaluation) -> list[str]:
 
 
 def _class_reasons(evaluation: Evaluation) -> list[str]:
-    actual, predicted = (
-        evaluation.tally.actual[0] > 0,
-        evaluation.tally.predicted_counts[0] > 0,
-    )
+    actual, predicted = evaluation.tally.actual[0] > 0, evaluation.tally.predicted_counts[0] > 0
     causes = {
         "No test row is of class {}: TP rate, recall, F-measure, MCC and areas": ~actual,
         "No row was predicted as {}: precision, F-measure and MCC": ~predicted,

@@ -54,6 +54,11 @@ def find_file(path: PathLike, shipped: str) -> Path:
     raise MlrunError(f"no such file.{suggestion}", where=str(path))
 
 
+def sample_note(name: str) -> str:
+    """What a report says of data that is a shipped file, and not the user's own."""
+    return f"{name} is the sample that comes with mlrun."
+
+
 def check_data_exists(source: object) -> None:
     """Refuse a misspelt data file now, where other work would come before reading it."""
     if isinstance(source, str | os.PathLike) and source not in ("", STANDARD_STREAM):

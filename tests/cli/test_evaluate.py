@@ -147,3 +147,18 @@ def test_a_required_label_may_have_another_letter_case(cli):
     command = "evaluate", "weather.nominal.arff", "--learner", "zeror", "--require"
     cli(*command, "recall[YES]=1")
     assert "(recall[No] is 0)" in cli(*command, "recall[No]>0", status=1).stderr
+
+
+def test_a_test_file_needs_no_error_column(cli_json):
+    Path("train.csv").write_text(
+        "x,x_error,y\n" + "".join(f"{n * 7 % 20},0.5,{'ab'[n * 7 % 20 > 9]}\n" for n in range(20))
+    )
+    Path("test.csv").write_text("x,y\n1.5,a\n18.5,b\n")
+    learner = "bagging --base knn --errors '{x: x_error}'"
+    report = cli_json("evaluate", "train.csv", "--test", "test.csv", "--learner", learner)
+    assert report["summary"]["accuracy"] == 1
+
+
+def test_episodes_say_how_many_classes_they_have(cli):
+    line = "evaluate iris.arff --learner knn --validation episodes --episodes 2"
+    assert cli(*line.split()).stdout.count("2 episodes, 3-way, 5-shot") == 2

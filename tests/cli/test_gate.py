@@ -42,6 +42,13 @@ def test_it_says_how_the_runs_differ(cli, cli_json, old, iris):
     assert "it has 140 rows, and had 150" in cli(*ONER).stderr
 
 
+def test_a_run_with_another_class_is_refused(cli, old):
+    other = "evaluate", "iris.csv", "--learner", "knn", "--class", 1, "--previous", "old.json"
+    assert (
+        "classification of 'class', and this run is the regression" in cli(*other, status=2).stderr
+    )
+
+
 @pytest.mark.parametrize("text", ["", "[1]", "{}", "accuracy", '{"summary": 3, "task": 1}'])
 def test_another_file_is_no_previous_run(cli, text):
     Path("old.json").write_text(text)

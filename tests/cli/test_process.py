@@ -38,7 +38,8 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_ends_quietly(process):
 
 def test_a_terminal_gets_colour(process):
     screen, terminal = pty.openpty()
-    running = process(*ENDLESS[:3], "zeror", stdout=terminal, env={"TERM": "xterm"})
+    coloured = os.environ | {"TERM": "xterm", "NO_COLOR": ""}
+    running = process(*ENDLESS[:3], "zeror", stdout=terminal, env=coloured)
     os.close(terminal)
     assert os.read(screen, 100).startswith(b"\x1b[36m")
     running.kill()

@@ -9,7 +9,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
 
-from mlrun.cli.commands import evaluate, train
+from mlrun.cli.commands.evaluate import evaluate
+from mlrun.cli.commands.models import train
 from mlrun.data.attribute import Attribute
 from mlrun.data.reading.schema import Schema
 from mlrun.data.table import Table
@@ -140,7 +141,7 @@ def test_the_spec_survives_json_words_and_pickle(case):
 
 
 def test_no_option_is_hidden_by_one_of_a_command(case):
-    taken = {flag for c in (evaluate, train) for each in c.command.params for flag in each.opts}
+    taken = {flag for c in (evaluate, train) for each in c.params for flag in each.opts}
     flags = {option.flag for option in options_of(type(case[0])).values()}
     assert flags & taken <= {"--costs"}
 

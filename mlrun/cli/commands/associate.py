@@ -2,41 +2,26 @@
 
 from typing import Any
 
-import click
-
-from mlrun.api.associate import associate
+import mlrun
 from mlrun.cli import options
-from mlrun.cli.learner_arguments import build_with_words, data_and_words, learner_command
-from mlrun.cli.terminal import show
-from mlrun.data.roles import Roles
+from mlrun.cli.learner_arguments import data_and_learner, learner_command, learner_option
 from mlrun.mining.associations.apriori import Apriori, associators
 from mlrun.mining.associations.options import ShapeOptions
-from mlrun.spec.options import options_of
-from mlrun.spec.requirements import Requirement
+from mlrun.reports.report import Report
 
 
-@learner_command("associate")
+@learner_command()
 @options.declared(Apriori)
-@click.option(
-    "--learner",
-    metavar="LEARNER",
-    help="Weka's Apriori with its flags, or a YAML file of options.",
-)
+@learner_option("Weka's Apriori with its flags, or a YAML file of options.", associators)
 @options.filter_option
 @options.format_option()
 @options.plot_option
 @options.require_option
 @options.run_options
 @options.declared(ShapeOptions, "Columns")
-@options.declared([options_of(Roles)["ignore"], options_of(Roles)["id"]], "Columns")
+@options.some_roles("ignore", "id")
 @options.reading_options
-def command(
-    arguments: tuple[str, ...],
-    learner: str | None,
-    format: str,
-    require: list[Requirement],
-    **settings: Any,
-) -> None:
+def associate(arguments: tuple[str, ...], learner: str | None, **settings: Any) -> Report:
     """Find frequent itemsets and association rules.
 
     DATA is a table of labels, a 0/1 matrix of items, a file with one basket on each line, or
@@ -48,7 +33,7 @@ def command(
       mlrun associate vote.arff --support 0.4 --lift 1.9
       mlrun associate vote.arff --learner 'Apriori -N 20 -T 1 -C 1.5'
     """
-    data, words = data_and_words(arguments)
-    built = build_with_words(associators, learner or ("Apriori" if words else "apriori"), words)
-
-    show(associate(data, built, **settings), format, require)
+    default = "Apriori" if len(arguments) > 1 else "apriori"  # any other flags are Weka's
+    return mlrun.associate(
+        *data_and_learner(arguments, learner or default, associators), **settings
+    )

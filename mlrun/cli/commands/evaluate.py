@@ -4,47 +4,32 @@ from typing import Any
 
 import click
 
-from mlrun.api.evaluate import evaluate
-from mlrun.api.settings import Settings
+import mlrun
+from mlrun.api.settings import Settings, learner_unless_model
 from mlrun.cli import options
-from mlrun.cli.learner_arguments import learner_command, learner_option
-from mlrun.cli.learner_or_model import data_and_learner, model_option
-from mlrun.cli.terminal import show
-from mlrun.spec.requirements import Requirement
-from mlrun.support.threads import using_jobs
+from mlrun.cli.learner_arguments import data_and_learner, learner_command, learner_option
+from mlrun.reports.report import Report
 from mlrun.validation.metrics import METRICS
 
 
-@learner_command("evaluate")
+@learner_command()
 @learner_option()
-@model_option("Score a saved model instead.")
+@options.file_option("--model", help="Score a saved model instead.")
 @options.filter_option
 @options.format_option()
-@options.output_option("--predictions", help="Write each test row's prediction to this CSV file.")
+@options.predictions_option
 @options.html_option
 @options.require_option
-@click.option(
+@options.file_option(
     "--previous",
-    type=click.Path(),
-    metavar="FILE",
     is_eager=True,  # --require looks for it
     help="An earlier run's JSON report, whose figures are shown too. A condition may then be like "
     "'roc_area>=previous-0.01'.",
 )
 @options.costs_option
 @options.show_model_option
-@options.run_options
-@options.shorthand_options
-@options.role_options
-@options.validation_options()
-@options.reading_options
-def command(
-    arguments: tuple[str, ...],
-    learner: str | None,
-    format: str,
-    require: list[Requirement],
-    **settings: Any,
-) -> None:
+@options.fitting_options(options.validation_options())
+def evaluate(arguments: tuple[str, ...], learner: str | None, **settings: Any) -> Report:
     """Validate a learner on a data set and report its figures.
 
     DATA is an ARFF, CSV, Excel or Parquet file, a folder of texts, or - for standard input.
@@ -57,15 +42,9 @@ def command(
       mlrun evaluate vote.arff --learner 'J48 -U' --validation holdout
       mlrun evaluate iris.csv --learner naive-bayes --require 'accuracy>=0.9'
     """
-    _check_figures(require, settings)
-    data, built = data_and_learner(arguments, learner, settings, "predictions", "html")
-
-    with using_jobs(settings["jobs"]):
-        show(evaluate(data, built, **settings), format, require)
-
-
-def _check_figures(require: list[Requirement], settings: dict[str, Any]) -> None:
-    """A misspelt figure must not cost the run. Its task and label are for the data to tell."""
-    if require and not Settings(settings).take_scheme().has_own_figures:
-        for each in require:
-            each._replace(name=each.name.partition("[")[0]).figure_in(dict.fromkeys(METRICS, 0))
+    # A misspelt figure must not cost the run. Its task and label are for the data to tell.
+    for each in click.get_current_context().meta["require"]:
+        if not Settings(settings).take_scheme().has_own_figures:
+            each._replace(name=each.name.partition("[")[0]).name_in(dict.fromkeys(METRICS, 0))
+    spec = learner_unless_model(learner, settings["model"])
+    return mlrun.evaluate(*data_and_learner(arguments, spec), **settings)

@@ -2,26 +2,22 @@
 
 from typing import Any
 
-import click
-
-from mlrun.api.recommend import SCHEME_NAMES, recommend
+import mlrun
+from mlrun.api.recommend import SCHEME_NAMES
 from mlrun.cli import options
-from mlrun.cli.terminal import show
+from mlrun.cli.command import command
+from mlrun.cli.learner_arguments import learner_option
 from mlrun.mining.ratings.options import ListOptions, RatingColumns
-from mlrun.mining.ratings.pearson import Pearson
-from mlrun.spec.requirements import Requirement
+from mlrun.mining.ratings.pearson import Pearson, recommenders
+from mlrun.reports.report import Report
 
 
-@click.command("recommend", cls=options.Command)
+@command
 @options.data_argument()
 @options.declared(Pearson)
-@click.option(
-    "--learner",
-    metavar="LEARNER",
-    help="'pearson' and its options, or a YAML file.",
-)
+@learner_option("'pearson' and its options, or a YAML file.", recommenders)
 @options.format_option()
-@options.output_option("--predictions", help="Write each test row's prediction to this CSV file.")
+@options.predictions_option
 @options.plot_option
 @options.require_option
 @options.run_options
@@ -29,7 +25,7 @@ from mlrun.spec.requirements import Requirement
 @options.declared(RatingColumns, "Columns")
 @options.validation_options(*SCHEME_NAMES)
 @options.reading_options
-def command(data: str, format: str, require: list[Requirement], **settings: Any) -> None:
+def recommend(**settings: Any) -> Report:
     """Predict ratings from like-minded users, or list a user's top items.
 
     DATA has a row for each rating: user, item, rating. Without --user, the predictions are
@@ -41,5 +37,4 @@ def command(data: str, format: str, require: list[Requirement], **settings: Any)
       mlrun recommend ratings.csv --by item -k 40 --test later.csv
       mlrun recommend ratings.csv --user 17 --top 5
     """
-
-    show(recommend(data, **settings), format, require)
+    return mlrun.recommend(**settings)

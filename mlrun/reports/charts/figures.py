@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,9 +14,8 @@ from mlrun.reports.charts.labels import breadth, wrapped
 from mlrun.reports.charts.looks import COLOURS, GUIDE_COLOUR, INK, look
 from mlrun.reports.charts.thinning import drawn_series, finite
 from mlrun.support.errors import MlrunError
-from mlrun.support.extras import require_extra
 from mlrun.support.files import PathLike
-from mlrun.support.outputs import atomic_write, check_outputs
+from mlrun.support.outputs import atomic_write
 from mlrun.support.text import significant
 
 # No dates, so that the same run gives the same bytes.
@@ -63,14 +62,6 @@ def picture_format(path: PathLike) -> str:
             "the extension does not name a picture format.", "Use .png, .svg or .pdf.", str(path)
         )
     return format
-
-
-def check_plot(path: PathLike | None, inputs: Iterable[object] = ()) -> None:
-    """Before any work, refuse a picture that could not be written."""
-    if path is not None:
-        picture_format(path)
-        require_extra("plot", "matplotlib", "--plot")
-        check_outputs([path], inputs)
 
 
 def save_charts(path: PathLike, charts: Sequence[Drawable]) -> None:

@@ -4,20 +4,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlrun.analysis.class_curves import commonest_classes, pr_curve, roc_curve
+from mlrun.analysis.class_curves import class_curves, commonest_classes
 from mlrun.reports.charts.chart import Drawable
 from mlrun.reports.curve import MOST_CLASSES_DRAWN
 from mlrun.reports.curve_charts import class_charts, interval_chart, residual_charts
 from mlrun.reports.evaluation import EvaluationReport
-from mlrun.reports.evaluation_text import baselines, interval_promise, run_fields, shown
-from mlrun.reports.html.mistakes import worst_mistakes
+from mlrun.reports.evaluation_text import baselines, interval_promise, shown
+from mlrun.reports.html.mistakes import picture_mistakes
 from mlrun.reports.html.page import Grid, data_title, drawing, write_page
+from mlrun.reports.setup import run_fields, tested_how
 from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.files import PathLike
 from mlrun.support.text import counted, decimals
 from mlrun.validation.evaluation import Evaluation
 from mlrun.validation.metrics import CLASS_TITLES, METRICS, summary_metrics
-from mlrun.validation.predictions import Predictions
 
 MOST_CLASSES_IN_HEAT_MAP = 50
 MOST_CLASSES_LISTED = 1000
@@ -40,7 +40,7 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
     summary = [(m.title, *(shown(m, each[m.name]) for each in columns)) for m in metrics]
     dataset, result = setup.problem.dataset, report.result.table()
     by_class = scored.kind == "classification"
-    charts = _class_charts(evaluation, scored) if by_class else residual_charts(scored)
+    charts = _class_charts(evaluation) if by_class else residual_charts(scored)
     beside = report.beside_previous()
     intervals = scored.answers.intervals
     name = report.result.learner_name
@@ -48,7 +48,7 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
         path,
         "evaluation",
         title=f"{name} on {data_title(dataset.origin, dataset.name)}",
-        subtitle=setup.scheme.description(),
+        subtitle=tested_how(setup),
         information=run_fields(evaluation).items(),
         warnings=report.warnings,
         command=command,
@@ -61,7 +61,7 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
         classes=_classes(evaluation) if by_class else None,
         intervals=None if intervals is None else [drawing(interval_chart(scored, intervals))],
         interval_promise=interval_promise(evaluation),
-        mistakes=worst_mistakes(scored, setup.tested.task.features),
+        mistakes=picture_mistakes(scored, setup.tested.task.features),
         drawings=list(map(drawing, charts)),
         model=_model_text(evaluation) if report.show_model else "",
     )
@@ -73,8 +73,7 @@ def _classes(evaluation: Evaluation) -> dict[str, Any]:
         return [name, *cells]
 
     task = evaluation.setup.tested.task
-    labels = task.target.labels
-    listed = labels
+    labels = listed = task.target.labels
     if len(labels) > MOST_CLASSES_LISTED:
         listed = tuple(labels[code] for code in commonest_classes(task, MOST_CLASSES_LISTED))
     averages = [
@@ -107,13 +106,9 @@ def _heat_map(evaluation: Evaluation) -> dict[str, Any]:
     return {"rows": rows, "numbered": numbered}
 
 
-def _class_charts(evaluation: Evaluation, scored: Predictions) -> list[Drawable]:
+def _class_charts(evaluation: Evaluation) -> list[Drawable]:
     codes = commonest_classes(evaluation.setup.tested.task, MOST_CLASSES_DRAWN)
-    labels = scored.target.labels
-    both = (
-        class_charts(kind, [make(scored, code)._replace(label=labels[code]) for code in codes])
-        for kind, make in (("roc", roc_curve), ("pr", pr_curve))
-    )
+    both = (class_charts(kind, class_curves(kind, evaluation, codes)) for kind in ("roc", "pr"))
     return [chart for pair in zip(*both, strict=True) for chart in pair]
 
 

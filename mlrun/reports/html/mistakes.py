@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlrun.analysis.rows import worst_mistakes
 from mlrun.data.picture_columns import picture_columns
 from mlrun.data.pictures import open_picture
-from mlrun.data.retyping import as_texts
 from mlrun.data.table import Table
+from mlrun.reports.prediction_table import as_typed
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import printable, readable
 from mlrun.validation.predictions import Predictions
@@ -27,30 +28,23 @@ class Mistake(NamedTuple):
     predicted: str
 
 
-def worst_mistakes(scored: Predictions, features: Table) -> list[Mistake]:
-    """The wrong classes that were given most surely, or the largest errors. A row that was tested
-    several times is shown once."""
+def picture_mistakes(scored: Predictions, features: Table) -> list[Mistake]:
     if not (columns := picture_columns(features.attributes)):
         return []
-    codes = features.column(columns[0])[scored.rows]
-    if scored.kind == "classification":
-        sureness = scored.predicted[np.arange(len(scored)), scored.decisions]
-        badness = np.where(scored.decisions != scored.outcomes, 1 + sureness, 0)
-    else:
-        badness = np.abs(scored.predicted - scored.outcomes)
-    worst = np.argsort(-badness, kind="stable")
-    worst = worst[(badness[worst] > 0) & ~np.isnan(codes[worst])]
-    worst = worst[np.sort(np.unique(scored.rows[worst], return_index=True)[1])][:MOST_SHOWN]
-    if scored.kind == "classification":
-        actual = list(as_texts(scored.target, scored.outcomes[worst]))
-        labels = scored.target.labels
-        predicted = [f"{labels[scored.decisions[at]]} ({sureness[at]:.0%})" for at in worst]
+    pictures, codes = features.attributes[columns[0]], features.column(columns[0])
+    wrong = worst_mistakes(scored.take(~np.isnan(codes[scored.rows])), MOST_SHOWN)
+    if wrong.kind == "classification":
+        actual, labels = (
+            as_typed(wrong.target, wrong.outcomes).tolist(),
+            as_typed(wrong.target, wrong.decisions),
+        )
+        predicted = list(map("{} ({:.0%})".format, labels, wrong.answers.confidence))
     else:
         actual, predicted = (
-            [readable(number) for number in each[worst]]
-            for each in (scored.outcomes, scored.predicted)
+            list(map(readable, wrong.outcomes)),
+            list(map(readable, wrong.predicted)),
         )
-    paths = [features.attributes[columns[0]].labels[int(code)] for code in codes[worst]]
+    paths = [pictures.labels[int(code)] for code in codes[wrong.rows]]
     names = (printable(Path(path).name) for path in paths)
     return list(map(Mistake, map(_thumbnail, paths), names, actual, predicted))
 

@@ -60,7 +60,7 @@ def test_an_input_is_never_overwritten(cli, command):
     ("line", "drawn"),
     [
         ("cluster -k 3", "cluster 2"),
-        ("outliers", "ROC curve"),
+        ("outliers", "ROC: knn"),
         ("project", "Iris-setosa"),
     ],
 )
@@ -147,4 +147,4 @@ def test_outliers_are_listed_with_their_ids(cli):
 
 def test_a_numeric_class_marks_the_scatter_by_quartile(cli):
     text = cli("project", "cpu.arff", "--class", "last").stdout
-    assert all(f"up to {cut}\n" in text for cut in (27, 50, 113, 1150))
+    assert all(f"{end}\n" in text for end in ("up to 27", "up to 50", "up to 113", "over 113"))

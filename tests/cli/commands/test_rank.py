@@ -1,6 +1,8 @@
 import csv
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
@@ -11,6 +13,17 @@ from mlrun.cli.main import main
 
 def run(line):
     return CliRunner().invoke(main, ["rank", *line.split()])
+
+
+def test_the_end_of_a_long_ranking_is_summed_up():
+    wide = pd.DataFrame(np.random.default_rng(1).normal(size=(30, 101))).add_prefix("x")
+    report = rank(wide)
+    scores = report.to_pandas()["score"]
+    assert len(scores) == 100
+    assert (
+        f"The other 60 attributes score from {scores[40]:.4f} to {scores[99]:.4f}" in report.text()
+    )
+    assert rank(wide, top=90).text().count("  x") > 90
 
 
 def test_a_ranking_as_text():
@@ -70,7 +83,7 @@ def test_a_searchs_score_is_that_of_cross_validation():
         ("iris.arff --method gain-ratio --learner knn", "--learner does not apply to gain-ratio"),
         (
             "iris.arff --treshold 1",
-            "'--treshold' is no option of rank. Did you mean '--threshold'?",
+            "there is no option --treshold. Did you mean '--threshold'?",
         ),
         ("iris.arff --ignore 1-4", "there are no attributes to rank besides the class."),
     ],
