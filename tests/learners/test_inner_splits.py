@@ -9,7 +9,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.filters.smote import Smote
 from mlrun.filters.target_encode import TargetEncode
-from mlrun.learners.rules.rule_search import RuleSearch
+from mlrun.learners.rules.holdout import Holdout
 from mlrun.validation.learner import fit_model, learners
 from mlrun.validation.resampling import Split
 from tests.tasks import example_learner, fitted, mixed_task, numeric_task
@@ -80,13 +80,13 @@ def test_the_role_reaches_splits_within_wrappers_and_filters(spec, role, checked
 
 
 def test_ripper_prunes_on_other_groups_or_later_rows(role, monkeypatch):
-    sides, split = [], RuleSearch._split
+    sides, split = [], Holdout.split
 
-    def spy(search, among):
-        sides.append([getattr(search, role)[rows] for rows in split(search, among)])
-        return split(search, among)
+    def spy(holdout, among):
+        sides.append([getattr(holdout, role)[rows] for rows in split(holdout, among)])
+        return split(holdout, among)
 
-    monkeypatch.setattr(RuleSearch, "_split", spy)
+    monkeypatch.setattr(Holdout, "split", spy)
     fitted("ripper", with_role(mixed_task("classification", ROWS), role))
     assert all(map(len, sides[0]))
     for growing, pruning in sides:
@@ -101,17 +101,17 @@ def test_ripper_keeps_a_synthetic_row_from_the_side_opposite_its_parents(monkeyp
     task, sides, split = (
         with_synthetic_rows(mixed_task("classification", ROWS)),
         [],
-        RuleSearch._split,
+        Holdout.split,
     )
 
-    def spy(search, among):
-        halves = split(search, among)
-        sources = [np.append(search.groups[rows], search.partners[rows]) for rows in halves]
-        real = [search.groups[rows & np.isnan(search.partners)] for rows in halves]
+    def spy(holdout, among):
+        halves = split(holdout, among)
+        sources = [np.append(holdout.groups[rows], holdout.partners[rows]) for rows in halves]
+        real = [holdout.groups[rows & np.isnan(holdout.partners)] for rows in halves]
         sides.extend(zip(sources, reversed(real), strict=True))
         return halves
 
-    monkeypatch.setattr(RuleSearch, "_split", spy)
+    monkeypatch.setattr(Holdout, "split", spy)
     fitted("ripper", task)
     assert sides and not any(np.isin(*pair).any() for pair in sides)
 

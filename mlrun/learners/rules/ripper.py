@@ -1,6 +1,6 @@
 """RIPPER: rules for one class after another, from the rarest to the commonest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from mlrun.data.ranks import Codes, Ranks, codes_of_rows, distinct_counts
 from mlrun.data.task import Task
 from mlrun.learners.columns import label_counts
 from mlrun.learners.ranked_rows import RankedRows
+from mlrun.learners.rules.holdout import Holdout
 from mlrun.learners.rules.rule_list import RuleList
 from mlrun.learners.rules.rule_search import Columns, RuleSearch, SearchSettings
 from mlrun.spec.options import option
@@ -34,33 +35,28 @@ class Ripper(Learner):
     own_seed: int | None = own_seed_option()
 
     def fit(self, train: Task, seed: int) -> RuleList:
-        ranks, rows, classes, weights = RankedRows.of(train)
+        ranks, rows, *_ = RankedRows.of(train)
         codes, random = codes_of_rows(ranks.codes, rows), JavaRandom(seed_of(self, seed))
         columns = _columns(train, ranks, codes)
         totals = class_weights(train)
         *rarer, commonest = (label for label in totals.argsort(kind="stable") if totals[label])
-        rules, decided, groups, partners = [], [], train.groups, train.partners
-        settings = SearchSettings(self.parts, self.min_cover, self.optimisations, self.prune)
-        times = train.times if splits_forward(train) else None
+        settings = SearchSettings(self.min_cover, self.optimisations, self.prune)
+        rules, decided = [], []
+        train = train if splits_forward(train) else replace(train, times=None)
         for label in rarer:
-            is_positive, waiting = classes == label, np.ones(len(classes), bool)
-            if not is_positive.any():
+            classes, weights, waiting = train.classes, train.weights, np.ones(len(train), bool)
+            if label not in classes:
                 continue
-            search = RuleSearch(
-                settings, columns, codes, is_positive, weights, groups, times, partners, random
-            )
+            holdout = Holdout(train, label, self.parts, random)
+            search = RuleSearch(settings, columns, codes, classes == label, weights, holdout)
             for rule in search.run():
                 fired = rule.rows[waiting[rule.rows]]
                 if len(fired):
                     waiting[fired] = False
                     rules.append(rule.conditions)
                     decided.append(np.bincount(classes[fired], weights[fired], len(totals)))
-            codes = codes_of_rows(codes, np.flatnonzero(waiting))
-            classes, weights = classes[waiting], weights[waiting]
-            groups = None if groups is None else groups[waiting]
-            times = None if times is None else times[waiting]
-            partners = None if partners is None else partners[waiting]
-        rest = np.bincount(classes, weights, len(totals))
+            codes, train = codes_of_rows(codes, np.flatnonzero(waiting)), train.take(waiting)
+        rest = np.bincount(train.classes, train.weights, len(totals))
         decided.append(rest if rest.any() else np.arange(len(totals)) == commonest)
 
         conditions = np.concatenate([np.empty((0, 3), np.int64), *rules])
