@@ -34,7 +34,7 @@ from mlrun.learners.meta.filtered import FilteredModel
 from mlrun.learners.meta.transformed import TransformedModel
 from mlrun.learners.meta.wrapping import WrappingModel
 from mlrun.learners.trees.c45 import C45Model
-from mlrun.learners.trees.random_forest import RandomForestModel
+from mlrun.learners.trees.forest_model import RandomForestModel
 from mlrun.learners.trees.temperature import tempered
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.saving.trained import TrainedModel

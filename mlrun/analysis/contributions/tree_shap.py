@@ -168,10 +168,9 @@ def _grown_branches(trees: Trees) -> tuple[Branches, np.ndarray]:
 
 def _grown_leaves(trees: Trees, laplace: bool) -> Leaves:
     starts, output, amount, classes = trees.starts, trees.label, trees.amount, trees.class_count
-    owner = np.repeat(np.arange(len(trees.kind)), np.diff(starts))
+    owner = trees.entry_nodes()
     if laplace:
-        counts = np.ones((len(trees.kind), classes))
-        counts[owner, output] += amount
+        counts = trees.class_weights() + 1
         owner, output = np.indices(counts.shape).reshape(2, -1)
         starts, amount = np.arange(len(counts) + 1) * classes, counts.ravel()
     if classes:

@@ -1,4 +1,5 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """OneR's intervals of one column, each with its commonest class."""
 
 import cython
@@ -17,10 +18,6 @@ def find_buckets(
     """For each bucket: its first level, last level and class, and that class's weight. The rows
     without a value, if there are any, make the first bucket, at level -1. A `min_bucket` below 0
     keeps every level apart."""
-    at: cython.Py_ssize_t
-    slot: cython.Py_ssize_t
-    label: cython.int
-    best: cython.int
     count: cython.Py_ssize_t = 0
     start: cython.Py_ssize_t = 0
     ends: cython.longlong[::1] = np.zeros(level_count + 2, np.int64)

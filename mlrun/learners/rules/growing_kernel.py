@@ -1,4 +1,4 @@
-# mypy: disable-error-code="valid-type"
+# cython: infer_types=True, annotation_typing=False
 """Growing and matching RIPPER's rules. A rule is an array of conditions, each a column and the
 lowest and highest rank that it lets through; a missing cell has rank -1 and passes none."""
 
@@ -11,36 +11,7 @@ from cython.cimports.libc.math import log
 from mlrun.data.codes_kernel import CodeReader
 
 
-@cython.final
-@cython.cclass
 class Grower:
-    reader: CodeReader
-    sizes: cython.const[cython.longlong][::1]
-    is_numeric: cython.const[cython.uchar][::1]
-    is_positive: cython.const[cython.uchar][::1]
-    weights: cython.const[cython.double][::1]
-    min_cover: cython.double
-
-    rows: cython.int[::1]
-    row_weights: cython.double[::1]
-    row_signs: cython.uchar[::1]
-    count: cython.Py_ssize_t
-    positive_count: cython.Py_ssize_t
-    is_covered: cython.uchar[::1]
-    """For sparse codes: whether each row is among `rows`."""
-    tally: cython.double[:, ::1]
-    """[rank + 1, 0:2]: negative and positive weight. All 0 between scans."""
-    marks: cython.uchar[::1]
-    """Which blocks of 8 ranks the tally has met, so that few rows make a short scan."""
-    grown: cython.int[:, ::1]
-
-    positive: cython.double
-    total: cython.double
-    base: cython.double
-    best_gain: cython.double
-    best_cover: cython.double
-    length: cython.Py_ssize_t
-
     def __init__(
         self,
         codes: Any,
@@ -59,34 +30,25 @@ class Grower:
         self.row_signs, self.is_covered = np.zeros((2, len(weights)), np.uint8)
         self.grown = np.empty((len(weights) + 1, 3), np.int32)
 
-    def covered(
-        self, rule: cython.const[cython.int][:, ::1], among: cython.const[cython.uchar][::1]
-    ) -> np.ndarray:
+    def covered(self, rule: Any, among: Any) -> np.ndarray:
         """The rows marked in `among` that meet every condition."""
         with cython.nogil:
             self.select(rule, among)
         return np.asarray(self.rows)[: self.count].astype(np.int64)
 
-    def cover_by_length(
-        self, rule: cython.const[cython.int][:, ::1], among: cython.const[cython.uchar][::1]
-    ) -> np.ndarray:
+    def cover_by_length(self, rule: Any, among: Any) -> np.ndarray:
         """[k, 0:2]: the positive and the whole weight that meets the first k + 1 conditions."""
-        at: cython.Py_ssize_t
-        cover: cython.double[:, ::1] = np.empty((rule.shape[0], 2))
+        self.cover = np.empty((rule.shape[0], 2))
         with cython.nogil:
             self.select(rule[:0], among)
             for at in range(rule.shape[0]):
                 self.narrow(rule[at, 0], rule[at, 1], rule[at, 2])
                 self.weigh()
-                cover[at, 0], cover[at, 1] = self.positive, self.total
-        return np.asarray(cover)
+                self.cover[at, 0], self.cover[at, 1] = self.positive, self.total
+        return np.asarray(self.cover)
 
-    def grow(
-        self, rule: cython.const[cython.int][:, ::1], among: cython.const[cython.uchar][::1]
-    ) -> np.ndarray:
+    def grow(self, rule: Any, among: Any) -> np.ndarray:
         """The rule with the conditions of highest gain added, until it covers no negative row."""
-        column: cython.Py_ssize_t
-        at: cython.Py_ssize_t
         with cython.nogil:
             self.select(rule, among)
             self.length = 0
@@ -111,14 +73,8 @@ class Grower:
                 self.length += 1
         return np.concatenate([np.asarray(rule), np.asarray(self.grown)[: self.length]])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def select(
-        self, rule: cython.const[cython.int][:, ::1], among: cython.const[cython.uchar][::1]
-    ) -> cython.void:
-        at: cython.Py_ssize_t
-        count: cython.Py_ssize_t = 0
+    def select(self, rule: Any, among: Any) -> None:
+        count = 0
         for at in range(among.shape[0]):
             self.rows[count] = at
             count += 1 if among[at] else 0
@@ -126,13 +82,8 @@ class Grower:
         for at in range(rule.shape[0]):
             self.narrow(rule[at, 0], rule[at, 1], rule[at, 2])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def narrow(self, column: cython.Py_ssize_t, low: cython.int, high: cython.int) -> cython.void:
-        at: cython.Py_ssize_t
-        code: cython.int
-        count: cython.Py_ssize_t = 0
+    def narrow(self, column: int, low: int, high: int) -> None:
+        count = 0
         self.reader.read(column, self.count)
         for at in range(self.count):
             code = self.reader.found[at]
@@ -140,13 +91,8 @@ class Grower:
             count += (code >= low) & (code <= high)
         self.count = count
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def weigh(self) -> cython.void:
-        at: cython.Py_ssize_t
-        positive: cython.double = 0
-        total: cython.double = 0
+    def weigh(self) -> None:
+        positive, total = 0.0, 0.0
         for at in range(self.count):
             self.row_weights[at] = self.weights[self.rows[at]]
             self.row_signs[at] = self.is_positive[self.rows[at]]
@@ -154,51 +100,32 @@ class Grower:
             total += self.row_weights[at]
         self.positive, self.total = positive, total
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def mark_covered(self, mark: cython.uchar) -> cython.void:
-        at: cython.Py_ssize_t
+    def mark_covered(self, mark: int) -> None:
         self.positive_count = 0
         for at in range(self.count if self.reader.is_sparse else 0):
             self.is_covered[self.rows[at]] = mark
             self.positive_count += self.row_signs[at]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def tally_rows(self, column: cython.Py_ssize_t) -> cython.void:
-        at: cython.Py_ssize_t
-        slot: cython.size_t
-        count: cython.Py_ssize_t = self.count
+    def tally_rows(self, column: int) -> None:
+        count = self.count
         # Local names, or the compiler must assume that marking a byte moves the arrays.
-        codes: cython.const[cython.int][:, ::1] = self.reader.dense
-        rows: cython.int[::1] = self.rows
-        signs: cython.uchar[::1] = self.row_signs
-        weights: cython.double[::1] = self.row_weights
-        tally: cython.double[:, ::1] = self.tally
-        marks: cython.uchar[::1] = self.marks
+        codes, tally, marks = self.reader.dense, self.tally, self.marks
+        rows, signs, weights = self.rows, self.row_signs, self.row_weights
         for at in range(count):
             slot = codes[column, rows[at]] + 1
             tally[slot, signs[at]] += weights[at]
             marks[slot // 8] = 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def tally_cells(self, column: cython.Py_ssize_t) -> cython.bint:
+    def tally_cells(self, column: int) -> bool:
         """Reads only the stored cells; zero gets the rest. False if no covered row has one."""
-        cell: cython.Py_ssize_t
-        zero_slot: cython.Py_ssize_t = self.reader.zero_codes[column] + 1
-        zeros: cython.Py_ssize_t = self.count
-        positive_zeros: cython.Py_ssize_t = self.positive_count
-        positive: cython.double = self.positive
-        total: cython.double = self.total
+        zero_slot = self.reader.zero_codes[column] + 1
+        zeros, positive_zeros = self.count, self.positive_count
+        positive, total = self.positive, self.total
         for cell in range(self.reader.starts[column], self.reader.starts[column + 1]):
-            row: cython.int = self.reader.cell_rows[cell]
+            row = self.reader.cell_rows[cell]
             if self.is_covered[row]:
-                slot: cython.Py_ssize_t = zero_slot + self.reader.offsets[cell]
-                sign: cython.int = self.is_positive[row]
+                slot = zero_slot + self.reader.offsets[cell]
+                sign = self.is_positive[row]
                 self.tally[slot, sign] += self.weights[row]
                 self.marks[slot // 8] = 1
                 zeros, positive_zeros = zeros - 1, positive_zeros - sign
@@ -211,20 +138,11 @@ class Grower:
         self.marks[zero_slot // 8] = 1
         return True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def scan(self, column: cython.Py_ssize_t) -> cython.void:
+    def scan(self, column: int) -> None:
         """Offer every condition on the column that was tallied, and clear the tally."""
-        at: cython.Py_ssize_t
-        block: cython.Py_ssize_t
-        positive: cython.double
-        total: cython.double
-        positive_below: cython.double = 0
-        total_below: cython.double = 0
-        size: cython.Py_ssize_t = self.sizes[column]
-        known_positive: cython.double = self.positive - self.tally[0, 1]
-        known_total: cython.double = self.total - self.tally[0, 0] - self.tally[0, 1]
+        positive_below, total_below, size = 0.0, 0.0, self.sizes[column]
+        known_positive = self.positive - self.tally[0, 1]
+        known_total = self.total - self.tally[0, 0] - self.tally[0, 1]
         self.tally[0, 0] = self.tally[0, 1] = 0
         for block in range(size // 8 + 1):
             if not self.marks[block]:
@@ -236,41 +154,24 @@ class Grower:
                 # The best range ends at a value that a positive row has.
                 if positive > 0 and self.is_numeric[column]:
                     self.offer(positive_below + positive, total_below + total, column, 0, at - 1)
-                    self.offer(
-                        known_positive - positive_below,
-                        known_total - total_below,
-                        column,
-                        at - 1,
-                        size,
-                    )
+                    positive_above = known_positive - positive_below
+                    self.offer(positive_above, known_total - total_below, column, at - 1, size)
                 elif positive > 0:
                     self.offer(positive, total, column, at - 1, at - 1)
                 positive_below += positive
                 total_below += total
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def offer(
-        self,
-        positive: cython.double,
-        total: cython.double,
-        column: cython.Py_ssize_t,
-        low: cython.Py_ssize_t,
-        high: cython.Py_ssize_t,
-    ) -> cython.void:
+    def offer(self, positive: float, total: float, column: int, low: int, high: int) -> None:
         """Keep the condition if its FOIL gain is the best so far, beyond rounding."""
-        expected: cython.double = (total + 1) * self.base
+        expected = (total + 1) * self.base
         # log x <= x - 1 rules out most conditions without a logarithm.
         if positive * (positive + 1 - expected) <= self.best_gain * expected or expected <= 0:
             return
-        ratio: cython.double = (positive + 1) / expected
+        ratio = (positive + 1) / expected
         if ratio < 1 + 1e-9 or total >= self.total * (1 - 1e-12):
             return
-        gain: cython.double = positive * log(ratio)
+        gain = positive * log(ratio)
         if gain > self.best_gain * (1 + 1e-9):
             self.best_gain, self.best_cover = gain, positive
             self.grown[self.length, 0] = column
-            self.grown[self.length, 1] = low
-            self.grown[self.length, 2] = high
+            self.grown[self.length, 1], self.grown[self.length, 2] = low, high

@@ -1,7 +1,7 @@
 """PART (Frank and Witten, 1998): each rule is the best leaf of a partial C4.5 tree."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -11,11 +11,9 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.columns import check_table
 from mlrun.learners.trees.c45 import C45
-from mlrun.learners.trees.counted_tree import class_weights_of
-from mlrun.learners.trees.growth import tree_builder, with_empty_weight
+from mlrun.learners.trees.growth import Grower
 from mlrun.learners.trees.options import scaled
-from mlrun.learners.trees.parameters import EPSILON, STOP
-from mlrun.learners.trees.random_kernel import RandomNumbers
+from mlrun.learners.trees.parameters import EPSILON
 from mlrun.learners.trees.training_data import TrainingData
 from mlrun.learners.trees.tree import OF_NODES, Kind, Trees, require_sound
 from mlrun.learners.trees.wording import Wording
@@ -50,7 +48,7 @@ class DecisionList(Model, Record):
         )
 
     def predict(self, features: Table) -> np.ndarray:
-        shares = class_weights_of(self.rules) / self.rules.weight[:, None]
+        shares = self.rules.class_weights() / self.rules.weight[:, None]
         predicted = np.zeros((len(features), self.rules.class_count))
         for _, leaf, rows, parts in self._fired(features):
             predicted[rows] += parts[:, None] * shares[leaf]
@@ -82,9 +80,7 @@ class DecisionList(Model, Record):
     def _fired(self, features: Table) -> Iterator[tuple[int, int, np.ndarray, np.ndarray]]:
         """Each rule in turn, with the rows of which it takes a part, and those parts."""
         check_table(features, self.attributes)
-        rules: Any = self.rules
-        fields = rules.kind, rules.column, rules.value, rules.branch[1:], rules.share[1:]
-        conditions = list(zip(*(each.tolist() for each in fields), strict=False))
+        conditions = _conditions(self.rules)
         waiting, left = np.arange(len(features)), np.ones(len(features))
         for root, leaf in self._spans():
             rows, parts = _coverage(conditions[root:leaf], features, waiting)
@@ -124,72 +120,30 @@ class Part(Learner):
         data = TrainingData(train)
         shared = {each.name: getattr(self, each.name) for each in fields(self)}
         c45 = C45(**shared, collapse=False, raise_subtrees=False)
-        settings = with_empty_weight(c45.parameters(is_partial=True), data)
-        builder, rules = tree_builder(data, settings, RandomNumbers(0)), _Chains()
-        weights, root = data.weights.copy(), np.empty(1, np.int32)
+        settings = c45.parameters(is_partial=True)._replace(empty_weight=data.empty_weight)
+        grower, weights, rules = Grower(data, settings), data.weights.copy(), []
         while len(remaining := np.flatnonzero(weights)):
-            builder.nodes.count = builder.nodes.entry_total = 0
-            builder.build(weights[None].data, root.data)
-            rows, parts = _coverage(rules.add(builder.nodes), train.features, remaining)
+            rules.append(grower.grow(weights[None]))
+            rows, parts = _coverage(_conditions(rules[-1]), train.features, remaining)
             weights[rows] *= np.where(parts > 1 - EPSILON, 0, 1 - parts)
         attributes = train.features.attributes
-        trees = rules.as_trees(len(attributes), train.class_count)
-        return DecisionList(attributes, train.target, trees, self.min_gap > 0, self.binary)
+        return DecisionList(attributes, train.target, _joined(rules), self.min_gap > 0, self.binary)
 
 
-class _Chains:
-    """The rules so far, as the arrays of `Trees`."""
-
-    def __init__(self) -> None:
-        self._arrays: dict[str, list[Any]] = {name: [] for name in (*OF_NODES, "share", "label")}
-        self._arrays |= {"amount": [], "roots": [], "starts": [0]}
-
-    def add(self, nodes: Any) -> list[Condition]:
-        """Add the path to the heaviest leaf of a partial tree, and give its conditions."""
-        arrays, conditions, share = self._arrays, [], 1.0
-        arrays["roots"].append(len(arrays["kind"]))
-        path = _heaviest_path(nodes)
-        for node, child in zip(path, [*path[1:], 0], strict=True):
-            for name in ("kind", "column", "value", "branch", "weight", "gain"):
-                is_set = child or name in ("branch", "weight")
-                arrays[name].append(getattr(nodes, name)[node] if is_set else 0)
-            arrays["first_child"].append(len(arrays["kind"]) if child else 0)
-            arrays["child_count"].append(int(child > 0))
-            arrays["share"].append(share)
-            first = nodes.first_entry[node]
-            for name in ("label", "amount"):
-                arrays[name] += list(getattr(nodes, name)[first : first + nodes.entry_count[node]])
-            arrays["starts"].append(len(arrays["label"]))
-            if child:
-                share = nodes.weight[child] / nodes.weight[node]
-                test = nodes.kind[node], nodes.column[node], nodes.value[node]
-                conditions.append((*test, nodes.branch[child], share))
-        return conditions
-
-    def as_trees(self, width: int, class_count: int) -> Trees:
-        dtypes = OF_NODES | {"share": np.float64, "amount": np.float64}
-        arrays = {
-            name: np.array(each, dtypes.get(name, np.int32)) for name, each in self._arrays.items()
-        }
-        return Trees(width, class_count, least_share=0.0, **arrays)
+def _joined(rules: list[Trees]) -> Trees:
+    names = (*OF_NODES, "share", "label", "amount")
+    arrays: Any = {name: np.concatenate([getattr(each, name) for each in rules]) for name in names}
+    sizes = np.array([len(rule.kind) for rule in rules], np.int32)
+    roots = sizes.cumsum(dtype=np.int32) - sizes
+    arrays["first_child"] += roots.repeat(sizes) * arrays["child_count"]
+    entry_counts = np.concatenate([[0], *(np.diff(rule.starts) for rule in rules)])
+    return replace(rules[0], **arrays, roots=roots, starts=entry_counts.cumsum(dtype=np.int32))
 
 
-def _heaviest_path(nodes: Any) -> list[int]:
-    """From the root to the heaviest leaf that was built; the first of equals at each test."""
-    count = nodes.count
-    counts, firsts = np.asarray(nodes.child_count)[:count], np.asarray(nodes.first_child)[:count]
-    is_built = np.asarray(nodes.template)[:count] != STOP
-    sizes, best = (np.asarray(nodes.weight)[:count] * is_built).tolist(), {}
-    for node in np.flatnonzero(counts)[::-1].tolist():
-        sizes[node], best[node] = 0.0, int(firsts[node])
-        built = is_built[firsts[node] : firsts[node] + counts[node]]
-        for child in (firsts[node] + np.flatnonzero(built)).tolist():
-            if sizes[child] > sizes[node] + EPSILON:
-                sizes[node], best[node] = sizes[child], child
-    path = [0]
-    while path[-1] in best:
-        path.append(best[path[-1]])
-    return path
+def _conditions(rules: Any) -> list[Condition]:
+    """One for each node but the last. That of a leaf means nothing."""
+    parts = rules.kind, rules.column, rules.value, rules.branch[1:], rules.share[1:]
+    return list(zip(*(each.tolist() for each in parts), strict=False))
 
 
 def _coverage(

@@ -15,7 +15,7 @@ SEARCH = cython.declare(cython.int, parameters.SEARCH)
 
 
 class Pruner:
-    """This one prunes nothing."""
+    """Decides which nodes are built, and which stay. This base class builds and keeps all."""
 
     def __init__(self, nodes: Nodes) -> None:
         self.nodes = nodes
@@ -43,7 +43,8 @@ class DepthFirstBuilder:
         self.max_depth = min(max_depth or sys.maxsize, sys.maxsize)
 
     def build(self, weights: Any, roots: Any) -> None:
-        """Add a tree for each row of `weights`, which weighs the training rows. Fills `roots`."""
+        """Build a tree for each row of `weights`, in place of any earlier trees. Fills `roots`."""
+        self.nodes.count = self.nodes.entry_total = 0
         with cython.nogil:
             for tree in range(len(roots)):
                 self.splitter.start_tree(tree)
@@ -78,5 +79,5 @@ class DepthFirstBuilder:
             self.splitter.node_split(node)
         children = self.partitioner.partition(node)
         if children:
-            self.splitter.children_added(node)
+            self.criterion.children_added(node)
         return children

@@ -7,7 +7,6 @@ import numpy as np
 from mlrun.learners.trees import parameters
 from mlrun.learners.trees.criterion_kernel import Criterion
 from mlrun.learners.trees.parameters import TreeParameters
-from mlrun.learners.trees.random_kernel import RandomNumbers
 from mlrun.learners.trees.screening_kernel import Screen
 from mlrun.learners.trees.splitter_kernel import Splitter
 from mlrun.learners.trees.training_data import TrainingData
@@ -20,14 +19,8 @@ class C45Splitter(Splitter):
     """Takes the best gain ratio among the splits with at least the mean gain. A threshold is the
     largest training value that is not above the midpoint."""
 
-    def __init__(
-        self,
-        data: TrainingData,
-        settings: TreeParameters,
-        criterion: Criterion,
-        random: RandomNumbers,
-    ) -> None:
-        super().__init__(data, settings, criterion, random)
+    def __init__(self, data: TrainingData, settings: TreeParameters, criterion: Criterion) -> None:
+        super().__init__(data, settings, criterion)
         self.in_mean_gain, self.row_count = data.in_mean_gain.data, len(data.weights)
         self.ratios = np.zeros(len(data.nominal)).data
         self.screen = Screen(data, settings, self.samples)

@@ -38,7 +38,7 @@ def add_predictions(
     survived: cython.const[cython.int][::1],
     means: cython.const[cython.double][::1],
     rows: cython.const[cython.longlong][::1],
-    ends: cython.const[cython.int][::1],
+    ends: cython.const[cython.longlong][::1],
     shares: cython.const[cython.double][::1],
     predictions: cython.double[:, ::1],
 ) -> None:

@@ -1,6 +1,7 @@
 """The model of REPTree and RandomTree, whose leaves show their rows' weights and errors."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -29,9 +30,10 @@ class CountedTreeModel(TreeModel):
         wording = self.wording()
         lines = [self.title, "=" * (12 if self.counts.shape[1] == 2 else 10)]
         lines.append(f" : {wording.leaf(0)}" if wording.is_leaf(0) else "")
-        for depth, parent, node, condition in wording.steps():
-            ending = f" : {wording.leaf(node, parent)}" if wording.is_leaf(node) else ""
-            lines.append(f"{'|   ' * depth}{wording.name(parent)} {condition}{ending}")
+        for parent, node, text in wording.lines():
+            lines.append(
+                f"{text} : {wording.leaf(node, parent)}" if wording.is_leaf(node) else text
+            )
         lines += ["", f"Size of the tree : {self.facts()['size']}", self.footer]
         return "\n".join(lines).rstrip()
 
@@ -74,39 +76,41 @@ class _CountedWording(Wording):
         return decimals(value, 2) if self._as_weka or is_weight else number(value)
 
 
-def class_weights_of(tree: Trees) -> np.ndarray:
-    """[node, class]"""
-    weights = np.zeros((len(tree.kind), tree.class_count))
-    weights[np.arange(len(weights)).repeat(np.diff(tree.starts)), tree.label] = tree.amount
-    return weights
-
-
 def node_answers(tree: Trees) -> np.ndarray:
     """Each node's mean, or the first of its heaviest classes."""
-    return class_weights_of(tree).argmax(axis=1) if tree.class_count else tree.amount
+    if not tree.class_count:
+        return tree.amount
+    firsts = tree.starts[:-1]
+    is_most = tree.amount == np.maximum.reduceat(tree.amount, firsts)[tree.entry_nodes()]
+    return np.minimum.reduceat(np.where(is_most, tree.label, tree.class_count), firsts)
 
 
-class Visits:
-    """The weight with which each row of a task reaches each node of a tree."""
+def outcomes_at_nodes(tree: Trees, task: Task) -> Iterator[tuple[np.ndarray, ...]]:
+    """Some rows at a time: each node that a row reaches, its outcome, and its weight there."""
+    for rows, nodes, weights in tree.visits(task.features.cells, task.weights):
+        yield nodes, task.outcomes[rows], weights
 
-    def __init__(self, tree: Trees, task: Task) -> None:
-        rows, self.nodes, self.weights = tree.all_visits(task.features.cells, task.weights)
-        self.outcomes, self._tree = task.outcomes[rows], tree
 
-    def summed(self, values: np.ndarray | float = 1.0) -> np.ndarray:
-        """For each node, the weighted sum over its rows, in their order."""
-        return np.bincount(self.nodes, values * self.weights, len(self._tree.kind))
+def weights_and_errors(
+    tree: Trees, task: Task, answers: np.ndarray, scale: float = 1.0
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each node, the weight of the rows that reach it; and the weight that its answer gets
+    wrong, or its summed squared error. Sums are in the order of the rows, as Weka's."""
+    totals, errors = np.zeros((2, len(tree.kind)))
+    for nodes, outcomes, weights in outcomes_at_nodes(tree, task):
+        if tree.class_count:
+            losses = answers[nodes] != outcomes
+        else:
+            losses = (answers[nodes] * scale - outcomes * scale) ** 2
+        np.add.at(totals, nodes, weights)
+        np.add.at(errors, nodes, losses * weights)
+    return totals, errors
 
-    def errors(self, answers: np.ndarray, scale: float = 1.0) -> np.ndarray:
-        """For each node, the weight that its answer gets wrong, or its summed squared error."""
-        if self._tree.class_count:
-            return self.summed(answers[self.nodes] != self.outcomes)
-        return self.summed((answers[self.nodes] * scale - self.outcomes * scale) ** 2)
 
-    def counts(self, answers: np.ndarray) -> np.ndarray:
-        """As a leaf shows them: the weight, and the wrong weight or the mean squared error."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            weights, errors = self.summed(), self.errors(answers)
-        if not self._tree.class_count:
-            errors = errors / np.where(weights > 0, weights, 1)
-        return np.column_stack([weights, errors]).astype(float)
+def node_counts(tree: Trees, task: Task, answers: np.ndarray) -> np.ndarray:
+    """As a leaf shows them: the weight, and the wrong weight or the mean squared error."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        weights, errors = weights_and_errors(tree, task, answers)
+    if not tree.class_count:
+        errors = errors / np.where(weights > 0, weights, 1)
+    return np.column_stack([weights, errors])

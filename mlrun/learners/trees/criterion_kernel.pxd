@@ -9,6 +9,7 @@ cdef class Criterion:
     cdef RowStack stack
     cdef NodeSamples samples
     cdef double min_leaf, empty_weight
+    cdef double min_gain  # a split must gain more
     cdef double tolerance  # a gain must be this much larger to count as better
     cdef double negligible  # a weight or an error up to this counts as 0
 
@@ -25,6 +26,8 @@ cdef class Criterion:
 
     cdef int node_value(self, int node) except -1 nogil
     cdef void start_node(self, int node) noexcept nogil
+    cdef void keep_split(self) noexcept nogil
+    cdef int children_added(self, int node) except -1 nogil
     cdef double node_gain(self, int node, double gain) noexcept nogil
     cdef double best_cut(self, Py_ssize_t column) noexcept nogil
     cdef double missing_branch_gain(self) noexcept nogil

@@ -26,7 +26,7 @@ class Criterion:
         self.items, self.slot = self.samples.items, self.samples.slot
         self.weight, self.known = self.samples.weight, self.samples.known
         self.min_leaf, self.empty_weight = settings.min_leaf, settings.empty_weight
-        self.tolerance, self.negligible = 1e-10, 0.0
+        self.min_gain, self.tolerance, self.negligible = 0.0, 1e-10, 0.0
         self.branch_weights, self.branches = np.zeros(max(data.most_labels, 2)).data, 0
         self.low, self.high, self.merit = 0, 0, 0.0
 
@@ -36,6 +36,13 @@ class Criterion:
 
     def start_node(self, node: int) -> None:
         """Fill in the slots and totals of `samples`, which has loaded the node."""
+
+    def keep_split(self) -> None:
+        """Called when the split that was last scored is the node's best so far."""
+
+    def children_added(self, node: int) -> int:
+        """Called once the node's rows have been partitioned."""
+        return 0
 
     def node_gain(self, node: int, gain: float) -> float:
         """The gain as the tree records it."""

@@ -1,5 +1,4 @@
-# mypy: disable-error-code="valid-type"
-# cython: infer_types=True
+# cython: infer_types=True, annotation_typing=False
 """Sends rows down trees whose indices `Trees` has checked."""
 
 from typing import Any
@@ -12,66 +11,26 @@ LEAF = cython.declare(cython.int, 0)
 AT_MOST = cython.declare(cython.int, 1)
 EQUALS = cython.declare(cython.int, 2)
 
+# Which of the nodes that a row reaches are listed.
+ENDS = cython.declare(cython.int, 0)
+ENDS_AND_FORKS = cython.declare(cython.int, 1)  # a fork shares the row among its children
+EVERY_NODE = cython.declare(cython.int, 2)
+
 BLOCK = cython.declare(cython.int, 512)  # rows that go down together
 
 
-@cython.final
-@cython.cclass
 class Descent:
-    roots: cython.const[cython.int][::1]
-    kind: cython.const[cython.schar][::1]
-    column: cython.const[cython.int][::1]
-    value: cython.const[cython.double][::1]
-    first_child: cython.const[cython.int][::1]
-    child_count: cython.const[cython.int][::1]
-    branch: cython.const[cython.int][::1]
-    weight: cython.const[cython.double][::1]
-    starts: cython.const[cython.int][::1]
-    label: cython.const[cython.int][::1]
-    amount: cython.const[cython.double][::1]
-    least_share: cython.double
-    regress: cython.bint
-    has_shares: cython.bint
-    share: cython.const[cython.double][::1]
-
-    # The rows: dense `values`, or compressed rows with their columns in rising order.
-    row_count: cython.Py_ssize_t
-    is_sparse: cython.bint
-    values: cython.const[cython.double][:, :]
-    row_starts: cython.const[cython.longlong][::1]
-    cell_columns: cython.const[cython.int][::1]
-    cell_values: cython.const[cython.double][::1]
-
-    # The nodes that one row has reached and its share in each: those to visit, and where it ends.
-    pending: cython.int[::1]
-    pending_share: cython.double[::1]
-    ends: cython.int[::1]
-    end_share: cython.double[::1]
-
-    # A block of rows, the node that each has reached, and which of them are still moving.
-    block: cython.longlong[::1]
-    reached: cython.int[::1]
-    moving: cython.int[::1]
-    next: cython.int[::1]
-
     def __init__(self, trees: Any, values: Any) -> None:
         self.roots, self.kind, self.column = trees.roots.data, trees.kind.data, trees.column.data
-        self.value, self.weight, self.branch = (
-            trees.value.data,
-            trees.weight.data,
-            trees.branch.data,
-        )
         self.first_child, self.child_count = trees.first_child.data, trees.child_count.data
-        self.starts, self.label, self.amount = (
-            trees.starts.data,
-            trees.label.data,
-            trees.amount.data,
-        )
+        self.value, self.branch = trees.value.data, trees.branch.data
+        self.weight, self.starts = trees.weight.data, trees.starts.data
+        self.label, self.amount = trees.label.data, trees.amount.data
         self.regress, self.least_share = not trees.class_count, trees.least_share
         self.has_shares = trees.share is not None
         if self.has_shares:
             self.share = trees.share.data
-        self.row_count, self.is_sparse = values.shape[0], not isinstance(values, np.ndarray)
+        self.is_sparse = not isinstance(values, np.ndarray)
         if self.is_sparse:
             rows = values if values.has_sorted_indices else values.sorted_indices()
             self.row_starts = np.asarray(rows.indptr, np.int64).data
@@ -80,150 +39,59 @@ class Descent:
         else:
             self.values = values.data
         nodes = len(trees.kind)
-        self.pending, self.ends = np.empty(nodes, np.int32).data, np.empty(nodes, np.int32).data
-        self.pending_share, self.end_share = np.empty(nodes).data, np.empty(nodes).data
+        self.pending, self.pending_share = np.empty(nodes, np.int32).data, np.empty(nodes).data
+        self.visited, self.visited_share = np.empty(nodes, np.int32).data, np.empty(nodes).data
+        self.is_fork = np.empty(nodes, np.uint8).data
         self.block, self.next = np.empty(BLOCK, np.int64).data, np.empty(BLOCK, np.int32).data
         self.reached, self.moving = np.empty(BLOCK, np.int32).data, np.empty(BLOCK, np.int32).data
 
-    def add_predictions(
-        self,
-        skipped: cython.const[cython.int][:, :],
-        part: cython.double,
-        laplace: cython.bint,
-        predictions: cython.double[:, ::1],
-    ) -> None:
+    def add_predictions(self, skipped: Any, part: float, laplace: bool, predictions: Any) -> None:
         """Add `part` of each tree's prediction for each row, except where `skipped[tree, row]`."""
         rows, labels = predictions.shape[0], predictions.shape[1]
         with cython.nogil:
             for tree in range(len(self.roots)):
-                at: cython.Py_ssize_t = 0
+                at = 0
                 while at < rows:
-                    count: cython.int = 0
+                    count = 0
                     while at < rows and count < BLOCK:
                         self.block[count] = at
                         count += skipped[tree, at] == 0
                         at += 1
                     self._pass_two_way_tests(self.roots[tree], count)
                     for each in range(count):
-                        place = self.block[each]
-                        if self.has_shares and self.kind[self.reached[each]] != LEAF:
-                            visits = self._visit(self.reached[each], place, 1.0, False)
+                        row, node = self.block[each], self.reached[each]
+                        if self.has_shares and self.kind[node] != LEAF:
+                            visits = self._follow(node, row, 1.0, ENDS_AND_FORKS)
                             for label in range(labels):
-                                predictions[place, label] += part * self._combined(visits, label)
+                                predictions[row, label] += part * self._combined(visits, label)
                             continue
-                        for end in range(self._follow(self.reached[each], place)):
-                            node, share = self.ends[end], part * self.end_share[end]
+                        for end in range(self._follow(node, row, 1.0, ENDS)):
+                            node, share = self.visited[end], part * self.visited_share[end]
                             total = 1.0 if self.regress else self.weight[node] + laplace * labels
                             for entry in range(self.starts[node], self.starts[node + 1]):
                                 amount = self.amount[entry] / total
-                                predictions[place, self.label[entry]] += share * amount
+                                predictions[row, self.label[entry]] += share * amount
                             for label in range(labels if laplace else 0):
-                                predictions[place, label] += share / total
+                                predictions[row, label] += share / total
 
-    def leaves_of(self, root: cython.int, row: cython.longlong) -> list[tuple[int, float]]:
-        """The nodes where a row ends, each with its share of the row."""
-        return [(self.ends[end], self.end_share[end]) for end in range(self._follow(root, row))]
-
-    def list_leaves(
-        self,
-        row: cython.longlong,
-        rows: cython.longlong[::1],
-        nodes: cython.int[::1],
-        shares: cython.double[::1],
+    def list_visits(
+        self, root: int, row: int, weights: Any, only_ends: bool, rows: Any, nodes: Any, shares: Any
     ) -> tuple[int, int]:
-        """The first tree's ends for as many rows from this one as fit. Gives the next row, and the
-        number of ends."""
-        count: cython.Py_ssize_t = 0
+        """Fill the last three arrays for as many rows from this one on as fit. Gives the next row,
+        and the number of visits."""
+        count = 0
         with cython.nogil:
-            while row < self.row_count:
-                ends = self._follow(self.roots[0], row)
-                if count + ends > len(rows):
+            while row < len(weights):
+                visits = self._follow(root, row, weights[row], ENDS if only_ends else EVERY_NODE)
+                if count + visits > len(rows):
                     break
-                for end in range(ends):
-                    rows[count], nodes[count], shares[count] = (
-                        row,
-                        self.ends[end],
-                        self.end_share[end],
-                    )
-                    count += 1
-                row += 1
+                for at in range(visits):
+                    rows[count + at], nodes[count + at] = row, self.visited[at]
+                    shares[count + at] = self.visited_share[at]
+                row, count = row + 1, count + visits
         return row, count
 
-    def list_visits(self, weights: cython.const[cython.double][::1]) -> Any:
-        """As `Trees.all_visits`."""
-        counts: cython.longlong[::1] = np.empty(self.row_count, np.int64).data
-        with cython.nogil:
-            for row in range(self.row_count):
-                counts[row] = self._visit(self.roots[0], row, 1.0, True)
-        rows = np.arange(self.row_count).repeat(np.asarray(counts))
-        found = np.empty(len(rows), np.int64), np.empty(len(rows))
-        nodes: cython.longlong[::1] = found[0].data
-        parts: cython.double[::1] = found[1].data
-        count: cython.Py_ssize_t = 0
-        with cython.nogil:
-            for row in range(self.row_count):
-                for at in range(self._visit(self.roots[0], row, weights[row], True)):
-                    nodes[count], parts[count] = self.pending[at], self.pending_share[at]
-                    count += 1
-        return rows, *found
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _visit(
-        self, root: cython.int, row: cython.longlong, weight: cython.double, every: cython.bint
-    ) -> cython.int:
-        """List in `pending` the nodes that the row reaches, parents first, and give their number.
-        Unless `every`, a node that just passes the row on is left out, and `pending_share` has
-        a node's own share, not the row's weight. Where a node shares the row, `ends` has the place
-        of its first child in the list, and otherwise -1."""
-        self.pending[0], self.pending_share[0] = root, weight
-        at: cython.int = 0
-        count: cython.int = 1
-        while at < count:
-            node: cython.int = self.pending[at]
-            self.ends[at], weight = -1, self.pending_share[at] if every else 1.0
-            value = self._value(row, self.column[node]) if self.kind[node] != LEAF else 0.0
-            if value != value:
-                self.ends[at], first = count, self.first_child[node]
-                for other in range(first, first + self.child_count[node]):
-                    self.pending[count], self.pending_share[count] = (
-                        other,
-                        self.share[other] * weight,
-                    )
-                    count += 1
-            elif self.kind[node] != LEAF:
-                child = self._child(node, value)
-                if child >= 0 and not every:
-                    self.pending[at] = child
-                    continue
-                if child >= 0:
-                    self.pending[count], self.pending_share[count] = child, weight
-                    count += 1
-            at += 1
-        return count
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _combined(self, visits: cython.int, label: cython.Py_ssize_t) -> cython.double:
-        """The visited nodes' answer, summed from the leaves up, so that it rounds as Weka's."""
-        for at in range(visits - 1, -1, -1):
-            node, first, answer = self.pending[at], self.ends[at], 0.0
-            if first >= 0:
-                for each in range(first, first + self.child_count[node]):
-                    answer += self.pending_share[each] * self.end_share[each]
-            else:
-                for entry in range(self.starts[node], self.starts[node + 1]):
-                    if self.label[entry] == label:
-                        answer = self.amount[entry] / (1.0 if self.regress else self.weight[node])
-            self.end_share[at] = answer
-        return self.end_share[0]
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _pass_two_way_tests(self, root: cython.int, count: cython.int) -> cython.void:
+    def _pass_two_way_tests(self, root: int, count: int) -> None:
         """Move the block down a level at a time while the tests have two branches. No step
         waits for another or branches, which is several times as fast as one row after another."""
         for each in range(count):
@@ -235,13 +103,13 @@ class Descent:
         while count:
             for at in range(count):
                 each = self.moving[at]
-                node: cython.int = self.reached[each]
+                node = self.reached[each]
                 value = self._value(self.block[each], self.column[node])
                 self.next[at] = -1
                 if value == value and self.child_count[node] == 2:
-                    is_other: cython.bint = (self.kind[node] == EQUALS) & (value < self.value[node])
+                    is_other = (self.kind[node] == EQUALS) & (value < self.value[node])
                     self.next[at] = self.first_child[node] + ((value > self.value[node]) | is_other)
-            still: cython.int = 0
+            still = 0
             for at in range(count):
                 each, node = self.moving[at], self.next[at]
                 if node >= 0:
@@ -249,52 +117,61 @@ class Descent:
                     still += (self.kind[node] == AT_MOST) | (self.kind[node] == EQUALS)
             count = still
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _follow(self, node: cython.int, row: cython.longlong) -> cython.int:
-        """Fill `ends`, and give their number. A row that lacks a tested value takes all branches;
-        one whose branch had no training rows stops short."""
-        share = 1.0
-        waiting: cython.int = 0
-        ended: cython.int = 0
+    def _follow(self, node: int, row: int, share: float, listed: int) -> int:
+        """Fill `visited`, parents first, and give its length. A row that lacks a tested value takes
+        all branches; one whose branch had no training rows ends at the test. Shares are parts of
+        the row, but with ENDS_AND_FORKS parts of what reached the fork above."""
+        waiting, count = 0, 0
         while True:
-            child: cython.int = -1
-            shared: cython.bint = False
+            child, is_fork = -1, False
             if self.kind[node] != LEAF:
-                first = self.first_child[node]
-                value = self._value(row, self.column[node])
-                if value == value:
+                first, value = self.first_child[node], self._value(row, self.column[node])
+                is_missing = value != value
+                if not is_missing:
                     child = self._child(node, value)
-                if child < 0 and self.branch[first] < 0 and (value != value or not self.regress):
+                if child < 0 and self.branch[first] < 0 and (is_missing or not self.regress):
                     child = first  # a stump's branch for missing values
-                if child < 0 and value != value and share < self.least_share:
+                if child < 0 and is_missing and share < self.least_share:
                     child = self._any_child(node)
-                shared = child < 0 and value != value
-                for other in range(first + shared * self.child_count[node] - 1, first - 1, -1):
-                    self.pending[waiting] = other
-                    part = self.weight[other] / self.weight[node]
-                    self.pending_share[waiting] = share * (
-                        self.share[other] if self.has_shares else part
-                    )
-                    waiting += 1
+                is_fork = child < 0 and is_missing
+            if listed == EVERY_NODE or (child < 0 and (listed != ENDS or not is_fork)):
+                self.visited[count], self.visited_share[count] = node, share
+                self.is_fork[count] = is_fork
+                count += 1
             if child >= 0:
                 node = child
                 continue
-            if not shared:
-                self.ends[ended], self.end_share[ended] = node, share
-                ended += 1
+            if is_fork:
+                whole = 1.0 if listed == ENDS_AND_FORKS else share
+                for child in range(first + self.child_count[node] - 1, first - 1, -1):
+                    part = self.weight[child] / self.weight[node]
+                    part = self.share[child] if self.has_shares else part
+                    self.pending[waiting], self.pending_share[waiting] = child, whole * part
+                    waiting += 1
             if waiting == 0:
-                return ended
+                return count
             waiting -= 1
             node, share = self.pending[waiting], self.pending_share[waiting]
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _value(self, row: cython.longlong, column: cython.int) -> cython.double:
+    def _combined(self, visits: int, label: int) -> float:
+        """The visited nodes' answer, summed from the leaves up, so that it rounds as Weka's.
+        `pending_share` is the stack of the answers that their forks have yet to take."""
+        top = 0
+        for at in range(visits - 1, -1, -1):
+            node, answer = self.visited[at], 0.0
+            if self.is_fork[at]:
+                for _ in range(self.child_count[node]):
+                    top -= 1
+                    answer += self.pending_share[top]
+            else:
+                for entry in range(self.starts[node], self.starts[node + 1]):
+                    if self.label[entry] == label:
+                        answer = self.amount[entry] / (1.0 if self.regress else self.weight[node])
+            self.pending_share[top] = self.visited_share[at] * answer
+            top += 1
+        return self.pending_share[0]
+
+    def _value(self, row: int, column: int) -> float:
         if not self.is_sparse:
             return self.values[row, column]
         cell, count = self.row_starts[row], self.row_starts[row + 1] - self.row_starts[row]
@@ -304,26 +181,18 @@ class Descent:
             count -= half
         return self.cell_values[cell] if count and self.cell_columns[cell] == column else 0.0
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _any_child(self, node: cython.int) -> cython.int:
+    def _any_child(self, node: int) -> int:
         """Always the same child, but over many nodes each is picked as often as its weight says."""
         turns = node * 0.6180339887498949  # multiples of the golden ratio spread evenly
         wanted = (turns - cython.cast(cython.longlong, turns)) * self.weight[node]
-        child: cython.int = self.first_child[node]
+        child = self.first_child[node]
         last = child + self.child_count[node] - 1
         while child < last and wanted >= self.weight[child]:
             wanted -= self.weight[child]
             child += 1
         return child
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _child(self, node: cython.int, value: cython.double) -> cython.int:
+    def _child(self, node: int, value: float) -> int:
         """The child whose branch takes this value, or -1. The value is never used as an index."""
         if self.kind[node] == AT_MOST:
             value = value > self.value[node]

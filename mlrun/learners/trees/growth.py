@@ -1,7 +1,6 @@
 """Grows trees: puts a criterion, a splitter, a partitioner and a pruner together in a builder."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -20,37 +19,76 @@ from mlrun.learners.trees.pruning_kernel import C45Pruner
 from mlrun.learners.trees.random_kernel import RandomNumbers
 from mlrun.learners.trees.samples_kernel import NodeSamples
 from mlrun.learners.trees.splitter_kernel import RandomSplitter, Splitter, StumpSplitter
-from mlrun.learners.trees.table_kernel import ClassTable, FifthRoots, SumsTable
-from mlrun.learners.trees.table_splitter_kernel import (
-    DrawingSplitter,
-    PresortedSplitter,
-    TableSplitter,
-)
 from mlrun.learners.trees.training_data import TrainingData
 from mlrun.learners.trees.tree import OF_NODES, Trees
+from mlrun.learners.trees.weka_criterion_kernel import WekaEntropy
+from mlrun.learners.trees.weka_splitter_kernel import (
+    RandomTreeSplitter,
+    RepTreeSplitter,
+    WekaSplitter,
+)
+from mlrun.learners.trees.weka_variance_kernel import M5Criterion, WekaVariance
 
-_SPLITTERS = {
-    "best": Splitter,
-    "random": RandomSplitter,
-    "stump": StumpSplitter,
-    "c45": C45Splitter,
-    "drawing": DrawingSplitter,
-    "presorted": PresortedSplitter,
-    "m5": TableSplitter,
-}
 _LEAST_SHARE_IN_FOREST = 0.25
 """Without it, a row with many missing values would visit most leaves of every tree."""
+
+
+class Grower:
+    """Grows trees on one table, as often as needed, with other weights each time."""
+
+    def __init__(self, data: TrainingData, settings: TreeParameters, trees: int = 1) -> None:
+        width, rows = len(data.nominal), len(data.weights)
+        rows_per_node = 2 if settings.bootstrap else 16  # a first guess, as the arrays can grow
+        nodes, stack = Nodes(trees * rows // rows_per_node + 64), RowStack(rows)
+        splitter_type, criterion_type = _kernels(settings.method, data.class_count > 0)
+        self._sums_as_weka = issubclass(splitter_type, WekaSplitter)
+        by_cells = settings.max_features in (None, width)
+        if self._sums_as_weka:
+            by_cells = settings.weka.is_exact and settings.method == "rep-tree"
+        criterion = criterion_type(data, settings, NodeSamples(data, nodes, stack, by_cells))
+        partitioner, pruner = Partitioner(data, settings, nodes, stack), Pruner(nodes)
+        if c45 := settings.c45:
+            pruner = (PartialPruner if c45.is_partial else C45Pruner)(c45, criterion, partitioner)
+        splitter = splitter_type(data, settings, criterion)
+        self._builder = DepthFirstBuilder(splitter, partitioner, pruner, settings.max_depth)
+        self._data, self._settings = data, settings
+        self.root_gains = np.asarray(splitter.root_gains)
+        """Each attribute's gain at the root of the first tree."""
+
+    def grow(self, weights: np.ndarray) -> Trees:
+        """A tree for each row of `weights`."""
+        data, settings, roots = self._data, self._settings, np.empty(len(weights), np.int32)
+        self._builder.build(weights.data, roots.data)
+        arrays, _ = packed(self._builder.nodes, roots, lean=settings.bootstrap)
+        if not (self._sums_as_weka or (settings.c45 and settings.c45.is_partial)):
+            arrays["share"] = None
+        if not data.class_count:
+            arrays["amount"] = np.ldexp(arrays["amount"], data.exponent)
+            arrays["gain"] /= data.variance or 1.0
+        least_share = _LEAST_SHARE_IN_FOREST if settings.missing == "draw" else 0.0
+        return Trees(len(data.nominal), data.class_count, least_share=least_share, **arrays)
+
+
+def _kernels(method: str, has_classes: bool) -> tuple[Any, Any]:
+    """The classes of the method's splitter and criterion."""
+    usual = Entropy if has_classes else SquaredError
+    as_weka = WekaEntropy if has_classes else WekaVariance
+    return {
+        "best": (Splitter, usual),
+        "random": (RandomSplitter, usual),
+        "stump": (StumpSplitter, usual),
+        "c45": (C45Splitter, GainRatio),
+        "random-tree": (RandomTreeSplitter, as_weka),
+        "rep-tree": (RepTreeSplitter, as_weka),
+        "m5": (WekaSplitter, M5Criterion),
+    }[method]
 
 
 def grow_tree(task: Task, settings: TreeParameters) -> tuple[Trees, np.ndarray]:
     """A tree on all the rows, and each attribute's gain at its root."""
     data = TrainingData(task)
-    return _grow(data, with_empty_weight(settings, data), data.weights[None], RandomNumbers(0))
-
-
-def with_empty_weight(settings: TreeParameters, data: TrainingData) -> TreeParameters:
-    """Where all rows are heavy, shares of those with missing values could be split without end."""
-    return settings._replace(empty_weight=data.weights[data.weights > 0].min() / 2)
+    grower = Grower(data, settings._replace(empty_weight=data.empty_weight))
+    return grower.grow(data.weights[None]), grower.root_gains
 
 
 def grow_bagged(
@@ -61,82 +99,29 @@ def grow_bagged(
     running_weight = np.zeros(0) if is_even else data.weights.cumsum()
     random, draws = RandomNumbers(seed), np.zeros((count, len(data.weights)), np.int32)
     random.bootstrap(running_weight.data, draws.data)
-    settings = settings._replace(bootstrap=True, missing="draw")
-    return _grow(data, settings, draws.astype(float), random)[0], draws
+    settings = settings._replace(bootstrap=True, missing="draw", random=random)
+    return Grower(data, settings, count).grow(draws.astype(float)), draws
 
 
-def grow_by_tables(data: TrainingData, settings: TreeParameters, weights: np.ndarray) -> Trees:
-    """A tree for each row of `weights`, by one of the criteria of `table_kernel`."""
-    table = settings.table
-    assert table is not None
+def grow_as_weka(data: TrainingData, settings: TreeParameters, weights: np.ndarray) -> Trees:
+    """A tree for each row of `weights`, by one of the `weka_*` kernels."""
     is_whole = bool((weights == weights.round()).all() and weights.max() < 2**20)
     is_exact = is_whole and data.class_count > 0 and bool(data.complete.all())
-    settings = settings._replace(table=table._replace(is_exact=is_exact))
-    if not table.in_units:
-        lightest = with_empty_weight(settings, data).empty_weight
-        settings = settings._replace(min_leaf=max(settings.min_leaf, lightest))
-    return _grow(data, settings, weights, RandomNumbers(0))[0]
-
-
-def least_leaf_weight(rows: float, task: Task) -> float:
-    """The weight of so many rows. Weights count as frequencies, but a mean weight under 1, as when
-    they are made to sum to 1, must not stop a tree from growing."""
-    return rows * min(1.0, float(task.weights.mean()))
+    settings = settings._replace(weka=settings.weka._replace(is_exact=is_exact))
+    if not settings.weka.in_units:
+        settings = settings._replace(min_leaf=max(settings.min_leaf, data.empty_weight))
+    return Grower(data, settings, len(weights)).grow(weights)
 
 
 def cut_back(tree: Trees, is_test: np.ndarray) -> tuple[Trees, np.ndarray]:
     """The tree in which only these nodes keep their children, and which nodes are left."""
-    arrays = {name: getattr(tree, name) for name in (*OF_NODES, "label", "amount")}
-    arrays |= {"first_entry": tree.starts[:-1], "entry_count": np.diff(tree.starts)}
-    arrays["child_count"] = tree.child_count * is_test
-    nodes = SimpleNamespace(**{name: array.data for name, array in arrays.items()})
-    arrays, kept = packed(nodes, len(tree.kind), roots=[0], lean=False)
-    share = None if tree.share is None else tree.share[kept]
-    return replace(tree, **arrays, share=share), kept
-
-
-def tree_builder(
-    data: TrainingData, settings: TreeParameters, random: RandomNumbers, trees: int = 1
-) -> DepthFirstBuilder:
-    width, rows = len(data.nominal), len(data.weights)
-    rows_per_node = 2 if settings.bootstrap else 16  # a first guess, as the arrays can grow
-    nodes, stack = Nodes(trees * rows // rows_per_node + 64), RowStack(rows)
-    by_cells = settings.max_features in (None, width)
-    if settings.table:
-        by_cells = settings.table.is_exact and settings.splitter == "presorted"
-    samples = NodeSamples(data, nodes, stack, by_cells)
-    partitioner = Partitioner(data, settings, nodes, stack, random)
-    criterion = _criterion_type(data, settings)(data, settings, samples)
-    pruner = Pruner(nodes)
-    if c45 := settings.c45:
-        pruner = (PartialPruner if c45.is_partial else C45Pruner)(c45, criterion, partitioner)
-    splitter = _SPLITTERS[settings.splitter](data, settings, criterion, random)
-    return DepthFirstBuilder(splitter, partitioner, pruner, settings.max_depth)
-
-
-def _criterion_type(data: TrainingData, settings: TreeParameters) -> Any:
-    if settings.splitter in ("c45", "m5"):
-        return GainRatio if settings.c45 else FifthRoots
-    if settings.table:
-        return ClassTable if data.class_count else SumsTable
-    return Entropy if data.class_count else SquaredError
-
-
-def _grow(
-    data: TrainingData, settings: TreeParameters, weights: np.ndarray, random: RandomNumbers
-) -> tuple[Trees, np.ndarray]:
-    """A tree for each row of `weights`, and each attribute's gain at the first root."""
-    builder = tree_builder(data, settings, random, len(weights))
-    nodes: Any = builder.nodes
-    roots = np.empty(len(weights), np.int32)
-    builder.build(weights.data, roots.data)
-
-    arrays, kept = packed(nodes, nodes.count, roots, lean=settings.bootstrap)
-    if settings.table:
-        arrays["share"] = np.asarray(nodes.share)[: nodes.count][kept]
-    if not data.class_count:
-        arrays["amount"] = np.ldexp(arrays["amount"], data.exponent)
-        arrays["gain"] /= data.variance or 1.0
-    least_share = _LEAST_SHARE_IN_FOREST if settings.missing == "draw" else 0.0
-    trees = Trees(len(data.nominal), data.class_count, least_share=least_share, **arrays)
-    return trees, np.asarray(builder.splitter.root_gains)
+    arrays = {name: getattr(tree, name).copy() for name in (*OF_NODES, "label", "amount")}
+    arrays |= {"first_entry": tree.starts[:-1].copy(), "entry_count": np.diff(tree.starts)}
+    arrays["child_count"] *= is_test
+    nodes = Nodes(len(tree.kind))
+    nodes.count, nodes.entry_total = len(tree.kind), len(tree.label)
+    for name, array in arrays.items():
+        setattr(nodes, name, array.data)
+    arrays, kept = packed(nodes, roots=[0], lean=False)
+    arrays["share"] = None if tree.share is None else tree.share[kept]
+    return replace(tree, **arrays), kept

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.trees.growth import grow_tree, least_leaf_weight
+from mlrun.learners.trees.growth import grow_tree
+from mlrun.learners.trees.options import least_leaf_weight
 from mlrun.learners.trees.parameters import TreeParameters
 from mlrun.learners.trees.tree import require_sound
 from mlrun.learners.trees.tree_model import TreeModel

@@ -11,12 +11,12 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.columns import check_table
 from mlrun.learners.linear.nested_indicators import Orders, label_orders, nested
-from mlrun.learners.trees.growth import cut_back, grow_by_tables
+from mlrun.learners.trees.growth import cut_back, grow_as_weka
 from mlrun.learners.trees.node_regressions import fit_nodes
 from mlrun.learners.trees.options import Units, units_option
-from mlrun.learners.trees.parameters import TableParameters, TreeParameters
+from mlrun.learners.trees.parameters import TreeParameters, WekaParameters
 from mlrun.learners.trees.training_data import TrainingData
-from mlrun.learners.trees.tree import Trees, require_sound
+from mlrun.learners.trees.tree import Trees, path_to, require_sound
 from mlrun.learners.trees.tree_model import dot_text
 from mlrun.learners.trees.wording import Wording, number
 from mlrun.spec.options import option
@@ -67,22 +67,19 @@ class ModelTreeModel(Model, Record):
         lines = [f"M5 {'' if learner.prune else 'un'}pruned {kind} tree:"]
         lines += ["(using smoothed linear models)"] * learner.smooth
         lines.append(wording.leaf(0) if wording.is_leaf(0) else "")
-        for depth, parent, node, condition in wording.steps():
-            ending = wording.leaf(node) if wording.is_leaf(node) else ""
-            lines.append(f"{'|   ' * depth}{wording.name(parent)} {condition} : {ending}")
+        for _, node, text in wording.lines():
+            lines.append(f"{text} : {wording.leaf(node) if wording.is_leaf(node) else ''}")
         for leaf, name in wording.numbers.items():
             lines += ["", f"LM num: {name}", wording.equation(leaf)]
         return "\n".join([*lines, "", f"Number of Rules : {len(wording.numbers)}"])
 
     def explain(self, row: Table) -> str:
-        wording, parents = self.wording(), self.tree.parents()
-        node = int(self._leaves_and_predictions(row)[0][0])
-        lines = [f"LM{wording.numbers[node]}: {wording.equation(node)}"]
-        while (parent := int(parents[node])) >= 0:
-            condition = wording.condition(parent, self.tree.branch[node])
-            lines.append(f"{wording.name(parent)} {condition}")
-            node = parent
-        return "\n".join(lines[::-1])
+        wording, leaf = self.wording(), int(self._leaves_and_predictions(row)[0][0])
+        tests = (
+            f"{wording.name(parent)} {wording.condition(parent, self.tree.branch[node])}"
+            for parent, node in path_to(leaf, self.tree.parents())
+        )
+        return "\n".join([*tests, f"LM{wording.numbers[leaf]}: {wording.equation(leaf)}"])
 
     def dot(self) -> str:
         return dot_text(self.wording())
@@ -97,7 +94,7 @@ class ModelTreeModel(Model, Record):
         check_table(features, self.attributes)
         values = nested(_filled(features, self.fills), self.orders).values
         leaves = np.zeros(len(values), np.int64)
-        for rows, ends, _ in self.tree.all_leaves(values):
+        for rows, ends, _ in self.tree.ends(values):
             leaves[rows] = ends
         coefficients = self.coefficients[leaves]
         with np.errstate(over="ignore", invalid="ignore"):
@@ -166,12 +163,9 @@ class ModelTree(Learner):
         orders = label_orders(train)
         train = train.take(JavaRandom(1).shuffled(np.arange(len(train))))
         train = train.with_features(nested(train.features, orders))
-        data, table = (
-            TrainingData(train),
-            TableParameters(_LEAST_DEVIATION**2, self.units == "weka"),
-        )
-        settings = TreeParameters("m5", max(self.min_split, 4) / 2, table=table)
-        tree = grow_by_tables(data, settings, data.weights[None])
+        data, weka = TrainingData(train), WekaParameters(_LEAST_DEVIATION**2, self.units == "weka")
+        settings = TreeParameters("m5", max(self.min_split, 4) / 2, weka=weka)
+        tree = grow_as_weka(data, settings, data.weights[None])
 
         coefficients, errors = self._node_models(tree, train)
         if self.prune:
@@ -195,7 +189,7 @@ class ModelTree(Learner):
         while len(nodes):
             offered[nodes, columns] = True
             nodes, columns = parents[nodes][nodes > 0], columns[nodes > 0]
-        rows, nodes, _ = tree.all_visits(values, train.weights)
+        rows, nodes, _ = map(np.concatenate, zip(*tree.visits(values, train.weights), strict=True))
         cells = np.column_stack([values, train.outcomes])
         # Powers of two keep every digit, and keep squares from overflowing.
         powers = np.frexp(np.abs(cells).max(axis=0))[1]

@@ -26,3 +26,9 @@ def scaled(train: Task, units: Units) -> Task:
     if units == "relative" and (mean := train.weights.mean()) < 1 - 1e-9:
         return train.with_weights(train.weights / mean)
     return train
+
+
+def least_leaf_weight(rows: float, task: Task) -> float:
+    """The weight of so many rows. Weights count as frequencies, but a mean weight under 1, as when
+    they are made to sum to 1, must not stop a tree from growing."""
+    return rows * min(1.0, float(task.weights.mean()))

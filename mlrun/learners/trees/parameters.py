@@ -4,13 +4,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from mlrun.learners.trees.random_kernel import RandomNumbers
+
 EPSILON = 1e-6
 """C4.5's tolerance in every comparison."""
 
-NO_SPLIT = -2.0
-"""The gain of a column that has no admissible split."""
-NO_GAIN = -1e300
-"""The same for the criteria of `table_kernel`, whose gains can be negative."""
+NO_SPLIT = -1e300
+"""The gain of a column that has no admissible split; below every real gain."""
 
 # The template of a node that has no other node to copy its test from.
 SEARCH = -1
@@ -36,12 +36,12 @@ class C45Parameters(NamedTuple):
     """Build only as much of the tree as PART needs for a rule."""
 
 
-class TableParameters(NamedTuple):
-    """For the criteria of `table_kernel` and their splitters."""
+class WekaParameters(NamedTuple):
+    """For the criteria and splitters of REPTree, RandomTree and M5."""
 
-    min_variance: float
+    min_variance: float = 0.0
     """A node whose variance is a smaller part of the root's is a leaf."""
-    in_units: bool
+    in_units: bool = True
     """Tolerances hold in the data's own units, as in Weka, and not as parts of its variance."""
     ties_by_column: bool = False
     """Of tests that gain exactly as much, that of the first column wins, not the first tried."""
@@ -52,7 +52,8 @@ class TableParameters(NamedTuple):
 
 
 class TreeParameters(NamedTuple):
-    splitter: Literal["best", "random", "stump", "c45", "drawing", "presorted", "m5"] = "best"
+    method: Literal["best", "random", "stump", "c45", "random-tree", "rep-tree", "m5"] = "best"
+    """Which splitter and criterion grow the tree."""
     min_leaf: float = 0.0
     max_depth: int | None = None
     max_features: int | None = None
@@ -63,8 +64,9 @@ class TreeParameters(NamedTuple):
     """A row that lacks the tested value is shared among all branches, takes one random branch, or
     takes a branch of its own."""
     bootstrap: bool = False
-    """The weights are counts of draws, so their sums and differences are exact."""
+    """The weights are counts of draws, and the trees are never printed."""
     empty_weight: float = 0.0
     """A branch that weighs less than this counts as empty."""
+    random: RandomNumbers | None = None
     c45: C45Parameters | None = None
-    table: TableParameters | None = None
+    weka: WekaParameters = WekaParameters()

@@ -16,8 +16,11 @@ EPSILON = cython.declare(cython.double, parameters.EPSILON)
 
 class PartialPruner(C45Pruner):
     """Builds a node's purest children first, and none after one that does not end as a leaf. A
-    child that is not built has the template STOP, and its entropy in `grown_error`; its parent
-    has there the entropy of the child that was last built."""
+    finished test keeps only the branch towards its heaviest leaf, so the tree ends as one rule.
+
+    A child that is not built has the template STOP. `grown_error` holds a child's entropy, and at
+    its parent that of the child which was last built.
+    """
 
     def next_child(self, node: int, finished: int) -> int:
         if finished >= 0 and self.nodes.kind[finished] != LEAF:
@@ -44,11 +47,27 @@ class PartialPruner(C45Pruner):
         return self.nodes.template[child] == STOP and self.nodes.weight[child] > least
 
     def prune(self, node: int) -> int:
-        first = self.nodes.first_child[node]
+        first, has_only_leaves = self.nodes.first_child[node], True
         for child in range(first, first + self.nodes.child_count[node]):
-            if self.nodes.kind[child] != LEAF:
-                return 0
-        return C45Pruner.prune(self, node)
+            has_only_leaves &= self.nodes.kind[child] == LEAF
+        if has_only_leaves:
+            C45Pruner.prune(self, node)
+        if self.nodes.kind[node] != LEAF:
+            self._keep_heaviest_branch(node)
+        return 0
+
+    def _keep_heaviest_branch(self, node: int) -> None:
+        """The node will not be pruned now, so its `estimate` is free for that leaf's weight."""
+        first = best = self.nodes.first_child[node]
+        most = 0.0
+        for child in range(first, first + self.nodes.child_count[node]):
+            is_leaf = self.nodes.kind[child] == LEAF
+            weight = self.nodes.weight[child] if is_leaf else self.nodes.estimate[child]
+            if self.nodes.template[child] != STOP and weight > most + EPSILON:
+                best, most = child, weight
+        self.nodes.first_child[node], self.nodes.child_count[node] = best, 1
+        self.nodes.share[best] = self.nodes.weight[best] / self.nodes.weight[node]
+        self.nodes.estimate[node] = most
 
     def _weigh(self, child: int) -> int:
         begin, end = self.nodes.begin[child], self.nodes.end[child]

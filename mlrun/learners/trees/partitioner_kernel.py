@@ -10,9 +10,9 @@ from mlrun.data.codes_kernel import CodeReader
 from mlrun.learners.trees import parameters
 from mlrun.learners.trees.nodes_kernel import Nodes, RowStack
 from mlrun.learners.trees.parameters import TreeParameters
-from mlrun.learners.trees.random_kernel import RandomNumbers
 from mlrun.learners.trees.training_data import TrainingData
 from mlrun.learners.trees.tree import Kind
+from mlrun.support.weka_sort_kernel import quicksort
 
 LEAF = cython.declare(cython.int, Kind.LEAF)
 AT_MOST = cython.declare(cython.int, Kind.AT_MOST)
@@ -27,14 +27,9 @@ class Partitioner:
     Only a child that also gets a share of the rows without a value needs a copy of its own."""
 
     def __init__(
-        self,
-        data: TrainingData,
-        settings: TreeParameters,
-        nodes: Nodes,
-        stack: RowStack,
-        random: RandomNumbers,
+        self, data: TrainingData, settings: TreeParameters, nodes: Nodes, stack: RowStack
     ) -> None:
-        self.nodes, self.stack, self.random = nodes, stack, random
+        self.nodes, self.stack, self.random = nodes, stack, settings.random
         self.reader, self.complete = CodeReader(data.codes), data.complete.data
         self.draws_missing = settings.missing == "draw"
         self.has_missing_branch = settings.missing == "branch"
@@ -42,7 +37,8 @@ class Partitioner:
         self.row, self.codes, self.weight = self.reader.rows, self.reader.found, np.zeros(rows).data
         self.group_of = np.zeros(rows, np.int32).data
         self.group_sizes = np.zeros(groups, np.int32).data
-        self.groups = np.zeros(max(rows, groups) + 1, np.int32).data
+        self.groups = np.zeros(max(rows, groups) + 1, np.int64).data
+        self.stops = np.zeros(2 * groups, np.int32).data
 
     def add_root(self, weights: Any, tree: int) -> int:
         """Start a tree on the rows that have a weight in it. This empties the stack."""
@@ -98,7 +94,7 @@ class Partitioner:
             self._draw_missing_groups(size)
         groups, start = self._list_groups(size), 0
         for at in range(groups):
-            group = self.groups[at]
+            group = self.groups[at] >> 32
             stop = start + self.group_sizes[group]
             if group or self.has_missing_branch:
                 self.nodes.add_child(node, group - 1, begin + start, begin + stop)
@@ -111,7 +107,7 @@ class Partitioner:
             self.stack.row[to], self.stack.weight[to] = self.row[at], self.weight[at]
             self.stack.place[to] = at
         for at in range(groups):
-            self.group_sizes[self.groups[at]] = 0
+            self.group_sizes[self.groups[at] >> 32] = 0
         return 0
 
     def _find_groups(self, node: int, size: int) -> None:
@@ -140,27 +136,13 @@ class Partitioner:
     def _list_groups(self, size: int) -> int:
         """Fill `group_sizes` and `groups`, and give the number of groups that have rows. The time
         does not grow with the number of labels."""
-        count, highest = 0, 0
+        count = 0
         for at in range(size):
-            group = self.groups[count] = self.group_of[at]
+            group = self.group_of[at]
+            self.groups[count] = group << 32
             count += self.group_sizes[group] == 0
             self.group_sizes[group] += 1
-            highest = max(highest, group)
-        if highest < 16 * count:
-            count = 0
-            for group in range(highest + 1):
-                self.groups[count] = group
-                count += self.group_sizes[group] > 0
-            return count
-        step = count
-        while step > 1:  # Shell's sort
-            step = (step + 1) // 3
-            for at in range(step, count):
-                group, to = self.groups[at], at
-                while to >= step and self.groups[to - step] > group:
-                    self.groups[to] = self.groups[to - step]
-                    to -= step
-                self.groups[to] = group
+        quicksort(self.groups, self.stops, 0, count - 1)
         return count
 
     def share_missing_rows(self, child: int) -> int:

@@ -6,25 +6,22 @@ from typing import ClassVar, Literal, Self
 
 import numpy as np
 
-from mlrun.data.attribute import Attribute
-from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.learners.trees.forest_model import RandomForestModel, smoothed
 from mlrun.learners.trees.growth import grow_bagged
 from mlrun.learners.trees.parameters import TreeParameters
 from mlrun.learners.trees.random_tree import RandomTreeOptions
 from mlrun.learners.trees.temperature import fit_temperature, tempered
 from mlrun.learners.trees.training_data import TrainingData
-from mlrun.learners.trees.tree import Trees, require_sound
-from mlrun.learners.trees.wording import number, ranking
+from mlrun.learners.trees.tree import Trees
 from mlrun.learners.weka_draws import bag_size, seeded_by_rows
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.java_random import JavaRandom
 from mlrun.support.memory import require_memory_per_job
-from mlrun.support.stored import stored
-from mlrun.support.text import aligned, counted, decimals
+from mlrun.support.text import counted
 from mlrun.support.threads import thread_map
-from mlrun.validation.learner import Data, Model, OutOfFoldFit, learners
+from mlrun.validation.learner import Data, OutOfFoldFit, learners
 from mlrun.validation.own_seed import seed_of
 
 MOST_TREES = 100_000
@@ -33,103 +30,10 @@ _FEWEST_VOTING = 30
 """With fewer trees, the third of them that did not draw a row is no likeness of the forest."""
 
 _TEMPERATURE_ROWS = 1000
+"""So many rows are enough to choose one number."""
 
 _ROWS_PER_BATCH = 50_000
 """Small trees are grown many to a call, so that the Python around them costs little."""
-
-
-@stored("forest-model")
-@dataclass(frozen=True, eq=False)
-class RandomForestModel(Model):
-    attributes: tuple[Attribute, ...]
-    target: Attribute
-    batches: tuple[Trees, ...]
-    tried: int
-    out_of_bag_error: float | None
-    """The error rate or root mean squared error; None if it is unknown."""
-    out_of_bag_wanted: bool
-    smoothing: float
-    temperature: float
-
-    def __post_init__(self) -> None:
-        fitting = [batch.fits(self.attributes, self.target) for batch in self.batches]
-        require_sound(bool(fitting) and all(fitting) and self.smoothing >= 0)
-        require_sound(self.temperature > 0)
-
-    @property
-    def tree_count(self) -> int:
-        return sum(len(batch.roots) for batch in self.batches)
-
-    def predict(self, features: Table) -> np.ndarray:
-        means, trees = np.zeros((len(features), len(self.target.labels) or 1)), self.tree_count
-        # Weka divides the summed probabilities by their total, which decides ties.
-        is_summed = self.target.is_nominal and self.batches[0].share is not None
-        for batch in self.batches:
-            batch.add_predictions(means, features.cells, part=1.0 if is_summed else 1 / trees)
-        if is_summed:
-            means /= means.cumsum(axis=1)[:, -1:]
-        if not self.target.is_nominal:
-            return means[:, 0]
-        return tempered(_smoothed(means, trees, self.smoothing), self.temperature)
-
-    def importance(self) -> np.ndarray:
-        """Each attribute's part of all that the tests gain in information or squared error."""
-        gains = np.zeros(len(self.attributes))
-        for batch in self.batches:
-            tests = batch.child_count > 0
-            gains += np.bincount(
-                batch.column[tests], (batch.gain * batch.weight)[tests], len(gains)
-            )
-        return gains / (gains.sum() or 1)
-
-    def describe(self) -> str:
-        error = self.out_of_bag_error
-        if not self.out_of_bag_wanted:
-            out_of_bag = "Out-of-bag error: not worked out"
-        elif error is None:
-            out_of_bag = "Out-of-bag error: unknown, as every tree drew every row"
-        elif self.target.is_nominal:
-            out_of_bag = f"Out-of-bag error: {decimals(100 * error)} %"
-        else:
-            out_of_bag = f"Out-of-bag root mean squared error: {number(error)}"
-        lines = [
-            f"Random forest of {counted(self.tree_count, 'tree')}, trying {self.tried:,} of "
-            f"{counted(len(self.attributes), 'attribute')} at each node",
-            "",
-            f"Mean size of a tree: {decimals(self._size() / self.tree_count, 1)}",
-            out_of_bag,
-            *([f"Temperature: {decimals(self.temperature, 2)}"] if self.temperature != 1 else []),
-            "",
-            ranking(
-                "Attribute importance, as a part of all gain", self.attributes, self.importance()
-            ),
-        ]
-        return "\n".join(lines).rstrip()
-
-    def explain(self, row: Table) -> str:
-        answers, tests = zip(*(_paths(batch, row.values) for batch in self.batches), strict=True)
-        each = np.concatenate(answers)
-        if self.target.is_nominal:
-            votes, means = np.bincount(each.argmax(axis=1), minlength=each.shape[1]), each.mean(0)
-            order = [at for at in np.argsort(-means, kind="stable")[:10] if means[at] > 0]
-            predicted = self.predict(row)[0]
-            rows = [(self.target.labels[at], votes[at], f"{predicted[at]:.3f}") for at in order]
-            summary = aligned([("class", "trees for it", "probability"), *rows])
-        else:
-            low, high = np.quantile(each, [0.05, 0.95], method="nearest")
-            summary = (
-                f"The mean of the trees is {number(self.predict(row)[0])}; "
-                f"90% of them lie from {number(low)} to {number(high)}."
-            )
-        title, per_tree = "Tests on the row's path, per tree", np.sum(tests, axis=0) / len(each)
-        return f"{summary}\n\n{ranking(title, self.attributes, per_tree, 10)}".rstrip()
-
-    def facts(self) -> dict[str, float | str]:
-        leaves = sum(int(np.count_nonzero(batch.child_count == 0)) for batch in self.batches)
-        return {"size": self._size(), "leaves": leaves}
-
-    def _size(self) -> int:
-        return sum(len(batch.kind) for batch in self.batches)
 
 
 @learners.register("random-forest")
@@ -186,7 +90,7 @@ class RandomForest(RandomTreeOptions):
         if not self._can_judge(train):
             return None
         model, predicted = self.fit_out_of_bag(train, seed)
-        rows = np.flatnonzero(~np.isnan(predicted.reshape(len(train), -1)[:, 0]))
+        rows = _predicted_rows(predicted)
         return (model, rows, predicted[rows]) if len(rows) else None
 
     def fit_out_of_bag(self, train: Task, seed: int) -> tuple[RandomForestModel, np.ndarray]:
@@ -197,17 +101,43 @@ class RandomForest(RandomTreeOptions):
     def _fit(
         self, train: Task, seed: int, out_of_bag: bool
     ) -> tuple[RandomForestModel, np.ndarray]:
-        has_class, bagged = train.has_class, train if self.method == "weka" else train.labelled()
-        features, data = bagged.features, TrainingData(bagged)
-        grow = self._weka_batches if self.method == "weka" else self._fast_batches
-        step = max(1, _ROWS_PER_BATCH // len(bagged))
-        parts = [range(at, min(at + step, self.trees)) for at in range(0, self.trees, step)]
+        bagged = train if self.method == "weka" else train.labelled()
         sample = self._temperature_rows(bagged, seed)
-        judged = slice(None) if out_of_bag else sample
-        cells = features.cells if out_of_bag else features.take(sample).cells
+        batches, predicted = self._grown(bagged, seed, slice(None) if out_of_bag else sample)
+        temperature, error = self.temperature or 1.0, None
+        if len(sample):
+            of_sample = predicted[sample] if out_of_bag else predicted
+            temperature = fit_temperature(of_sample, bagged.classes[sample], bagged.weights[sample])
+        if out_of_bag:
+            of_labelled = tempered(predicted, temperature) if train.class_count else predicted
+            of_labelled = of_labelled[bagged.has_class]
+            error = _out_of_bag_error(train.labelled(), of_labelled)
+            predicted = np.full((len(train), *predicted.shape[1:]), np.nan)
+            predicted[train.has_class] = of_labelled
+        attributes = train.features.attributes
+        model = RandomForestModel(
+            attributes,
+            train.target,
+            batches,
+            self.tried(len(attributes)),
+            error,
+            out_of_bag,
+            self.smoothing,
+            temperature,
+        )
+        return model, predicted
+
+    def _grown(
+        self, train: Task, seed: int, judged: np.ndarray | slice
+    ) -> tuple[tuple[Trees, ...], np.ndarray]:
+        """The trees, and their out-of-bag predictions for the `judged` rows."""
+        grow = self._weka_batches if self.method == "weka" else self._fast_batches
+        step = max(1, _ROWS_PER_BATCH // len(train))
+        parts = [range(at, min(at + step, self.trees)) for at in range(0, self.trees, step)]
+        cells = (train.features if isinstance(judged, slice) else train.features.take(judged)).cells
         batches, voters = [], np.zeros(cells.shape[0])
         sums = np.zeros((len(voters), train.class_count or 1))
-        for batch, draws in grow(bagged, data, parts, seed_of(self, seed)):
+        for batch, draws in grow(train, TrainingData(train), parts, seed_of(self, seed)):
             require_memory_per_job(
                 batch.byte_count() / len(batch.roots) * self.trees,
                 f"a forest of {counted(self.trees, 'tree')} on {counted(len(train), 'row')}",
@@ -219,37 +149,16 @@ class RandomForest(RandomTreeOptions):
                 voters += (drawn == 0).sum(axis=0)
                 batch.add_predictions(sums, cells, part=1 / self.trees, skipped=drawn)
         voters = np.where(voters > 0, voters, np.nan)[:, None]
-        means, temperature, error = sums / (voters / self.trees), self.temperature or 1.0, None
-        predicted = _smoothed(means, voters, self.smoothing) if train.class_count else means[:, 0]
-        if len(sample):
-            temperature = fit_temperature(
-                predicted[sample] if out_of_bag else predicted,
-                bagged.classes[sample],
-                bagged.weights[sample],
-            )
-        if out_of_bag:
-            predicted = tempered(predicted, temperature) if train.class_count else predicted
-            is_scored = ~np.isnan(voters[:, 0]) & bagged.has_class
-            error = _out_of_bag_error(bagged, predicted, is_scored)
-            labelled = predicted[bagged.has_class]
-            predicted = np.full((len(train), *predicted.shape[1:]), np.nan)
-            predicted[has_class] = labelled
-        model = RandomForestModel(
-            features.attributes,
-            train.target,
-            tuple(batches),
-            self.tried(data),
-            error,
-            out_of_bag,
-            self.smoothing,
-            temperature,
-        )
-        return model, predicted
+        means = sums / (voters / self.trees)
+        predicted = smoothed(means, voters, self.smoothing) if train.class_count else means[:, 0]
+        return tuple(batches), predicted
 
     def _temperature_rows(self, train: Task, seed: int) -> np.ndarray:
         """The rows whose out-of-bag predictions choose the temperature; none if they cannot."""
         is_fitted = self.temperature is None and train.class_count and self._can_judge(train)
         rows = np.flatnonzero(train.is_counted) if is_fitted else np.empty(0, np.intp)
+        if len(rows) <= _TEMPERATURE_ROWS:
+            return rows
         return np.sort(np.random.default_rng(seed % 2**64).permutation(rows)[:_TEMPERATURE_ROWS])
 
     def _can_judge(self, train: Task) -> bool:
@@ -260,9 +169,8 @@ class RandomForest(RandomTreeOptions):
         self, train: Task, data: TrainingData, parts: list[range], seed: int
     ) -> Iterator[tuple[Trees, np.ndarray]]:
         """Some trees at a time, and how often each of them drew each row."""
-        settings = TreeParameters(
-            self.splitter, self.min_leaf, self.max_depth, self.tried(data), self.binary
-        )
+        tried = self.tried(len(data.nominal))
+        settings = TreeParameters(self.splitter, self.min_leaf, self.max_depth, tried, self.binary)
         random = JavaRandom(seed)
         seeded = [(len(part), random.below(2**30)) for part in parts]
         return thread_map(lambda part: grow_bagged(data, settings, *part), seeded)
@@ -279,10 +187,8 @@ class RandomForest(RandomTreeOptions):
             return copies if copies.any() else has_class
 
         def grow(part: range) -> tuple[Trees, np.ndarray]:
-            draws, own = (
-                np.array([bag(tree) for tree in part], np.int32),
-                seeds[part.start : part.stop],
-            )
+            draws = np.array([bag(tree) for tree in part], np.int32)
+            own = seeds[part.start : part.stop]
             bags = zip(map(np.flatnonzero, draws), own, strict=True)
             picked = [rows[JavaRandom(each).below(len(rows))] for rows, each in bags]
             generators = seeded_by_rows(train, picked, own)
@@ -291,28 +197,14 @@ class RandomForest(RandomTreeOptions):
         return thread_map(grow, parts)
 
 
-def _smoothed(means: np.ndarray, trees: np.ndarray | int, smoothing: float) -> np.ndarray:
-    """The trees' mean probabilities, with `smoothing` more trees that favour no class."""
-    share = smoothing / (trees + smoothing)
-    return means * (1 - share) + share / means.shape[1]
+def _predicted_rows(predicted: np.ndarray) -> np.ndarray:
+    """Those that some tree did not draw."""
+    return np.flatnonzero(~np.isnan(predicted.reshape(len(predicted), -1)[:, 0]))
 
 
-def _paths(batch: Trees, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each tree's answer for one row, and how often their paths test each attribute."""
-    answers, tests = np.zeros((len(batch.roots), batch.class_count or 1)), np.zeros(batch.width)
-    parents = batch.parents()
-    for tree, ends in enumerate(batch.leaves_of(values)):
-        for node, share in ends:
-            entries = slice(*batch.starts[node : node + 2])
-            part = share / batch.weight[node] if batch.class_count else share
-            answers[tree, batch.label[entries]] += part * batch.amount[entries]
-            while (node := parents[node]) >= 0:
-                tests[batch.column[node]] += share
-    return answers, tests
-
-
-def _out_of_bag_error(train: Task, predicted: np.ndarray, scored: np.ndarray) -> float | None:
-    if not scored.any():
+def _out_of_bag_error(train: Task, predicted: np.ndarray) -> float | None:
+    scored = _predicted_rows(predicted)
+    if not len(scored):
         return None
     weights, predicted = train.weights[scored], predicted[scored]
     if train.class_count:

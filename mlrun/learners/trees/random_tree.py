@@ -7,10 +7,10 @@ from typing import ClassVar
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.trees.counted_tree import CountedTreeModel, Visits, node_answers
-from mlrun.learners.trees.growth import grow_by_tables
+from mlrun.learners.trees.counted_tree import CountedTreeModel, node_answers, node_counts
+from mlrun.learners.trees.growth import grow_as_weka
 from mlrun.learners.trees.options import Units, min_variance_option, scaled, units_option
-from mlrun.learners.trees.parameters import TableParameters, TreeParameters
+from mlrun.learners.trees.parameters import TreeParameters, WekaParameters
 from mlrun.learners.trees.training_data import TrainingData
 from mlrun.learners.trees.tree import Trees
 from mlrun.learners.weka_draws import data_seeded
@@ -37,8 +37,7 @@ class RandomTreeOptions(Learner):
     random_ties: bool = option(False, "Of equal tests, take the first drawn, not the first column.")
     own_seed: int | None = own_seed_option()
 
-    def tried(self, data: TrainingData) -> int:
-        width = len(data.nominal)
+    def tried(self, width: int) -> int:
         return min(self.attributes or width.bit_length(), width)
 
     def grow(
@@ -51,11 +50,12 @@ class RandomTreeOptions(Learner):
     ) -> Trees:
         """A tree for each row of `weights`, whose attributes its generator draws."""
         states = np.array([each.state for each in generators], np.uint64)
-        table = TableParameters(
+        weka = WekaParameters(
             self.min_variance, in_units, not self.random_ties, random_states=states
         )
-        settings = TreeParameters("drawing", self.min_leaf, self.max_depth, self.tried(data))
-        return grow_by_tables(data, settings._replace(table=table, bootstrap=bootstrap), weights)
+        tried = self.tried(len(data.nominal))
+        settings = TreeParameters("random-tree", self.min_leaf, self.max_depth, tried)
+        return grow_as_weka(data, settings._replace(weka=weka, bootstrap=bootstrap), weights)
 
 
 @learners.register("random-tree")
@@ -74,7 +74,7 @@ class RandomTree(RandomTreeOptions):
             train.features.attributes,
             train.target,
             tree,
-            Visits(tree, train).counts(node_answers(tree))[:, None],
+            node_counts(tree, train, node_answers(tree))[:, None],
             as_weka,
             f"Max depth of tree: {self.max_depth}" if self.max_depth else "",
         )

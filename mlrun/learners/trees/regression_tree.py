@@ -7,7 +7,8 @@ import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.learners.trees.complexity_kernel import add_predictions, complexities_survived
-from mlrun.learners.trees.growth import cut_back, grow_tree, least_leaf_weight
+from mlrun.learners.trees.growth import cut_back, grow_tree
+from mlrun.learners.trees.options import least_leaf_weight
 from mlrun.learners.trees.parameters import TreeParameters
 from mlrun.learners.trees.tree import Trees
 from mlrun.learners.trees.tree_model import TreeModel
@@ -15,6 +16,7 @@ from mlrun.spec.options import option
 from mlrun.support.stored import stored
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import REGRESSION, Learner, learners
+from mlrun.validation.resampling import Split
 from mlrun.validation.splits import inner_splits, unit_count
 
 INNER_FOLDS = 5
@@ -68,8 +70,11 @@ class RegressionTree(Learner):
             return 0.0
         scale = float(np.abs(train.outcomes).max())  # so that no square overflows
         splits = inner_splits(train, INNER_FOLDS, seed)
-        errors = thread_map(lambda fold: _errors(self._grow(fold.train), fold.test, scale), splits)
-        summed = np.sum(list(errors), axis=0)
+
+        def errors(fold: Split) -> np.ndarray:
+            return _errors(self._grow(fold.train), fold.test, scale)
+
+        summed = np.sum(list(thread_map(errors, splits, may_be_quick=True)), axis=0)
         return float(COMPLEXITIES[summed <= summed.min() * (1 + 1e-9)].max())
 
 
@@ -81,7 +86,7 @@ def _errors(tree: Trees, test: Task, scale: float) -> np.ndarray:
         (tree.amount / scale).data,
     )
     residuals = np.repeat(-test.outcomes[:, None] / scale, len(COMPLEXITIES), axis=1)
-    for rows, ends, shares in tree.all_leaves(test.features.cells):
+    for rows, ends, shares in tree.ends(test.features.cells):
         add_predictions(*nodes, rows.data, ends.data, shares.data, residuals.data)
     return test.weights @ np.square(residuals, out=residuals)
 
@@ -89,4 +94,4 @@ def _errors(tree: Trees, test: Task, scale: float) -> np.ndarray:
 def _pruned(tree: Trees, complexity: float) -> Trees:
     """The subtree with the least sum of relative squared error and `complexity` for each leaf."""
     kept = complexities_survived(tree, np.array([complexity], float).data)
-    return cut_back(tree, kept)[0]
+    return cut_back(tree, kept > 0)[0]

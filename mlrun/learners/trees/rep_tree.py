@@ -9,15 +9,16 @@ import numpy as np
 from mlrun.data.task import Task
 from mlrun.learners.trees.counted_tree import (
     CountedTreeModel,
-    Visits,
-    class_weights_of,
     node_answers,
+    node_counts,
+    outcomes_at_nodes,
+    weights_and_errors,
 )
-from mlrun.learners.trees.growth import cut_back, grow_by_tables
+from mlrun.learners.trees.growth import cut_back, grow_as_weka
 from mlrun.learners.trees.options import Units, min_variance_option, scaled, units_option
-from mlrun.learners.trees.parameters import TableParameters, TreeParameters
+from mlrun.learners.trees.parameters import TreeParameters, WekaParameters
 from mlrun.learners.trees.training_data import TrainingData
-from mlrun.learners.trees.tree import OF_NODES, Kind, Trees
+from mlrun.learners.trees.tree import OF_NODES, Trees
 from mlrun.spec.options import option
 from mlrun.support.java_random import JavaRandom
 from mlrun.support.memory import require_memory_per_job
@@ -45,24 +46,21 @@ class RepTree(Learner):
 
     def fit(self, train: Task, seed: int) -> CountedTreeModel:
         growing, held_out = self._divided(scaled(train, self.units), seed_of(self, seed))
-        data, table = (
-            TrainingData(growing),
-            TableParameters(self.min_variance, self.units == "weka"),
-        )
-        if table.in_units and not (data.class_count and data.complete.all()):
+        data, as_weka = TrainingData(growing), self.units == "weka"
+        if as_weka and not (data.class_count and data.complete.all()):
             cells = len(growing) * len(data.nominal)
             require_memory_per_job(4 * cells, f"the order of {cells:,} cells")
-        settings = TreeParameters("presorted", self.min_leaf, self.max_depth, table=table)
-        grown = tree = grow_by_tables(data, settings, data.weights[None])
+        weka = WekaParameters(self.min_variance, as_weka)
+        settings = TreeParameters("rep-tree", self.min_leaf, self.max_depth, weka=weka)
+        grown = tree = grow_as_weka(data, settings, data.weights[None])
         if len(held_out):
-            grown = _pruned(_with_reached_branches(grown, held_out), held_out)
-        parts = [Visits(grown, growing), Visits(grown, held_out)]
-        if len(held_out):
-            tree = _absorbing(grown, parts[0].summed() > 0, parts[1])
+            grown, is_grown = _with_reached_branches(grown, held_out)
+            grown, kept = cut_back(grown, _tests_worth_keeping(grown, held_out))
+            tree = _backfitted(grown, is_grown[kept], held_out)
         answers = node_answers(tree if tree.class_count else grown)
-        counts = np.stack([each.counts(answers) for each in parts], axis=1)
+        counts = np.stack([node_counts(grown, part, answers) for part in (growing, held_out)], 1)
         attributes = train.features.attributes
-        return CountedTreeModel("REPTree", attributes, train.target, tree, counts, table.in_units)
+        return CountedTreeModel("REPTree", attributes, train.target, tree, counts, as_weka)
 
     def _divided(self, train: Task, seed: int) -> tuple[Task, Task]:
         if self.prune and unit_count(train) > 1:
@@ -72,17 +70,16 @@ class RepTree(Learner):
         return train.take(row_folds(train, self.parts, JavaRandom(seed))[0]), train.take([])
 
 
-def _with_reached_branches(tree: Trees, held_out: Task) -> Trees:
-    """Adds a leaf, which answers as its parent, for each branch that only held-out rows take."""
-    if not (tree.kind == Kind.EACH_VALUE).any():
-        return tree
+def _with_reached_branches(tree: Trees, held_out: Task) -> tuple[Trees, np.ndarray]:
+    """Adds a leaf, which answers as its parent, for each branch that only held-out rows take.
+    Also gives which nodes were there before."""
     cells = held_out.features.cells
-    rows, ends, _ = map(np.concatenate, zip(*tree.all_leaves(cells), strict=True))
+    rows, ends, _ = map(np.concatenate, zip(*tree.ends(cells), strict=True))
     rows, ends = rows[tree.child_count[ends] > 0], ends[tree.child_count[ends] > 0]
     if not len(ends):
-        return tree
+        return tree, np.ones(len(tree.kind), bool)
     labels = cells[rows, tree.column[ends]].astype(np.int64)
-    added, labels = np.divmod(np.unique(ends.astype(np.int64) << 32 | labels), 2**32)
+    added, labels = np.divmod(np.unique(ends << 32 | labels), 2**32)
 
     count, parents = len(tree.kind), np.append(tree.parents(), added)
     branches = np.append(tree.branch, labels)
@@ -94,18 +91,16 @@ def _with_reached_branches(tree: Trees, held_out: Task) -> Trees:
     places = order.argsort()[tests]
     arrays["first_child"][places], arrays["child_count"][places] = firsts + 1, sizes
     if tree.class_count:
-        return replace(tree, **arrays, **_entries(class_weights_of(tree)[sources]))
-    starts = np.arange(len(order) + 1, dtype=np.int32)
-    return replace(
-        tree, **arrays, starts=starts, label=tree.label[sources], amount=tree.amount[sources]
-    )
+        return replace(tree, **arrays, **_entries(tree.class_weights()[sources])), is_old
+    arrays |= {"label": tree.label[sources], "amount": tree.amount[sources]}
+    return replace(tree, **arrays, starts=np.arange(len(order) + 1, dtype=np.int32)), is_old
 
 
-def _pruned(tree: Trees, held_out: Task) -> Trees:
+def _tests_worth_keeping(tree: Trees, held_out: Task) -> np.ndarray:
     """From the leaves up, a test stays only if its subtree makes less error than its node."""
     largest = max(np.abs(held_out.outcomes).max(), np.abs(tree.amount).max())
     scale = 2.0 ** -max(math.frexp(largest)[1], -1000)  # so that no square overflows
-    errors = Visits(tree, held_out).errors(node_answers(tree), scale).tolist()
+    errors = weights_and_errors(tree, held_out, node_answers(tree), scale)[1].tolist()
     is_test, tests = np.zeros(len(errors), bool), np.flatnonzero(tree.child_count)[::-1]
     children = zip(tree.first_child[tests].tolist(), tree.child_count[tests].tolist(), strict=True)
     for node, (first, count) in zip(tests.tolist(), children, strict=True):
@@ -114,18 +109,20 @@ def _pruned(tree: Trees, held_out: Task) -> Trees:
             below += error
         if below < errors[node]:
             is_test[node], errors[node] = True, below
-    return cut_back(tree, is_test)[0]
+    return is_test
 
 
-def _absorbing(tree: Trees, is_grown: np.ndarray, held_out: Visits) -> Trees:
+def _backfitted(tree: Trees, is_grown: np.ndarray, held_out: Task) -> Trees:
     """Each node's answer is learned from the held-out rows too."""
     if tree.class_count:
-        weights = class_weights_of(tree) * is_grown[:, None]
-        np.add.at(weights, (held_out.nodes, held_out.outcomes.astype(int)), held_out.weights)
-        return replace(tree, weight=weights.cumsum(axis=1)[:, -1].copy(), **_entries(weights))
-    grown = tree.weight * is_grown
-    total = grown + held_out.summed()
-    added = held_out.summed(held_out.outcomes / total[held_out.nodes])
+        sums = tree.class_weights() * is_grown[:, None]
+        for nodes, classes, weights in outcomes_at_nodes(tree, held_out):
+            np.add.at(sums, (nodes, classes.astype(int)), weights)
+        return replace(tree, weight=sums.cumsum(axis=1)[:, -1].copy(), **_entries(sums))
+    grown, added = tree.weight * is_grown, np.zeros(len(is_grown))
+    total = grown + node_counts(tree, held_out, tree.amount)[:, 0]
+    for nodes, outcomes, weights in outcomes_at_nodes(tree, held_out):
+        np.add.at(added, nodes, outcomes / total[nodes] * weights)
     return replace(tree, weight=total, amount=tree.amount * (grown / total) + added)
 
 

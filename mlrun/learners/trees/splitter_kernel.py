@@ -7,7 +7,6 @@ import numpy as np
 from mlrun.learners.trees import parameters
 from mlrun.learners.trees.criterion_kernel import Criterion
 from mlrun.learners.trees.parameters import TreeParameters
-from mlrun.learners.trees.random_kernel import RandomNumbers
 from mlrun.learners.trees.training_data import TrainingData
 from mlrun.learners.trees.tree import Kind
 
@@ -20,27 +19,18 @@ NO_SPLIT = cython.declare(cython.double, parameters.NO_SPLIT)
 class Splitter:
     """Takes the split with the most gain, and puts a threshold midway between two values."""
 
-    def __init__(
-        self,
-        data: TrainingData,
-        settings: TreeParameters,
-        criterion: Criterion,
-        random: RandomNumbers,
-    ) -> None:
-        self.criterion, self.random = criterion, random
+    def __init__(self, data: TrainingData, settings: TreeParameters, criterion: Criterion) -> None:
+        self.criterion, self.random = criterion, settings.random
         self.nodes, self.samples = self.criterion.nodes, self.criterion.samples
         self.levels, self.level_starts = data.levels.data, data.starts.data
         self.nominal, self.binary, width = data.nominal.data, settings.binary, len(data.nominal)
-        self.max_features, self.min_gain = settings.max_features or width, 0.0
+        self.max_features = settings.max_features or width
+        self.ties_by_column = settings.weka.ties_by_column
         self.gains, self.root_gains = np.zeros(width).data, np.zeros(width).data
         self.low, self.high = np.zeros(width, np.int32).data, np.zeros(width, np.int32).data
 
     def start_tree(self, tree: int) -> None:
         """Called before each tree of a build, with its position."""
-
-    def children_added(self, node: int) -> int:
-        """Called once the node's rows have been partitioned."""
-        return 0
 
     def node_split(self, node: int) -> None:
         """Give the node a test, unless none is worth making."""
@@ -69,19 +59,26 @@ class Splitter:
     def _best_column(self) -> int:
         """Among `max_features` random columns, and as many more as it takes to gain anything;
         -1 if none gains."""
-        count, best, most = self.samples.column_count, -1, self.min_gain
-        for at in range(count):
-            if at >= self.max_features and best >= 0:
+        best, most = -1, self.criterion.min_gain
+        for tried in range(self.samples.column_count):
+            if tried >= self.max_features and best >= 0:
                 break
-            column = self.samples.columns[at]
-            if self.max_features < count:
-                other = at + self.random.below(count - at)
-                column, self.samples.columns[other] = self.samples.columns[other], column
-                self.samples.columns[at] = column
+            column = self._next_column(tried)
             gain = self._score(column)
-            if gain > most + self.criterion.tolerance:
+            wins_tie = self.ties_by_column and gain == most and column < best
+            if wins_tie or gain > most + self.criterion.tolerance:
                 best, most = column, gain
+                self.criterion.keep_split()
         return best
+
+    def _next_column(self, tried: int) -> int:
+        """One step of a shuffle, unless all columns are tried anyway."""
+        column, count = self.samples.columns[tried], self.samples.column_count
+        if self.max_features < count:
+            other = tried + self.random.below(count - tried)
+            column, self.samples.columns[other] = self.samples.columns[other], column
+            self.samples.columns[tried] = column
+        return column
 
     def _score(self, column: int) -> float:
         is_constant = column < 64 and (self.constant >> column) & 1
@@ -90,9 +87,12 @@ class Splitter:
 
     def _best_split(self, column: int) -> float:
         """Gives the gain, and sets the column's `low` and `high`."""
-        if not self.samples.sort(column):
-            self._mark_constant(column)
-            return NO_SPLIT
+        if self.samples.sort(column):
+            return self._best_sorted_split(column)
+        self._mark_constant(column)
+        return NO_SPLIT
+
+    def _best_sorted_split(self, column: int) -> float:
         if self.nominal[column]:
             gain = self.criterion.label_splits(self.binary)
         else:
@@ -126,14 +126,8 @@ class RandomSplitter(Splitter):
     """Scores one random split of each column, as in extremely randomised trees (Geurts, Ernst and
     Wehenkel, 2006): a threshold drawn evenly from the node's range, or a random row's label."""
 
-    def __init__(
-        self,
-        data: TrainingData,
-        settings: TreeParameters,
-        criterion: Criterion,
-        random: RandomNumbers,
-    ) -> None:
-        super().__init__(data, settings, criterion, random)
+    def __init__(self, data: TrainingData, settings: TreeParameters, criterion: Criterion) -> None:
+        super().__init__(data, settings, criterion)
         self.thresholds = np.zeros(len(data.nominal)).data
 
     def _best_split(self, column: int) -> float:
@@ -177,15 +171,9 @@ class RandomSplitter(Splitter):
 class StumpSplitter(Splitter):
     """Counts a third branch for missing values, and makes a test even if it gains nothing."""
 
-    def __init__(
-        self,
-        data: TrainingData,
-        settings: TreeParameters,
-        criterion: Criterion,
-        random: RandomNumbers,
-    ) -> None:
-        super().__init__(data, settings, criterion, random)
-        self.min_gain = -1.0
+    def __init__(self, data: TrainingData, settings: TreeParameters, criterion: Criterion) -> None:
+        super().__init__(data, settings, criterion)
+        self.criterion.min_gain = -1.0
 
     def _best_split(self, column: int) -> float:
         gain = Splitter._best_split(self, column)

@@ -14,7 +14,7 @@ from mlrun.learners.trees.tree import Trees
 from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.validation.learner import BOTH_TASKS, Learner, learners
 
-_SETTINGS = TreeParameters(splitter="stump", max_depth=1, binary=True, missing="branch")
+_SETTINGS = TreeParameters(method="stump", max_depth=1, binary=True, missing="branch")
 
 
 @learners.register("stump")
@@ -26,23 +26,24 @@ class Stump(Learner):
 
     def fit(self, train: Task, seed: int) -> TreeModel:
         tree, gains = grow_tree(train, _SETTINGS)
-        tied = np.flatnonzero(gains > max(gains.max(initial=0) - TIE, TIE)).tolist()
-        if train.kind == "classification" and len(tied) > 1:
-            column = min(tied, key=lambda position: rounded_cost(train, position))
-            if column != tree.column[0]:
-                alone, _ = grow_tree(
-                    train.with_features(train.features.select([column])), _SETTINGS
-                )
-                tree = replace(alone, width=tree.width, column=np.full_like(alone.column, column))
-        if train.class_count and tree.kind[0] and prefers_later_label(train, tree.column[0]):
-            tree = _on_later_label(train, tree)
+        if train.class_count:
+            tree = _with_wekas_ties(train, tree, gains)
         return TreeModel("Decision stump", train.features.attributes, train.target, tree)
 
 
-def _on_later_label(train: Task, tree: Trees) -> Trees:
-    """Grows the stump again with the order of its attribute's labels reversed."""
-    attribute = train.features.attributes[tree.column[0]]
+def _with_wekas_ties(train: Task, tree: Trees, gains: np.ndarray) -> Trees:
+    """Where rounding makes Weka take another of equally good tests, grows the stump again on that
+    attribute alone. A later label wins if the order of the labels is reversed."""
+    column = tree.column[0]
+    tied = np.flatnonzero(gains > max(gains.max(initial=0) - TIE, TIE)).tolist()
+    if len(tied) > 1:
+        column = min(tied, key=lambda position: rounded_cost(train, position))
+    is_reversed = tree.kind[0] and prefers_later_label(train, column)
+    if column == tree.column[0] and not is_reversed:
+        return tree
+    attribute, values = train.features.attributes[column], train.features.column(column)[:, None]
     last = len(attribute.labels) - 1
-    mirrored = Table([attribute], last - train.features.column(tree.column[0])[:, None])
-    again, _ = grow_tree(train.with_features(mirrored), _SETTINGS)
-    return replace(again, width=tree.width, column=tree.column, value=last - again.value)
+    alone = Table([attribute], last - values if is_reversed else values)
+    again, _ = grow_tree(train.with_features(alone), _SETTINGS)
+    value = last - again.value if is_reversed else again.value
+    return replace(again, width=tree.width, column=np.full_like(again.column, column), value=value)

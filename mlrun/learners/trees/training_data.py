@@ -49,6 +49,12 @@ class TrainingData:
             self.variance = shares @ (self.outcomes - shares @ self.outcomes) ** 2
 
     @property
+    def empty_weight(self) -> float:
+        """Half the lightest row's. Without this floor under a branch's weight, the shares of heavy
+        rows with missing values could be split without end."""
+        return self.weights[self.weights > 0].min() / 2
+
+    @property
     def filled_cells(self) -> FilledCells | None:
         """None unless the table is mostly empty."""
         return self._features.derived(_filled_cells)

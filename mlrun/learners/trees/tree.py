@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,6 +37,14 @@ OF_NODES = {
     "gain": np.float64,
 }
 _OTHERS = {"roots": np.int32, "starts": np.int32, "label": np.int32, "amount": np.float64}
+
+
+class Visits(NamedTuple):
+    """Row by row, the nodes that some rows reach, and the weight that a row has there."""
+
+    rows: np.ndarray
+    nodes: np.ndarray
+    weights: np.ndarray
 
 
 @stored("trees")
@@ -101,25 +109,30 @@ class Trees(Record):
         self.add_predictions(predictions, values, part=1 / len(self.roots), laplace=laplace)
         return predictions if self.class_count else predictions[:, 0]
 
-    def leaves_of(self, values: Any) -> list[list[tuple[int, float]]]:
+    def ends(self, values: Any) -> Iterator[Visits]:
+        """Where the rows end in the first tree, and with what shares, some rows at a time."""
+        return self._visits(self._descent(values), 0, np.ones(values.shape[0]), only_ends=True)
+
+    def visits(self, values: Any, weights: np.ndarray) -> Iterator[Visits]:
+        """Every node of the first tree that the rows reach, some rows at a time."""
+        return self._visits(self._descent(values), 0, weights, only_ends=False)
+
+    def ends_of_row(self, values: Any) -> Iterator[list[tuple[int, float]]]:
         """For each tree, the nodes where the first row ends, each with its share of the row."""
         descent = self._descent(values[[0]])
-        return [descent.leaves_of(root, 0) for root in self.roots.tolist()]
+        for root in self.roots.tolist():
+            (ends,) = self._visits(descent, root, np.ones(1), only_ends=True)
+            yield list(zip(ends.nodes.tolist(), ends.weights.tolist(), strict=True))
 
-    def all_leaves(self, values: Any) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        """Where the rows end in the first tree, some rows at a time: arrays of the row, the node
-        and its share of the row."""
-        descent, room, row = self._descent(values), len(self.kind) + values.shape[0], 0
-        while row < values.shape[0]:
-            found = np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room)
-            row, count = descent.list_leaves(row, *(array.data for array in found))
-            yield found[0][:count], found[1][:count], found[2][:count]
+    def class_weights(self) -> np.ndarray:
+        """[node, class]"""
+        weights = np.zeros((len(self.kind), self.class_count))
+        weights[self.entry_nodes(), self.label] = self.amount
+        return weights
 
-    def all_visits(self, values: Any, weights: np.ndarray) -> tuple[np.ndarray, ...]:
-        """Every node of the first tree that each row reaches, row by row: arrays of the row, the
-        node and the row's weight there. The tree must have `share`."""
-        require_sound(self.share is not None)
-        return self._descent(values).list_visits(weights.data)
+    def entry_nodes(self) -> np.ndarray:
+        """The node that each entry belongs to."""
+        return np.arange(len(self.kind)).repeat(np.diff(self.starts))
 
     def parents(self) -> np.ndarray:
         """Each node's parent; -1 for a root."""
@@ -130,6 +143,17 @@ class Trees(Record):
         children[self.roots] = False
         parents[children] = inner.repeat(self.child_count[inner])
         return parents
+
+    def _visits(
+        self, descent: Descent, root: int, weights: np.ndarray, only_ends: bool
+    ) -> Iterator[Visits]:
+        """A row with missing values may reach every node, so all rows at once could fill memory."""
+        room, row = len(self.kind) + len(weights), 0
+        while row < len(weights):
+            found = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
+            arrays = (array.data for array in found)
+            row, count = descent.list_visits(root, row, weights.data, only_ends, *arrays)
+            yield Visits(*(array[:count] for array in found))
 
     def _descent(self, values: Any) -> Descent:
         if values.shape[1] != self.width:
@@ -157,6 +181,15 @@ class Trees(Record):
             and len(self.starts) == len(self.kind) + 1
             and len(self.label) == len(self.amount)
         )
+
+
+def path_to(node: int, parents: np.ndarray) -> list[tuple[int, int]]:
+    """From the root down to the node: each test, and its child on the way."""
+    path = []
+    while (parent := int(parents[node])) >= 0:
+        path.append((parent, node))
+        node = parent
+    return path[::-1]
 
 
 def require_sound(sound: bool) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
-from mlrun.learners.trees.tree import Kind, Trees, require_sound
+from mlrun.learners.trees.tree import Kind, Trees, path_to, require_sound
 from mlrun.learners.trees.wording import Wording
 from mlrun.support.record import Record
 from mlrun.support.stored import stored
@@ -34,19 +34,19 @@ class TreeModel(Model, Record):
     def describe(self) -> str:
         wording = self.wording()
         lines = [self.title, "-" * 18, f": {wording.leaf(0)}" if wording.is_leaf(0) else ""]
-        for depth, parent, node, condition in wording.steps():
+        for parent, node, text in wording.lines():
             if node is None or wording.is_leaf(node):
                 ending = f": {wording.leaf(node, parent)}"
             else:
                 ending = self._before_subtree(wording, node)
-            lines.append(f"{'|   ' * depth}{wording.name(parent)} {condition}{ending}")
+            lines.append(text + ending)
         size, leaves = self._size_and_leaves()
         lines += ["", f"Number of Leaves  : \t{leaves}", "", f"Size of the tree : \t{size}"]
         return "\n".join(lines)
 
     def explain(self, row: Table) -> str:
         wording, parents, values = self.wording(), self.tree.parents(), row.values
-        ends = sorted(self.tree.leaves_of(values)[0], key=lambda end: (-end[1], end[0]))
+        ends = sorted(next(self.tree.ends_of_row(values)), key=lambda end: (-end[1], end[0]))
         paths = [self._path(wording, parents, values[0], end) for end, _ in ends[:MOST_PATHS]]
         if len(ends) == 1:
             return "\n".join(paths[0])
@@ -88,21 +88,15 @@ class TreeModel(Model, Record):
                 "missing" if np.isnan(value) else wording.value_text(self.attributes[column], value)
             )
 
-        lines = [f"Leaf: {wording.leaf(end)}"]
-        if not wording.is_leaf(end):
-            lines = [
-                f"No training row here has {wording.name(end)} = {value_at(end)}, so all of them "
-                f"answer: {wording.leaf(end)}"
-            ]
-        node = end
-        while (parent := int(parents[node])) >= 0:
+        lines = []
+        for parent, node in path_to(end, parents):
             condition, value = wording.condition(parent, self.tree.branch[node]), value_at(parent)
-            evident = condition in (f"= {value}", f"is {value}")
-            lines.append(
-                f"{wording.name(parent)} {condition}{'' if evident else f' (it is {value})'}"
-            )
-            node = parent
-        return lines[::-1]
+            evidence = "" if condition in (f"= {value}", f"is {value}") else f" (it is {value})"
+            lines.append(f"{wording.name(parent)} {condition}{evidence}")
+        if wording.is_leaf(end):
+            return [*lines, f"Leaf: {wording.leaf(end)}"]
+        unseen = f"No training row here has {wording.name(end)} = {value_at(end)}"
+        return [*lines, f"{unseen}, so all of them answer: {wording.leaf(end)}"]
 
 
 def dot_text(wording: Wording) -> str:

@@ -62,6 +62,11 @@ class Wording:
             if step.node is not None and self._count[step.node]:
                 pending += self._branches(step.node, step.depth + 1)[::-1]
 
+    def lines(self) -> Iterator[tuple[int, int | None, str]]:
+        """Each step's parent and node, and its indented test."""
+        for depth, parent, node, condition in self.steps():
+            yield parent, node, f"{'|   ' * depth}{self.name(parent)} {condition}"
+
     def condition(self, node: int, branch: int) -> str:
         attribute, kind = self._attributes[self._column[node]], self._kind[node]
         if branch == MISSING_BRANCH:

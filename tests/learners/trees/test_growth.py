@@ -55,7 +55,7 @@ def use_plain_kernels(monkeypatch):
         monkeypatch.delitem(sys.modules, name)
     finder = SimpleNamespace(find_spec=lambda name, *_: specs.get(name))
     monkeypatch.setattr(sys, "meta_path", [finder, *sys.meta_path])
-    for user in (*map(vars, (growth, regression_tree, training_data, tree)), growth._SPLITTERS):
+    for user in map(vars, (growth, regression_tree, training_data, tree)):
         for key, value in list(user.items()):
             if getattr(value, "__module__", None) in specs:
                 plain = importlib.import_module(value.__module__)

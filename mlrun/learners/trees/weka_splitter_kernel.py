@@ -1,72 +1,40 @@
 # cython: infer_types=True, annotation_typing=False
 """How REPTree, RandomTree and M5 choose a test, with rows in the order that Weka sums them."""
 
-from typing import Any
-
 import cython
 import numpy as np
 from cython.cimports.libc.math import nextafter
 
 from mlrun.learners.trees import parameters
+from mlrun.learners.trees.criterion_kernel import Criterion
 from mlrun.learners.trees.parameters import TreeParameters
-from mlrun.learners.trees.random_kernel import RandomNumbers
 from mlrun.learners.trees.splitter_kernel import Splitter
-from mlrun.learners.trees.table_kernel import BranchTable
 from mlrun.learners.trees.training_data import TrainingData
 from mlrun.support.random_kernel import draw_below
 from mlrun.support.weka_sort_kernel import quicksort
 
-NO_GAIN = cython.declare(cython.double, parameters.NO_GAIN)
+NO_SPLIT = cython.declare(cython.double, parameters.NO_SPLIT)
 
 
-class TableSplitter(Splitter):
+class WekaSplitter(Splitter):
     """Tries every column, and sorts the node's rows again for each numeric one. The children
     inherit the last order. Where all sums are exact, order cannot matter, and is not kept."""
 
-    def __init__(
-        self,
-        data: TrainingData,
-        settings: TreeParameters,
-        criterion: BranchTable,
-        random: RandomNumbers,
-    ) -> None:
-        super().__init__(data, settings, criterion, random)
-        assert settings.table is not None
+    def __init__(self, data: TrainingData, settings: TreeParameters, criterion: Criterion) -> None:
+        super().__init__(data, settings, criterion)
         self.table, self.items = criterion, self.samples.items
-        self.is_exact, self.ties_by_column = settings.table.is_exact, settings.table.ties_by_column
+        self.is_exact = settings.weka.is_exact
         self.order, self.is_strict = np.zeros(len(data.weights), np.int32).data, False
         self.stops = np.zeros(2 * len(data.weights), np.int32).data
 
-    def children_added(self, node: int) -> int:
-        return self.table.give_values(node)
-
     def _best_column(self) -> int:
-        count, best, most = self.samples.column_count, -1, self.table.min_gain
         for at in range(0 if self.is_exact else self.samples.size):
             self.order[at] = at
-        for tried in range(count):
-            if tried >= self.max_features and best >= 0:
-                break
-            column = self._next_column(tried)
-            gain = self.gains[column] = self._best_split(column)
-            wins_tie = self.ties_by_column and gain == most and column < best
-            if wins_tie or gain > most + self.table.tolerance:
-                best, most = column, gain
-                self.low[column], self.high[column] = self.table.low, self.table.high
-                self.table.keep()
-        return best
-
-    def _next_column(self, tried: int) -> int:
-        return self.samples.columns[tried]
+        return Splitter._best_column(self)
 
     def _best_split(self, column: int) -> float:
         if self.is_exact:
-            if column < 64 and (self.constant >> column) & 1:
-                return NO_GAIN
-            if self.samples.sort(column):
-                return self.table.score(column, 0)
-            self._mark_constant(column)
-            return NO_GAIN
+            return Splitter._best_split(self, column)
         size = known = self.samples.size
         self.samples.read(column)
         self.missing_code = self.level_starts[column + 1] - self.level_starts[column]
@@ -78,10 +46,10 @@ class TableSplitter(Splitter):
             self._sort_numbers(column)
         while known and self.items[known - 1] >> 32 == self.missing_code:
             known -= 1
-        self.samples.item_count = known
+        self.samples.item_count, self.table.missing_count = known, size - known
         if known < 2 or self.items[0] >> 32 == self.items[known - 1] >> 32:
-            return NO_GAIN
-        return self.table.score(column, size)
+            return NO_SPLIT
+        return self._best_sorted_split(column)
 
     def _list_items(self) -> None:
         for at in range(self.samples.size):
@@ -113,19 +81,13 @@ class TableSplitter(Splitter):
             self.nodes.value[node] = nextafter(self.nodes.value[node], low)
 
 
-class DrawingSplitter(TableSplitter):
-    """RandomTree's: draws the columns from one list for the whole tree, with Java's generator."""
+class RandomTreeSplitter(WekaSplitter):
+    """Draws the columns from one list for the whole tree, with Java's generator."""
 
-    def __init__(
-        self,
-        data: TrainingData,
-        settings: TreeParameters,
-        criterion: BranchTable,
-        random: RandomNumbers,
-    ) -> None:
-        super().__init__(data, settings, criterion, random)
-        states: Any = settings.table and settings.table.random_states
-        self.states, self.state = states.data, np.zeros(1, np.uint64).data
+    def __init__(self, data: TrainingData, settings: TreeParameters, criterion: Criterion) -> None:
+        super().__init__(data, settings, criterion)
+        assert settings.weka.random_states is not None
+        self.states, self.state = settings.weka.random_states.data, np.zeros(1, np.uint64).data
         self.is_strict = True
 
     def start_tree(self, tree: int) -> None:
@@ -141,20 +103,13 @@ class DrawingSplitter(TableSplitter):
         return column
 
 
-class PresortedSplitter(TableSplitter):
-    """REPTree's: the node stays a leaf unless its best split has two branches of `min_leaf`. To
+class RepTreeSplitter(WekaSplitter):
+    """The node stays a leaf unless its best split has two branches of `min_leaf`. To
     round as Weka does, each column keeps the order that it had at the root, at 4 bytes a cell."""
 
-    def __init__(
-        self,
-        data: TrainingData,
-        settings: TreeParameters,
-        criterion: BranchTable,
-        random: RandomNumbers,
-    ) -> None:
-        super().__init__(data, settings, criterion, random)
-        assert settings.table is not None
-        self.keeps_order = settings.table.in_units and not self.is_exact
+    def __init__(self, data: TrainingData, settings: TreeParameters, criterion: Criterion) -> None:
+        super().__init__(data, settings, criterion)
+        self.keeps_order = settings.weka.in_units and not self.is_exact
         rows = len(data.weights) if self.keeps_order else 1
         self.places, self.is_strict = np.zeros((len(data.nominal), rows), np.int32).data, True
 
@@ -162,14 +117,14 @@ class PresortedSplitter(TableSplitter):
         self.is_root = True
 
     def _best_column(self) -> int:
-        column = TableSplitter._best_column(self)
+        column = WekaSplitter._best_column(self)
         self.is_root = False
         return column if self.table.heavy_branches >= 2 else -1
 
     def _best_split(self, column: int) -> float:
         if not self.is_exact and self.samples.list_cells(column) == 0:
-            return NO_GAIN
-        return TableSplitter._best_split(self, column)
+            return NO_SPLIT
+        return WekaSplitter._best_split(self, column)
 
     def _sort_numbers(self, column: int) -> None:
         size = self.samples.size

@@ -1,23 +1,20 @@
 cimport cython
 
 from mlrun.learners.trees.splitter_kernel cimport Splitter
-from mlrun.learners.trees.table_kernel cimport BranchTable
+from mlrun.learners.trees.weka_criterion_kernel cimport WekaCriterion
 from mlrun.support.random_kernel cimport draw_below
 from mlrun.support.weka_sort_kernel cimport quicksort
 
 
-cdef class TableSplitter(Splitter):
-    cdef BranchTable table
+cdef class WekaSplitter(Splitter):
+    cdef WekaCriterion table
     cdef long long[::1] items
-    cdef bint is_exact, ties_by_column, is_strict
+    cdef bint is_exact, is_strict
     cdef int[::1] order  # the places of the node's rows in `samples`
     cdef int[::1] stops  # scratch space for the quicksort
     cdef long long missing_code  # above the codes of the column that was last read
 
-    cdef int children_added(self, int node) except -1 nogil
-    @cython.locals(best=int, wins_tie=bint)
     cdef int _best_column(self) noexcept nogil
-    cdef int _next_column(self, Py_ssize_t tried) noexcept nogil
     cdef double _best_split(self, Py_ssize_t column) noexcept nogil
     cdef void _list_items(self) noexcept nogil
     @cython.final
@@ -27,7 +24,7 @@ cdef class TableSplitter(Splitter):
     cdef void _set_threshold(self, int node) noexcept nogil
 
 
-cdef class DrawingSplitter(TableSplitter):
+cdef class RandomTreeSplitter(WekaSplitter):
     cdef const unsigned long long[::1] states
     cdef unsigned long long[::1] state
 
@@ -35,7 +32,7 @@ cdef class DrawingSplitter(TableSplitter):
     cdef int _next_column(self, Py_ssize_t tried) noexcept nogil
 
 
-cdef class PresortedSplitter(TableSplitter):
+cdef class RepTreeSplitter(WekaSplitter):
     cdef bint is_root, keeps_order
     cdef int[:, ::1] places  # of each row in each column's order
 

@@ -1,0 +1,1 @@
+from mlrun.learners.trees.nodes_kernel cimport Nodes
