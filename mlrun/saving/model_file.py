@@ -1,17 +1,18 @@
 """The container: a ZIP archive of `model.json` and numbered blocks of bytes."""
 
 import json
+from dataclasses import fields
 from types import SimpleNamespace
-from typing import Any, BinaryIO, get_args
+from typing import Any, BinaryIO, get_args, get_origin
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute, AttributeType
 from mlrun.data.reading.plan import Column
-from mlrun.data.reading.schema import Profile, Schema
-from mlrun.saving.migration import migrate_model
-from mlrun.saving.nodes import Decoder, Node
+from mlrun.data.reading.schema import Profile
+from mlrun.saving.format_1.migration import migrate
+from mlrun.saving.nodes import Decoder
 from mlrun.saving.objects import Builder, Writer
 from mlrun.saving.trained import TrainedModel, damage_reported
 from mlrun.spec.component import configure, settings_of
@@ -20,7 +21,6 @@ from mlrun.support.files import PathLike, as_path, file_errors
 from mlrun.support.memory import require_memory
 from mlrun.support.outputs import atomic_write
 from mlrun.support.stored import stored_fields
-from mlrun.validation.learner import Learner, Model
 
 FORMAT = 2
 MOST_UNPACKED_BYTES = 8 * 10**9
@@ -28,21 +28,6 @@ MOST_JSON_BYTES = 200 * 10**6
 
 _INDEX = "model.json"
 _FIELDS = {name: own for name, own in stored_fields(TrainedModel).items() if own != "origin"}
-_TYPES = {
-    "learner": Learner,
-    "model": Model,
-    "schema": Schema,
-    "baseline": np.ndarray,
-    "data_name": str,
-    "instances": int,
-    "checksum": int,
-    "seed": int,
-    "training_seconds": float,
-    "version": str,
-    "group": str,
-    "latest_time": float | None,
-    "group_hashes": np.ndarray,
-}
 
 
 def save_model(trained: TrainedModel, path: PathLike) -> None:
@@ -84,14 +69,12 @@ def load_model(path: PathLike) -> TrainedModel:
                 return bytearray(archive.read(f"blocks/{number}"))
 
             decoder = Decoder(index.pop("objects"), block)
-            top = Node("trained-model", decoder.values(index))
-            if top.fields.pop("mlrun_model_format") == 1:
-                migrate_model([*decoder.objects, top])
+            stored = decoder.values(index)
+            if stored["mlrun_model_format"] == 1:
+                migrate(decoder.objects)
             # The learner is built first, and so imports the classes of its model.
             build = Builder().value
-            values = {
-                own: build(top.fields[name]) for name, own in _FIELDS.items() if name in top.fields
-            }
+            values = {own: build(stored[name]) for name, own in _FIELDS.items() if name in stored}
             return _checked(TrainedModel(**values, origin=file))
 
 
@@ -121,9 +104,10 @@ def _check_size(archive: ZipFile) -> int:
 
 
 def _checked(trained: TrainedModel) -> TrainedModel:
-    for name, expected in _TYPES.items():
-        if not isinstance(getattr(trained, name), expected):
-            raise TypeError(f"'{name}' has the wrong type")
+    for field in fields(trained):
+        expected: Any = tuple if get_origin(field.type) is tuple else field.type
+        if not isinstance(getattr(trained, field.name), expected):
+            raise TypeError(f"'{field.name}' has the wrong type")
     if trained.group_hashes.ndim != 1:
         raise TypeError("its groups are not a list")
     schema = trained.schema

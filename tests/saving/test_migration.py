@@ -1,15 +1,15 @@
 import os
 import subprocess
 import sys
-from collections import defaultdict
 from dataclasses import dataclass
 
 import pytest
 
-from mlrun.saving import migration
+from mlrun.saving.format_1.migration import ADDED_OPTIONS
 from mlrun.saving.model_file import load_model
 from mlrun.saving.nodes import Decoder
 from mlrun.saving.objects import Builder, Writer
+from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
 from tests.saving.keep_models import HERE
 
@@ -32,12 +32,10 @@ def test_two_classes_cannot_share_a_tag():
         stored("test-line")(type("Curve", (), {}))
 
 
-def test_a_step_reaches_the_specs_inside_a_spec(monkeypatch):
-    migration.migrate_spec({})  # so that the real steps register with the real table
-    monkeypatch.setattr(migration, "_SPEC_STEPS", defaultdict(list))
-    migration.migrates_spec("learner", "knn")(lambda spec: spec.update(k=5))
-    model = load_model(HERE / "format-1/tuned.regression.model")
-    assert model.learner.base.k == 5
+def test_an_added_option_reaches_the_specs_inside_a_spec(monkeypatch):
+    monkeypatch.setitem(ADDED_OPTIONS, "knn", {"added": 5})
+    with pytest.raises(MlrunError, match="knn has no option 'added'"):
+        load_model(HERE / "format-1/tuned.regression.model")
 
 
 def test_a_plugin_without_tags_opens_its_old_models_and_saves_new_ones(tmp_path):
@@ -49,5 +47,5 @@ def test_a_plugin_without_tags_opens_its_old_models_and_saves_new_ones(tmp_path)
         "    print(int(mlrun.evaluate('iris.arff', model=model).summary['correct']))"
     )
     command = sys.executable, "-c", script, folder / "iris.model"
-    environment = os.environ | {"PYTHONPATH": str(folder)}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(folder), *sys.path])}
     assert subprocess.check_output(command, cwd=tmp_path, env=environment).split() == [b"131"] * 2

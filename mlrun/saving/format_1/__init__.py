@@ -1,1 +1,1 @@
-"""The steps that migrate format 1, in one module for each area. See `mlrun.saving.migration`."""
+"""Turning the data of format 1 into that of the current format. No model class is used."""

@@ -1,23 +1,12 @@
 """Boosted trees. In format 1 they tested encoded columns; now they test the attributes."""
 
-from typing import Any
-
 import numpy as np
 
-from mlrun.saving.migration import migrates, migrates_spec
 from mlrun.saving.nodes import Node
 
 _FARTHEST = 1e30
 
 
-@migrates_spec("learner", "gradient-boosting")
-def grow_without_chance(spec: dict[str, Any]) -> None:
-    spec.setdefault("splitter", "best")
-    spec.setdefault("row-share", 1.0)
-    spec.setdefault("attribute-share", 1.0)
-
-
-@migrates("boosted-trees-model")
 def replace_encoded_columns_with_attributes(model: Node) -> None:
     """The encoded columns were first the categories of attributes with many labels, and then the
     other attributes: numbers standardised, and labels as indicators."""

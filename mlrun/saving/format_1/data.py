@@ -5,7 +5,6 @@ from math import inf, nan
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from mlrun.saving.migration import migrates
 from mlrun.saving.nodes import Node
 
 _DATE_ORDERS = {"dd/MM/yyyy": "day-first", "MM/dd/yyyy": "month-first"}
@@ -13,7 +12,6 @@ _taken: WeakKeyDictionary[Node, tuple[dict[str, Any], tuple[float, ...]]] = Weak
 """The spelling and the span of dates that each attribute had."""
 
 
-@migrates("attribute")
 def take_out_spelling_and_span(attribute: Node) -> None:
     spelling = attribute.fields.pop("spelling", None)
     spelt = spelling.fields if spelling else {}
@@ -21,7 +19,6 @@ def take_out_spelling_and_span(attribute: Node) -> None:
     attribute.fields["digits"] = spelt.get("digits", 0)
 
 
-@migrates("schema")
 def add_plan_and_profiles(schema: Node) -> None:
     attributes = (*schema.fields["features"], schema.fields["target"])
     columns = {each.fields["name"]: _column(each) for each in attributes}
