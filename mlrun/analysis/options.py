@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
-from mlrun.validation.schemes import Scheme
+from mlrun.validation.scheme import Scheme
 
 CURVE_KINDS = {
     "roc": ("positive",),

@@ -12,11 +12,11 @@ from mlrun.api.settings import ALREADY_TRAINED, Settings
 from mlrun.data.roles import Roles
 from mlrun.experiments.comparison import baseline_of, compare_stored
 from mlrun.experiments.entrants import entrants_of, named_learners
-from mlrun.experiments.jobs import Material
+from mlrun.experiments.jobs import JobData
 from mlrun.experiments.layout import Entrant, Layout, Source
 from mlrun.experiments.measures import chosen_measures, find_measure
 from mlrun.experiments.options import REPEATS, Analysis, Execution, check_fold_file
-from mlrun.experiments.records import Record
+from mlrun.experiments.records import FoldRecord
 from mlrun.experiments.runner import run_missing
 from mlrun.experiments.sources import as_list, data_entries, normalised, source_of
 from mlrun.experiments.store import open_store
@@ -31,7 +31,8 @@ from mlrun.support.version import VERSION
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.run_options import RunOptions
-from mlrun.validation.schemes import SCHEME_OPTIONS, CrossValidation, Holdout, Scheme
+from mlrun.validation.scheme import Scheme
+from mlrun.validation.schemes import SCHEME_OPTIONS, CrossValidation, Holdout
 from mlrun.validation.shorthands import WRAPPERS
 from mlrun.validation.splits import unit_count
 
@@ -93,7 +94,7 @@ def run_comparison(
 
     with using_jobs(run.jobs):
         prepared = [_prepared(entry, shared, built, models) for entry in entries]
-        sources, materials, _ = zip(*prepared, strict=True)
+        sources, job_data, _ = zip(*prepared, strict=True)
         saved = prepared[0][2]
         entrants = [*(entrant for entrant, _ in saved), *entrants_of(named)]
         layout = Layout(sources, entrants, VERSION).with_distinct_names()
@@ -102,14 +103,14 @@ def run_comparison(
             baseline = layout.entrants[baseline_of(layout, analysis)]
             analysis = replace(analysis, baseline=baseline.name)
         with open_store(kept) as store:
-            tested = [each.task if each.test is None else each.test for each in materials]
+            tested = [each.task if each.test is None else each.test for each in job_data]
             store.begin(layout, tested, analysis)
             for cell, (_, record) in zip(layout.cells_of(layout.sources[0]), saved, strict=False):
                 store.enter([cell])
                 store.add(cell, [(0, 0)], [record])
             store.commit()
             to_fit = replace(layout, entrants=layout.entrants[len(saved) :])
-            ran = len(saved) + run_missing(to_fit, materials, built, store, execution)
+            ran = len(saved) + run_missing(to_fit, job_data, built, store, execution)
             comparison = compare_stored(layout, store, analysis)
             report = ComparisonReport(comparison, kept, ran, caveats(built))
     if per_fold is not None:
@@ -127,7 +128,7 @@ def take_analysis(given: Settings, defaults: Analysis | None = None) -> Analysis
 
 def _prepared(
     entry: Mapping[str, Any], shared: Mapping[str, Any], judged: list[Learner], models: list[Any]
-) -> tuple[Source, Material, list[tuple[Entrant, Record]]]:
+) -> tuple[Source, JobData, list[tuple[Entrant, FoldRecord]]]:
     """The data set, and the result of each saved model on it."""
     if "test" in entry:
         shared = {k: v for k, v in shared.items() if k not in ("validation", *SCHEME_OPTIONS)}
@@ -160,7 +161,7 @@ def _prepared(
     once = replace(setup.scheme, repeats=1) if source.repeats > 1 else setup.scheme  # type: ignore[call-arg]
     test = setup.test.task if setup.test else None
     saved = [(each.entrant(), each.record(setup)) for each in scored]
-    return source, Material(setup.problem.task, test, once, setup.seed), saved
+    return source, JobData(setup.problem.task, test, once, setup.seed), saved
 
 
 def _as_in_the_experimenter(setup: Setup, settings: Mapping[str, Any]) -> Scheme:

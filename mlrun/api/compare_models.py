@@ -12,7 +12,7 @@ from mlrun.api.saved_models import ModelSource, evaluate_trained
 from mlrun.api.settings import Settings
 from mlrun.data.problem import Problem
 from mlrun.experiments.layout import Entrant, digest
-from mlrun.experiments.records import Record, record_of
+from mlrun.experiments.records import FoldRecord, record_of
 from mlrun.reports.model import ModelReport
 from mlrun.spec.component import settings_of
 from mlrun.support.errors import MlrunError
@@ -34,7 +34,7 @@ class ScoredModel(NamedTuple):
             self.name, digest([spec, hashlib.sha256(arrays).hexdigest()]), spec, False, {}
         )
 
-    def record(self, setup: Setup) -> Record:
+    def record(self, setup: Setup) -> FoldRecord:
         """Its fit as a store keeps it, with the classes in the order of the comparison."""
         own, labels = self.evaluation.held_out, setup.tested.task.target.labels
         if not labels:
@@ -50,7 +50,7 @@ class ScoredModel(NamedTuple):
         answers = Answers(placed(own.predicted), codes[own.decisions], sets)
         return self._record(replace(own, answers=answers, baselines=placed(own.baselines)))
 
-    def _record(self, held_out: Predictions) -> Record:
+    def _record(self, held_out: Predictions) -> FoldRecord:
         done = self.evaluation
         seconds = done.training_seconds, done.testing_seconds
         return record_of(Run(held_out, np.nan, *seconds, done.facts[0]), compression=1)

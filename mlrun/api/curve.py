@@ -32,7 +32,7 @@ from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.metrics import Metric, check_judges, judging_metric
 from mlrun.validation.nesting import behind_shorthands
-from mlrun.validation.schemes import Scheme
+from mlrun.validation.scheme import Scheme
 from mlrun.validation.shorthands import WRAPPERS
 
 MOST_LEARNERS = 28

@@ -17,7 +17,8 @@ from mlrun.validation.episodes import as_novel
 from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import Learner
 from mlrun.validation.run_options import RunOptions
-from mlrun.validation.schemes import Episodes, Scheme
+from mlrun.validation.scheme import Scheme
+from mlrun.validation.schemes import Episodes
 
 
 class Plan:

@@ -11,7 +11,8 @@ from mlrun.spec.registry import Spec
 from mlrun.support.errors import MlrunError
 from mlrun.validation.learner import Learner, learners
 from mlrun.validation.learner_registry import DEFAULT_LEARNER
-from mlrun.validation.schemes import SCHEME_OPTIONS, SCHEMES, Scheme, schemes
+from mlrun.validation.scheme import Scheme
+from mlrun.validation.schemes import SCHEME_OPTIONS, SCHEMES, schemes
 
 Declared = TypeVar("Declared", bound=Any)
 

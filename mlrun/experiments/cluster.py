@@ -3,23 +3,23 @@
 import logging
 import threading
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any
 
-from mlrun.experiments.jobs import Job, Material, Outcome
+from mlrun.experiments.jobs import Job, JobData, Outcome
 from mlrun.experiments.libraries import SCRIPT, installed_versions
-from mlrun.experiments.pools import parcel_of, portable
-from mlrun.experiments.worker import Parcel, Worker
+from mlrun.experiments.pools import pickled_data, portable
+from mlrun.experiments.worker import PickledData, Worker
 from mlrun.support.errors import MlrunError
 from mlrun.support.extras import require_extra
 from mlrun.support.version import VERSION
 
 SECONDS_TO_ANSWER = 10
 SECONDS_WITHOUT_HEARTBEAT = 15
-SECONDS_WITHOUT_WORKERS = 60
+SECONDS_WITHOUT_WORKERS = 60.0
 
 _SECONDS_BETWEEN_POLLS = 0.25
 _SECONDS_TO_CLOSE = 1
@@ -28,13 +28,15 @@ _own = threading.local()
 
 
 class ClusterPool:
-    def __init__(self, address: str, libraries: Mapping[str, str]) -> None:
+    def __init__(self, address: str, libraries: Mapping[str, str], timeout: float | None) -> None:
         """`libraries` are the versions that every worker has to have."""
         require_extra("cluster", "distributed", "--cluster")
         self._address = address
-        self._parcels: dict[str, Any] = {}
-        self._libraries = {name: libraries[name] for name in libraries if name != SCRIPT}
-        self._threads, self._next_poll, self._last_had_workers = 0, 0.0, monotonic()
+        self._sent: dict[str, Any] = {}
+        self._versions = {"mlrun": VERSION, **libraries}
+        self._versions.pop(SCRIPT, None)
+        self._threads, self._next_poll, self._last_heard = 0, 0.0, monotonic()
+        self._timeout, self._patience = timeout or SECONDS_WITHOUT_WORKERS, SECONDS_WITHOUT_WORKERS
         # Dask logs tracebacks for what is reported here as an error.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         with self._errors("cannot reach a Dask scheduler here"):
@@ -55,18 +57,18 @@ class ClusterPool:
             )
         self._next_poll = monotonic() + _SECONDS_BETWEEN_POLLS
         if self._threads:
-            self._last_had_workers = monotonic() - silence
-        elif monotonic() - self._last_had_workers > SECONDS_WITHOUT_WORKERS:
+            self._last_heard = monotonic() - silence
+            # The first worker may take its time to join. Later ones are awaited only until timeout.
+            self._patience = min(max(self._timeout, SECONDS_TO_ANSWER), SECONDS_WITHOUT_WORKERS)
+        if monotonic() - self._last_heard > self._patience:
             raise MlrunError(
-                f"the cluster has had no worker for {SECONDS_WITHOUT_WORKERS} seconds.",
+                f"the cluster has had no worker that answers for {self._patience:g} seconds.",
                 f"Start one with: dask worker {self._address}",
                 self._address,
             )
         return self._threads
 
-    def submit(
-        self, job: Job, key: str, material: Material, seconds: float | None
-    ) -> Future[Outcome]:
+    def submit(self, job: Job, key: str, data: JobData, seconds: float | None) -> Future[Outcome]:
         outcome: Future[Outcome] = Future()
         pickled = portable(job)
         if pickled is None:
@@ -74,12 +76,12 @@ class ClusterPool:
             return outcome
         with self._errors("the scheduler is lost"), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            if key not in self._parcels:
+            if key not in self._sent:
                 # The scheduler can make a task's result again; scattered data dies with its worker.
-                content = parcel_of(key, material).content
-                self._parcels[key] = self._client.submit(bytes, content, key=f"data-{key}")
+                content = pickled_data(key, data).content
+                self._sent[key] = self._client.submit(bytes, content, key=f"data-{key}")
             remote = self._executor.submit(
-                run_on_worker, VERSION, self._libraries, pickled, key, self._parcels[key], seconds
+                run_on_worker, self._versions, pickled, key, self._sent[key], seconds
             )
         remote.add_done_callback(lambda done: self._settle(done, outcome))
         return outcome
@@ -105,16 +107,12 @@ class ClusterPool:
     def _check_versions(self) -> None:
         client, limit = self._client, {"callback_timeout": SECONDS_TO_ANSWER}
         with self._errors("the scheduler is lost"), self._loading_errors():
-            version = client.run_on_scheduler(installed_version, **limit)
-            _require_versions({"mlrun": VERSION}, {"mlrun": version}, "the scheduler")
+            theirs = client.run_on_scheduler(versions_here, ["mlrun"], **limit)
+            _require_versions(self._versions, theirs, "the scheduler")
         # A frozen worker does not answer. Every job checks its worker again, so none slips by.
         with suppress(TimeoutError), self._loading_errors():
-            for address, version in client.run(installed_version, **limit).items():
-                _require_versions({"mlrun": VERSION}, {"mlrun": version}, f"the worker {address}")
-            for address, versions in client.run(
-                installed_versions, [*self._libraries], **limit
-            ).items():
-                _require_versions(self._libraries, versions, f"the worker {address}")
+            for address, theirs in client.run(versions_here, [*self._versions], **limit).items():
+                _require_versions(self._versions, theirs, f"the worker {address}")
 
     @contextmanager
     def _loading_errors(self) -> Iterator[None]:
@@ -154,8 +152,8 @@ def _connected_client(address: str) -> Any:
     return TimedClient(address, timeout=SECONDS_TO_ANSWER, set_as_default=False)
 
 
-def installed_version() -> str:
-    return VERSION
+def versions_here(names: Iterable[str]) -> dict[str, str]:
+    return installed_versions(names) | {"mlrun": VERSION}
 
 
 async def live_threads(seconds: float, dask_scheduler: Any) -> tuple[int, float]:
@@ -172,24 +170,18 @@ async def live_threads(seconds: float, dask_scheduler: Any) -> tuple[int, float]
 
 
 def run_on_worker(
-    version: str,
-    libraries: Mapping[str, str],
-    job: bytes,
-    key: str,
-    material: bytes,
-    seconds: float | None,
+    versions: Mapping[str, str], job: bytes, key: str, data: bytes, seconds: float | None
 ) -> Outcome:
-    installed = {"mlrun": VERSION, **installed_versions(libraries)}
-    _require_versions({"mlrun": version, **libraries}, installed, "a worker")
+    _require_versions(versions, versions_here(versions), "a worker")
     if not hasattr(_own, "worker"):
         _own.worker = Worker()
-    return _own.worker.run(job, Parcel(key, material), seconds)
+    return _own.worker.run(job, PickledData(key, data), seconds)
 
 
 def _require_versions(ours: Mapping[str, str], theirs: Mapping[str, str], machine: str) -> None:
-    for name, version in ours.items():
-        if theirs[name] != version:
+    for name, version in theirs.items():
+        if version != ours[name]:
             raise MlrunError(
-                f"{machine} has another version of {name}: {theirs[name]} there, {version} here.",
+                f"{machine} has another version of {name}: {version} there, {ours[name]} here.",
                 "Results could differ, so install the same version on every machine.",
             )

@@ -7,17 +7,17 @@ from time import perf_counter
 from typing import NamedTuple
 
 from mlrun.data.task import Task
-from mlrun.experiments.records import Record, record_of
+from mlrun.experiments.records import FoldRecord, record_of
 from mlrun.support.errors import MlrunError
 from mlrun.support.threads import using_jobs
 from mlrun.validation.learner import Learner
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import Run, Split, run_split
-from mlrun.validation.schemes import Scheme
+from mlrun.validation.scheme import Scheme
 from mlrun.validation.splits import whole_split
 
 
-class Material(NamedTuple):
+class JobData(NamedTuple):
     """What all jobs on one data set share."""
 
     task: Task
@@ -36,17 +36,17 @@ class Job(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    records: list[Record]
+    records: list[FoldRecord]
     """Of the job's first folds; of all, unless there is a failure."""
     seconds: float
     failure: str = ""
 
 
-class Bench:
+class FoldRunner:
     """Runs jobs on one data set. It keeps its place among the splits, which come in sequence."""
 
-    def __init__(self, material: Material) -> None:
-        self._material = material
+    def __init__(self, data: JobData) -> None:
+        self._material = data
         self._splits: Iterator[Split] = iter(())
         self._repeat, self._next_fold = -1, 0
 

@@ -13,7 +13,8 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.support.stored import stored, stored_fields
-from mlrun.validation.schemes import Scheme, schemes
+from mlrun.validation.scheme import Scheme
+from mlrun.validation.schemes import schemes
 
 
 @stored("experiment-data")

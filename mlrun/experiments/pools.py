@@ -5,8 +5,8 @@ import queue
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
-from mlrun.experiments.jobs import Bench, Job, Material, Outcome
-from mlrun.experiments.worker import Parcel, Worker
+from mlrun.experiments.jobs import FoldRunner, Job, JobData, Outcome
+from mlrun.experiments.worker import PickledData, Worker
 from mlrun.support.memory import require_memory
 
 
@@ -14,17 +14,15 @@ class Pool(Protocol):
     def slots(self) -> int:
         """How many jobs can run at once just now."""
 
-    def submit(
-        self, job: Job, key: str, material: Material, seconds: float | None
-    ) -> Future[Outcome]:
-        """Start a job, and stop it if it takes longer than `seconds`. `key` names the material."""
+    def submit(self, job: Job, key: str, data: JobData, seconds: float | None) -> Future[Outcome]:
+        """Start a job, and stop it if it takes longer than `seconds`. `key` names the data."""
 
     def close(self) -> None:
         """Abandon whatever still runs."""
 
 
-def parcel_of(key: str, material: Material) -> Parcel:
-    return Parcel(key, pickle.dumps(material, pickle.HIGHEST_PROTOCOL))
+def pickled_data(key: str, data: JobData) -> PickledData:
+    return PickledData(key, pickle.dumps(data, pickle.HIGHEST_PROTOCOL))
 
 
 def portable(job: Job) -> bytes | None:
@@ -45,22 +43,20 @@ class LocalPool:
         for worker in self._workers:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(size)
-        self._parcel = Parcel("", b"")
+        self._pickled = PickledData("", b"")
 
     def slots(self) -> int:
         return len(self._workers)
 
-    def submit(
-        self, job: Job, key: str, material: Material, seconds: float | None
-    ) -> Future[Outcome]:
+    def submit(self, job: Job, key: str, data: JobData, seconds: float | None) -> Future[Outcome]:
         pickled = portable(job)
         if pickled is None:
-            return self._threads.submit(Bench(material).run, job)
-        if self._parcel.key != key:
-            self._parcel = parcel_of(key, material)
-            size = len(self._parcel.content) * 2 * (len(self._workers) + 1)
+            return self._threads.submit(FoldRunner(data).run, job)
+        if self._pickled.key != key:
+            self._pickled = pickled_data(key, data)
+            size = len(self._pickled.content) * 2 * (len(self._workers) + 1)
             require_memory(size, "a copy of the data for each job", "Use fewer --jobs.")
-        return self._threads.submit(self._run, pickled, self._parcel, seconds)
+        return self._threads.submit(self._run, pickled, self._pickled, seconds)
 
     def close(self) -> None:
         for worker in self._workers:
@@ -69,12 +65,12 @@ class LocalPool:
         for _ in self._workers:
             self._idle.get().reap()
 
-    def _run(self, job: bytes, parcel: Parcel, seconds: float | None) -> Outcome:
+    def _run(self, job: bytes, data: PickledData, seconds: float | None) -> Outcome:
         try:
             worker = self._idle.get_nowait()
         except queue.Empty:
             return Outcome([], 0, "the experiment was stopped.")
         try:
-            return worker.run(job, parcel, seconds)
+            return worker.run(job, data, seconds)
         finally:
             self._idle.put(worker)

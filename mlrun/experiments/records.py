@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ class Truth(NamedTuple):
     weights: np.ndarray
 
 
-class Record(NamedTuple):
+class FoldRecord(NamedTuple):
     training_size: float
     training_seconds: float
     testing_seconds: float
@@ -36,12 +37,12 @@ class Record(NamedTuple):
     that a decision rule chose, if there is one, and the intervals, if `facts` says so."""
 
 
-def record_of(run: Run, compression: int) -> Record:
+def record_of(run: Run, compression: int) -> FoldRecord:
     held_out, facts = run.predictions, dict(run.facts)
     if held_out.predicted.shape != (len(held_out), *held_out.baselines.shape[1:]):
         raise MlrunError(f"its predictions have the wrong shape, {held_out.predicted.shape}.")
     size = facts.pop("size", None)
-    intervals = held_out.answers.intervals
+    intervals, (element, _) = held_out.answers.intervals, _interval_form(held_out.target)
     if intervals is not None:
         facts[_HAS_INTERVALS] = True
     arrays = (
@@ -49,11 +50,9 @@ def record_of(run: Run, compression: int) -> Record:
         np.asarray(held_out.predicted, "<f8").tobytes(),
         np.asarray(held_out.baselines, "<f8").tobytes(),
         b"" if held_out.answers.chosen is None else held_out.decisions.astype("<u4").tobytes(),
-        b""
-        if intervals is None
-        else intervals.astype(_interval_form(held_out.target)[0]).tobytes(),
+        b"" if intervals is None else intervals.astype(element).tobytes(),
     )
-    return Record(
+    return FoldRecord(
         float(run.training_size),
         run.training_seconds,
         run.testing_seconds,
@@ -64,43 +63,42 @@ def record_of(run: Run, compression: int) -> Record:
     )
 
 
-def pooled_predictions(records: Sequence[Record], truth: Truth) -> Predictions:
+def pooled_predictions(records: Sequence[FoldRecord], truth: Truth) -> Predictions:
     """The inverse of recording: the predictions, each record being one split."""
-    width = len(truth.target.labels) or 1
-    parts: tuple[list[bytes], ...] = [], [], []
-    choices, entries = [], 0
-    intervals: list[np.ndarray | None] = []
-    element, columns = _interval_form(truth.target)
-    for record in records:
-        rows_end, predicted_end = 4 * record.tested, (4 + 8 * width) * record.tested
-        most = predicted_end + 8 * width * max(record.tested, 1)
-        has_intervals = f'"{_HAS_INTERVALS}": true' in record.facts
-        tail = has_intervals * record.tested * columns * element.itemsize
-        raw = zlib.decompressobj().decompress(record.arrays, most + rows_end + tail + 1)
-        raw, last = raw[: len(raw) - tail], raw[len(raw) - tail :]
-        intervals.append(np.frombuffer(last, element).reshape(-1, columns) if tail else None)
-        baseline_end = predicted_end + 8 * width
-        if width > 1 and len(raw) == baseline_end + rows_end:
-            raw, chosen = raw[:baseline_end], np.frombuffer(raw[baseline_end:], "<u4")
-            if (chosen >= width).any():
-                raise ValueError("a fold's decision is not a class")
-            choices.append((slice(entries, entries + record.tested), chosen))
-        entries += record.tested
-        if len(raw) not in (baseline_end, most):
-            raise ValueError("a fold's predictions have the wrong length")
-        parts[0].append(raw[:rows_end])
-        parts[1].append(raw[rows_end:predicted_end])
-        parts[2].append(raw[predicted_end:])
-    rows = np.frombuffer(b"".join(parts[0]), "<u4").astype(np.intp)
-    shape = (-1, width) if len(truth.target.labels) else (-1,)
-    predicted, baselines = (np.frombuffer(b"".join(p), "<f8").reshape(shape) for p in parts[1:])
-    splits = np.repeat(np.arange(len(records)), [record.tested for record in records])
+    target, sizes = truth.target, [record.tested for record in records]
+    shape = (-1, len(target.labels)) if target.labels else (-1,)
+    sections = [*zip(*(_sections(record, target) for record in records), strict=True)]
+    rows = np.frombuffer(b"".join(sections[0]), "<u4").astype(np.intp)
+    predicted, baselines = (np.frombuffer(b"".join(s), "<f8").reshape(shape) for s in sections[1:3])
+    choices = [
+        (slice(*span), np.frombuffer(chosen, "<u4"))
+        for span, chosen in zip(pairwise(accumulate(sizes, initial=0)), sections[3], strict=True)
+        if chosen
+    ]
+    if any(chosen.max() >= len(target.labels) for _, chosen in choices):
+        raise ValueError("a fold's decision is not a class")
+    element, columns = _interval_form(target)
+    intervals = [np.frombuffer(s, element).reshape(-1, columns) if s else None for s in sections[4]]
+    answers = Answers(predicted).with_choices(choices).with_intervals(intervals)
+    splits = np.repeat(np.arange(len(records)), sizes)
     baseline_rows = splits if len(baselines) == len(records) else np.arange(len(rows))
     outcomes, weights = truth.outcomes[rows], truth.weights[rows]
-    answers = Answers(predicted).with_choices(choices).with_intervals(intervals)
-    return Predictions(
-        truth.target, rows, outcomes, weights, answers, splits, baselines, baseline_rows
-    )
+    return Predictions(target, rows, outcomes, weights, answers, splits, baselines, baseline_rows)
+
+
+def _sections(record: FoldRecord, target: Attribute) -> list[bytes]:
+    """The five parts of its `arrays`. Only their total length tells whether it has decisions, or
+    a baseline for each row."""
+    count, answer = record.tested, 8 * (len(target.labels) or 1)
+    element, columns = _interval_form(target)
+    intervals = count * columns * element.itemsize * (f'"{_HAS_INTERVALS}": true' in record.facts)
+    middles = [(answer, 0), (answer * count, 0), (answer, 4 * count)]
+    forms = [(4 * count, answer * count, *middle, intervals) for middle in middles]
+    raw = zlib.decompressobj().decompress(record.arrays, max(map(sum, forms)) + 1)
+    for sizes in forms:
+        if sum(sizes) == len(raw):
+            return [raw[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
+    raise ValueError("a fold's predictions have the wrong length")
 
 
 def _interval_form(target: Attribute) -> tuple[np.dtype, int]:

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from time import monotonic, sleep
 
-from mlrun.experiments.jobs import Job, Material, Outcome
+from mlrun.experiments.jobs import Job, JobData, Outcome
 from mlrun.experiments.layout import Cell, Layout, digest
 from mlrun.experiments.libraries import components_of
 from mlrun.experiments.options import Execution
@@ -33,7 +33,7 @@ class _Backlog:
 
     cell: Cell
     learner: Learner
-    material: Material
+    data: JobData
     folds: deque[tuple[int, int]]
     batch: int = 1
     """How many folds the next job gets; the pace of the last one decides."""
@@ -43,17 +43,17 @@ class _Backlog:
 
 def run_missing(
     layout: Layout,
-    materials: Sequence[Material],
+    job_data: Sequence[JobData],
     learners: Sequence[Learner],
     store: Store,
     execution: Execution,
 ) -> int:
     """Fill the store, and say how many folds were run for it."""
     backlogs: dict[str, _Backlog] = {}
-    for source, material in zip(layout.sources, materials, strict=True):
+    for source, data in zip(layout.sources, job_data, strict=True):
         for cell, learner in zip(layout.cells_of(source), learners, strict=True):
             if missing := store.missing(cell):
-                backlog = _Backlog(cell, learner, material, deque(missing))
+                backlog = _Backlog(cell, learner, data, deque(missing))
                 backlogs.setdefault(cell.series[0], backlog)
     if not backlogs:
         return 0
@@ -63,7 +63,7 @@ def run_missing(
     for backlog in backlogs.values():
         libraries |= backlog.cell.entrant.libraries
         if not execution.cluster:
-            _fill_caches(backlog.learner, backlog.material)
+            _fill_caches(backlog.learner, backlog.data)
     with interrupt_as_exception(), closing(_pool(execution, total, libraries)) as pool:
         threads = 1 if execution.cluster else max(1, available_jobs() // total)
         runner = _Runner(list(backlogs.values()), pool, store, execution.timeout, threads)
@@ -76,15 +76,15 @@ def run_missing(
     return ran
 
 
-def _fill_caches(learner: Learner, material: Material) -> None:
+def _fill_caches(learner: Learner, data: JobData) -> None:
     """Embed each item here, or every worker would embed them all. The folds report any fault."""
     for component in components_of(learner):
         steps = getattr(component, "filters", ())
         if end := max((at + 1 for at, step in enumerate(steps) if step.fills_cache), default=0):
             with suppress(MlrunError):
-                chain, _ = fit_filters(steps[:end], material.task, material.seed)
-                if material.test:
-                    chain.apply(material.test.features)
+                chain, _ = fit_filters(steps[:end], data.task, data.seed)
+                if data.test:
+                    chain.apply(data.test.features)
 
 
 def _pool(execution: Execution, folds: int, libraries: dict[str, str]) -> Pool:
@@ -92,7 +92,7 @@ def _pool(execution: Execution, folds: int, libraries: dict[str, str]) -> Pool:
         return LocalPool(min(available_jobs(), folds))
     from mlrun.experiments.cluster import ClusterPool
 
-    return ClusterPool(execution.cluster, libraries)
+    return ClusterPool(execution.cluster, libraries, execution.timeout)
 
 
 class _Runner:
@@ -139,7 +139,7 @@ class _Runner:
         job = Job(backlog.learner, folds, cell.in_one_pass, self._threads, compression)
         seconds = self._timeout and self._timeout - backlog.seconds
         key = digest([source.key, source.validation, source.seed])
-        self._running[self._pool.submit(job, key, backlog.material, seconds)] = backlog, job
+        self._running[self._pool.submit(job, key, backlog.data, seconds)] = backlog, job
 
     def _settle(self, backlog: _Backlog, job: Job, outcome: Outcome) -> list[bool]:
         self._store.add(backlog.cell, job.folds, outcome.records)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlrun.experiments.layout import Cell, Source
 from mlrun.experiments.measures import Measure
-from mlrun.experiments.records import Record, Truth
+from mlrun.experiments.records import FoldRecord, Truth
 from mlrun.experiments.store import Store
 from mlrun.validation.bootstrap import blend_632_plus
 from mlrun.validation.losses import ROW_LOSSES, Losses
@@ -82,7 +82,7 @@ def _mean_or_pooled(metric: Metric, tally: Tally) -> float:
     return metric.of(tally.scored) if np.isnan(figures).all() else float(np.nanmean(figures))
 
 
-def _of_the_fits(records: Sequence[Record]) -> dict[str, np.ndarray]:
+def _of_the_fits(records: Sequence[FoldRecord]) -> dict[str, np.ndarray]:
     rows = [
         (each.training_size, each.tested, each.training_seconds, each.testing_seconds, each.size)
         for each in records
@@ -90,7 +90,7 @@ def _of_the_fits(records: Sequence[Record]) -> dict[str, np.ndarray]:
     return dict(zip(OF_EVERY_FIT, np.array(rows, dtype=float).T, strict=True))
 
 
-def _first_warning(records: Sequence[Record]) -> str:
+def _first_warning(records: Sequence[FoldRecord]) -> str:
     for facts in map(json.loads, dict.fromkeys(record.facts for record in records)):
         if facts.get("converged") == "no":
             return "it did not converge."

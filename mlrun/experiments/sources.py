@@ -16,7 +16,6 @@ from mlrun.spec.options import option_name
 from mlrun.spec.placed import Placed, place_of
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.files import as_path
-from mlrun.support.memory import require_memory
 from mlrun.validation.evaluation import Setup
 
 
@@ -68,11 +67,7 @@ def source_of(setup: Setup, name: str | None, settings: dict[str, Any]) -> Sourc
     dataset, task, scheme = setup.problem.dataset, setup.problem.task, setup.scheme
     repeats = getattr(scheme, "repeats", 1)
     with located(dataset.origin):
-        require_memory(
-            24 * len(setup.tested.task) * (task.class_count + 2) * repeats,
-            "one learner's predictions for every row and class",
-            "Use fewer --repeats, or choose another --class.",
-        )
+        setup.require_memory_for_predictions()
         if scheme.name != "prequential":
             next(setup.splits())  # a split that cannot be made is no learner's failure
     tested = setup.tested.dataset

@@ -22,7 +22,7 @@ from mlrun.experiments.database import (
 )
 from mlrun.experiments.layout import Cell, Layout, Source, layout_from, layout_text, split_settings
 from mlrun.experiments.options import Analysis
-from mlrun.experiments.records import Record, Truth, pooled_predictions
+from mlrun.experiments.records import FoldRecord, Truth, pooled_predictions
 from mlrun.spec.component import configure, settings_of
 from mlrun.support.files import PathLike
 from mlrun.validation.predictions import Predictions
@@ -63,7 +63,7 @@ def open_store(path: PathLike | None, create: bool = True) -> Iterator["Store"]:
         yield Store(database, None if path is None else str(path))
 
 
-def _checksum(series: str, fold: int, record: Record) -> int:
+def _checksum(series: str, fold: int, record: FoldRecord) -> int:
     """SQLite checks nothing, and a damaged index can hand out another learner's fold."""
     *figures, facts, tested, arrays = record
     # SQLite keeps NaN as NULL.
@@ -134,7 +134,9 @@ class Store:
                 rows,
             )
 
-    def add(self, cell: Cell, folds: Sequence[tuple[int, int]], records: Sequence[Record]) -> None:
+    def add(
+        self, cell: Cell, folds: Sequence[tuple[int, int]], records: Sequence[FoldRecord]
+    ) -> None:
         for (repeat, fold), record in zip(folds, records, strict=False):
             key = cell.series[repeat]
             self._folds.append((fold, *record, _checksum(key, fold, record), key))
@@ -168,14 +170,14 @@ class Store:
             missing += [(repeat, fold) for fold in range(cell.folds) if (fold,) not in kept]
         return missing
 
-    def records(self, cell: Cell) -> list[Record]:
-        columns = ", ".join(Record._fields)
+    def records(self, cell: Cell) -> list[FoldRecord]:
+        columns = ", ".join(FoldRecord._fields)
         query = f"SELECT fold, checksum, {columns} {_FOLDS_OF_SERIES} ORDER BY fold"
         records = []
         with self.expecting_damage():
             for key in cell.series:
                 for fold, checksum, *fields in self._database.execute(query, (key,)):
-                    records.append(Record(*fields))
+                    records.append(FoldRecord(*fields))
                     if checksum != _checksum(key, fold, records[-1]):
                         raise ValueError("a fold does not match its checksum")
             if len(records) < cell.fit_count and not self._is_checked:
@@ -214,7 +216,7 @@ class Store:
                 raise ValueError("a row's class is not among the labels")
             return Truth(source.target, outcomes, weights)
 
-    def predictions(self, records: Sequence[Record], truth: Truth) -> Predictions:
+    def predictions(self, records: Sequence[FoldRecord], truth: Truth) -> Predictions:
         with self.expecting_damage():
             return pooled_predictions(records, truth)
 

@@ -15,7 +15,7 @@ import threading
 from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
-from mlrun.experiments.jobs import Bench, Outcome
+from mlrun.experiments.jobs import FoldRunner, Outcome
 from mlrun.support.errors import MlrunError
 from mlrun.support.threads import BLAS_THREAD_VARIABLES
 
@@ -29,8 +29,8 @@ _IDLE_SECONDS = 10
 """After these, the process ends rather than keep old data and code on a cluster."""
 
 
-class Parcel(NamedTuple):
-    """A pickled `Material`, which a process that already holds it is not sent again."""
+class PickledData(NamedTuple):
+    """A pickled `JobData`, which a process that already holds it is not sent again."""
 
     key: str
     content: bytes
@@ -45,13 +45,13 @@ class Worker:
         self._closed = False
         self._lock = threading.Lock()
 
-    def run(self, job: bytes, parcel: Parcel, seconds: float | None) -> Outcome:
+    def run(self, job: bytes, data: PickledData, seconds: float | None) -> Outcome:
         if self._process and self._process.poll() is not None:
             self.reap()
         # The first death may have had nothing to do with this job.
-        outcome = self._attempt(job, parcel, seconds)
+        outcome = self._attempt(job, data, seconds)
         if isinstance(outcome, int):
-            outcome = self._attempt(job, parcel, seconds)
+            outcome = self._attempt(job, data, seconds)
         return Outcome([], 0, _death(outcome)) if isinstance(outcome, int) else outcome
 
     def close(self) -> None:
@@ -69,7 +69,7 @@ class Worker:
             _kill(process)
         return process.returncode
 
-    def _attempt(self, job: bytes, parcel: Parcel, seconds: float | None) -> Outcome | int:
+    def _attempt(self, job: bytes, data: PickledData, seconds: float | None) -> Outcome | int:
         """The outcome, or the exit status of a process that died."""
         with self._lock:
             if self._closed:
@@ -84,8 +84,8 @@ class Worker:
         timer = threading.Timer(seconds or 0, expire)
         threading.Thread(target=_kill_if_frozen, args=(process, answered), daemon=True).start()
         try:
-            _send(process.stdin, (job, None if parcel.key == self._holding else parcel.content))
-            self._holding = parcel.key
+            _send(process.stdin, (job, None if data.key == self._holding else data.content))
+            self._holding = data.key
             refusal = pickle.load(process.stdout)  # starting up is not the learner's time
             if refusal:
                 self._holding = ""
@@ -180,17 +180,17 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     with suppress(OSError, queue.Empty):
         while True:
-            pickled_job, material = inbox.get(timeout=_IDLE_SECONDS)
+            pickled_job, data = inbox.get(timeout=_IDLE_SECONDS)
             try:
-                if material is not None:
-                    bench = Bench(pickle.loads(material))
+                if data is not None:
+                    runner = FoldRunner(pickle.loads(data))
                 job = pickle.loads(pickled_job)
             except Exception as error:
                 _send(replies, f"a worker cannot load it: {error}")
                 continue
-            del material
+            del data
             _send(replies, "")
-            _send(replies, bench.run(job))
+            _send(replies, runner.run(job))
     os._exit(0)
 
 

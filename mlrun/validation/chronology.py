@@ -5,7 +5,7 @@ import numpy as np
 from mlrun.data.problem import Problem
 from mlrun.data.task import Task
 from mlrun.support.text import counted
-from mlrun.validation.schemes import Scheme
+from mlrun.validation.scheme import Scheme
 
 
 def latest_time(train: Task) -> float | None:

@@ -15,7 +15,7 @@ from mlrun.validation.metrics import find_metric
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import Split
 
-_USUAL_WAYS = 5
+USUAL_WAYS = 5
 
 
 def episode_splits(
@@ -26,7 +26,7 @@ def episode_splits(
     usable = np.where(task.weights > 0, task.classes, -1)
     members = [np.flatnonzero(usable == code) for code in range(task.class_count)]
     members = [rows for rows in members if len(rows) > shots]
-    ways = ways or max(2, min(_USUAL_WAYS, len(members)))
+    ways = ways or max(2, min(USUAL_WAYS, len(members)))
     if len(members) < ways:
         raise MlrunError(
             f"{ways}-way, {shots}-shot episodes need {ways} classes with more than "

@@ -21,7 +21,7 @@ from mlrun.validation.nesting import behind_shorthands
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.preparation import prepared_once
 from mlrun.validation.resampling import Run, Split, resample
-from mlrun.validation.schemes import Scheme
+from mlrun.validation.scheme import Scheme
 from mlrun.validation.tally import Tally
 
 
@@ -89,14 +89,18 @@ class Setup(Record):
             return self.scheme.splits(self.problem.task, self.seed)
         return self.scheme.splits_with(self.problem.task, self.test.task, self.seed)
 
-    def evaluate(self, learner: Learner) -> "Evaluation":
-        task = self.problem.task
+    def require_memory_for_predictions(self) -> None:
+        task = self.tested.task
         require_memory(
-            8 * len(self.tested.task) * (task.class_count + 3) * self.scheme.copies_held(),
+            8 * self.scheme.predictions_held(task) * (task.class_count + 3),
             "keeping every prediction"
             + f" for {task.class_count:,} classes" * (task.class_count > 1),
             f"Repeat less, or choose another --class if you do not mean '{task.target.name}'.",
         )
+
+    def evaluate(self, learner: Learner) -> "Evaluation":
+        self.require_memory_for_predictions()
+        task = self.problem.task
         if self.test is None:
             runs = self.scheme.run(learner, task, self.seed)
         else:

@@ -2,22 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import ClassVar, Literal
+from typing import Literal
 
 from mlrun.data.task import Task
-from mlrun.spec.component import Component
 from mlrun.spec.options import REQUIRED, option, options_of
 from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
-from mlrun.support.record import Record
 from mlrun.support.text import counted
 from mlrun.validation.bootstrap import blend_632_plus
-from mlrun.validation.episodes import accuracy_interval, episode_splits
+from mlrun.validation.episodes import USUAL_WAYS, accuracy_interval, episode_splits
 from mlrun.validation.forward import Timeline
 from mlrun.validation.learner import Learner
 from mlrun.validation.passes import leave_one_out, prequential
 from mlrun.validation.predictions import Predictions
-from mlrun.validation.resampling import Run, Split, resample
+from mlrun.validation.resampling import Run, Split
+from mlrun.validation.scheme import Scheme
 from mlrun.validation.splits import (
     bootstrap_splits,
     fold_splits,
@@ -26,7 +25,7 @@ from mlrun.validation.splits import (
     whole_split,
 )
 
-schemes: Registry["Scheme"] = Registry(
+schemes: Registry[Scheme] = Registry(
     "scheme",
     "mlrun.validation.schemes",
     synonyms={"leave-one-out": "loo", "cross-validation": "cv", "split": "holdout"},
@@ -53,61 +52,6 @@ def _repeats_option() -> int:
 
 def _repeated(repeats: int) -> str:
     return f", repeated {repeats} times" if repeats > 1 else ""
-
-
-class Scheme(Component, Record):
-    """Yields splits. `run` differs from looping over them only where one pass can do the same."""
-
-    registry = schemes
-    trains_on_everything: ClassVar[bool] = False
-    has_own_figures: ClassVar[bool] = False
-
-    def may_group_copies(self) -> bool:
-        """Whether keeping the copies of a row together leaves the scheme what was asked for."""
-        return True
-
-    def goes_forward(self) -> bool:
-        """Whether it tests only on rows that are later than those it trains on."""
-        return False
-
-    def shuffles(self) -> bool:
-        """Whether chance decides which rows train and which test."""
-        return not (self.trains_on_everything or self.goes_forward())
-
-    def for_task(self, task: Task) -> "Scheme":
-        """With the options filled in whose defaults depend on the data."""
-        return self
-
-    def splits(self, task: Task, seed: int) -> Iterator[Split]:
-        raise MlrunError(f"{self.name} validation cannot be used here.", "Use --validation cv.")
-
-    def splits_with(self, task: Task, test: Task, seed: int) -> Iterator[Split]:
-        """In place of `splits`, where there is a test file."""
-        yield whole_split(task, seed, test)
-
-    def split_count(self, task: Task) -> int:
-        return 1
-
-    def copies_held(self) -> float:
-        """At its peak, how many predictions the validation holds for each row."""
-        return 2 * getattr(self, "repeats", 1)
-
-    def title(self, task_kind: str) -> str:
-        """The heading of the summary, which is Weka's where Weka has the scheme."""
-        raise NotImplementedError
-
-    def description(self) -> str:
-        """What the report gives as the test mode."""
-        raise NotImplementedError
-
-    def run(self, learner: Learner, task: Task, seed: int) -> Iterator[Run]:
-        return resample(learner, self.splits(task, seed), self.trains_on_everything)
-
-    def estimate(
-        self, held_out: Predictions, learner: Learner, task: Task, seed: int
-    ) -> tuple[Predictions, dict[str, float]]:
-        """The predictions that the report scores, and figures that only this scheme has."""
-        return held_out, {}
 
 
 @schemes.register("cv")
@@ -142,6 +86,8 @@ class CrossValidation(Scheme):
 class Forward(Scheme):
     """Train on the past and test on the next stretch of time, several times over."""
 
+    heading = "Forward validation"
+
     folds: int | None = option(
         None, f"How many folds: by default 10 for cv, {_FORWARD_FOLDS} for forward.", at_least=2
     )
@@ -163,9 +109,6 @@ class Forward(Scheme):
     def split_count(self, task: Task) -> int:
         return self.folds or min(_FORWARD_FOLDS, max(Timeline(task).timestamp_count - 1, 1))
 
-    def title(self, task_kind: str) -> str:
-        return "Forward validation"
-
     def description(self) -> str:
         gap = f", after a gap of {counted(self.gap, 'timestamp')}" if self.gap else ""
         return f"{self.folds}-fold forward validation: train on the past, test on what follows{gap}"
@@ -174,6 +117,8 @@ class Forward(Scheme):
 @schemes.register("holdout")
 class Holdout(Scheme):
     """Train on a percentage of the rows and test on the rest."""
+
+    heading = "Error on test split"
 
     train_percent: float = option(
         66, "How much of the data holdout trains on.", at_least=1, below=100
@@ -211,9 +156,6 @@ class Holdout(Scheme):
     def split_count(self, task: Task) -> int:
         return self.repeats
 
-    def title(self, task_kind: str) -> str:
-        return "Error on test split"
-
     def description(self) -> str:
         return (
             f"split {self.train_percent:g}% train, remainder test, {self.order} order"
@@ -231,8 +173,8 @@ class LeaveOneOut(Scheme):
     def split_count(self, task: Task) -> int:
         return unit_count(task)
 
-    def copies_held(self) -> float:
-        return _COPIES_IN_ONE_PASS
+    def predictions_held(self, test: Task) -> float:
+        return _COPIES_IN_ONE_PASS * len(test)
 
     def title(self, task_kind: str) -> str:
         return CrossValidation().title(task_kind)
@@ -249,7 +191,8 @@ class LeaveOneOut(Scheme):
 class Bootstrap(Scheme):
     """Train on rows drawn with replacement, test on the others, and report the .632+ estimate."""
 
-    has_own_figures: ClassVar[bool] = True
+    heading = "Bootstrap .632+ estimate"
+    has_own_figures = True
 
     samples: int = option(50, "How many samples bootstrap draws.", at_least=1, at_most=MOST_REPEATS)
 
@@ -259,11 +202,8 @@ class Bootstrap(Scheme):
     def split_count(self, task: Task) -> int:
         return self.samples
 
-    def copies_held(self) -> float:
-        return 4 * 0.368 * self.samples  # blending copies the predictions of the undrawn rows
-
-    def title(self, task_kind: str) -> str:
-        return "Bootstrap .632+ estimate"
+    def predictions_held(self, test: Task) -> float:
+        return 4 * 0.368 * len(test) * self.samples  # blending copies those of the undrawn rows
 
     def description(self) -> str:
         return f"bootstrap .632+ from {self.samples} samples"
@@ -279,13 +219,11 @@ class Bootstrap(Scheme):
 class Training(Scheme):
     """Test on the training rows themselves, which is optimistic."""
 
-    trains_on_everything: ClassVar[bool] = True
+    heading = "Error on training data"
+    trains_on_everything = True
 
     def splits(self, task: Task, seed: int) -> Iterator[Split]:
         yield whole_split(task, seed)
-
-    def title(self, task_kind: str) -> str:
-        return "Error on training data"
 
     def description(self) -> str:
         return "evaluate on training data (optimistic: the model has seen these rows)"
@@ -295,13 +233,11 @@ class Training(Scheme):
 class SuppliedTest(Scheme):
     """Train on all rows and test on another file, matched by column name and label."""
 
-    trains_on_everything: ClassVar[bool] = True
+    heading = "Error on test data"
+    trains_on_everything = True
 
     test: str = option(REQUIRED, _TEST_HELP)
     test_options: str | None = option(None, _TEST_OPTIONS_HELP)
-
-    def title(self, task_kind: str) -> str:
-        return "Error on test data"
 
     def description(self) -> str:
         return f"user supplied test set: {self.test}"
@@ -311,7 +247,8 @@ class SuppliedTest(Scheme):
 class Episodes(Scheme):
     """Learn N classes from K rows each, many times over."""
 
-    has_own_figures: ClassVar[bool] = True
+    heading = "Few-shot episodes"
+    has_own_figures = True
 
     ways: int | None = option(None, "Classes in an episode; by default up to 5.", at_least=2)
     shots: int = option(5, "Training rows for each class of an episode.", at_least=1)
@@ -332,8 +269,8 @@ class Episodes(Scheme):
     def split_count(self, task: Task) -> int:
         return self.episodes
 
-    def title(self, task_kind: str) -> str:
-        return "Few-shot episodes"
+    def predictions_held(self, test: Task) -> float:
+        return 2 * self.episodes * min((self.ways or USUAL_WAYS) * self.queries, len(test))
 
     def description(self) -> str:
         novel = f", of the classes in {self.test}" if self.test else ""
@@ -349,6 +286,8 @@ class Episodes(Scheme):
 class Prequential(Scheme):
     """Test on each row and then learn it, in file order; for learners that can be updated."""
 
+    heading = "Prequential evaluation"
+
     windows: int = option(10, "How many stretches of a prequential run to score.", at_least=1)
 
     def may_group_copies(self) -> bool:
@@ -357,11 +296,8 @@ class Prequential(Scheme):
     def shuffles(self) -> bool:
         return False
 
-    def copies_held(self) -> float:
-        return _COPIES_IN_ONE_PASS
-
-    def title(self, task_kind: str) -> str:
-        return "Prequential evaluation"
+    def predictions_held(self, test: Task) -> float:
+        return _COPIES_IN_ONE_PASS * len(test)
 
     def description(self) -> str:
         return "prequential: test on each row, then learn it, in file order"

@@ -11,6 +11,7 @@ from mlrun.data.retyping import distinct
 from mlrun.data.task import Task
 from mlrun.support.errors import MlrunError
 from mlrun.support.java_random import JavaRandom
+from mlrun.support.memory import require_memory_per_job
 from mlrun.support.text import counted
 from mlrun.validation.forward import Timeline
 from mlrun.validation.learner import Learner
@@ -42,6 +43,8 @@ def fold_splits(task: Task, folds: int, seed: int) -> Iterator[Split]:
 def inner_splits(train: Task, folds: int, seed: int) -> list[Split]:
     """Folds within a training set, for a learner that validates others: as many as it can fill.
     They go forward where there are times, and otherwise keep groups whole."""
+    size = 8 * min(folds, len(train)) * len(train)
+    require_memory_per_job(size, f"listing {folds:,} inner folds", "Use fewer inner folds.")
     if splits_forward(train):
         timeline = Timeline(train)
         splits = timeline.folds(min(folds, timeline.timestamp_count - 1), seed)

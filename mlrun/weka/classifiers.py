@@ -20,7 +20,8 @@ from mlrun.validation.evaluation import Setup
 from mlrun.validation.learner import learners
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import score_model
-from mlrun.validation.schemes import CrossValidation, Holdout, Scheme, SuppliedTest, Training
+from mlrun.validation.scheme import Scheme
+from mlrun.validation.schemes import CrossValidation, Holdout, SuppliedTest, Training
 from mlrun.validation.weka_costs import cost_file_text, costs_by_position
 from mlrun.weka.evaluation_text import evaluation_text
 from mlrun.weka.inputs import problem_of, remarks, test_problem

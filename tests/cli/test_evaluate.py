@@ -133,6 +133,7 @@ def test_degenerate_data_gets_its_own_error(cli, rows, words, message):
     ("words", "message"),
     [
         ("--validation bootstrap --samples 10000", "keeping every prediction for 1,501 classes"),
+        ("--validation episodes --episodes 100000", "keeping every prediction for 1,501 classes"),
         ("--validation training --filter upsample", "upsampling to 4,503,000 rows needs"),
     ],
 )

@@ -93,13 +93,26 @@ def test_a_frozen_worker_or_scheduler_does_not_hang_the_run(running_cluster, tmp
         run_and_freeze(tmp_path / "second", scheduler)
 
 
+def test_a_run_whose_workers_are_all_frozen_ends_at_its_timeout(running_cluster, monkeypatch):
+    address, _, workers = running_cluster
+    monkeypatch.setattr(cluster, "SECONDS_TO_ANSWER", 2)
+    for worker in workers:
+        worker.send_signal(signal.SIGSTOP)
+    try:
+        with pytest.raises(MlrunError, match=r"no worker that answers for 2\.5 seconds"):
+            mlrun.compare("iris.arff", "zeror", cluster=address, timeout=2.5)
+    finally:
+        for worker in workers:
+            worker.kill()
+
+
 @pytest.mark.parametrize(
     ("version", "libraries", "name"),
     [("99", {}, "mlrun"), (mlrun.__version__, {"numpy": "99"}, "numpy")],
 )
 def test_a_worker_that_joins_with_another_version_runs_nothing(version, libraries, name):
     with pytest.raises(MlrunError, match=f"a worker has another version of {name}"):
-        cluster.run_on_worker(version, libraries, b"", "", b"", None)
+        cluster.run_on_worker({"mlrun": version, **libraries}, b"", "", b"", None)
 
 
 @pytest.mark.parametrize("is_frozen", [False, True])

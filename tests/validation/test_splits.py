@@ -80,3 +80,10 @@ def test_each_seed_gives_other_folds_for_groups_of_different_sizes():
         for seed in range(10)
     }
     assert len(partitions) == 10
+
+
+def test_inner_folds_that_cannot_fit_in_memory_are_refused(monkeypatch):
+    monkeypatch.setattr("mlrun.support.memory.memory_limit", lambda: 1e8)
+    task = numeric_task(range(5000), [0, 1] * 2500, "ab")
+    with pytest.raises(MlrunError, match=r"listing 4,000 inner folds needs 0\.2 GB"):
+        inner_splits(task, 4000, 1)
