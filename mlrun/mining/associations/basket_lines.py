@@ -84,7 +84,7 @@ def _sniff(
     if options.skip_lines is None:
         skipped += _title_length(head, separator, bool(options.header), notes)
     quoting = replace(options, quote="none") if is_quoted else options
-    dialect = find_dialect(lines_from(text, skipped + 1), separator, quoting, remarks)
+    dialect = find_dialect(lambda: lines_from(text, skipped + 1), separator, quoting, remarks)
     plan = Plan(dialect=dialect, skip_lines=skipped, missing=options.missing)
     plan = replace(
         plan, leave_out=_footer(text, skipped + 1, separator, options.skip_footer, notes)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 
 from mlrun.data.columns import folded
@@ -46,7 +46,9 @@ def sniff_dialect(text: Text, stated: Stated, remarks: Remarks) -> tuple[Dialect
         if separator != ",":
             name = SEPARATOR_NAMES[separator]
             remarks.notes.append(f"Cells are separated by a {name}; --separator says otherwise.")
-    return find_dialect(lines_from(text, first_line), separator, options, remarks), first_line
+    return find_dialect(
+        lambda: lines_from(text, first_line), separator, options, remarks
+    ), first_line
 
 
 def stated_separator(line: bytes) -> str | None:
@@ -56,22 +58,37 @@ def stated_separator(line: bytes) -> str | None:
 
 
 def find_dialect(
-    pieces: Iterable[bytes], separator: str, options: ReadOptions, remarks: Remarks
+    pieces: Callable[[], Iterable[bytes]], separator: str, options: ReadOptions, remarks: Remarks
 ) -> Dialect:
     """Cells are in double quotes, unless only single ones enclose cells, or unless tabs separate
     them and a quote closes in the middle of one. The `pieces` are the whole text."""
-    signs = _quote_signs(pieces, separator)
+    present = {mark for piece in pieces() for mark in "\"'\\" if mark.encode() in piece}
+
+    def has(mark: str, rest: str) -> bool:
+        pattern = (re.escape(mark) + rest).encode()
+        return mark in present and any(re.search(pattern, piece) for piece in pieces())
+
+    edge = re.escape(separator[0])
+    opens, closes = f"(?<![^{edge}\n ].)", f"(?![^{edge}\n])"
+    escapes_double = has("\\", '"' if separator == " " else f'"(?:[^"{edge}\n]|"{closes})')
     quote = QUOTES[options.quote or "double"]
     if options.quote is None:
-        if "in single quotes" in signs and signs.isdisjoint({"opens double", "stray single"}):
+        stray = rf"(?<![^{edge}\n]')(?!(?:[^'\\\n]|\\.|'')*+'{closes})"
+        closes_early = '(?<![^\t\n]")(?:[^"\t\n]|"")*+"[^\t\n]'
+        if not has('"', opens) and has("'", f"{opens}[^'\n]*+'{closes}") and not has("'", stray):
             quote = "'"
-        elif separator == "\t" and "closes early" in signs and 'escaped "' not in signs:
+        elif separator == "\t" and not escapes_double and has('"', closes_early):
             quote = ""
         if quote in _QUOTE_NOTES:
             remarks.notes.append(f"{_QUOTE_NOTES[quote]}; --quote says otherwise.")
-    escapes = f"escaped {quote}" in signs and (quote == "'" or "doubled" not in signs)
-    escapes = escapes if options.escape is None else options.escape == "backslash"
-    return Dialect(separator, quote, escapes and bool(quote), options.quote is not None)
+    if options.escape or not quote:
+        escapes = bool(quote) and options.escape == "backslash"
+    elif quote == "'":
+        escapes = has("\\", "['\"%]")
+    else:
+        doubled = rf'"(?<=[^\\{edge}\n]"")(?<!\\""")'
+        escapes = escapes_double and not has('"', doubled)
+    return Dialect(separator, quote, escapes, options.quote is not None)
 
 
 def quotes_every_label(text: Text, header_line: int, dialect: Dialect) -> bool:
@@ -79,10 +96,12 @@ def quotes_every_label(text: Text, header_line: int, dialect: Dialect) -> bool:
     names = b'"[^"]*+"(?:%b"[^"]*+")++\n' % re.escape(dialect.separator.encode())
     if not re.fullmatch(names, head_lines(text, header_line)[0]):
         return False
-    return all(
-        any(mark in piece for piece in lines_from(text, header_line + 1)) == is_wanted
-        for mark, is_wanted in ((b'"', True), (b'"NA"', False))
-    )
+    has_quotes = False
+    for piece in lines_from(text, header_line + 1):
+        if b"N" in piece and b'"NA"' in piece:  # one byte is much quicker to look for
+            return False
+        has_quotes = has_quotes or b'"' in piece
+    return has_quotes
 
 
 def _refuse_other_formats(head: str) -> None:
@@ -91,32 +110,6 @@ def _refuse_other_formats(head: str) -> None:
     for start, (kind, advice) in _OTHER_FORMATS.items():
         if re.match(start, head):
             raise MlrunError(f"this is {kind}, which mlrun does not read.", advice)
-
-
-def _quote_signs(pieces: Iterable[bytes], separator: str) -> set[str]:
-    edge = re.escape(separator[0])
-    opening, closing = f"(?<![^{edge}\n ].)", f"(?![^{edge}\n])"
-    # Each sign has the bytes without which it cannot be there, since those are quick to look for.
-    patterns = {
-        "opens double": (b'"', f'"{opening}'),
-        "closes early": (
-            b'"' if separator == "\t" else None,
-            '"(?<![^\t\n]")(?:[^"\t\n]|"")*+"[^\t\n]',
-        ),
-        'escaped "': (b"\\", rf'\\"(?:[^"{edge}\n]|"{closing})' if separator != " " else r'\\"'),
-        "doubled": (b'"', rf'""(?<=[^\\{edge}\n]"")(?<!\\""")'),
-        "in single quotes": (b"'", f"'{opening}[^'\n]*+'{closing}"),
-        "stray single": (b"'", rf"'(?<![^{edge}\n]')(?!(?:[^'\\\n]|\\.|'')*+'{closing})"),
-        "escaped '": (b"\\", r"""\\['"%]"""),
-    }
-    signs = set()
-    for piece in pieces:
-        present = {each for each in (b'"', b"'", b"\\") if each in piece}
-        for sign, (needed, pattern) in patterns.items():
-            is_moot = sign in signs or ("single" in sign and "opens double" in signs)
-            if needed in present and not is_moot and re.search(pattern.encode(), piece):
-                signs.add(sign)
-    return signs
 
 
 def _most_even(head: bytes, stated: Stated) -> str:
@@ -132,7 +125,7 @@ def _most_even(head: bytes, stated: Stated) -> str:
         return ","
 
     def widths_by(separator: str) -> list[int]:
-        dialect = find_dialect([head], separator, stated.options, Remarks())
+        dialect = find_dialect(lambda: [head], separator, stated.options, Remarks())
         rows = filter(None, cell_reader(tidied(head, dialect).decode(), dialect))
         sample = islice(rows, _SAMPLED_ROWS)
         return [len(cells) for cells in sample if not cells[0].startswith("#") or cells[1:]]

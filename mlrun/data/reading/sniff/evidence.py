@@ -12,7 +12,7 @@ import numpy as np
 from mlrun.data.reading.plan import Column, Doubt
 from mlrun.data.reading.sources.batch import RawColumn, Stored
 from mlrun.data.reading.sources.cells import Cells
-from mlrun.data.reading.values.missing import rows_marked
+from mlrun.data.reading.values.missing import known_counts, rows_marked
 from mlrun.data.texts import shown
 
 
@@ -36,25 +36,17 @@ class Evidence:
         if isinstance(raw, Stored):
             self.signs[raw.unit] = len(lines)
             return
-        if len(gaps := rows_marked(raw, self._marks)[0]):
-            known = np.delete(np.arange(len(raw)), gaps)
-            raw, lines = raw.take(known), lines[known]
-        found = [
-            (sign, count, first)
-            for shape, count, first in zip(raw.shapes, raw.counts, raw.firsts, strict=True)
-            for sign in self.signs_of_shape(shape)
-        ]
-        self._count(found, raw, lines)
-        masks = self.signs_of_cells(raw).items() if len(raw) else ()
-        self._count([(sign, shows.sum(), shows.argmax()) for sign, shows in masks], raw, lines)
-
-    def _count(
-        self, found: Iterable[tuple[Any, Any, Any]], cells: Cells, lines: np.ndarray
-    ) -> None:
-        for sign, count, first in found:
-            if count:
+        counts = known_counts(raw, self._marks)
+        for shape, count, first in zip(raw.shapes, counts, raw.firsts, strict=True):
+            for sign in self.signs_of_shape(shape) if count else ():
                 self.signs[sign] += count
-                self._examples.setdefault(sign, (cells, lines, first))
+                if sign not in self._examples:
+                    self._examples[sign] = raw, lines, first
+        for sign, shows in self.signs_of_cells(raw).items():
+            shows[rows_marked(raw, self._marks)[0]] = False
+            if shows.any():
+                self.signs[sign] += int(np.count_nonzero(shows))
+                self._examples.setdefault(sign, (raw, lines, int(shows.argmax())))
 
     @property
     def way(self) -> Any:

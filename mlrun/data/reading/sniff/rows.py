@@ -17,6 +17,7 @@ from mlrun.support.text import counted, listed
 
 _FEWEST_PARTS = 3
 _LAST_ROWS = 5
+_FIRST_GAPS = 200
 _NAMED_ONLY = "is named as a total or a statistic, but its figures do not bear that out"
 
 
@@ -57,7 +58,9 @@ class RowJudge:
     def _find_unlabelled_subtotals(self) -> None:
         sums = self._survey.sums
         for unlabelled in self._survey.unlabelled.values():
-            if len(lines := [line for line in unlabelled if line not in self._ragged]) > 1:
+            lines = [line for line in unlabelled if line not in self._ragged]
+            # Most such rows just lack a label, which the first of them show.
+            if lines[1:] and sums.subtotals(lines[:_FIRST_GAPS], self._survey.named).any():
                 parts = sums.subtotals(lines, self._survey.named)
                 # In a single column, two sums may fit by chance.
                 are_many = (parts >= _FEWEST_PARTS).sum() > 1 + (sums.width < 2)

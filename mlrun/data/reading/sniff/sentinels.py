@@ -35,15 +35,13 @@ def with_sentinels(column: Column, raw: RawColumn, plan: Plan) -> Column:
     else:
         return column
     ends = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
-    others = (
-        values[~np.isin(values, _VALUES) & ~np.isnan(values)]
-        if _VALUE_SET.intersection(ends)
-        else values[:0]
-    )
-    if not len(others) or _are_prices(others):
+    if _VALUE_SET.isdisjoint(ends):
         return column
-    far = sentinels_beyond(others.min(), others.max())
-    marks = (mark for mark in far if np.count_nonzero(values == float(mark)) > 1)
+    others = values[~np.isin(values, _VALUES) & ~np.isnan(values)]
+    far = sentinels_beyond(others.min(), others.max()) if len(others) else ()
+    marks = [mark for mark in far if np.count_nonzero(values == float(mark)) > 1]
+    if not marks or _are_prices(others):
+        return column
     return replace(column, missing=tuple(dict.fromkeys([*column.missing, *marks])))
 
 

@@ -25,8 +25,9 @@ TOTAL = (
     r"(?:grand |sub[- ]?)?total[se]?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt"
     r"|totaal|合計|итого"
 )
-_may_name_a_total = re.compile(rf"(?i)(?:.{{,99}} )?(?:{TOTAL}|ergebnis)\b.*|all|overall").fullmatch
+_NAME = re.compile(rf"(?i)(?:.* )?(?:{TOTAL}|ergebnis)\b.*|all|overall")
 """Broad, since the name alone never leaves a row out."""
+_LONGEST_NAME = 100
 
 
 class Survey:
@@ -107,3 +108,7 @@ class Survey:
         for at, title in titles.items():
             rows = rows[np.array(columns[at].texts(rows), object) == title] if len(rows) else rows
         return rows.tolist()
+
+
+def _may_name_a_total(text: str) -> object:
+    return len(text) < _LONGEST_NAME and _NAME.fullmatch(text)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from mlrun.data.reading.values.durations import TWO_PARTS, duration_unit
 from mlrun.data.reading.values.missing import (
     MISSING_AMONG_LABELS,
     known_cells,
+    known_counts,
     marks_of,
     rows_marked,
 )
@@ -49,16 +51,21 @@ _MISSING_BESIDE_YES_AND_NO = frozenset({"null", "Null", "n.a.", "N.A.", "."})
 
 
 def type_of(column: Column, cells: Cells, plan: Plan, remarks: Remarks) -> AttributeType:
-    name, known = column.name, known_cells(cells, marks_of(column, plan))
+    name, marks = column.name, marks_of(column, plan)
+    shapes = list(compress(cells.shapes, known_counts(cells, marks)))
     if cells.categories is not None:
         return "nominal"
-    if not len(known):
-        has_labels = len(known_cells(cells, frozenset(plan.missing) or MISSING_AMONG_LABELS))
+    if not shapes:
+        has_labels = any(known_counts(cells, frozenset(plan.missing) or MISSING_AMONG_LABELS))
         return "nominal" if has_labels else "numeric"
-    if all(map(str.isdigit, known.shapes)) and any(map(is_code, known.shapes)):
+    if all(map(str.isdigit, shapes)) and any(map(is_code, shapes)):
         note = "Read as labels, since numbers would not keep all their digits: COLUMNS"
         remarks.note_column(f"{note}; --numeric-columns reads them as numbers.", name)
         return "nominal"
+    if all(map(is_number, shapes)):
+        are_age_groups = all(re.search(r"\d-$", shape) for shape in shapes)  # such as 65-
+        return "nominal" if are_age_groups else "numeric"
+    known = known_cells(cells, marks)
     if _may_mostly_be(known, lambda shape: parse_number(shape) or is_quantity(shape)):
         if _holds_numbers(known):
             return "numeric"
@@ -78,7 +85,7 @@ def with_label_marks(column: Column, cells: Cells, is_na_bare: bool, remarks: Re
     no, null is not."""
     if not (met := rows_marked(cells, _MISSING_BESIDE_YES_AND_NO | {"NA"})[1]):
         return column
-    others = set(known_cells(cells, MISSING_AMONG_LABELS).shapes)
+    others = set(compress(cells.shapes, known_counts(cells, MISSING_AMONG_LABELS)))
     if set(map(str.casefold, others - _MISSING_BESIDE_YES_AND_NO)) in _ANSWERS:
         return replace(column, missing=tuple(sorted(met - {"NA"})))
     are_codes = all(text.isupper() and 2 <= len(text) <= _LONGEST_ABBREVIATION for text in others)
@@ -103,8 +110,6 @@ def holds_dates(cells: Cells, pattern: str | None) -> bool:
 def _holds_numbers(cells: Cells) -> bool:
     if not any(map(is_number, cells.shapes)):
         return _has_one_suffix(cells)
-    if all(shape[-1] == "-" and shape[-2:-1].isdigit() for shape in cells.shapes):
-        return False  # age groups, such as 65-
     fits = [is_number(shape) or is_infinity(shape) for shape in cells.shapes]
     return all(fits) or _are_others_slips(cells, cells.per_row(fits))
 

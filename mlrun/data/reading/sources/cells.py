@@ -84,7 +84,12 @@ class Cells:
         """Each cell's code, the different cells in order of first appearance, and their counts."""
         # Python 3.11's cached_property would let only one column be worked on at a time.
         if "distinct" not in self.cache:
-            codes, firsts, counts = _numbered(self.codes, self.digits, len(self))
+            has_digits = any("1" in shape for shape in self.shapes)
+            codes, firsts, counts = (
+                _numbered(self.codes, self.digits, len(self))
+                if has_digits
+                else (self.codes, np.array(self.firsts, int), np.array(self.counts))
+            )
             self.cache["distinct"] = codes, self.take(firsts), counts
         return self.cache["distinct"]
 

@@ -76,7 +76,7 @@ def label_values(cells: Cells, marks: frozenset[str], merges: bool, unguards: bo
     """The labels in their declared order, or else as they first appear. With `merges`, those that
     are one word become one label. With `unguards`, '=1+1 loses its apostrophe."""
     codes, distinct, counts = cells.distinct
-    if cells.categories is None and _are_labels_as_they_stand(cells, marks):
+    if cells.categories is None and _are_labels_as_they_stand(cells, marks, merges):
         return Labels(lambda: tuple(distinct.texts()), codes, set(), Spellings({}, []))
     declared = list(map(plain_spelling, cells.categories or ()))
     texts = list(map(unguarded, distinct.texts())) if unguards else distinct.texts()
@@ -90,11 +90,12 @@ def label_values(cells: Cells, marks: frozenset[str], merges: bool, unguards: bo
     return Labels(lambda: labels, lookup.take(codes), met, spellings)
 
 
-def _are_labels_as_they_stand(cells: Cells, marks: frozenset[str]) -> bool:
+def _are_labels_as_they_stand(cells: Cells, marks: frozenset[str], merges: bool) -> bool:
     """The shapes can prove it, which spares a column of identifiers from making their texts."""
-    is_guarded = any(shape.startswith("'") for shape in cells.shapes)
-    are_apart = len(set(map(_key, cells.shapes))) == len(cells.shapes)
-    return are_apart and not is_guarded and not may_be_marked(cells, marks)
+    if may_be_marked(cells, marks) or any(shape[:1] == "'" for shape in cells.shapes):
+        return False
+    keys = list(map(_key, cells.shapes)) if merges else cells.shapes
+    return keys == cells.shapes or len(set(keys)) == len(keys)
 
 
 def _key(label: str) -> str:

@@ -55,6 +55,13 @@ def known_cells(cells: Cells, marks: frozenset[str]) -> Cells:
     return cells.take(np.delete(np.arange(len(cells)), rows)) if len(rows) else cells
 
 
+def known_counts(cells: Cells, marks: frozenset[str]) -> list[int]:
+    """For each shape, how many of its cells are not missing."""
+    if not len(rows := rows_marked(cells, marks)[0]):
+        return cells.counts
+    return (cells.counts - np.bincount(cells.codes[rows], minlength=len(cells.counts))).tolist()
+
+
 @lru_cache
 def _shapes_of(marks: frozenset[str]) -> set[str]:
     return set(Cells.of(["", *marks]).shapes)
