@@ -36,7 +36,7 @@ def panel():
 
 
 def content(data, learner="knn", **settings):
-    return mlrun.evaluate(data, learner, **settings).content()
+    return mlrun.evaluate(data, learner, **settings).to_dict()
 
 
 @pytest.mark.parametrize(("rows", "folds", "gap"), [(60, 5, 0), (47, 3, 4), (6, 5, 0), (101, 9, 1)])
