@@ -6,9 +6,11 @@ from typing import Literal
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.encoding import ColumnStatistics
+from mlrun.data.retyping import distinct
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.filters import cuts_kernel
+from mlrun.filters.bins_kernel import equal_frequency_cuts, find_bins
 from mlrun.filters.cells import map_cells
 from mlrun.filters.column_filter import NUMERIC, RangeFilter
 from mlrun.filters.filter import Transform, filters, fitted, require_class
@@ -17,11 +19,6 @@ from mlrun.spec.options import option
 from mlrun.support.stored import stored
 from mlrun.support.text import aligned, decimals
 
-_METHODS = {
-    "width": cuts_kernel.BY_WIDTH,
-    "frequency": cuts_kernel.BY_FREQUENCY,
-    "fayyad-irani": cuts_kernel.BY_ENTROPY,
-}
 _USUAL_BINS = 10
 
 
@@ -46,7 +43,7 @@ class Intervals(Transform):
         def bins_of(values: np.ndarray, places: np.ndarray) -> np.ndarray:
             bins = np.empty(values.shape, order="F")
             places = np.broadcast_to(places, values.shape)
-            cuts_kernel.find_bins(values, places, self.cuts, starts, bins)
+            find_bins(values, places, self.cuts, starts, bins)
             return bins
 
         return map_cells(features, self.columns, bins_of, self.attributes)
@@ -81,13 +78,19 @@ class Discretise(RangeFilter):
             require_class(train, "discretise by fayyad-irani", "Use --method width or frequency.")
         attributes = train.features.attributes
         columns = self.chosen(train, NUMERIC)
-        scanner = column_scanner(train, by_class=method == "fayyad-irani")
-        rule = _METHODS[method]
-        if method == "fayyad-irani" and self.better_encoding:
-            rule = cuts_kernel.BY_ENTROPY_OF_MIDPOINTS
-        cuts = [scanner.cuts(at, rule, self.bins or _USUAL_BINS) for at in columns]
+        cuts = self._cuts(train, columns, method)
         nominal = tuple(map(self._as_intervals, (attributes[at] for at in columns), cuts))
         return fitted(Intervals(columns, nominal, np.concatenate([[], *cuts])), train)
+
+    def _cuts(self, train: Task, columns: np.ndarray, method: str) -> list[np.ndarray]:
+        bins = self.bins or _USUAL_BINS
+        if method == "width":
+            ranges = ColumnStatistics.of(train.features, train.weights)
+            return [_equal_width_cuts(ranges.lows[at], ranges.highs[at], bins) for at in columns]
+        scanner = column_scanner(train, by_class=method == "fayyad-irani")
+        if method == "frequency":
+            return [equal_frequency_cuts(*scanner.entries(at), bins) for at in columns]
+        return [scanner.cuts(at, self.better_encoding) for at in columns]
 
     def _as_intervals(self, attribute: Attribute, cuts: np.ndarray) -> Attribute:
         labels = ["All"]
@@ -100,6 +103,12 @@ class Discretise(RangeFilter):
         if self.labels != "plain":
             labels = [f"'{label}'" for label in labels]
         return replace(attribute, type="nominal", labels=tuple(labels), date_format="")
+
+
+def _equal_width_cuts(low: float, high: float, bins: int) -> np.ndarray:
+    # In halves, since a range may be wider than the largest float.
+    cuts = distinct(2 * (low / 2 + (high / 2 - low / 2) / bins * np.arange(1, bins)))
+    return cuts[cuts < high]
 
 
 def _cut_names(cuts: np.ndarray, are_dates: bool, as_weka: bool) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.filters.cuts_kernel import ColumnScanner
+from mlrun.filters.entropy_kernel import ColumnScanner
 from mlrun.support.memory import require_memory_per_job
 
 _CELLS_PER_SORT = 2**20

@@ -1,11 +1,11 @@
 # mypy: disable-error-code="valid-type"
-"""Walks along sorted columns: where to cut them, and what they say about the class."""
+"""Fayyad and Irani's cuts of sorted columns, and the information gain of the resulting bins."""
 
 import cython
 import numpy as np
 from cython.cimports.libc.math import isnan, log, log2
 
-BY_WIDTH, BY_FREQUENCY, BY_ENTROPY, BY_ENTROPY_OF_MIDPOINTS = range(4)
+from mlrun.filters.bins_kernel import cuts_after
 
 
 @cython.final
@@ -22,7 +22,7 @@ class ColumnScanner:
     row_copies: cython.const[cython.int][::1]
     class_weights: cython.const[cython.double][::1]
     class_copies: cython.const[cython.double][::1]
-    products: cython.const[cython.double][::1]
+    xlogx_table: cython.const[cython.double][::1]
     is_sparse: cython.bint
     class_count: cython.Py_ssize_t
 
@@ -55,7 +55,7 @@ class ColumnScanner:
         self.class_copies = np.bincount(classes, copies, 1).astype(np.float64)
         self.class_count = len(self.class_weights)
         whole = np.arange(int(copies.sum()) + 1.0)
-        self.products = whole * np.log2(np.maximum(whole, 1))
+        self.xlogx_table = whole * np.log2(np.maximum(whole, 1))
         room = len(classes) + self.class_count + 1
         self.values, self.weights = np.empty((2, room))
         self.classes, self.copies = np.empty((2, room), dtype=np.int32)
@@ -63,27 +63,17 @@ class ColumnScanner:
         self.missing, self.left, self.right, self.best_left = np.empty((4, self.class_count))
         self.pending = np.empty(room, dtype=np.int64)
 
-    def cuts(self, column: cython.Py_ssize_t, method: cython.int, bins: cython.int) -> np.ndarray:
-        by_width: cython.bint = method == BY_WIDTH
-        by_frequency: cython.bint = method == BY_FREQUENCY
-        of_midpoints: cython.bint = method == BY_ENTROPY_OF_MIDPOINTS
-        count: cython.Py_ssize_t = 0
-        at: cython.Py_ssize_t
+    def entries(self, column: cython.Py_ssize_t) -> tuple[np.ndarray, np.ndarray]:
+        """The column's values and their weights, until the next call."""
         with cython.nogil:
             self.gather(column)
-            if by_frequency:
-                self.cut_by_frequency(bins)
-            elif not by_width:
-                self.cut_by_entropy(of_midpoints)
-            for at in range(self.size - 1):
-                if self.ends_bin[at]:
-                    self.weights[count] = midpoint(self.values[at], self.values[at + 1])
-                    count += 1
-        if by_width and self.size:
-            low, high = self.values[0] / 2, self.values[self.size - 1] / 2
-            cuts = np.unique(2 * (low + (high - low) / bins * np.arange(1, bins)))
-            return cuts[cuts < 2 * high]
-        return np.array(self.weights[:count]) if count else np.empty(0)
+        return np.asarray(self.values)[: self.size], np.asarray(self.weights)[: self.size]
+
+    def cuts(self, column: cython.Py_ssize_t, better_encoding: cython.bint) -> np.ndarray:
+        with cython.nogil:
+            self.gather(column)
+            self.cut_by_entropy(better_encoding)
+        return cuts_after(self.values, self.ends_bin[: self.size])
 
     def information(
         self,
@@ -108,14 +98,14 @@ class ColumnScanner:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def product(self, weight: cython.double) -> cython.double:
-        """w log w, looked up for whole numbers."""
+    def xlogx(self, weight: cython.double) -> cython.double:
+        """w log₂ w, looked up for whole numbers."""
         if weight <= 0:
             return 0
-        if weight < self.products.shape[0]:
+        if weight < self.xlogx_table.shape[0]:
             whole: cython.Py_ssize_t = cython.cast(cython.Py_ssize_t, weight)
             if whole == weight:
-                return self.products[whole]
+                return self.xlogx_table[whole]
         return weight * log2(weight)
 
     @cython.cfunc
@@ -179,40 +169,12 @@ class ColumnScanner:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def cut_by_frequency(self, bins: cython.int) -> cython.void:
-        """Each bin ends where it comes closest to an equal share of the weight that is left."""
-        at: cython.Py_ssize_t
-        rest: cython.double = 0
-        for at in range(self.size):
-            rest += self.weights[at]
-        held: cython.double = 0
-        held_before: cython.double = 0
-        before: cython.Py_ssize_t = -1
-        for at in range(self.size - 1):
-            held += self.weights[at]
-            if bins == 1 or self.values[at] == self.values[at + 1]:
-                continue
-            share: cython.double = rest / bins
-            if held >= share:
-                if before < 0 or held - share <= share - held_before:
-                    before, held_before = at, held
-                self.ends_bin[before] = 1
-                rest -= held_before
-                held -= held_before
-                bins -= 1
-            before, held_before = -1 if self.ends_bin[at] else at, held
-        if bins > 1 and before >= 0:
-            self.ends_bin[before] = 1
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def cut_by_entropy(self, of_midpoints: cython.bint) -> cython.void:
+    def cut_by_entropy(self, better_encoding: cython.bint) -> cython.void:
         first: cython.Py_ssize_t = 0
         depth: cython.Py_ssize_t = 0
         self.pending[0] = self.size
         while depth >= 0:
-            last: cython.Py_ssize_t = self.best_cut(first, self.pending[depth], of_midpoints)
+            last: cython.Py_ssize_t = self.best_cut(first, self.pending[depth], better_encoding)
             if last < 0:
                 first = self.pending[depth]
                 depth -= 1
@@ -225,9 +187,10 @@ class ColumnScanner:
     @cython.nogil
     @cython.exceptval(check=False)
     def best_cut(
-        self, first: cython.Py_ssize_t, end: cython.Py_ssize_t, of_midpoints: cython.bint
+        self, first: cython.Py_ssize_t, end: cython.Py_ssize_t, better_encoding: cython.bint
     ) -> cython.Py_ssize_t:
-        """The entry after which to cut; -1 if no cut pays for its own description."""
+        """The entry after which to cut; -1 if no cut pays for its own description. With
+        `better_encoding` that names one of the midpoints, and otherwise one of the rows."""
         at: cython.Py_ssize_t
         code: cython.Py_ssize_t
         total: cython.double = self.tally(first, end)
@@ -235,12 +198,12 @@ class ColumnScanner:
         inside: cython.double = 0
         present: cython.double = 0
         for code in range(self.class_count):
-            inside += self.product(self.right[code])
+            inside += self.xlogx(self.right[code])
             present += self.right[code] > 0
         if present < 2:
             return -1
-        whole: cython.double = self.product(total) - inside
-        rounding: cython.double = 1e-12 * (abs(self.product(total)) + total)
+        whole: cython.double = self.xlogx(total) - inside
+        rounding: cython.double = 1e-12 * (abs(self.xlogx(total)) + total)
         least: cython.double = whole
         best: cython.Py_ssize_t = -1
         midpoints: cython.double = 0
@@ -250,15 +213,15 @@ class ColumnScanner:
             weight: cython.double = self.weights[at]
             left: cython.double = self.left[code]
             right: cython.double = self.right[code]
-            inside += (self.product(left + weight) - self.product(left)) + (
-                self.product(right - weight) - self.product(right)
+            inside += (self.xlogx(left + weight) - self.xlogx(left)) + (
+                self.xlogx(right - weight) - self.xlogx(right)
             )
             self.left[code], self.right[code] = left + weight, right - weight
             passed += weight
             rows += self.copies[at]
             if self.values[at] < self.values[at + 1]:
                 midpoints += 1
-                both: cython.double = self.product(passed) + self.product(total - passed) - inside
+                both: cython.double = self.xlogx(passed) + self.xlogx(total - passed) - inside
                 is_better: cython.bint = both < least - rounding
                 if not is_better and both < least + rounding and best >= 0 and passed == rows:
                     is_better = self.wekas_entropy(self.left) < self.wekas_entropy(self.best_left)
@@ -268,7 +231,9 @@ class ColumnScanner:
                         self.best_left[code] = self.left[code]
         if best < 0:
             return -1
-        cost: cython.double = log2(midpoints if of_midpoints else rows + self.copies[end - 1] - 1)
+        cost: cython.double = log2(
+            midpoints if better_encoding else rows + self.copies[end - 1] - 1
+        )
         cost += present * log2(3.0) + log2(1 - 2 * 3.0**-present) - present * whole / total
         cost += self.classes_times_entropy(first, best + 1)
         cost += self.classes_times_entropy(best + 1, end)
@@ -318,10 +283,10 @@ class ColumnScanner:
     ) -> cython.double:
         code: cython.Py_ssize_t
         total: cython.double = self.tally(first, end)
-        information: cython.double = self.product(total)
+        information: cython.double = self.xlogx(total)
         present: cython.double = 0
         for code in range(self.class_count):
-            information -= self.product(self.right[code])
+            information -= self.xlogx(self.right[code])
             present += self.right[code] > 0
         return present * information / total
 
@@ -339,7 +304,7 @@ class ColumnScanner:
         of_classes: cython.double = 0
         for code in range(self.class_count):
             total += self.class_weights[code]
-            of_classes += self.product(self.class_weights[code])
+            of_classes += self.xlogx(self.class_weights[code])
         of_bins: cython.double = 0
         of_cells: cython.double = 0
         first: cython.Py_ssize_t = 0
@@ -347,45 +312,10 @@ class ColumnScanner:
         for at in range(self.size):
             if self.ends_bin[at] or (at == self.size - 1 and first > 0):
                 share: cython.double = self.tally(first, at + 1) / known
-                of_bins += self.product(share * total)
+                of_bins += self.xlogx(share * total)
                 for code in range(self.class_count):
-                    of_cells += self.product(self.right[code] + share * self.missing[code])
+                    of_cells += self.xlogx(self.right[code] + share * self.missing[code])
                 first = at + 1
         if first > 0:
-            entropies[column] = (self.product(total) - of_bins) / total
+            entropies[column] = (self.xlogx(total) - of_bins) / total
             gains[column] = entropies[column] - (of_classes - of_cells) / total
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def midpoint(low: cython.double, high: cython.double) -> cython.double:
-    middle: cython.double = low / 2 + high / 2
-    return middle if middle < high else low
-
-
-def find_bins(
-    values: cython.const[cython.double][:, :],
-    columns: cython.const[cython.longlong][:, :],
-    cuts: cython.const[cython.double][::1],
-    starts: cython.const[cython.longlong][::1],
-    bins: cython.double[::1, :],
-) -> None:
-    """For each value, how many of its column's cuts lie below it."""
-    row: cython.Py_ssize_t
-    at: cython.Py_ssize_t
-    with cython.nogil:
-        for at in range(values.shape[1]):
-            for row in range(values.shape[0]):
-                value: cython.double = values[row, at]
-                first: cython.Py_ssize_t = starts[columns[row, at]]
-                count: cython.Py_ssize_t = starts[columns[row, at] + 1] - first
-                low: cython.Py_ssize_t = first
-                while count > 1:
-                    half: cython.Py_ssize_t = count >> 1
-                    low += half * (cuts[low + half - 1] < value)
-                    count -= half
-                if count:
-                    low += cuts[low] < value
-                bins[row, at] = value if isnan(value) else low - first
