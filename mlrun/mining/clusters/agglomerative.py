@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from mlrun.mining.clusters.clusterer import Clusterer, Partition, clusterers
+from mlrun.mining.clusters.ward_kernel import ward_merges
 from mlrun.mining.points.distances import distances_of, in_batches
 from mlrun.mining.points.space import Points
 from mlrun.spec.options import option
@@ -15,6 +16,9 @@ from mlrun.support.memory import require_memory
 
 MOST_ROWS = 25_000
 
+_FEWEST_ROWS_BY_CENTROIDS = 3_000
+_MOST_COLUMNS_BY_CENTROIDS = 50
+"""Within these, Ward's linkage is quicker without the distances of all pairs, and far smaller."""
 _SCALABLE = "Use --learner kmeans, or fewer rows."
 
 
@@ -33,18 +37,41 @@ class Agglomerative(Clusterer):
         self.refuse_weights(points, ", or use --learner kmeans")
         if len(points) > MOST_ROWS:
             raise MlrunError(
-                f"agglomerative holds the distance of every pair of rows, so it takes at most "
+                f"agglomerative needs the distance of every pair of rows, so it takes at most "
                 f"{MOST_ROWS:,} rows, and there are {len(points):,}.",
                 _SCALABLE,
             )
         if len(points) == 1:
             return [Partition(np.zeros(1, np.int64))] * len(counts)
+        merges = self._merges(points)
+        return [Partition(cut_tree(merges, count), merges=merges) for count in counts]
+
+    def _merges(self, points: Points) -> np.ndarray:
+        is_narrow = np.maximum(points.labels, 1).sum() <= _MOST_COLUMNS_BY_CENTROIDS
+        if self.linkage == "ward" and is_narrow and len(points) >= _FEWEST_ROWS_BY_CENTROIDS:
+            return _sorted_by_height(ward_merges(_by_axis(points)))
         # scipy works on a copy of the distances.
         require_memory(8 * len(points) ** 2, f"merging {len(points):,} rows", _SCALABLE)
         from scipy.cluster.hierarchy import linkage
 
-        merges = linkage(every_distance(points), self.linkage)
-        return [Partition(cut_tree(merges, count), merges=merges) for count in counts]
+        return linkage(every_distance(points), self.linkage)
+
+
+def _by_axis(points: Points) -> np.ndarray:
+    """A row for each number and for each label's indicator, such that two labels are 1 apart."""
+    axes = (
+        (cells == np.arange(labels)[:, None]) / np.sqrt(2) if labels else cells
+        for cells, labels in zip(points.values.T, points.labels, strict=True)
+    )
+    return np.ascontiguousarray(np.vstack(list(axes)))
+
+
+def _sorted_by_height(merges: np.ndarray) -> np.ndarray:
+    """The same tree as scipy has it, with its clusters numbered anew."""
+    rows, order = len(merges) + 1, np.argsort(merges[:, 2], kind="stable")
+    numbers = np.append(np.arange(rows), rows + order.argsort())
+    parts = numbers[merges[order, :2].astype(np.int64)]
+    return np.hstack([np.sort(parts, axis=1), merges[order, 2:]])
 
 
 def every_distance(points: Points) -> np.ndarray:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from mlrun.learners.neighbours import k_means_kernel
-from mlrun.mining.clusters import measures_kernel
 from mlrun.mining.points.space import Points
 from mlrun.support.memory import require_memory
 
@@ -54,11 +53,22 @@ class Profile:
             centres = means.copy()
             for column in np.flatnonzero(labels):
                 centres[:, column] = shares[:, firsts[column] :][:, : labels[column]].argmax(axis=1)
-        squares, halves = np.empty((2, len(points))), np.einsum("ij,ij->i", shares, shares) / 2
-        measures_kernel.squares_to_centres(
-            points.values, firsts, self._members, centres, means, shares, halves, squares
+        members, is_nominal = self._members, labels > 0
+        codes = points.values[:, is_nominal].astype(np.int64)
+        differing = np.count_nonzero(codes != centres[:, is_nominal][members], axis=1)
+        # Half the squared distance between a label's indicators and its cluster's shares.
+        to_shares = (0.5 - shares[members[:, None], firsts[is_nominal] + codes]).sum(axis=1)
+        to_shares += np.square(shares).sum(axis=1)[members] / 2
+        squares = (
+            self._numeric_squares(centres) + differing,
+            self._numeric_squares(means) + to_shares,
         )
-        return centres, np.hstack([means, shares / np.sqrt(2)]), squares
+        return centres, np.hstack([means, shares / np.sqrt(2)]), np.array(squares)
+
+    def _numeric_squares(self, centres: np.ndarray) -> np.ndarray:
+        gaps = centres[self._members]
+        gaps -= self._points.values
+        return np.square(gaps, out=gaps) @ (self._points.labels == 0)
 
     def _measure_sparse(self, centres: np.ndarray | None) -> tuple[np.ndarray, ...]:
         points = self._points.sparse

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlrun.mining.clusters import measures_kernel
+from mlrun.mining.clusters import silhouette_kernel
 from mlrun.mining.points.distances import distances_of, in_batches
 from mlrun.mining.points.space import Points
 
@@ -24,7 +24,7 @@ def silhouettes(
         asked = queries[batch]
         sums = np.zeros((starts[-1], len(asked)))
         for rows, tile in distances.tiles(asked):
-            measures_kernel.add_by_cluster(tile, points.weights[rows], clusters[rows], sums)
+            silhouette_kernel.add_by_cluster(tile, points.weights[rows], clusters[rows], sums)
         parts = zip(np.split(sums, starts[1:-1]), sizes, partitions, strict=True)
         return [_scores(part, size, of[asked], points.weights[asked]) for part, size, of in parts]
 

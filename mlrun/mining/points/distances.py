@@ -34,12 +34,17 @@ class DenseDistances:
         few = np.flatnonzero((labels > 0) & (labels <= _MOST_INDICATORS))
         numeric = np.flatnonzero(labels == 0)
         width = len(numeric) + labels[few].sum() + 2
-        require_memory(8 * len(points) * width, "measuring the distances")
+        require_memory(16 * len(points) * width, "measuring the distances")
         self._points, self._numeric, self._few = points, len(numeric), len(few)
         self._many = np.flatnonzero(labels > _MOST_INDICATORS)
-        self._sides = np.zeros((len(points), width))
         self._hashes = _hashes(values)
-        distances_kernel.fill_sides(values, values.mean(axis=0), numeric, few, labels, self._sides)
+        # For each row: its centred numbers, its indicators, the numbers' sum of squares, and 1.
+        self._sides = sides = np.zeros((len(points), width))
+        centred = sides[:, : len(numeric)]
+        np.subtract(values.take(numeric, axis=1), values.mean(axis=0)[numeric], out=centred)
+        firsts = len(numeric) + labels[few].cumsum() - labels[few]
+        np.put_along_axis(sides, firsts + values[:, few].astype(np.int64), 1, axis=1)
+        sides[:, -2], sides[:, -1] = np.einsum("ij,ij->i", centred, centred), 1
 
     def tiles(self, queries: np.ndarray, first: int = 0) -> Iterator[tuple[slice, np.ndarray]]:
         """Runs of the rows from `first` on, each with its distances: a column for each query.

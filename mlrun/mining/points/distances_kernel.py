@@ -1,34 +1,8 @@
 # mypy: disable-error-code="valid-type"
-"""The steps before and after the matrix product that gives squared distances."""
+"""The step after the matrix product that gives squared distances."""
 
 import cython
 from cython.cimports.libc.math import sqrt
-
-
-def fill_sides(
-    values: cython.const[cython.double][:, ::1],
-    centre: cython.const[cython.double][::1],
-    numeric: cython.const[cython.longlong][::1],
-    nominal: cython.const[cython.longlong][::1],
-    labels: cython.const[cython.longlong][::1],
-    sides: cython.double[:, ::1],
-) -> None:
-    """For each row: its centred numbers, its indicators, the numbers' sum of squares, and 1."""
-    row: cython.Py_ssize_t
-    at: cython.Py_ssize_t
-    with cython.nogil:
-        for row in range(values.shape[0]):
-            squares: cython.double = 0.0
-            for at in range(numeric.shape[0]):
-                value: cython.double = values[row, numeric[at]] - centre[numeric[at]]
-                sides[row, at] = value
-                squares += value * value
-            place: cython.Py_ssize_t = numeric.shape[0]
-            for at in range(nominal.shape[0]):
-                sides[row, place + cython.cast(cython.int, values[row, nominal[at]])] = 1.0
-                place += labels[nominal[at]]
-            sides[row, place] = squares
-            sides[row, place + 1] = 1.0
 
 
 def finish(
