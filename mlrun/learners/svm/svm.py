@@ -1,6 +1,8 @@
-"""Support vector machines, solved by scikit-learn's libsvm unless they are linear and large."""
+"""Support vector machines, solved exactly unless they are linear and large."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -9,24 +11,25 @@ from mlrun.data.encoding import ColumnStatistics, Encoding, Scale
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.external.adapter import input_matrix, trivial_model
-from mlrun.learners.external.calls import outside_call, outside_module
-from mlrun.learners.external.svm_models import (
+from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
+from mlrun.learners.svm.dual_descent import approximate_plane
+from mlrun.learners.svm.smo import Problem, Solution, solve
+from mlrun.learners.svm.svm_models import (
     KernelSvmModel,
     LinearSvmModel,
     Probabilities,
     class_pairs,
+    similarities,
 )
-from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
-from mlrun.learners.linear.margin import Plane, fitting_plane, separating_plane
 from mlrun.spec.options import option
+from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory_per_job
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
 
-# With a linear kernel. libsvm's time grows with the square of the rows.
+# With a linear kernel. The exact solver's time grows with the square of the rows.
 _MOST_SOLVED_EXACTLY_IN_A_PAIR = 1000
 _MOST_SOLVED_EXACTLY = 5000
-_MOST_STEPS = 10_000_000
 
 
 @learners.register("svm")
@@ -35,7 +38,6 @@ class SupportVectorMachine(Learner):
     """Separate each pair of classes by the widest margin, or fit numbers within a tube."""
 
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
-    libraries: ClassVar[tuple[str, ...]] = ("scikit-learn",)
 
     kernel: Literal["linear", "polynomial", "rbf"] = option("rbf", "How rows are compared.")
     c: float = option(1.0, "The cost of a row inside the margin or outside the tube.", above=0)
@@ -82,77 +84,77 @@ class SupportVectorMachine(Learner):
         means, squares = (column_means(each, train.weights) for each in (matrix, matrix**2))
         variance = float((squares - means**2).sum())
         kernel = {"gamma": self.gamma or (1 / variance if variance > 1e-300 else 1.0)}
-        shape: dict[str, Any] = {"kernel": "rbf", **kernel}
         if self.kernel == "polynomial":
             kernel |= {"degree": self.degree, "constant": self.constant}
-            shape |= {"kernel": "poly", "degree": self.degree, "coef0": self.constant}
-        solver, sign, findings = self._libsvm(matrix, outcome.encoded(train), train, shape)
+        solver = partial(solve, similarities=partial(similarities, kernel))
+        members, solutions = self._solved(matrix, train, outcome, solver)
+        classes = outcome.encoded(train) if train.class_count else np.zeros(len(train), int)
+        duals = np.zeros((max(len(outcome.classes) - 1, 1), len(train)))
+        pairs = class_pairs(outcome) or [(0, 1)]
+        for (one, other), rows, solution in zip(pairs, members, solutions, strict=True):
+            duals[np.where(classes[rows] == one, other - 1, one), rows] = solution.coefficients
+        support = np.flatnonzero(duals.any(axis=0))
+        support = support[classes[support].argsort(kind="stable")]
         return KernelSvmModel(
             f"Support vector machine, {self.kernel} kernel",
             encoding,
             outcome,
             self.probabilities,
             kernel,
-            Table(encoding.attributes, train.features.take(solver.support_).cells),
-            solver.n_support_ if train.class_count else np.array([len(solver.support_)]),
-            sign * _dense(solver.dual_coef_),
-            sign * solver.intercept_,
-            findings,
+            Table(encoding.attributes, train.features.take(support).cells),
+            np.bincount(classes[support], minlength=classes.max() + 1),
+            duals[:, support],
+            np.array([solution.intercept for solution in solutions]),
+            _findings(solutions),
         )
 
     def _linear(self, train: Task, encoding: Encoding, outcome: CodedClass, seed: int) -> Model:
-        matrix, outcomes = input_matrix(encoding, train.features), outcome.encoded(train)
+        matrix = input_matrix(encoding, train.features)
         centres = column_means(matrix, train.weights)
-        largest = np.sort(np.bincount(outcomes))[-2:].sum() if train.class_count else len(train)
-        if largest <= _MOST_SOLVED_EXACTLY_IN_A_PAIR and len(train) <= _MOST_SOLVED_EXACTLY:
-            solver, sign, findings = self._libsvm(matrix, outcomes, train, {"kernel": "linear"})
-            slopes, intercepts = sign * _dense(solver.coef_).T, sign * solver.intercept_
-        else:
-            planes = self._planes(matrix, outcomes, train, outcome, seed)
-            slopes = np.transpose([plane.slopes for plane in planes])
-            intercepts = np.array([plane.intercept for plane in planes])
-            findings = {} if all(plane.converged for plane in planes) else {"converged": "no"}
+        sizes = np.bincount(train.classes) if train.class_count else np.array([len(train)])
+        largest = np.sort(sizes)[-2:].sum()
+        is_small = largest <= _MOST_SOLVED_EXACTLY_IN_A_PAIR and len(train) <= _MOST_SOLVED_EXACTLY
+        solver = _exact_plane if is_small else partial(approximate_plane, seed=seed)
+        _, planes = self._solved(matrix, train, outcome, solver)
         return LinearSvmModel(
             "Support vector machine, linear kernel",
             encoding,
             outcome,
-            slopes,
-            intercepts,
+            np.transpose([plane.coefficients for plane in planes]),
+            np.array([plane.intercept for plane in planes]),
             centres,
-            findings,
+            _findings(planes),
             self.probabilities,
         )
 
-    def _libsvm(
-        self, matrix: Any, outcomes: np.ndarray, train: Task, shape: dict[str, Any]
-    ) -> tuple[Any, int, dict[str, float | str]]:
-        """The solver, the sign that makes its scores positive for a pair's first class, and what
-        it warned of."""
-        svm = outside_module("sklearn.svm", self.name)
-        settings = {"C": self.c, "max_iter": _MOST_STEPS, **shape}
-        with outside_call(self.name) as findings:
-            if train.class_count:
-                solver = svm.SVC(**settings)
-            else:
-                solver = svm.SVR(epsilon=self.epsilon, **settings)
-            solver.fit(matrix, outcomes, train.weights.copy())
-        return solver, -1 if train.class_count and outcomes.max() == 1 else 1, findings
-
-    def _planes(
-        self, matrix: Any, outcomes: np.ndarray, train: Task, outcome: CodedClass, seed: int
-    ) -> list[Plane]:
+    def _solved(
+        self, matrix: Any, train: Task, outcome: CodedClass, solver: Callable[[Problem], Solution]
+    ) -> tuple[list[np.ndarray], list[Solution]]:
+        """The rows and the solution of each pair of classes, or of the one regression."""
+        outcomes = outcome.encoded(train)
         with np.errstate(over="ignore"):
             costs = (self.c * train.weights).clip(1e-100, 1e100)
         if not train.class_count:
-            return [fitting_plane(matrix, outcomes, costs, self.epsilon, seed)]
+            problem = Problem(matrix, outcomes, -costs, costs, self.epsilon)
+            return [np.arange(len(train))], [solver(problem)]
         members = [np.flatnonzero(outcomes == code) for code in range(len(outcome.classes))]
 
-        def separate(pair: tuple[int, int]) -> Plane:
+        def separate(pair: tuple[int, int]) -> tuple[np.ndarray, Solution]:
             rows = np.sort(np.append(members[pair[0]], members[pair[1]]))
-            return separating_plane(matrix[rows], outcomes[rows] == pair[0], costs[rows], seed)
+            is_first = outcomes[rows] == pair[0]
+            limits = -costs[rows] * ~is_first, costs[rows] * is_first
+            return rows, solver(Problem(matrix[rows], 2.0 * is_first - 1, *limits, 0.0))
 
-        return list(thread_map(separate, class_pairs(outcome)))
+        solved = list(thread_map(separate, class_pairs(outcome), may_be_quick=True))
+        return [rows for rows, _ in solved], [solution for _, solution in solved]
 
 
-def _dense(array: Any) -> np.ndarray:
-    return array if isinstance(array, np.ndarray) else array.toarray()
+def _exact_plane(problem: Problem) -> Solution:
+    solution = solve(problem, partial(similarities, {}))
+    return solution._replace(coefficients=solution.coefficients @ problem.matrix)
+
+
+def _findings(solutions: list[Solution]) -> dict[str, float | str]:
+    if not np.isfinite([solution.intercept for solution in solutions]).all():
+        raise MlrunError("the SVM's scores overflow.", "Scale the data, or lower --c or --gamma.")
+    return {} if all(solution.converged for solution in solutions) else {"converged": "no"}

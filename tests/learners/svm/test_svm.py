@@ -51,6 +51,22 @@ def test_sparse_data_gives_the_dense_answer(kernel):
     assert_allclose(fitted(learner, task).predict(task.features), expected, atol=0.01)
 
 
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_more_rows_than_a_working_set_get_scikit_learns_margins(kernel):
+    task = noisy(900, classes=2)
+    inputs = standardised(task)
+    exact = SVC(**KERNELS[kernel]).fit(inputs, task.classes, task.weights)
+    found = np.log(fitted(f"svm --kernel {kernel}", task).predict(task.features))
+    assert_allclose((found[:, 1] - found[:, 0]) / 2, exact.decision_function(inputs), atol=0.02)
+
+
+def test_a_tube_that_holds_every_row_needs_no_support_vector():
+    task = numeric_task(np.arange(3.0)[:, None], np.array([1.0, 2.0, 7.0]))
+    model = fitted("svm --epsilon 9", task)
+    assert model.facts() == {"size": 0}
+    assert_allclose(model.predict(task.features), 4)
+
+
 def test_many_rows_get_nearly_the_exact_planes_on_any_number_of_threads():
     task = noisy(1800, classes=3)
     inputs = standardised(task)
@@ -76,7 +92,7 @@ def test_predicting_in_blocks_changes_nothing(kernel, monkeypatch):
     task = noisy(classes=4)
     model = fitted(f"svm --kernel {kernel}", task)
     expected = model.predict(task.features)
-    monkeypatch.setattr("mlrun.learners.external.svm_models._CELLS_PER_BLOCK", 500)
+    monkeypatch.setattr("mlrun.learners.svm.svm_models._CELLS_PER_BLOCK", 500)
     assert_allclose(model.predict(task.features), expected)
 
 
