@@ -31,6 +31,8 @@ SYNTHETIC = {
     "nominal": Shape(1_000_000, 0, 12, 3),
     "codes": Shape(500_000, 0, 4, 3, labels=20_000),
     "genes": Shape(100, 20_000, 0, 2),
+    "spectra": Shape(100, 2000, 0, 0),
+    "postcodes": Shape(50_000, 4, 1, 3, labels=43_000),
     "pixels": Shape(70_000, 784, 0, 10, pixels=True),
     **{
         f"{name}-{rows}": shape._replace(rows=rows)
