@@ -111,7 +111,10 @@ def datasets_of(source: Opened, stated: Stated) -> Iterator[Dataset]:
     if source.format == "dataset":
         datasets = iter([source.content])
     elif source.format == "folder":
-        datasets = iter([_read_folder(source.content, source.origin, stated)])
+        from mlrun.data.folders import read_folder
+
+        encoding = stated.options.encoding
+        datasets = iter([read_folder(source.content, source.origin, stated.trained, encoding)])
     elif source.format == "arff":
         from mlrun.data.arff.reader import read_arff
 
@@ -124,15 +127,6 @@ def datasets_of(source: Opened, stated: Stated) -> Iterator[Dataset]:
         if source.notes or stated.pinned.columns:
             dataset = replace(dataset, notes=source.notes + dataset.notes, pinned=stated.pinned)
         yield dataset
-
-
-def _read_folder(folder: Path, origin: str, stated: Stated) -> Dataset:
-    from mlrun.data.picture_folder import read_pictures
-    from mlrun.data.text_folder import read_text_folder
-
-    return read_pictures(folder, origin, stated.trained) or read_text_folder(
-        folder, origin, stated.trained is None, stated.options.encoding
-    )
 
 
 def _columns_of_paths(dataset: Dataset, stated: Stated) -> list[int]:

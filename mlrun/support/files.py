@@ -81,6 +81,8 @@ def file_errors(path: PathLike, action: str) -> Iterator[None]:
 
 
 def decode(raw: bytes, where: str, encoding: str | None = None) -> str:
+    if encoding is None and raw.isascii():  # detection takes longer than reading a small file
+        return raw.decode()
     try:
         return raw.decode(encoding or text_encoding(raw, where)).removeprefix("\ufeff")
     except UnicodeError:
