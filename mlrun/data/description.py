@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +21,7 @@ HISTOGRAM_BINS = 10
 STATISTICS = ("min", "q1", "median", "q3", "max", "mean", "std")
 
 _QUANTILES = np.array([0, 0.25, 0.5, 0.75, 1])
-_FEWEST_ROWS_FOR_THREADS = 50_000
-_ROWS_HASHED_AT_ONCE = 32_768
+_CELLS_AT_ONCE = 100_000
 _LONGEST_IDENTIFIER = 64
 
 
@@ -40,12 +40,11 @@ class ColumnSummary:
 
 
 def summarise_columns(table: Table) -> list[ColumnSummary]:
-    def summarise(column: int) -> ColumnSummary:
-        cells, zeros = _stored_cells(table, column)
-        return _summary(table.attributes[column], cells, zeros)
-
-    spread = thread_map if len(table) >= _FEWEST_ROWS_FOR_THREADS else map
-    return list(spread(summarise, range(len(table.attributes))))
+    """Columns are taken in blocks, so that neither a long nor a wide table is slow."""
+    width = len(table.attributes)
+    step = max(1, width if table.is_sparse else _CELLS_AT_ONCE // max(len(table), 1))
+    blocks = (table.select(range(at, min(at + step, width))) for at in range(0, width, step))
+    return [summary for block in thread_map(_summaries, blocks) for summary in block]
 
 
 def id_like_columns(dataset: Dataset, summaries: Sequence[ColumnSummary]) -> set[str]:
@@ -70,70 +69,97 @@ def duplicate_rows(table: Table, columns: Sequence[int]) -> int:
     which miscounts about one table of a million rows in 40 million."""
     with suppress(MlrunError):  # a picture that is not there stops only what looks at it
         table = with_picture_contents(table)
-    # A few rows at a time stay in the cache, and can go to threads.
-    step = max(_ROWS_HASHED_AT_ONCE, len(table) * table.is_sparse)
-    starts = range(0, max(len(table), 1), step)
-    parts = (Table(table.attributes, table.cells[start : start + step]) for start in starts)
-    hashes = np.concatenate(list(thread_map(partial(table_hashes, columns=columns), parts)))
-    hashes.sort()
+    hashes = np.sort(table_hashes(table, columns))
     return int(np.count_nonzero(hashes[1:] == hashes[:-1]))
 
 
-def _stored_cells(table: Table, column: int) -> tuple[np.ndarray, int]:
-    """A column's cells, apart from the zeros that a sparse table omits, and the number of those."""
-    if not table.is_sparse:
-        return table.column(column), 0
-    by_column = table.by_column
-    cells = by_column.data[by_column.indptr[column] : by_column.indptr[column + 1]]
-    return cells, len(table) - len(cells)
+class _Tally(NamedTuple):
+    """The different known values of each column, rising, one column after another."""
+
+    values: np.ndarray
+    counts: np.ndarray
+    """How many rows have each."""
+    starts: np.ndarray
+    """Column j has those at `starts[j]:starts[j + 1]`."""
+
+    @staticmethod
+    def of(table: Table) -> "_Tally":
+        rows, width = table.cells.shape
+        if table.is_sparse:
+            # One more cell in each column stands for all its omitted zeros.
+            stored = table.cells
+            columns = np.append(stored.indices, np.arange(width))
+            omitted = rows - np.bincount(stored.indices, minlength=width)
+            cells = np.append(stored.data, np.zeros(width))
+            order = np.lexsort((cells, columns))
+            cells, starts = cells[order], columns[order].searchsorted(np.arange(width + 1))
+            rows_before = np.append(np.ones(stored.nnz, np.int64), omitted)[order].cumsum()
+        else:
+            cells, starts = np.sort(table.cells.T).ravel(), rows * np.arange(width + 1)
+        is_edge = np.ones(len(cells) + 1, bool)
+        is_edge[1:-1] = cells[1:] != cells[:-1]
+        is_edge[starts] = True
+        edges = np.flatnonzero(is_edge)
+        counts = np.diff(np.append(0, rows_before)[edges] if table.is_sparse else edges)
+        is_kept = (counts > 0) & ~np.isnan(cells[edges[:-1]])
+        firsts = edges[:-1][is_kept]
+        return _Tally(cells[firsts], counts[is_kept], firsts.searchsorted(starts))
+
+    def sums(self, terms: np.ndarray) -> np.ndarray:
+        """Each column's total of a term for each value."""
+        sums, is_filled = np.zeros(len(self.starts) - 1, terms.dtype), np.diff(self.starts) > 0
+        sums[is_filled] = np.add.reduceat(terms, self.starts[:-1][is_filled])
+        return sums
+
+    def repeated(self, figures: np.ndarray) -> np.ndarray:
+        """From a figure for each column to one for each value."""
+        return figures.repeat(np.diff(self.starts))
 
 
-def _summary(attribute: Attribute, cells: np.ndarray, zeros: int) -> ColumnSummary:
-    is_missing = np.isnan(cells)
-    known = cells[~is_missing] if is_missing.any() else cells
-    missing = len(cells) - len(known)
-    values, counts = np.unique(np.append(known, 0.0) if zeros else known, return_counts=True)
-    if zeros:
-        counts[values == 0] += zeros - 1
-    rows = len(known) + zeros
-    statistics = {}
-    if not attribute.is_numeric:
-        bins, bin_count = values, len(attribute.labels)
-    elif rows:
-        statistics = _statistics(values, counts)
-        bins, bin_count = _bins(values), HISTOGRAM_BINS
-    else:
-        bins, bin_count = values, 0
-    return ColumnSummary(
-        attribute,
-        known=rows,
-        missing=missing,
-        distinct=len(values),
-        unique=int(np.count_nonzero(counts == 1)),
-        counts=np.bincount(bins.astype(np.intp), counts, bin_count).astype(np.int64),
-        statistics=statistics,
-    )
+def _summaries(table: Table) -> list[ColumnSummary]:
+    tally = _Tally.of(table)
+    known, unique = tally.sums(tally.counts), tally.sums((tally.counts == 1).astype(np.int64))
+    statistics = _statistics(tally, known)
+    histograms = _histograms(tally, lows=statistics[:, 0], highs=statistics[:, 4])
+    summaries = []
+    for at, (start, end) in enumerate(pairwise(tally.starts.tolist())):
+        attribute, rows = table.attributes[at], int(known[at])
+        if attribute.is_numeric and rows:
+            counts = histograms[at]
+            figures = dict(zip(STATISTICS, statistics[at].tolist(), strict=True))
+        else:
+            counts, figures = np.zeros(len(attribute.labels), np.int64), {}
+            counts[tally.values[start:end].astype(np.intp)] = tally.counts[start:end]
+        missing, distinct = len(table) - rows, end - start
+        summaries.append(
+            ColumnSummary(attribute, rows, missing, distinct, int(unique[at]), counts, figures)
+        )
+    return summaries
 
 
-def _statistics(values: np.ndarray, counts: np.ndarray) -> dict[str, float]:
-    ends = np.cumsum(counts)
-    rows = int(ends[-1])
-    places = _QUANTILES * (rows - 1)
-    below, above = values[np.searchsorted(ends, [np.floor(places), np.ceil(places)], "right")]
+@np.errstate(all="ignore")  # a column of fewer than two values gives NaN
+def _statistics(tally: _Tally, rows: np.ndarray) -> np.ndarray:
+    """A row of STATISTICS for each column."""
+    places = _QUANTILES[:, None] * (rows - 1)
+    neighbours = rows.cumsum() - rows + np.array([np.floor(places), np.ceil(places)], np.int64)
+    found = tally.counts.cumsum().searchsorted(neighbours, "right")
+    below, above = np.append(tally.values, np.nan)[found]
     share = places % 1
     quantiles = np.clip(below * (1 - share) + above * share, below, above)
     # Scaling by a power of two is exact, and keeps the squares of huge values finite.
-    scale = 2.0 ** (int(np.frexp(max(-values[0], values[-1]))[1]) - 1)
-    scaled = values / scale
-    mean = float(scaled[0] + (scaled - scaled[0]) @ counts / rows)
-    variance = float((scaled - mean) ** 2 @ counts) / (rows - 1) if rows > 1 else np.nan
-    figures = [*quantiles.tolist(), mean * scale, variance**0.5 * scale]
-    return dict(zip(STATISTICS, figures, strict=True))
+    scales = 2.0 ** (np.frexp(np.maximum(-quantiles[0], quantiles[-1]))[1] - 1)
+    scaled, lows = tally.values / tally.repeated(scales), quantiles[0] / scales
+    means = lows + tally.sums((scaled - tally.repeated(lows)) * tally.counts) / rows
+    variances = tally.sums((scaled - tally.repeated(means)) ** 2 * tally.counts) / (rows - 1)
+    return np.column_stack([*quantiles, means * scales, np.sqrt(variances) * scales])
 
 
-def _bins(values: np.ndarray) -> np.ndarray:
-    shares = np.arange(1, HISTOGRAM_BINS) / HISTOGRAM_BINS
-    half_range = values[-1] / 2 - values[0] / 2
+def _histograms(tally: _Tally, lows: np.ndarray, highs: np.ndarray) -> np.ndarray:
+    # Halves keep the difference of two huge values finite.
+    half_ranges = np.where(highs / 2 > lows / 2, highs / 2 - lows / 2, 1)
+    shares = (tally.values / 2 - tally.repeated(lows / 2)) / tally.repeated(half_ranges)
     # A value that misses an edge only by rounding, as 0.3 may, belongs above it.
-    edges = 2 * (values[0] / 2 + half_range * (shares - 1e-12))
-    return np.searchsorted(edges, values, "left")
+    bins = np.minimum((shares + 1e-12) * HISTOGRAM_BINS, HISTOGRAM_BINS - 1).astype(np.intp)
+    bins += tally.repeated(HISTOGRAM_BINS * np.arange(len(lows)))
+    counts = np.bincount(bins, tally.counts, HISTOGRAM_BINS * len(lows))
+    return counts.astype(np.int64).reshape(-1, HISTOGRAM_BINS)

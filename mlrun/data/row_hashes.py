@@ -11,6 +11,10 @@ from mlrun.data.pictures import content_digests
 from mlrun.data.retyping import looked_up, with_columns
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.support.threads import thread_map
+
+_CELLS_AT_ONCE = 100_000
+"""So many stay in the cache."""
 
 
 def table_hashes(table: Table, columns: Sequence[int]) -> np.ndarray:
@@ -20,10 +24,13 @@ def table_hashes(table: Table, columns: Sequence[int]) -> np.ndarray:
         cells = table.select(columns).cells
         totals = np.cumsum(np.insert(_cell_hashes(cells.data, salts[cells.indices]), 0, 0))
         return np.diff(totals[cells.indptr])
-    hashes = np.zeros(len(table), np.uint64)
-    for column, salt in zip(columns, salts, strict=True):
-        hashes += _cell_hashes(table.column(column), salt)
-    return hashes
+    cells, picked = table.cells, np.array(columns, np.intp)
+    step = _CELLS_AT_ONCE // (len(salts) + 1) + 1
+
+    def of_rows(start: int) -> np.ndarray:
+        return _cell_hashes(cells[start : start + step, picked], salts).sum(axis=1)
+
+    return np.concatenate(list(thread_map(of_rows, range(0, max(len(table), 1), step))))
 
 
 def row_hashes(task: Task) -> np.ndarray:

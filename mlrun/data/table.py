@@ -78,7 +78,7 @@ class Table:
 
     def select(self, columns: Sequence[int]) -> "Table":
         columns = list(columns)
-        if columns == list(range(len(self.attributes))):
+        if len(columns) == len(self.attributes) and columns == list(range(len(columns))):
             return self
         attributes = [self.attributes[column] for column in columns]
         if columns and columns == list(range(columns[0], columns[-1] + 1)):
