@@ -69,8 +69,10 @@ def column_spellers(
     ]
 
 
-def spelt_rows(table: Table, spellers: Sequence[Speller]) -> Iterator[list[str]]:
-    """The rows with commas between their cells, a run at a time."""
+def spelt_rows(
+    table: Table, spellers: Sequence[Speller], separator: str = ","
+) -> Iterator[list[str]]:
+    """The rows as lines, a run at a time."""
     # Neighbouring columns that are spelt alike go together, which matters in a wide table.
     starts = [at for at, each in enumerate(spellers) if at == 0 or each is not spellers[at - 1]]
     for rows in row_runs(len(table), len(spellers)):
@@ -78,7 +80,7 @@ def spelt_rows(table: Table, spellers: Sequence[Speller]) -> Iterator[list[str]]
         texts = np.empty(cells.shape, object)
         for start, end in zip(starts, [*starts[1:], len(spellers)], strict=True):
             texts[:, start:end] = spellers[start](cells[:, start:end])
-        yield list(map(",".join, texts.tolist()))
+        yield list(map(separator.join, texts.tolist()))
 
 
 def row_runs(row_count: int, cells_in_a_row: int) -> Iterator[slice]:

@@ -1,19 +1,22 @@
 """Cells as Weka writes them: numbers rounded, and its own rule for quotes."""
 
 import re
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
-from mlrun.data.cell_texts import Speller, column_spellers
+from mlrun.data.cell_texts import Speller, column_spellers, spelt_rows
 from mlrun.data.table import Table
 from mlrun.support.text import decimals
 
-_ESCAPES = str.maketrans({c: f"\\{e}" for c, e in zip("\t\n\r'\"\\%", "tnr'\"\\%", strict=True)})
+_ESCAPES = {mark: f"\\{letter}" for mark, letter in zip("\t\n\r'\"\\%", "tnr'\"\\%", strict=True)}
+_escaped = partial(re.compile(r"""[\t\n\r'"\\%]""").sub, lambda found: _ESCAPES[found[0]])
 _is_bare_word = re.compile(r"""(?!\?\Z)[^ \t\n\r,%'"{}\\]+""").fullmatch
 
 
 def weka_quoted(text: str) -> str:
-    return text if _is_bare_word(text) else f"'{text.translate(_ESCAPES)}'"
+    return text if _is_bare_word(text) else f"'{_escaped(text)}'"
 
 
 def rounding_speller(places: int) -> Speller:
@@ -32,11 +35,10 @@ def rounding_speller(places: int) -> Speller:
     return spell
 
 
-def weka_spellers(table: Table, places: int = 6) -> list[Speller]:
-    return column_spellers(table, weka_quoted, "?", rounding_speller(places))
+def weka_spellers(table: Table) -> list[Speller]:
+    return column_spellers(table, weka_quoted, "?", rounding_speller(6))
 
 
 def weka_rows(table: Table, separator: str = ",") -> list[str]:
     """Each row as a dense line of ARFF."""
-    columns = [spell(table.column(at)) for at, spell in enumerate(weka_spellers(table))]
-    return list(map(separator.join, zip(*columns, strict=True)))
+    return list(chain.from_iterable(spelt_rows(table, weka_spellers(table), separator)))
