@@ -27,6 +27,7 @@ GROUPS = {
     "python": workloads.from_python,
     "shapes": workloads.shapes,
     "pixels": workloads.pixels,
+    "tables": commands.tables,
     "reading": commands.reading,
     "growth": commands.growth,
     "auto": commands.default_learner,

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import product
+from pathlib import Path
 
+from benchmarks import synthetic
 from benchmarks.workloads import Maker, Workload, command_lines, words
-from benchmarks.workshop import HERE, Workshop
+from benchmarks.workshop import HERE, WORK, Workshop
 
 _COMPARED = [
     *("iris", "labor", "vote", "glass", "diabetes", "credit-g", "soybean", "breast-cancer"),
@@ -28,7 +30,7 @@ def other_commands() -> Iterator[Workload]:
     yield _comparison()
     yield from _texts_and_tuning()
     yield from _sparse_words()
-    yield from _tables()
+    yield from _one_tree()
     yield from _mining()
     yield from _slow_in_weka()
 
@@ -130,20 +132,53 @@ def _sparse_words() -> Iterator[Workload]:
         yield command_lines(f"{command}, sparse words", f"{command} {sparse} --class last")
 
 
-def _tables() -> Iterator[Workload]:
+def _one_tree() -> Iterator[Workload]:
     yield command_lines("train mid, c45", "train @mid.csv --learner c45 -o tree.model")
     yield command_lines(
         "predict tall, c45",
         "predict tree.model @tall.csv -o predictions.csv",
         python="tables copy @tall.csv",
     )
-    for data in ("credit-g", "mid", "tall"):
+
+
+def tables() -> Iterator[Workload]:
+    """Describing, checking and writing a table, and Weka's command form."""
+    for data in ("credit-g", "mid", "tall", "genes", "codes"):
         yield command_lines(
             f"describe {data}", f"describe @{data}.csv", python=f"tables describe @{data}.csv"
         )
+    for data in ("credit-g", "mid", "events"):
         yield command_lines(
             f"convert {data}", f"convert @{data}.csv copy.arff", python=f"tables copy @{data}.csv"
         )
+    for data in ("mid", "events", "genes", "texts-20000", "supermarket"):
+        yield command_lines(
+            f"describe {data}.arff",
+            f"describe @{data}.arff",
+            f"core.Instances @{data}.arff",
+            prints="Num Instances",
+        )
+    for data in ("credit-g", "mid"):
+        for name, line, prints in (
+            ("NaiveBayes -p", "classifiers.bayes.NaiveBayes -t {0} -T {0} -p 1-3", "inst#"),
+            ("Normalize", "filters.unsupervised.attribute.Normalize -i {0} -o copy.arff", ""),
+        ):
+            line = line.format(f"@{data}.arff")
+            yield command_lines(f"{name}, {data}.arff", f"weka.{line}", line, prints=prints)
+    contestants: dict[str, Maker] = {
+        "mlrun": lambda shop: shop.mlrun("describe", _text_folder()),
+        "Python": lambda shop: shop.peer("tables", "folder", _text_folder()),
+    }
+    yield Workload("describe a folder of 20,000 texts", contestants)
+
+
+def _text_folder() -> Path:
+    folder = WORK / "synthetic-texts"
+    if not folder.exists():
+        for row, text, label in synthetic.texts(20_000).itertuples():
+            (folder / label).mkdir(parents=True, exist_ok=True)
+            (folder / label / f"{row}.txt").write_text(text)
+    return folder
 
 
 def _slow_in_weka() -> Iterator[Workload]:
