@@ -1,13 +1,16 @@
 """A data set as it was read: every column, with no class chosen yet."""
 
+from collections import UserDict
 from collections.abc import Mapping
 from dataclasses import field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.columns import namesakes
 from mlrun.data.reading.plan import Doubt, Plan
+from mlrun.data.retyping import as_texts
 from mlrun.data.table import Table
 from mlrun.support.record import Record
 
@@ -56,8 +59,26 @@ class Dataset(Record):
     def is_guessed(self, column: int) -> bool:
         return self.types_guessed and self.attributes[column].name not in self.declared
 
+    def position_of(self, name: str) -> int | None:
+        """The column of that name, or failing that the one in another letter case or spacing."""
+        return namesakes([name], [attribute.name for attribute in self.attributes])[0]
+
+    def identifiers(self, columns: Mapping[str, int]) -> Mapping[str, np.ndarray]:
+        """The `row_names`, and these columns as text."""
+        cells = {name: (self.attributes[at], self.table.column(at)) for name, at in columns.items()}
+        return _TextsOnDemand({**self.row_names, **cells})
+
     def to_pandas(self) -> "pd.DataFrame":
         """Labels become categoricals, in their order here. Row weights are left behind."""
         from mlrun.data.frames import to_frame
 
         return to_frame(self.table)
+
+
+class _TextsOnDemand(UserDict[str, Any]):
+    """Holds a column as its attribute and cells until it is asked for. Most runs show none."""
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        if isinstance(self.data[name], tuple):
+            self.data[name] = as_texts(*self.data[name])
+        return self.data[name]

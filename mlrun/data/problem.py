@@ -1,6 +1,6 @@
 """From a data set to what a learner is fitted on, or tested on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,9 +12,8 @@ from mlrun.data.checks.drift import profiles_of
 from mlrun.data.checks.giveaways import giveaway_warnings
 from mlrun.data.checks.identifiers import has_id_name
 from mlrun.data.checks.repeats import by_first_appearance, class_fixing_identifiers, copy_groups
-from mlrun.data.checks.soundness import check_magnitudes, idle_warnings, task_warnings
+from mlrun.data.checks.soundness import check_magnitudes, task_warnings
 from mlrun.data.checks.times import evident_time, row_times
-from mlrun.data.columns import namesakes
 from mlrun.data.dataset import Dataset
 from mlrun.data.doubts import settled
 from mlrun.data.load import read_as
@@ -22,7 +21,7 @@ from mlrun.data.read_options import ReadOptions
 from mlrun.data.reading.plan import Column, Plan, Role
 from mlrun.data.reading.schema import Schema
 from mlrun.data.reading.stated import stated_by, stated_for_test
-from mlrun.data.retyping import as_texts, distinct, with_columns
+from mlrun.data.retyping import with_columns
 from mlrun.data.roles import Roles
 from mlrun.data.row_weights import weighted_by
 from mlrun.data.table import Table
@@ -36,7 +35,7 @@ class Problem(NamedTuple):
     dataset: Dataset
     """Every column, with the class in the type that the task gave it, and all notes so far."""
     task: Task
-    ids: dict[str, np.ndarray]
+    ids: Mapping[str, np.ndarray]
     """The identifier columns by name, as text."""
     group: str | None = None
     """The name of the column of groups."""
@@ -47,8 +46,7 @@ class Problem(NamedTuple):
 
     def column(self, name: str | None) -> tuple[Attribute, np.ndarray] | None:
         """The column of that name, whatever its role."""
-        names = [attribute.name for attribute in self.dataset.attributes]
-        at = None if name is None else namesakes([name], names)[0]
+        at = None if name is None else self.dataset.position_of(name)
         return None if at is None else (self.dataset.attributes[at], self.dataset.table.column(at))
 
     @property
@@ -81,7 +79,7 @@ class Predictors(NamedTuple):
     dataset: Dataset
     """Every column, and all notes so far."""
     features: Table
-    ids: dict[str, np.ndarray]
+    ids: Mapping[str, np.ndarray]
 
 
 def plan_of(dataset: Dataset) -> Plan:
@@ -118,8 +116,7 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
         task, group = _grouped(task, dataset, casting, notes)
         time, times, time_notes = _times(dataset, casting)
     task = replace(task, times=times)
-    warnings = task_warnings(task, dataset.types_guessed and is_class_guessed)
-    warnings += idle_warnings(task.features) if dataset.types_guessed else []
+    warnings = task_warnings(task, dataset.types_guessed, is_class_guessed)
     dataset = replace(
         dataset,
         notes=(*dataset.notes, *casting.notes, *notes, *time_notes),
@@ -168,21 +165,17 @@ def _posed_by(dataset: Dataset, schema: Schema) -> Problem:
                 "For predictions alone, use mlrun train and mlrun predict.",
             )
         dataset, weight = rows.dataset, None
-        if (at := _position_of(schema.weight, dataset)) is not None:
+        if schema.weight and (at := dataset.position_of(schema.weight.name)) is not None:
             dataset, weight = weighted_by(dataset, at), dataset.attributes[at]
-        elif schema.weight is not None:
+        elif schema.weight:
             note = f"The test rows have no weight '{schema.weight.name}', so they count alike."
             dataset = replace(dataset, notes=(*dataset.notes, note))
-    time, times, at = None, None, _position_of(schema.time, dataset)
+    time, times = None, None
+    at = dataset.position_of(schema.time.name) if schema.time else None
     if schema.time and at is not None and dataset.attributes[at].type == schema.time.type:
         time, times = schema.time.name, dataset.table.column(at)
     task = Task(rows.features, rows.target, rows.outcomes, dataset.weights, times=times)
     return Problem(dataset, task, rows.ids, time=time, weight=weight)
-
-
-def _position_of(trained: Attribute | None, dataset: Dataset) -> int | None:
-    names = [attribute.name for attribute in dataset.attributes]
-    return None if trained is None else namesakes([trained.name], names)[0]
 
 
 def _with_rows(dataset: Dataset) -> Dataset:
@@ -207,11 +200,8 @@ def _features(dataset: Dataset, casting: Casting) -> Table:
     return Table(numbered, dataset.table.select(kept).cells)
 
 
-def _ids(dataset: Dataset, casting: Casting) -> dict[str, np.ndarray]:
-    return dict(dataset.row_names) | {
-        casting.name(at): as_texts(dataset.attributes[at], dataset.table.column(at))
-        for at in casting.named.ids
-    }
+def _ids(dataset: Dataset, casting: Casting) -> Mapping[str, np.ndarray]:
+    return dataset.identifiers({casting.name(at): at for at in casting.named.ids})
 
 
 def _grouped(
@@ -235,7 +225,7 @@ def _grouped(
             "Leave out --copies, or --ignore the column of groups.",
         )
     name, values = casting.name(position), dataset.table.column(position)
-    if not len(distinct(values)):
+    if np.isnan(values).all():
         raise MlrunError(f"the group column '{name}' is missing in every row.")
     if unknown := int(np.isnan(values).sum()):
         notes.append(

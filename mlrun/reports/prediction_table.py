@@ -27,7 +27,7 @@ def held_out_columns(evaluation: Evaluation) -> dict[str, Any]:
     repeat, fold = np.divmod(ordered.splits, held_out.split_count // repeats)
     problem, tested = evaluation.setup.problem, evaluation.setup.tested
     carried = filter(None, map(tested.column, (problem.group, problem.time)))
-    texts = tested.ids | {
+    texts = dict(tested.ids) | {
         attribute.name: as_texts(attribute, cells) for attribute, cells in carried
     }
     ids = {name: cells[ordered.rows] for name, cells in texts.items()}

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from mlrun.data.columns import folded, namesakes
+from mlrun.data.columns import folded
 from mlrun.data.dataset import Dataset
 from mlrun.data.retyping import as_texts, distinct, number_in
 from mlrun.support.errors import MlrunError
@@ -14,8 +14,7 @@ from mlrun.support.text import listed
 
 def group_hashes(dataset: Dataset, name: str) -> dict[str, int]:
     """Each value in the column of that name, with a hash that a model can keep in its place."""
-    (position,) = namesakes([name], [attribute.name for attribute in dataset.attributes])
-    if position is None:
+    if (position := dataset.position_of(name)) is None:
         return {}
     texts = as_texts(dataset.attributes[position], distinct(dataset.table.column(position)))
     return {text: _hash(text) for text in texts}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,6 +33,13 @@ _QUANTITY = (
     r"|level|count)s?\b"
 )
 """What may count up by one and still be a measurement."""
+_SUBJECT_ID = (
+    "[psr]?id|seqn|mrn"
+    f"|(.* )?(({_SUBJECT_WITH_ID_WORD}) ?({_ID_WORD})|({_SUBJECT}) ?(code|name))"
+    f"|id ({_SUBJECT_WITH_ID_WORD})"
+)
+_SUBJECT_NAME = f"{_SUBJECT}|{_SUBJECT_ID}"
+_ID_NAME = f"{_SUBJECT_NAME}|(.* )?({_ID_WORD})|id .*|sample|(unnamed|level) 0"
 
 
 def evident_identifiers(dataset: Dataset, candidates: Sequence[int]) -> dict[int, str]:
@@ -52,8 +60,8 @@ def subject_identifiers(dataset: Dataset, candidates: Iterable[int]) -> list[int
     fewest values comes first, since patients hold their samples."""
     counts = {}
     for at in candidates if dataset.types_guessed else ():
-        attribute, name = dataset.attributes[at], _words(dataset, at)
-        is_named = re.fullmatch(_SUBJECT, name) or _is_subject_id(name)
+        attribute = dataset.attributes[at]
+        is_named = re.fullmatch(_SUBJECT_NAME, _words(attribute.name))
         if is_named and attribute.type in ("numeric", "nominal"):
             values = dataset.table.column(at)
             levels, known = distinct(values), np.count_nonzero(~np.isnan(values))
@@ -65,14 +73,12 @@ def subject_identifiers(dataset: Dataset, candidates: Iterable[int]) -> list[int
 
 def has_id_name(dataset: Dataset, position: int) -> bool:
     """As `image_id`, `CustomerNo` and `Respondent` have."""
-    name = _words(dataset, position)
-    pattern = f"(.* )?({_ID_WORD})|id .*|{_SUBJECT}|sample|(unnamed|level) 0"
-    return _is_subject_id(name) or re.fullmatch(pattern, name) is not None
+    return bool(re.fullmatch(_ID_NAME, _words(dataset.attributes[position].name)))
 
 
 def is_plainly_an_id(dataset: Dataset, position: int) -> bool:
     """So plainly that nobody would predict it, as they might a `cell number` or an `index`."""
-    is_plain = re.search(r"\b(uu|gu)?id$", _words(dataset, position))
+    is_plain = re.search(r"\b(uu|gu)?id$", _words(dataset.attributes[position].name))
     return bool(is_plain and evident_identifiers(dataset, [position]))
 
 
@@ -85,36 +91,29 @@ def _is_flag(attribute: Attribute, levels: np.ndarray) -> bool:
     )
 
 
-def _words(dataset: Dataset, position: int) -> str:
-    return " ".join(name_words(dataset.attributes[position].name))
-
-
-def _is_subject_id(name: str) -> bool:
-    pattern = (
-        "[psr]?id|seqn|mrn"
-        f"|(.* )?(({_SUBJECT_WITH_ID_WORD}) ?({_ID_WORD})|({_SUBJECT}) ?(code|name))"
-        f"|id ({_SUBJECT_WITH_ID_WORD})"
-    )
-    return re.fullmatch(pattern, name) is not None
+@lru_cache(2**16)
+def _words(name: str) -> str:
+    return " ".join(name_words(name))
 
 
 def _reason(dataset: Dataset, position: int, needs_name: bool) -> str:
-    attribute, is_named = dataset.attributes[position], has_id_name(dataset, position)
+    attribute, values = dataset.attributes[position], dataset.table.column(position)
+    is_whole = attribute.type == "numeric" and dataset.is_guessed(position) and not values[0] % 1
+    if not (is_whole or attribute.is_nominal):
+        return ""
+    name, is_named = _words(attribute.name), has_id_name(dataset, position)
     if needs_name and not is_named:
         return ""
-    values = dataset.table.column(position)
     if attribute.is_nominal:
         count = np.fmax.reduce(values) + 1
         if count == np.count_nonzero(~np.isnan(values)) >= max(FEWEST_ROWS, len(values) / 2):
             return "its text differs in every row"
-    elif attribute.type != "numeric" or not dataset.is_guessed(position) or values[0] % 1:
-        return ""
-    elif is_named or attribute.name == "X" or not re.search(_QUANTITY, _words(dataset, position)):
+    elif is_named or attribute.name == "X" or not re.search(_QUANTITY, name):
         if _counts_rows(values, position, is_named):
             return "it is a running number"
         if position == 0 and _numbers_a_sample(dataset):
             return "it is a running number in another order"
-    if is_named and _is_nearly_distinct(values, _words(dataset, position)):
+    if is_named and _is_nearly_distinct(values, name):
         return "its name says so and its values hardly repeat"
     return ""
 
@@ -124,11 +123,7 @@ def _counts_rows(values: np.ndarray, position: int, is_named: bool) -> bool:
     lost some, but then a column that starts in between is as likely a sorted measurement."""
     start, mean_step = values[0], (values[-1] - values[0]) / (len(values) - 1)
     largest_step = _LARGEST_MEAN_STEP if len(values) >= _ROWS_TO_ALLOW_GAPS else 1
-    if (
-        not 1 <= mean_step <= largest_step
-        or (values[1:] <= values[:-1]).any()
-        or (values % 1).any()
-    ):
+    if not 1 <= mean_step <= largest_step or (np.diff(values) <= 0).any() or (values % 1).any():
         return False
     is_serial = mean_step == 1 or 0 <= start <= _LARGEST_MEAN_STEP or start >= _LEAST_HIGH_SERIAL
     return is_named or (is_serial and (position == 0 or start in (0, 1)))
@@ -137,15 +132,12 @@ def _counts_rows(values: np.ndarray, position: int, is_named: bool) -> bool:
 def _numbers_a_sample(dataset: Dataset) -> bool:
     """Whether the first column has different, dense whole numbers under a name that says nothing,
     such as X or ...1. Beside Y, X is a coordinate."""
-    first, second = (_words(dataset, at) for at in (0, 1))
-    levels = distinct(dataset.table.column(0))
-    if (
-        re.search(r"[^\W\d]{2}", first)
-        or second == "y"
-        or len(levels) < max(len(dataset), _ROWS_TO_ALLOW_GAPS)
-    ):
+    first, second = (_words(each.name) for each in dataset.attributes[:2])
+    if re.search(r"[^\W\d]{2}", first) or second == "y":
         return False
-    return not (levels % 1).any() and levels[-1] - levels[0] < _SPARSEST_NUMBERING * len(levels)
+    levels = distinct(dataset.table.column(0))
+    all_differ = len(levels) >= max(len(dataset), _ROWS_TO_ALLOW_GAPS)
+    return all_differ and not (levels % 1).any() and _are_dense(levels)
 
 
 def _is_nearly_distinct(values: np.ndarray, name: str) -> bool:
@@ -154,13 +146,11 @@ def _is_nearly_distinct(values: np.ndarray, name: str) -> bool:
     levels = distinct(values)
     if len(levels) < _DISTINCT_SHARE * len(values) or (levels % 1).any():
         return False
-    is_dense = levels[-1] - levels[0] < _SPARSEST_NUMBERING * len(levels)
-    is_even = levels[0] >= _LEAST_HIGH_SERIAL and len(f"{levels[0]:.0f}") == len(
-        f"{levels[-1]:.0f}"
-    )
-    return (
-        is_dense
-        or is_even
-        or _is_subject_id(name)
-        or not re.search(r"\b(no|num|number|index|obs)$", name)
-    )
+    if re.fullmatch(_SUBJECT_ID, name) or not re.search(r"\b(no|num|number|index|obs)$", name):
+        return True
+    are_equally_long = len(f"{levels[0]:.0f}") == len(f"{levels[-1]:.0f}")
+    return _are_dense(levels) or (levels[0] >= _LEAST_HIGH_SERIAL and are_equally_long)
+
+
+def _are_dense(levels: np.ndarray) -> bool:
+    return levels[-1] - levels[0] < _SPARSEST_NUMBERING * len(levels)

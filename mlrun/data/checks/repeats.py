@@ -34,8 +34,9 @@ def class_fixing_identifiers(task: Task, candidates: Iterable[int]) -> list[int]
         levels = distinct(values[known])
         fewest = max(_FEWEST_SUBJECTS, 2 * len(task.target.labels))
         if fewest <= len(levels) <= known.sum() / _FEWEST_ROWS_FOR_EACH and not (levels % 1).any():
-            pairs = np.unique(np.column_stack([values, task.outcomes])[known], axis=0)
-            if len(pairs) == len(levels) and len(distinct(task.outcomes)) > 1:
+            order = values[known].argsort()
+            steps, changes = np.diff(values[known][order]), np.diff(task.outcomes[known][order])
+            if changes.any() and not changes[steps == 0].any():
                 found[position] = len(levels)
     return sorted(found, key=found.__getitem__)
 

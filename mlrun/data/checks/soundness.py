@@ -26,11 +26,15 @@ def check_magnitudes(target: Attribute, outcomes: np.ndarray, weights: np.ndarra
             )
 
 
-def task_warnings(task: Task, is_class_guessed: bool) -> list[str]:
-    return _class_warnings(task, is_class_guessed) + _weight_warnings(task.weights)
+def task_warnings(task: Task, types_guessed: bool, is_class_guessed: bool) -> list[str]:
+    return [
+        *_class_warnings(task, types_guessed and is_class_guessed),
+        *_weight_warnings(task.weights),
+        *(_idle_warnings(task.features) if types_guessed else ()),
+    ]
 
 
-def idle_warnings(features: Table) -> list[str]:
+def _idle_warnings(features: Table) -> list[str]:
     """For predictors that are empty or constant, as an export that went wrong leaves them."""
     if features.is_sparse or len(features) < 2:
         return []

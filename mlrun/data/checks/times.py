@@ -62,7 +62,7 @@ def row_times(
             f"--time needs dates or numbers, and '{name}' holds labels or text.",
             "If they are dates, say how they are written with --date-format.",
         )
-    if len(distinct(values)) < 2:
+    if not np.fmin.reduce(values) < np.fmax.reduce(values):
         raise MlrunError(
             f"the time '{name}' has fewer than two values, so it puts no row before another.",
             "Name another column with --time.",
