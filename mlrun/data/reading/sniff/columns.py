@@ -24,6 +24,7 @@ from mlrun.data.reading.stated import Stated
 from mlrun.data.reading.values.missing import known_cells, marks_of
 
 _PATHS_TRIED = 100
+_EVIDENCE = {"numeric": NumberEvidence, "date": DateEvidence}
 
 
 def with_columns(
@@ -40,13 +41,10 @@ def with_columns(
     def typed(at: int) -> tuple[Column, Remarks]:
         column, raw, own = plan.columns[at], raws[at], Remarks()
         column = _with_type(column, raw, uses.get(at), plan, stated, own)
+        has_marks = plan.missing or column.kept or column.missing
         if isinstance(raw, Cells) and column.type == "date":
             column = with_century(column, raw, batch.lines, own)
-        elif (
-            isinstance(raw, Cells)
-            and column.type == "nominal"
-            and not (plan.missing or column.kept or column.missing)
-        ):
+        elif isinstance(raw, Cells) and column.type == "nominal" and not has_marks:
             column = with_label_marks(column, raw, is_na_bare, own)
         return column, own
 
@@ -62,10 +60,10 @@ def with_columns(
 def _with_type(
     column: Column, raw: RawColumn, use: Use | None, plan: Plan, stated: Stated, remarks: Remarks
 ) -> Column:
-    if column.type is None and use not in (None, "classes"):
-        return replace(
-            column, type="string" if use == "names" else "nominal", as_written=use == "keys"
-        )
+    if column.type is None and use == "names":
+        return replace(column, type="string")
+    if column.type is None and use in ("keys", "groups"):
+        return replace(column, type="nominal", as_written=use == "keys")
     if column.type is None:
         marks, pattern = marks_of(column, plan), column.date_pattern
         if pattern and holds_dates(known_cells(as_cells(raw), marks), pattern):
@@ -93,27 +91,24 @@ def _holds_pictures(cells: Cells, marks: frozenset[str], stated: Stated) -> bool
 
 def _with_spellings(plan: Plan, batches: Iterable[Batch], stated: Stated, remarks: Remarks) -> Plan:
     columns = list(plan.columns)
-    numbers, dates = (
-        {
-            at: kind(each, marks_of(each, plan))
-            for at, each in enumerate(columns)
-            if each.type == type
-        }
-        for type, kind in (("numeric", NumberEvidence), ("date", DateEvidence))
-    )
-    evidence = numbers | dates
+    evidence = {
+        at: _EVIDENCE[column.type](column, marks_of(column, plan))
+        for at, column in enumerate(columns)
+        if column.type in _EVIDENCE
+    }
     for batch in batches if evidence else ():
 
         def add(at: int, batch: Batch = batch) -> None:
             evidence[at].add(batch.columns[plan.positions[at]], batch.lines)
 
         map_columns(add, evidence, len(batch.lines))
-    is_assumed = not (stated.options.decimal or any(each.way for each in numbers.values()))
-    plan = replace(plan, decimal=file_decimal(list(numbers.values()), plan, stated))
-    order = shared_way(dates.values())
-    for at in sorted(evidence):
-        if at in dates:
-            columns[at] = with_date_spelling(dates[at], order, stated, remarks)
+    numbers = [each for each in evidence.values() if isinstance(each, NumberEvidence)]
+    is_assumed = not (stated.options.decimal or any(each.way for each in numbers))
+    plan = replace(plan, decimal=file_decimal(numbers, plan, stated))
+    order = shared_way(each for each in evidence.values() if isinstance(each, DateEvidence))
+    for at, each in evidence.items():
+        if isinstance(each, DateEvidence):
+            columns[at] = with_date_spelling(each, order, stated, remarks)
         else:
-            columns[at] = with_number_spelling(numbers[at], plan, is_assumed, stated, remarks)
+            columns[at] = with_number_spelling(each, plan, is_assumed, stated, remarks)
     return replace(plan, columns=tuple(columns))

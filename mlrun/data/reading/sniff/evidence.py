@@ -51,11 +51,8 @@ class Evidence:
     @property
     def way(self) -> Any:
         """The one that the most cells show, if any does."""
-        return (
-            max(self.ways, key=self.signs.__getitem__)
-            if any(map(self.signs.get, self.ways))
-            else None
-        )
+        likelier = max(self.ways, key=self.signs.__getitem__)
+        return likelier if self.signs[likelier] else None
 
     def doubt(self, sign: str, fault: str, advice: str) -> Doubt:
         cells, lines, row = self._examples[sign]
@@ -64,9 +61,8 @@ class Evidence:
 
     def ambiguity(self, sign: str, ways: str, option: str) -> Doubt:
         fault = f"could be written {ways}, and nothing else in the file tells which"
-        return self.doubt(
-            sign, fault, f"Say which with {option} {f' or {option} '.join(self.ways)}."
-        )
+        options = " or ".join(f"{option} {way}" for way in self.ways)
+        return self.doubt(sign, fault, f"Say which with {options}.")
 
 
 def shared_way(evidence: Iterable[Evidence]) -> Any:

@@ -7,6 +7,7 @@ from typing import get_args
 from mlrun.data.attribute import Attribute, AttributeType
 from mlrun.data.columns import namesakes, pick_columns
 from mlrun.data.reading.plan import Column, Doubt, Plan, Remarks
+from mlrun.data.reading.schema import Profile
 from mlrun.data.reading.sniff.date_spelling import trained_first_year
 from mlrun.data.reading.sniff.sentinels import sentinels_beyond
 from mlrun.data.reading.stated import Stated
@@ -26,17 +27,14 @@ def stated_columns(plan: Plan, stated: Stated, remarks: Remarks) -> list[Column]
                 columns[at], date_order=options.date_order, date_pattern=options.date_pattern
             )
     if stated.trained is not None:
-        attributes = stated.trained.attributes
-        trained = dict(
-            zip(namesakes([each.name for each in attributes], plan.names), attributes, strict=True)
-        )
+        attributes, names = stated.trained.attributes, plan.names
         # Those that the model does not use stay text, so that nothing in them is a fault.
-        return [
-            _as_trained(column, trained[at], stated)
-            if at in trained
-            else Column(name=column.name, type="string")
-            for at, column in enumerate(columns)
-        ]
+        trained = [Column(name=name, type="string") for name in names]
+        places = namesakes([each.name for each in attributes], names)
+        for at, attribute, profile in zip(places, attributes, stated.trained.profiles, strict=True):
+            if at is not None:
+                trained[at] = _as_trained(columns[at], attribute, profile, stated)
+        return trained
     types: dict[int, AttributeType] = {}
     for type in get_args(AttributeType):
         for at in pick_columns(named, getattr(options, f"{type}_columns")):
@@ -71,12 +69,8 @@ def _pinned(plan: Plan, stated: Stated, remarks: Remarks) -> list[Column]:
     return columns
 
 
-def _as_trained(column: Column, attribute: Attribute, stated: Stated) -> Column:
-    assert stated.trained is not None
-    earlier, profile = (
-        stated.trained_columns[attribute.name],
-        stated.trained.profile_of[attribute.name],
-    )
+def _as_trained(column: Column, attribute: Attribute, profile: Profile, stated: Stated) -> Column:
+    earlier = stated.trained_columns[attribute.name]
     is_stated = column.date_order or column.date_pattern
     pattern = column.date_pattern if is_stated else earlier.date_pattern
     column = replace(

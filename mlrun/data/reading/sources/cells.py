@@ -10,6 +10,7 @@ import numpy as np
 
 from mlrun.data.columns import plain_spelling
 from mlrun.data.reading.sources.cells_kernel import fill_in_digits, number_cells, split_cells
+from mlrun.data.texts import Numbering
 from mlrun.support.errors import MlrunError
 
 Span = tuple[int, int]
@@ -63,9 +64,9 @@ class Cells:
     @staticmethod
     def of(texts: Sequence[str], categories: tuple[str, ...] | None = None) -> "Cells":
         codes, digits, shapes = split_texts(texts)
-        known: dict[str, int] = {}
-        merged = np.array([known.setdefault(shape, len(known)) for shape in shapes], np.int32)
-        return Cells(Split(merged[codes], digits, list(known)), categories)
+        numbering = Numbering()
+        codes = numbering.codes(shapes).astype(np.int32)[codes]
+        return Cells(Split(codes, digits, numbering.texts), categories)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -110,27 +111,21 @@ class Cells:
         """Each cell's whole number in the span of its shape; 0 where that has none."""
         if not any(spans):
             return 0
-        if "ends" not in self.cache:
-            examples = np.zeros(len(self.shapes), np.int64)
-            examples[self.codes] = self.digits
-            self.cache["ends"] = list(map(_end_of_digits, self.shapes, examples.tolist()))
-        parts = zip(*map(_number_at, self.shapes, spans, self.cache["ends"]), strict=True)
+        examples = self.digits[self.firsts].tolist()
+        parts = zip(*map(_place_of_number, self.shapes, spans, examples), strict=True)
         divisor, modulus, factor, rest = map(self.per_row, parts)
         numbers = self.digits // divisor
         return (numbers - numbers // modulus * modulus).astype(np.int32) * factor + rest
 
 
-def _end_of_digits(shape: str, digits: int) -> int:
-    """Any further digits stand in the shape as they are."""
-    return len(shape) - len(shape.split("1", len(str(digits)) if digits else 0)[-1])
-
-
-def _number_at(shape: str, span: Span | None, end_of_digits: int) -> tuple[int, int, int, int]:
-    """The number is a cell's digits // the first % the second * the third + the fourth."""
+def _place_of_number(shape: str, span: Span | None, digits: int) -> tuple[int, int, int, int]:
+    """The number in the span is `digits // divisor % modulus * factor + rest`, for any cell of this
+    shape. The last two are for digits past the 18th, which stand in the shape as they are."""
     start, end = span or (0, 0)
-    middle = min(max(start, end_of_digits), end)
-    after = shape.count("1", end, end_of_digits)
-    return 10**after, 10 ** (middle - start), 10 ** (end - middle), int(shape[middle:end] or 0)
+    last = len(shape) - len(shape.split("1", len(str(digits)) if digits else 0)[-1])
+    middle = min(max(start, last), end)
+    divisor, modulus = 10 ** shape.count("1", end, last), 10 ** (middle - start)
+    return divisor, modulus, 10 ** (end - middle), int(shape[middle:end] or 0)
 
 
 def _numbered(shapes: np.ndarray, digits: np.ndarray, most: int) -> tuple[np.ndarray, ...]:
@@ -143,7 +138,7 @@ def _numbered(shapes: np.ndarray, digits: np.ndarray, most: int) -> tuple[np.nda
 
 
 def _slots(most: int) -> np.ndarray:
-    return np.zeros(2 << most.bit_length(), np.int32)
+    return np.zeros(1 << (4 * most // 3).bit_length(), np.int32)
 
 
 def _views(*arrays: Any) -> list[memoryview]:

@@ -120,7 +120,7 @@ def _cut_by_arrow(piece: bytes, first_line: int, dialect: Dialect, width: int) -
                 escape_char=dialect.escapes and "\\",
             ),
             convert_options=csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.binary())
+                check_utf8=False, null_values=[], column_types=dict.fromkeys(names, pa.binary())
             ),
         )
     except pa.ArrowInvalid:
