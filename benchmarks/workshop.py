@@ -27,6 +27,7 @@ STAND_INS = {
 SYNTHETIC = {
     "mid": Shape(100_000, 16, 4, 5),
     "wide": Shape(10_000, 784, 0, 10),
+    "few": Shape(100, 16, 4, 5),
     "tall": Shape(1_000_000, 16, 4, 5),
     "nominal": Shape(1_000_000, 0, 12, 3),
     "codes": Shape(500_000, 0, 4, 3, labels=20_000),

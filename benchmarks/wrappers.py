@@ -7,6 +7,7 @@ from benchmarks.workloads import Workload, command_lines
 _CLASSES = "credit-g", "mid"
 _QUANTITIES = "housing", "quantity-50000"
 _VISITS = "visits-2000", "visits-400000"
+_RIVALS = "zeror", "oner", "naive-bayes", "knn", "c45"
 _MEMBERS = "--members naive-bayes --members logistic"
 
 # By the name of the job in peers/wrappers.py: its data, and the words after `mlrun evaluate DATA`.
@@ -43,3 +44,23 @@ def workloads() -> Iterator[Workload]:
                 f"evaluate @{data}.csv {options}",
                 python=f"wrappers {job} @{data}.csv",
             )
+    yield command_lines(
+        "ties-5000, compare",
+        "compare @ties-5000.csv " + " ".join(f"--learner {name}" for name in _RIVALS),
+        python="comparison 2 @ties-5000.csv",
+    )
+    # Each model is loaded from the file that the workload before has saved.
+    for learner, data, rows in (
+        ("knn", "tall", "few"),
+        ("random-forest", "ties-50000", "ties-500"),
+    ):
+        yield command_lines(
+            f"{data}, {learner} model, train and save",
+            f"train @{data}.csv --learner {learner} -o {learner}.model",
+            python=f"saved_model {learner} @{data}.csv {learner}.joblib",
+        )
+        yield command_lines(
+            f"{data}, {learner} model, load and predict",
+            f"predict {learner}.model @{rows}.csv",
+            python=f"saved_model predict @{rows}.csv {learner}.joblib",
+        )
