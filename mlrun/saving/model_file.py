@@ -26,6 +26,7 @@ FORMAT = 2
 MOST_UNPACKED_BYTES = 8 * 10**9
 MOST_JSON_BYTES = 200 * 10**6
 
+_PIECE_BYTES = 2**20
 _INDEX = "model.json"
 _FIELDS = {name: own for name, own in stored_fields(TrainedModel).items() if own != "origin"}
 
@@ -64,9 +65,9 @@ def load_model(path: PathLike) -> TrainedModel:
             index = _index(archive)
             unread = {entry.filename for entry in archive.filelist}
 
-            def block(number: int) -> bytearray:
+            def block(number: int) -> np.ndarray:
                 unread.remove(f"blocks/{number}")  # once each, or the size limit would not hold
-                return bytearray(archive.read(f"blocks/{number}"))
+                return _unpacked(archive, f"blocks/{number}")
 
             decoder = Decoder(index.pop("objects"), block)
             stored = decoder.values(index)
@@ -76,6 +77,15 @@ def load_model(path: PathLike) -> TrainedModel:
             build = Builder().value
             values = {own: build(stored[name]) for name, own in _FIELDS.items() if name in stored}
             return _checked(TrainedModel(**values, origin=file))
+
+
+def _unpacked(archive: ZipFile, name: str) -> np.ndarray:
+    """Piece by piece, so that a large array is not held twice."""
+    content = np.empty(archive.getinfo(name).file_size, np.uint8)
+    with archive.open(name) as stream:
+        for start in range(0, len(content), _PIECE_BYTES):
+            content.data[start : start + _PIECE_BYTES] = stream.read(_PIECE_BYTES)
+    return content
 
 
 def _index(archive: ZipFile) -> dict[str, Any]:

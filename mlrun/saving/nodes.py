@@ -23,7 +23,7 @@ class Node:
 class Decoder:
     """Anything that a damaged file makes go wrong here is the caller's to report."""
 
-    def __init__(self, objects: list[dict[str, Any]], block: Callable[[int], bytearray]) -> None:
+    def __init__(self, objects: list[dict[str, Any]], block: Callable[[int], np.ndarray]) -> None:
         self._block = block
         self.objects: list[Node | np.ndarray] = []
         """Each comes after those that it refers to."""
@@ -47,7 +47,7 @@ class Decoder:
     def _object(self, stored: dict[str, Any]) -> Node | np.ndarray:
         match kind := stored["is"]:
             case "array" if stored["element"] in ELEMENTS:
-                flat = np.frombuffer(self._block(stored["block"]), f"<{stored['element']}")
+                flat = self._block(stored["block"]).view(f"<{stored['element']}")
                 return flat.reshape(stored["shape"], order="F" if stored["by_column"] else "C")
             case "learner" | "filter":
                 return Node("", dict(stored["spec"]), kind)
