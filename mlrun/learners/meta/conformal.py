@@ -21,7 +21,7 @@ from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
 from mlrun.validation.nesting import wrappers_of
 
 _FEWEST_ROWS_FOR_WIDTHS = 100
-_MOST_ROWS_FOR_WIDTHS = 50_000
+_MOST_ROWS_FOR_WIDTHS = 20_000
 _MOST_COLUMNS_FOR_WIDTHS = 200
 _LEAST_WIDTH = 0.1
 """Added to each row's expected error, which is in units of the mean error."""
