@@ -65,25 +65,29 @@ def record_of(run: Run, compression: int) -> FoldRecord:
 
 def pooled_predictions(records: Sequence[FoldRecord], truth: Truth) -> Predictions:
     """The inverse of recording: the predictions, each record being one split."""
-    target, sizes = truth.target, [record.tested for record in records]
-    shape = (-1, len(target.labels)) if target.labels else (-1,)
-    sections = [*zip(*(_sections(record, target) for record in records), strict=True)]
-    rows = np.frombuffer(b"".join(sections[0]), "<u4").astype(np.intp)
-    predicted, baselines = (np.frombuffer(b"".join(s), "<f8").reshape(shape) for s in sections[1:3])
-    choices = [
-        (slice(*span), np.frombuffer(chosen, "<u4"))
-        for span, chosen in zip(pairwise(accumulate(sizes, initial=0)), sections[3], strict=True)
-        if chosen
-    ]
-    if any(chosen.max() >= len(target.labels) for _, chosen in choices):
-        raise ValueError("a fold's decision is not a class")
-    element, columns = _interval_form(target)
-    intervals = [np.frombuffer(s, element).reshape(-1, columns) if s else None for s in sections[4]]
-    answers = Answers(predicted).with_choices(choices).with_intervals(intervals)
-    splits = np.repeat(np.arange(len(records)), sizes)
+    parts = [*zip(*(_unpacked(record, truth.target) for record in records), strict=True)]
+    rows, baselines = np.concatenate(parts[0], dtype=np.intp), np.concatenate(parts[2])
+    splits = np.repeat(np.arange(len(records)), [record.tested for record in records])
     baseline_rows = splits if len(baselines) == len(records) else np.arange(len(rows))
-    outcomes, weights = truth.outcomes[rows], truth.weights[rows]
-    return Predictions(target, rows, outcomes, weights, answers, splits, baselines, baseline_rows)
+    outcomes, weights, answers = truth.outcomes[rows], truth.weights[rows], Answers.joined(parts[1])
+    return Predictions(
+        truth.target, rows, outcomes, weights, answers, splits, baselines, baseline_rows
+    )
+
+
+def _unpacked(record: FoldRecord, target: Attribute) -> tuple[np.ndarray, Answers, np.ndarray]:
+    """The test rows, the answers for them, and ZeroR's."""
+    rows, predicted, baselines, chosen, intervals = _sections(record, target)
+    shape = (-1, len(target.labels)) if target.labels else (-1,)
+    element, columns = _interval_form(target)
+    answers = Answers(
+        np.frombuffer(predicted, "<f8").reshape(shape),
+        np.frombuffer(chosen, "<u4").astype(np.intp) if chosen else None,
+        np.frombuffer(intervals, element).reshape(-1, columns) if intervals else None,
+    )
+    if chosen and answers.decisions.max() >= len(target.labels):
+        raise ValueError("a fold's decision is not a class")
+    return np.frombuffer(rows, "<u4"), answers, np.frombuffer(baselines, "<f8").reshape(shape)
 
 
 def _sections(record: FoldRecord, target: Attribute) -> list[bytes]:

@@ -55,7 +55,17 @@ class Answers(Record):
             chosen[rows] = classes
         return replace(self, chosen=chosen)
 
-    def with_intervals(self, parts: Sequence[np.ndarray | None]) -> "Answers":
-        """With the intervals of consecutive runs of rows, if every run has them."""
-        known = [part for part in parts if part is not None]
-        return replace(self, intervals=np.concatenate(known)) if len(known) == len(parts) else self
+    @staticmethod
+    def joined(parts: Sequence["Answers"]) -> "Answers":
+        has_rule = any(part.chosen is not None for part in parts)
+        return Answers(
+            np.concatenate([part.predicted for part in parts]),
+            np.concatenate([part.decisions for part in parts]) if has_rule else None,
+            joined_intervals([part.intervals for part in parts]),
+        )
+
+
+def joined_intervals(parts: Sequence[np.ndarray | None]) -> np.ndarray | None:
+    """None unless every part has them."""
+    known = [part for part in parts if part is not None]
+    return np.concatenate(known) if len(known) == len(parts) else None

@@ -10,7 +10,7 @@ import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.support.record import Record
-from mlrun.validation.answers import Answers
+from mlrun.validation.answers import Answers, joined_intervals
 
 _PER_ROW = ("rows", "outcomes", "weights", "splits", "baseline_rows")
 
@@ -132,8 +132,8 @@ class Predictions(Record):
         for name, buffer in buffers.items():
             like = getattr(first, name)
             joined[name] = np.frombuffer(buffer, like.dtype).reshape(-1, *like.shape[1:])
-        answers = Answers(joined.pop("predicted")).with_choices(choices).with_intervals(intervals)
-        return replace(first, answers=answers, **joined)
+        answers = Answers(joined.pop("predicted"), intervals=joined_intervals(intervals))
+        return replace(first, answers=answers.with_choices(choices), **joined)
 
 
 def certain(classes: np.ndarray, class_count: int) -> np.ndarray:

@@ -66,19 +66,21 @@ def run_split(learner: Learner, split: Split, keep_model: bool = False) -> Run:
     fitted = perf_counter()
     answers = model.answer(test.features)
     seconds = fitted - started, perf_counter() - fitted
-    predictions = _predictions(split, train, test, answers)
+    (predictions,) = _predictions(split, train, test, [answers])
     return Run(predictions, len(train), *seconds, model.facts(), model if keep_model else None)
 
 
 def resample_variants(variants: Sequence[Learner], splits: Iterable[Split]) -> list[Predictions]:
-    """Each learner's pooled predictions on the same splits, sharing what work they can."""
+    """Each learner's pooled predictions on the same splits."""
+    by_split = _for_each(splits, lambda split: run_variants(variants, split))
+    return [Predictions.pooled(parts) for parts in zip(*by_split, strict=True)]
 
-    def run(split: Split) -> list[Predictions]:
-        train, test = split.train, split.test
-        each = predict_variants(variants, train, test.features, split.seed)
-        return [_predictions(split, train, test, answers) for answers in each]
 
-    return [Predictions.pooled(parts) for parts in zip(*_for_each(splits, run), strict=True)]
+def run_variants(variants: Sequence[Learner], split: Split) -> list[Predictions]:
+    """Each learner's predictions on one split, sharing what work they can."""
+    train, test = split.train, split.test
+    answers = predict_variants(variants, train, test.features, split.seed)
+    return _predictions(split, train, test, answers)
 
 
 def score_model(model: Model, test: Task, training_baseline: np.ndarray) -> Run:
@@ -86,7 +88,9 @@ def score_model(model: Model, test: Task, training_baseline: np.ndarray) -> Run:
     started = perf_counter()
     answers = model.answer(test.features)
     seconds = perf_counter() - started
-    predictions = _of_one_split(test, np.arange(len(test)), answers, training_baseline)
+    predictions = _of_one_split(
+        test, np.arange(len(test)), answers, Answers(training_baseline[None])
+    )
     return Run(predictions, np.nan, np.nan, seconds, model.facts(), model)
 
 
@@ -97,30 +101,28 @@ def _for_each(splits: Iterable[Split], work: Callable[[Split], Result]) -> Itera
     return thread_map(work, chain(first, splits), may_be_quick=cells < _FEW_CELLS)
 
 
-def _predictions(split: Split, train: Task, test: Task, answers: Answers) -> Predictions:
-    of_zeror = baseline(train)
+def _predictions(split: Split, train: Task, test: Task, each: list[Answers]) -> list[Predictions]:
+    of_zeror = Answers(baseline(train)[None])
     if split.trained_classes_only:
         trained = class_weights(train) > 0
-        within, of_zeror = Answers(_within(answers.predicted, trained)), _within(of_zeror, trained)
-        if answers.chosen is not None:
-            allowed = trained[answers.chosen]
-            within = within.with_choices([(allowed, answers.chosen[allowed])])
-        sets = None if answers.intervals is None else answers.intervals & trained
-        answers = within.with_intervals([sets])
-    return _of_one_split(test, split.test_rows, answers, of_zeror)
+        of_zeror, *each = (_among(answers, trained) for answers in (of_zeror, *each))
+    return [_of_one_split(test, split.test_rows, answers, of_zeror) for answers in each]
 
 
-def _of_one_split(
-    test: Task, rows: np.ndarray, answers: Answers, of_zeror: np.ndarray
-) -> Predictions:
+def _of_one_split(test: Task, rows: np.ndarray, answers: Answers, of_zeror: Answers) -> Predictions:
     answers = answers.for_classes(test.class_count)
-    baselines = Answers(of_zeror[None]).for_classes(test.class_count).predicted
+    baselines = of_zeror.for_classes(test.class_count).predicted
     first = np.zeros(len(rows), dtype=np.int32)
     return Predictions(
         test.target, rows, test.outcomes, test.weights, answers, first, baselines, first
     )
 
 
-def _within(probabilities: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    kept = np.maximum(probabilities, np.finfo(float).tiny) * classes
-    return kept / kept.sum(axis=-1, keepdims=True)
+def _among(answers: Answers, is_allowed: np.ndarray) -> Answers:
+    """With every other class ruled out."""
+    kept = np.maximum(answers.predicted, np.finfo(float).tiny) * is_allowed
+    predicted, chosen = kept / kept.sum(axis=1, keepdims=True), answers.chosen
+    if chosen is not None:
+        chosen = np.where(is_allowed[chosen], chosen, predicted.argmax(axis=1))
+    sets = None if answers.intervals is None else answers.intervals & is_allowed
+    return Answers(predicted, chosen, sets)

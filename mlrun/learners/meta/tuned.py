@@ -1,7 +1,7 @@
 """Choosing options or learners by validation inside the training rows."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, NamedTuple, Self, cast
 
@@ -27,6 +27,7 @@ from mlrun.support.memory import require_memory_per_job
 from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted, decimals
 from mlrun.support.threads import thread_map
+from mlrun.validation.answers import Answers
 from mlrun.validation.costs import cost_matrix, own_costs, read_costs
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, OutOfFoldFit, learners
 from mlrun.validation.metrics import (
@@ -35,13 +36,14 @@ from mlrun.validation.metrics import (
     judging_metric,
 )
 from mlrun.validation.predictions import Predictions
-from mlrun.validation.resampling import Split, resample_variants
+from mlrun.validation.resampling import Split, run_variants
 from mlrun.validation.splits import inner_splits
 
 _SCORES_SHOWN = 25
 _INNER_FOLDS = 5
 _FEWEST_PACKED_CLASSES = 6
 _USUAL_JUDGING = None, _INNER_FOLDS, 1, None
+"""The defaults of the options in `Tuned._judging`."""
 
 
 @stored("tuned-model")
@@ -106,9 +108,13 @@ class Tuned(Learner):
     def fit_out_of_fold(self, train: Task, seed: int) -> OutOfFoldFit:
         metric = judging_metric(self.metric, train.kind)
         candidates = self._candidates(train.kind, seed)
-        held_out = self._validated(candidates, train, seed)
-        scores = [metric.of(each.unpacked()) for each in held_out]
-        picks = Counter(_greedy_blend(held_out, scores, metric, self.blend))
+        tested, held_out = self._validated(candidates, train, seed)
+
+        def score(answers: Answers) -> float:
+            return metric.of(replace(tested, answers=answers))
+
+        scores = [score(_unpacked(each)) for each in held_out]
+        picks = Counter(_greedy_blend(held_out, scores, score, metric, self.blend))
         models = fit_members([candidates[at].learner for at in picks], train, seed)
         shares = tuple(count / self.blend for count in picks.values())
         labels = [candidates[at].label for at in picks]
@@ -118,8 +124,8 @@ class Tuned(Learner):
             chosen = " + ".join(f"{s:.2g} {label}" for s, label in zip(shares, labels, strict=True))
             model = Committee("A weighted average", models, shares)
         tuned = TunedModel(model, _preface(candidates, scores, metric, chosen), chosen)
-        picked = [held_out[at].unpacked() for at in picks]
-        return tuned, picked[0].rows, averaged((each.answers for each in picked), shares).predicted
+        blended = averaged((_unpacked(held_out[at]) for at in picks), shares)
+        return tuned, tested.rows, blended.predicted
 
     @property
     def _judging(self) -> tuple[object, ...]:
@@ -144,7 +150,10 @@ class Tuned(Learner):
         able = [c for c in flat if all(task_kind in layer.tasks for layer in layers(c.learner))]
         return able or flat
 
-    def _validated(self, candidates: list[Candidate], train: Task, seed: int) -> list["_HeldOut"]:
+    def _validated(
+        self, candidates: list[Candidate], train: Task, seed: int
+    ) -> tuple[Predictions, list[Sequence["_Packed"]]]:
+        """The first candidate's predictions, and each one's answers to the same rows, by split."""
         require_memory_per_job(
             16 * len(candidates) * len(train) * (train.class_count + 5),
             f"tuning among {counted(len(candidates), 'candidate')}",
@@ -154,67 +163,63 @@ class Tuned(Learner):
         matrix = cost_matrix(costs, train.target) if costs else None
         variants = [candidate.learner for candidate in candidates]
 
-        def run(split: Split) -> list[_Packed]:
-            return [_Packed.of(each) for each in resample_variants(variants, [split])]
+        def run(split: Split) -> tuple[Predictions, list[_Packed]]:
+            predictions = run_variants(variants, split)
+            return predictions[0], [_Packed.of(each.answers) for each in predictions]
 
-        by_split = thread_map(run, inner_splits(train, self.inner_folds, seed), may_be_quick=True)
-        return [_HeldOut(parts, matrix) for parts in zip(*by_split, strict=True)]
+        runs = thread_map(run, inner_splits(train, self.inner_folds, seed), may_be_quick=True)
+        firsts, by_split = zip(*runs, strict=True)
+        return replace(Predictions.pooled(firsts), costs=matrix), [*zip(*by_split, strict=True)]
 
 
 class _Packed(NamedTuple):
-    """Predictions without the probabilities that are their row's least. Of many classes,
-    neighbours and trees give all but a few just that."""
+    """Answers without the probabilities that are their row's least. Of many classes, neighbours
+    and trees give all but a few just that."""
 
-    predictions: Predictions
-    """If packed, `predicted` is a column of those least values."""
+    answers: Answers
+    """If packed, `predicted` repeats a column of those least values, which takes no memory."""
     places: np.ndarray | None = None
     values: np.ndarray | None = None
 
     @classmethod
-    def of(cls, whole: Predictions) -> "_Packed":
-        if whole.predicted.size < _FEWEST_PACKED_CLASSES * len(whole):
-            return cls(whole)
-        least = whole.predicted.min(axis=1, keepdims=True)
-        places = np.flatnonzero(whole.predicted != least)
-        if 3 * len(places) > whole.predicted.size:
-            return cls(whole)
-        packed = replace(whole, answers=replace(whole.answers, predicted=least))
-        return cls(packed, places, whole.predicted.take(places))
+    def of(cls, answers: Answers) -> "_Packed":
+        whole = answers.predicted
+        if whole.size < _FEWEST_PACKED_CLASSES * len(whole) or not whole.size:
+            return cls(answers)
+        least = np.broadcast_to(whole.min(axis=1, keepdims=True), whole.shape)
+        places = np.flatnonzero(whole != least)
+        if 3 * len(places) > whole.size:
+            return cls(answers)
+        return cls(replace(answers, predicted=least), places, whole.take(places))
 
-    def unpacked(self) -> Predictions:
+    def unpacked(self) -> Answers:
         if self.places is None:
-            return self.predictions
-        predicted = self.predictions.predicted.repeat(len(self.predictions.target.labels), axis=1)
+            return self.answers
+        predicted = self.answers.predicted.copy()
         predicted.ravel()[self.places] = self.values
-        answers = replace(self.predictions.answers, predicted=predicted)
-        return replace(self.predictions, answers=answers)
+        return replace(self.answers, predicted=predicted)
 
 
-class _HeldOut(NamedTuple):
-    """A candidate's predictions on the inner splits."""
-
-    parts: tuple[_Packed, ...]
-    costs: np.ndarray | None
-
-    def unpacked(self) -> Predictions:
-        return replace(Predictions.pooled(part.unpacked() for part in self.parts), costs=self.costs)
+def _unpacked(parts: Sequence[_Packed]) -> Answers:
+    return Answers.joined([part.unpacked() for part in parts])
 
 
 def _greedy_blend(
-    held_out: Sequence[_HeldOut], scores: Sequence[float], metric: Metric, size: int
+    held_out: Sequence[Sequence[_Packed]],
+    scores: Sequence[float],
+    score: Callable[[Answers], float],
+    metric: Metric,
+    size: int,
 ) -> list[int]:
     """Ensemble selection with replacement (Caruana et al., 2004); its first pick is the best."""
     picks = [int(_ranking(scores, metric)[0])]
     while len(picks) < size:
-        so_far = [held_out[at].unpacked().answers for at in picks]
+        so_far = [_unpacked(held_out[at]) for at in picks]
         if all(each.chosen is None for each in so_far):  # then their mean stands for them
             so_far = [averaged(so_far, [1] * len(picks))]
         weights = [len(picks) / len(so_far)] * len(so_far) + [1]
-        blends = (
-            replace(each, answers=averaged([*so_far, each.answers], weights))
-            for each in map(_HeldOut.unpacked, held_out)
-        )
-        picks.append(int(_ranking([metric.of(blend) for blend in blends], metric)[0]))
+        scores = [score(averaged([*so_far, _unpacked(each)], weights)) for each in held_out]
+        picks.append(int(_ranking(scores, metric)[0]))
     return picks
 
 
