@@ -27,13 +27,13 @@ def stated_columns(plan: Plan, stated: Stated, remarks: Remarks) -> list[Column]
                 columns[at], date_order=options.date_order, date_pattern=options.date_pattern
             )
     if stated.trained is not None:
-        attributes, names = stated.trained.attributes, plan.names
+        attributes, profiles = stated.trained.attributes, stated.trained.profiles
         # Those that the model does not use stay text, so that nothing in them is a fault.
-        trained = [Column(name=name, type="string") for name in names]
-        places = namesakes([each.name for each in attributes], names)
-        for at, attribute, profile in zip(places, attributes, stated.trained.profiles, strict=True):
-            if at is not None:
-                trained[at] = _as_trained(columns[at], attribute, profile, stated)
+        trained = [Column(name=name, type="string") for name in plan.names]
+        places = namesakes([each.name for each in attributes], plan.names)
+        for place, attribute, profile in zip(places, attributes, profiles, strict=True):
+            if place is not None:
+                trained[place] = _as_trained(columns[place], attribute, profile, stated)
         return trained
     types: dict[int, AttributeType] = {}
     for type in get_args(AttributeType):
