@@ -115,8 +115,12 @@ def _sniff(
         missing=stated.missing,
     )
     lines = [*left_out, *(line for doubt in remarks.doubts for line in doubt.rows)]
-    batches = _kept_if_one(lambda: (batch.without(lines) for batch in source()))
-    return with_columns(plan, batches(), stated, is_na_bare, remarks), batches
+    whole = [batch.without(lines) for batch in source()] if isinstance(source(), list) else []
+
+    def kept() -> Iterable[Batch]:
+        return whole or (batch.without(lines) for batch in source())
+
+    return with_columns(plan, kept(), stated, is_na_bare, remarks), kept
 
 
 def _kept_if_one(read: Callable[[], Iterator[Batch]]) -> Batches:
