@@ -15,6 +15,7 @@ cdef class Entropy(Criterion):
     cdef long cuts  # how many were admissible in the last scan
 
     cdef double[::1] class_weight  # of the node that is being weighed; all 0 between calls
+    cdef double weighed  # their sum
     cdef int[::1] slot_of  # for each class
     # For each slot: its weight left of the cut, its n log n on both sides together, and the
     # weight on the left for which that term was worked out.
@@ -23,10 +24,15 @@ cdef class Entropy(Criterion):
     cdef int[::1] row_classes
 
     cdef int node_value(self, int node) except -1 nogil
-    @cython.locals(stop=int)
+    @cython.locals(stop=int, kept=int)
     cdef int weigh_classes(self, int node, int added_to) except -1 nogil
+    @cython.locals(cost=cython.longlong)
+    cdef inline int _sibling_to_subtract(self, int node) noexcept nogil
+    cdef inline int _add_rows(self, int node, double sign, int stop) noexcept nogil
+    cdef inline int _add_entries(self, int node, double sign, int stop) noexcept nogil
     cdef inline int _add_class(self, int label, double weight, int stop) noexcept nogil
     cdef void start_node(self, int node) noexcept nogil
+    cdef inline bint _copy_weights(self) noexcept nogil
     cdef double best_cut(self, Py_ssize_t column) noexcept nogil
     @cython.locals(best_at=Py_ssize_t, updated=Py_ssize_t, is_bounded=bint)
     cdef double _scan_cuts(self, Py_ssize_t column, double least, double min_gain) noexcept nogil

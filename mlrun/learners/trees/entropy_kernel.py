@@ -36,25 +36,57 @@ class Entropy(Criterion):
         """Give the node an entry for each class that it has. If `added_to` is a node, its rows
         count too."""
         first = stop = self.nodes.begin_entries(node, len(self.class_weight))
-        begin, total, most = self.nodes.begin[node], 0.0, 0.0
+        sibling, self.weighed = self._sibling_to_subtract(node), 0.0
+        if sibling < 0:
+            stop = self._add_rows(node, 1.0, stop)
+        else:
+            stop = self._add_entries(self.nodes.parent[node], 1.0, stop)
+            if sibling < node:
+                self._add_entries(sibling, -1.0, stop)
+            else:
+                self._add_rows(sibling, -1.0, stop)
+        if added_to >= 0:
+            stop = self._add_entries(added_to, 1.0, stop)
+        kept, most = first, 0.0
+        for entry in range(first, stop):
+            label = self.nodes.label[kept] = self.nodes.label[entry]
+            weight = self.nodes.amount[kept] = self.class_weight[label]
+            self.class_weight[label], most = 0.0, max(most, weight)
+            kept += weight > 0
+        self.nodes.entry_total, self.nodes.entry_count[node] = kept, kept - first
+        self.nodes.weight[node], self.nodes.error[node] = self.weighed, self.weighed - most
+        return 0
+
+    def _sibling_to_subtract(self, node: int) -> int:
+        """The node's one sibling, if subtracting it from their parent is exact and quicker than
+        adding up the node's rows; otherwise -1. An earlier sibling has been weighed already."""
+        parent, size = self.nodes.parent[node], self.nodes.end[node] - self.nodes.begin[node]
+        if not self.bootstrap or parent < 0 or self.nodes.child_count[parent] != 2:
+            return -1
+        cost, sibling = 2 * self.nodes.entry_count[parent], node - 1
+        if node == self.nodes.first_child[parent]:
+            sibling = node + 1
+            cost += self.nodes.end[sibling] - self.nodes.begin[sibling]
+        return sibling if cost < size else -1
+
+    def _add_rows(self, node: int, sign: float, stop: int) -> int:
+        begin, total = self.nodes.begin[node], self.weighed
         size = self.nodes.end[node] - begin
-        # Looking the classes up first, in a loop of its own, makes the sums much faster.
+        # Sums are much faster if their places are known beforehand, hence the separate loops.
         for at in range(size):
             self.row_classes[at] = self.classes[self.stack.row[begin + at]]
         for at in range(size):
-            stop = self._add_class(self.row_classes[at], self.stack.weight[begin + at], stop)
-            total += self.stack.weight[begin + at]
-        if added_to >= 0:
-            total, other = total + self.nodes.weight[added_to], self.nodes.first_entry[added_to]
-            for entry in range(other, other + self.nodes.entry_count[added_to]):
-                stop = self._add_class(self.nodes.label[entry], self.nodes.amount[entry], stop)
-        for entry in range(first, stop):
-            label = self.nodes.label[entry]
-            weight = self.nodes.amount[entry] = self.class_weight[label]
-            self.class_weight[label], most = 0.0, max(most, weight)
-        self.nodes.entry_total, self.nodes.entry_count[node] = stop, stop - first
-        self.nodes.weight[node], self.nodes.error[node] = total, total - most
-        return 0
+            stop = self._add_class(self.row_classes[at], sign * self.stack.weight[begin + at], stop)
+            total += sign * self.stack.weight[begin + at]
+        self.weighed = total
+        return stop
+
+    def _add_entries(self, node: int, sign: float, stop: int) -> int:
+        first = self.nodes.first_entry[node]
+        self.weighed += sign * self.nodes.weight[node]
+        for entry in range(first, first + self.nodes.entry_count[node]):
+            stop = self._add_class(self.nodes.label[entry], sign * self.nodes.amount[entry], stop)
+        return stop
 
     def _add_class(self, label: int, weight: float, stop: int) -> int:
         """Gives the new end of the entries, which is one further if the class is new."""
@@ -73,11 +105,19 @@ class Entropy(Criterion):
             self.slot_of[self.nodes.label[first + slot]] = slot
         for at in range(self.samples.size):
             self.slot[at] = self.slot_of[self.classes[self.samples.row[at]]]
-        self.uses_table = self.samples.total_weight < len(self.n_log_n_table)
-        for at in range(self.samples.size if self.uses_table and not self.bootstrap else 0):
-            if self.weight[at] != cython.cast(cython.int, self.weight[at]):
-                self.uses_table = False
-                break
+        self.uses_table = (
+            self.samples.total_weight < len(self.n_log_n_table) and self._copy_weights()
+        )
+        self.samples.is_whole = self.uses_table
+
+    def _copy_weights(self) -> bool:
+        """Into the integers `samples.copies`. False if that loses a fraction."""
+        for at in range(self.samples.size):
+            self.samples.copies[at] = cython.cast(cython.int, self.weight[at])
+        for at in range(0 if self.bootstrap else self.samples.size):
+            if self.weight[at] != self.samples.copies[at]:
+                return False
+        return True
 
     def best_cut(self, column: int) -> float:
         least = self.min_side(self.min_leaf, self.samples.total_weight)

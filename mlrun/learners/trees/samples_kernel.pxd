@@ -13,12 +13,14 @@ cdef class NodeSamples:
     cdef const unsigned char[::1] nominal, complete
     cdef bint has_targets
 
-    # The node's rows. The criterion fills the fields from `slots` on.
+    # The node's rows. The criterion fills the fields from `is_whole` on.
     cdef Py_ssize_t size
     cdef double total_weight
     cdef int[::1] row
     cdef int[::1] codes  # in the column that was last read
     cdef double[::1] weight
+    cdef bint is_whole  # whether the weights are whole numbers, which `copies` then holds too
+    cdef int[::1] copies
     cdef Py_ssize_t slots  # one for each class that the node has; one in regression
     cdef int[::1] slot
     cdef double[::1] target  # in regression, the weight times the standardised outcome
@@ -45,7 +47,7 @@ cdef class NodeSamples:
 
     # Scratch space.
     cdef long long[::1] spare
-    cdef int[::1] counters
+    cdef int[::1] counters, bin_copies
     cdef double[::1] bin_weight, bin_target
 
     cdef void load(self, int node) noexcept nogil
@@ -53,8 +55,9 @@ cdef class NodeSamples:
     @cython.locals(code=cython.longlong)
     cdef Py_ssize_t list_cells(self, Py_ssize_t column) noexcept nogil
     cdef bint sort(self, Py_ssize_t column) noexcept nogil
-    @cython.locals(code=cython.longlong, item=Py_ssize_t, has_targets=bint)
+    @cython.locals(code=cython.longlong, item=Py_ssize_t, is_whole=bint, has_targets=bint)
     cdef void count(self, Py_ssize_t bins) noexcept nogil
+    cdef inline double _take_bin(self, Py_ssize_t cell, bint is_whole) noexcept nogil
     cdef bint has_known_rows(self, Py_ssize_t column, double needed) noexcept nogil
     @cython.locals(listed=Py_ssize_t)
     cdef void _transpose_cells(self) noexcept nogil

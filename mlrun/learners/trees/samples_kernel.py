@@ -31,6 +31,8 @@ class NodeSamples:
         self.weight, self.target = np.zeros(room).data, np.zeros(room).data
         self.items, self.spare = np.zeros(room, np.int64).data, np.zeros(room, np.int64).data
         self.bin_weight, self.bin_target = np.zeros(room + 2 * slots).data, np.zeros(room).data
+        self.is_whole, self.copies = False, np.zeros(rows, np.int32).data
+        self.bin_copies = np.zeros(len(self.bin_weight), np.int32).data
         self.totals, self.known = np.zeros(slots).data, np.zeros(slots).data
         cells = data.filled_cells if by_cells else None
         self.by_cells = cells is not None
@@ -96,24 +98,27 @@ class NodeSamples:
 
     def count(self, bins: int) -> None:
         """Make the items from a histogram of `codes`. Bin 0 is for missing values."""
-        size, slots, has_targets = self.size, self.slots, self.has_targets
+        size, slots, is_whole, has_targets = self.size, self.slots, self.is_whole, self.has_targets
         if has_targets:
             for at in range(size):
                 self.bin_weight[self.codes[at] + 1] += self.weight[at]
                 self.bin_target[self.codes[at] + 1] += self.target[at]
+        elif is_whole:  # repeated additions to one bin are much faster with integers
+            for at in range(size):
+                self.bin_copies[(self.codes[at] + 1) * slots + self.slot[at]] += self.copies[at]
         else:
             for at in range(size):
                 self.bin_weight[(self.codes[at] + 1) * slots + self.slot[at]] += self.weight[at]
         self.known_weight = self.total_weight
         for slot in range(slots):
-            weight, self.bin_weight[slot] = self.bin_weight[slot], 0.0
+            weight = self._take_bin(slot, is_whole)
             missing = self.bin_target[0] if has_targets else weight
             self.known[slot] = self.totals[slot] - missing
             self.known_weight -= weight
         self.bin_target[0] = 0.0
         item, code, slot = size, 0, 0
         for cell in range(slots, bins * slots):
-            weight, self.bin_weight[cell] = self.bin_weight[cell], 0.0
+            weight = self._take_bin(cell, is_whole)
             self.items[item - size] = (code << 32) | item
             self.slot[item], self.weight[item] = slot, weight
             if has_targets:
@@ -122,6 +127,14 @@ class NodeSamples:
             code += slot + 1 == slots
             slot = 0 if slot + 1 == slots else slot + 1
         self.item_count = item - size
+
+    def _take_bin(self, cell: int, is_whole: bool) -> float:
+        """Empty a bin, and give its weight."""
+        if is_whole:
+            copies, self.bin_copies[cell] = self.bin_copies[cell], 0
+            return copies
+        weight, self.bin_weight[cell] = self.bin_weight[cell], 0.0
+        return weight
 
     def has_known_rows(self, column: int, needed: float) -> bool:
         """Whether so many rows have a value in the column that was last sorted."""
