@@ -1,7 +1,9 @@
 # mypy: disable-error-code="valid-type"
+# cython: infer_types=True
 """Sums the leaves that rows reach in boosted trees, whose indices `BoostedTrees` has checked."""
 
 import cython
+import numpy as np
 
 
 def add_leaves(
@@ -15,30 +17,38 @@ def add_leaves(
     set_words: cython.const[cython.uint][::1],
     scores: cython.double[:, ::1],
 ) -> None:
-    step: cython.Py_ssize_t
-    score: cython.Py_ssize_t
-    row: cython.Py_ssize_t
+    """The rows go down a tree together, a level at a time. No step then waits for another or
+    branches on a number, which is several times as fast as one row after another."""
+    reached: cython.int[::1] = np.empty(len(rows), np.int32)
+    moving: cython.int[::1] = np.empty(len(rows), np.int32)
+    count: cython.Py_ssize_t
+    still: cython.Py_ssize_t
     node: cython.int
-    cell: cython.double
     side: cython.int
-    label: cython.int
-    chosen: cython.int
     with cython.nogil:
-        for step in range(roots.shape[0]):
-            for score in range(roots.shape[1]):
-                for row in range(rows.shape[0]):
-                    node = roots[step, score]
-                    while columns[node] >= 0:
-                        cell = rows[row, columns[node]]
-                        if cell != cell:
-                            side = 2
-                        elif is_nominal[columns[node]]:
-                            chosen, side = cython.cast(cython.int, values[node]), 1
-                            if 0 <= cell < 32.0 * (set_starts[chosen + 1] - set_starts[chosen]):
-                                label = cython.cast(cython.int, cell)
-                                if set_words[set_starts[chosen] + (label >> 5)] >> (label & 31) & 1:
-                                    side = 0
-                        else:
-                            side = 1 if cell > values[node] else 0
-                        node = children[node, side]
-                    scores[row, score] += values[node]
+        for tree in range(roots.shape[0] * roots.shape[1]):
+            score = tree % roots.shape[1]
+            node = roots[tree // roots.shape[1], score]
+            for row in range(len(rows)):
+                reached[row], moving[row] = node, row
+            count = len(rows) if columns[node] >= 0 else 0
+            while count:
+                for at in range(count):
+                    node = reached[moving[at]]
+                    cell: cython.double = rows[moving[at], columns[node]]
+                    side = cell > values[node]
+                    if is_nominal[columns[node]]:
+                        chosen, side = cython.cast(cython.int, values[node]), 1
+                        if 0 <= cell < 32.0 * (set_starts[chosen + 1] - set_starts[chosen]):
+                            label = cython.cast(cython.int, cell)
+                            word = set_words[set_starts[chosen] + (label >> 5)]
+                            side = 1 - (word >> (label & 31) & 1)
+                    is_missing: cython.int = cell != cell
+                    reached[moving[at]] = children[node, max(side, 2 * is_missing)]
+                still = 0
+                for at in range(count):
+                    moving[still] = moving[at]
+                    still += columns[reached[moving[at]]] >= 0
+                count = still
+            for row in range(len(rows)):
+                scores[row, score] += values[reached[row]]
