@@ -1,15 +1,15 @@
 """Permutation importance: how much worse held-out rows score once an attribute, or a word of a
 text, is shuffled."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from mlrun.analysis.held_out import mean_and_spread, sampled
-from mlrun.analysis.words import WordUses, telling_words, word_name
+from mlrun.analysis.words import WordUses, telling_words
 from mlrun.data.table import Table
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
@@ -24,7 +24,8 @@ from mlrun.validation.predictions import Predictions
 MOST_ATTRIBUTES = 10_000
 _SAMPLE_BOUNDS = (200, 5000)
 _CELLS_PER_SHUFFLE = 5e7
-_CELLS_WORTH_THREADS = 20_000
+_CELLS_AT_ONCE = 4_000_000
+_FEWEST_BATCHES = 8
 
 
 class Importance(NamedTuple):
@@ -62,8 +63,7 @@ def permutation_importance(
     scored, seed = evaluation.held_out.scored(), evaluation.setup.seed
     tested = evaluation.setup.tested.task.features
     scored = scored.take(sampled(len(scored), most_rows or _affordable_rows(tested), seed))
-    cells = tested.take(scored.rows).cells
-    features = Table(tested.attributes, cells if tested.is_sparse else np.ascontiguousarray(cells))
+    features = Table(tested.attributes, tested.take(scored.rows).cells)
     stored = features.cells.nnz if features.is_sparse else features.cells.size
     require_memory(
         16 * shuffles * (stored + scored.predicted.size),
@@ -74,16 +74,24 @@ def permutation_importance(
     donors = np.array([random.permutation(len(scored)) for _ in range(shuffles)])
     if evaluation.setup.scheme.goes_forward():
         donors = np.take_along_axis(donors, scored.splits[donors].argsort(kind="stable"), axis=1)
-    score, figures = metric.of(scored), []
-    shuffled = _things_to_shuffle(features, scored.predicted)
-    for thing in tracked(shuffled, len(shuffled), "attributes"):
-        answers = _shuffled_answers(scored, models, features, thing, donors)
+    score = metric.of(scored)
+
+    def figures_of(batch: _Batch) -> list[tuple[float, float]]:
+        answers = _shuffled_answers(scored, models, batch, donors)
         scores = np.array([metric.of(replace(scored, answers=each)) for each in answers])
-        figures.append(mean_and_spread(metric.better * (score - scores) + 0.0))
-    losses, spreads = np.reshape(figures, (-1, 2)).T
+        losses = metric.better * (score - scores) + 0.0  # no negative zero
+        return list(map(mean_and_spread, losses.reshape(-1, shuffles)))
+
+    # A model's call has a price for each column, so one call answers for many shuffled columns.
+    size = _CELLS_AT_ONCE // (shuffles * (stored // len(models) + scored.predicted.size))
+    size = max(min(size, len(features.attributes) // _FEWEST_BATCHES), 1)
+    batches = _batches(features, scored.predicted, size)
+    done = tracked(thread_map(figures_of, batches, may_be_quick=True), len(batches), "shuffles")
+    losses, spreads = np.reshape(list(chain.from_iterable(done)), (-1, 2)).T
     order = np.argsort(-losses, kind="stable")
-    names = [shuffled[at].name for at in order]
-    return Importance(metric, score, len(scored), shuffles, names, losses[order], spreads[order])
+    names = [name for batch in batches for name in batch.names]
+    ranked = [names[at] for at in order]
+    return Importance(metric, score, len(scored), shuffles, ranked, losses[order], spreads[order])
 
 
 def _affordable_rows(features: Table) -> int:
@@ -93,63 +101,68 @@ def _affordable_rows(features: Table) -> int:
     return int(np.clip(_CELLS_PER_SHUFFLE / max(width * stored, 1), *_SAMPLE_BOUNDS))
 
 
-class _Shuffled(NamedTuple):
-    name: str
-    values: Callable[[], np.ndarray]
-    changed: Callable[[np.ndarray, np.ndarray], Table]
-    """From rows and their donors, those rows with their donors' values."""
+class _Columns(NamedTuple):
+    """Columns that are shuffled, each by itself."""
+
+    features: Table
+    columns: np.ndarray
+
+    @property
+    def names(self) -> list[str]:
+        return [self.features.attributes[column].name for column in self.columns]
+
+    def values(self) -> np.ndarray:
+        return np.array([self.features.column(column) for column in self.columns])
+
+    def exchanged(self, rows: np.ndarray, which: np.ndarray, donors: np.ndarray) -> Table:
+        """These rows, each with its donor's value in one of the columns."""
+        features, columns, values = self.features, self.columns[which], self.values()[which, donors]
+        if features.is_sparse:
+            from scipy.sparse import csr_array
+
+            cells = features.cells[rows]
+            cells.data[cells.indices == columns.repeat(np.diff(cells.indptr))] = 0
+            starts = np.arange(len(rows) + 1, dtype=np.int32)
+            cells = cells + csr_array((values, columns.astype(np.int32), starts), cells.shape)
+        else:
+            cells = features.cells.T.take(rows, axis=1).T
+            cells[np.arange(len(rows)), columns] = values
+        return Table(features.attributes, cells)
 
 
-def _things_to_shuffle(features: Table, predicted: np.ndarray) -> list[_Shuffled]:
+_Batch = _Columns | WordUses
+
+
+def _batches(features: Table, predicted: np.ndarray, size: int) -> list[_Batch]:
     """A text is shuffled as a whole only where there are other columns to compare it with."""
-    things = []
-    for column, attribute in enumerate(features.attributes):
-        words = telling_words(features, column, predicted) if attribute.type == "string" else []
-        if not words or len(features.attributes) > 1:
-            changed = partial(_with_column, features, column)
-            things.append(_Shuffled(attribute.name, partial(features.column, column), changed))
-        for word in words:
-            uses = WordUses(features, column, word)
-            things.append(_Shuffled(word_name(attribute.name, word), uses.counts, uses.exchanged))
-    return things
+    words = [
+        WordUses(features, column, word)
+        for column, attribute in enumerate(features.attributes)
+        if attribute.type == "string"
+        for word in telling_words(features, column, predicted)
+    ]
+    columns = np.arange(0 if words and len(features.attributes) == 1 else len(features.attributes))
+    starts = range(0, len(columns), size)
+    return [*(_Columns(features, columns[start : start + size]) for start in starts), *words]
 
 
 def _shuffled_answers(
-    scored: Predictions,
-    models: Sequence[Model],
-    features: Table,
-    thing: _Shuffled,
-    donors: np.ndarray,
+    scored: Predictions, models: Sequence[Model], batch: _Batch, donors: np.ndarray
 ) -> list[Answers]:
-    """The predictions after each shuffle. Only a row whose value changes is predicted again."""
-    own = thing.values()
-    given = own[donors]
-    entries, shuffles = np.nonzero(((given != own) & ~(np.isnan(given) & np.isnan(own))).T)
-    predicted = np.repeat(scored.predicted[None], len(donors), axis=0)
-    decisions = np.repeat(scored.decisions[None], len(donors), axis=0)
-
-    def predict(part: np.ndarray) -> None:
-        rows, rounds = entries[part], shuffles[part]
-        changed = thing.changed(rows, donors[rounds, rows])
-        answers = models[scored.splits[rows[0]]].answer(changed)
-        predicted[rounds, rows] = answers.for_classes(len(scored.target.labels)).predicted
-        decisions[rounds, rows] = answers.decisions
-
-    starts = np.flatnonzero(np.diff(scored.splits[entries])) + 1
-    parts = np.split(np.arange(len(entries)), starts) if len(entries) else []
-    spread = thread_map if len(entries) * len(features.attributes) > _CELLS_WORTH_THREADS else map
-    list(spread(predict, parts))
+    """The answers after each shuffle of the batch's first member, then of its second, and so on.
+    Only a row whose value changes is predicted again."""
+    own = batch.values()[:, None]  # [member, shuffle, row]
+    given = own[:, 0, donors]
+    is_changed = (given != own) & ~(np.isnan(given) & np.isnan(own))
+    rows, rounds = np.nonzero(is_changed.reshape(-1, len(scored)).T)
+    members, shuffles = np.divmod(rounds, len(donors))
+    predicted = np.repeat(scored.predicted[None], len(own) * len(donors), axis=0)
+    decisions = np.repeat(scored.decisions[None], len(predicted), axis=0)
+    starts = np.flatnonzero(np.diff(scored.splits[rows])) + 1
+    for part in np.split(np.arange(len(rows)), starts) if len(rows) else ():
+        of_split = rows[part]
+        changed = batch.exchanged(of_split, members[part], donors[shuffles[part], of_split])
+        answers = models[scored.splits[of_split[0]]].answer(changed)
+        predicted[rounds[part], of_split] = answers.for_classes(len(scored.target.labels)).predicted
+        decisions[rounds[part], of_split] = answers.decisions
     return list(map(Answers, predicted, decisions))
-
-
-def _with_column(features: Table, column: int, rows: np.ndarray, donors: np.ndarray) -> Table:
-    cells, values = features.cells[rows], features.column(column)[donors]
-    if features.is_sparse:
-        from scipy.sparse import csr_array
-
-        cells.data[cells.indices == column] = 0
-        positions = np.full(len(rows), column, np.int32), np.arange(len(rows) + 1, dtype=np.int32)
-        cells = cells + csr_array((values, *positions), cells.shape)
-    else:
-        cells[:, column] = values
-    return Table(features.attributes, cells)

@@ -26,10 +26,11 @@ def telling_words(features: Table, column: int, predicted: np.ndarray) -> list[s
 
 
 class WordUses:
-    """How each row's text uses one word."""
+    """How each row's text uses one word: a batch of one for `importance` to shuffle."""
 
     def __init__(self, features: Table, column: int, word: str) -> None:
         self._features, self._column = features, column
+        self.names = [word_name(features.attributes[column].name, word)]
         labels = (*features.attributes[column].labels, "")
         codes = np.nan_to_num(features.column(column), nan=-1)
         self._texts = [labels[code] for code in codes.astype(int).tolist()]
@@ -41,10 +42,10 @@ class WordUses:
             self._pattern.findall(text) if word in text.lower() else [] for text in self._texts
         ]
 
-    def counts(self) -> np.ndarray:
-        return np.array(list(map(len, self._uses)), float)
+    def values(self) -> np.ndarray:
+        return np.array([list(map(len, self._uses))], float)
 
-    def exchanged(self, rows: np.ndarray, donors: np.ndarray) -> Table:
+    def exchanged(self, rows: np.ndarray, _which: np.ndarray, donors: np.ndarray) -> Table:
         """These rows, with their donors' uses of the word in the place of their own."""
         texts = (
             " ".join([self._without(row), *self._uses[donor]])

@@ -42,3 +42,13 @@ def test_sparse_rows_give_the_same_on_any_number_of_jobs(tmp_path):
     )
     assert dense[0] > 1
     assert_allclose(sparse, dense, rtol=0.05, atol=0.01)
+
+
+def test_columns_that_are_shuffled_in_one_batch_score_as_they_do_alone(monkeypatch):
+    table = pd.DataFrame(np.random.default_rng(1).integers(3, size=(60, 20))).add_prefix("x")
+    table = table.assign(y=table["x4"] + 2.5 * table["x17"])
+    together = explain(table, "linear", folds=2).importance
+    monkeypatch.setattr("mlrun.analysis.importance._CELLS_AT_ONCE", 1)
+    alone = explain(table, "linear", folds=2).importance
+    assert together.names[:2] == alone.names[:2] == ["x17", "x4"]
+    assert_allclose(together.losses, alone.losses, atol=1e-9)
