@@ -55,12 +55,15 @@ def cuts_after(
 
 def find_bins(
     values: cython.const[cython.double][:, :],
-    columns: cython.const[cython.longlong][:, :],
+    places: np.ndarray,
     cuts: cython.const[cython.double][::1],
     starts: cython.const[cython.longlong][::1],
-    bins: cython.double[::1, :],
-) -> None:
-    """For each value, how many of its column's cuts lie below it."""
+) -> np.ndarray:
+    """A `CellMap`: how many cuts lie below each value. Those of the column at place j are
+    `cuts[starts[j]:starts[j + 1]]`."""
+    result = np.empty((values.shape[0], values.shape[1]), order="F")
+    bins: cython.double[::1, :] = result
+    columns: cython.const[cython.longlong][:, :] = np.broadcast_to(places, result.shape)
     row: cython.Py_ssize_t
     at: cython.Py_ssize_t
     with cython.nogil:
@@ -77,3 +80,4 @@ def find_bins(
                 if count:
                     low += cuts[low] < value
                 bins[row, at] = value if isnan(value) else low - first
+    return result

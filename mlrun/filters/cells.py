@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.data.retyping import looked_up
 from mlrun.data.table import Table, side_by_side
 from mlrun.support.memory import require_memory_per_job
 
@@ -64,6 +65,22 @@ def _mapped_sparse(
         cells = cells + csr_array((block.data, indices, block.indptr), shape=cells.shape)
     cells.eliminate_zeros()
     return cells
+
+
+def recoded(
+    features: Table,
+    columns: np.ndarray,
+    values: Sequence[Sequence[float] | np.ndarray],
+    attributes: Sequence[Attribute] | None = None,
+) -> Table:
+    """Replace the codes in these columns. `values` has, for each column, a value for each code."""
+    starts, joined = np.cumsum([0, *map(len, values)]), np.concatenate([[], *values])
+    return map_cells(
+        features,
+        columns,
+        lambda codes, places: looked_up(codes + starts[places], joined),
+        attributes,
+    )
 
 
 def replace_columns(features: Table, replacements: Mapping[int, Table]) -> Table:

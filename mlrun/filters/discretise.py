@@ -1,6 +1,7 @@
 """Turning numbers into intervals."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -39,13 +40,7 @@ class Intervals(Transform):
 
     def apply(self, features: Table) -> Table:
         starts = np.cumsum([0, *(len(each.labels) - 1 for each in self.attributes)], dtype=np.int64)
-
-        def bins_of(values: np.ndarray, places: np.ndarray) -> np.ndarray:
-            bins = np.empty(values.shape, order="F")
-            places = np.broadcast_to(places, values.shape)
-            find_bins(values, places, self.cuts, starts, bins)
-            return bins
-
+        bins_of = partial(find_bins, cuts=self.cuts, starts=starts)
         return map_cells(features, self.columns, bins_of, self.attributes)
 
     def describe(self) -> str:

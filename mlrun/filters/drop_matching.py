@@ -1,6 +1,7 @@
 """Leaving out the training rows that have certain values."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import ClassVar
 
 import numpy as np
@@ -50,7 +51,9 @@ class DropMatching(Filter):
         summary, train = kept_rows(train, np.flatnonzero(is_kept))
         if is_class or not (self.drop_labels and attribute.is_nominal):
             return summary, train
-        left = (x for code, x in enumerate(attribute.labels) if (code in codes) == self.invert)
+        left = compress(
+            attribute.labels, np.isin(range(len(attribute.labels)), codes) == self.invert
+        )
         labelling = Labelling((at,), (replace(attribute, labels=tuple(left)),), (np.empty(0),))
         return fitted(Chain((summary, labelling)), train)
 

@@ -12,7 +12,8 @@ from mlrun.spec.component import Component
 from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
-from mlrun.validation.learner import Learner
+from mlrun.support.text import listed
+from mlrun.validation.learner import FILTERS_FOR, Learner
 
 _AMERICAN = {"discretize": "discretise", "normalize": "normalise", "standardize": "standardise"}
 
@@ -115,3 +116,13 @@ def require_class(train: Task, user: str, advice_for_numbers: str = "") -> None:
             f"{user} needs a nominal class, and '{train.target.name}' is {train.target.type}.",
             advice_for_numbers,
         )
+
+
+def refuse_unstructured(features: Table, refusal: str) -> None:
+    """Stop at texts or pictures, with a message that begins with `refusal`."""
+    for kind, remedy in FILTERS_FOR.items():
+        if names := [f"'{each.name}'" for each in features.attributes if each.type == kind]:
+            raise MlrunError(
+                f"{refusal} {kind} attributes: {listed(names)}.",
+                f"Add --filter {remedy} first, or leave them out with --ignore.",
+            )

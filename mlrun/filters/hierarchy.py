@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,15 @@ class Taxonomy:
 
     def lineage(self, label: str) -> list[str]:
         """From the most general ancestor down to the label itself."""
+        if label not in self._lineages:
+            self._lineages[label] = self._traced(label)
+        return self._lineages[label]
+
+    @cached_property
+    def _lineages(self) -> dict[str, list[str]]:
+        return {}
+
+    def _traced(self, label: str) -> list[str]:
         below: list[str] = []
         while label in self.parents and len(below) <= MOST_LEVELS:
             below.insert(0, label)
@@ -94,9 +104,13 @@ class Hierarchy(ColumnFilter):
                     "Write each child before its parent: {square: polygon, triangle: polygon}.",
                 )
 
+    @cached_property
+    def _taxonomy(self) -> Taxonomy:
+        """One for all folds, which then trace each label once."""
+        return Taxonomy(self.separator, {str(k): str(v) for k, v in self.parents.items()})
+
     def fit(self, train: Task, seed: int) -> tuple[Transform, Task]:
-        taxonomy = Taxonomy(self.separator, {str(k): str(v) for k, v in self.parents.items()})
-        features = train.features
+        taxonomy, features = self._taxonomy, train.features
         columns = self.chosen(train, (*NOMINAL, "string") if self.columns else NOMINAL).tolist()
         if not self.columns:
             columns = [at for at in columns if taxonomy.covers(features.attributes[at].labels)]
@@ -129,9 +143,9 @@ def _lineages(
     labels, codes = with_unseen_restored(features.attributes[column], features.column(column))
     present = distinct(codes)
     places = looked_up(codes, present.searchsorted(np.arange(len(labels))))
-    return [taxonomy.lineage(labels[int(code)]) for code in present], places
+    return [taxonomy.lineage(labels[code]) for code in present.astype(int).tolist()], places
 
 
 def _at(depth: int, lineages: list[list[str]]) -> list[str]:
     """A label that ends higher up stands for itself on the levels below."""
-    return [lineage[min(depth, len(lineage) - 1)] for lineage in lineages]
+    return [lineage[depth if depth < len(lineage) else -1] for lineage in lineages]

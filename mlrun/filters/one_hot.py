@@ -1,7 +1,7 @@
 """Turning labels into 0/1 columns."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,10 +11,9 @@ from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.filters.cells import missing_cells
 from mlrun.filters.column_filter import NOMINAL, RangeFilter
-from mlrun.filters.filter import Chain, Transform, filters, fitted
+from mlrun.filters.filter import Transform, filters
 from mlrun.filters.numbering import renumbered
 from mlrun.filters.shared_output import fitted_once
-from mlrun.filters.to_nominal import Labelling
 from mlrun.spec.options import option
 from mlrun.support.memory import require_memory_per_job
 from mlrun.support.stored import stored
@@ -29,6 +28,7 @@ _BYTES_FOR_A_GAP = 64
 class Indicators(Transform):
     encoding: Encoding
     """The columns that stay as they are pass through it as numbers."""
+    are_nominal: bool = False
 
     def apply(self, features: Table) -> Table:
         if (self.encoding.first_labels < 0).all():
@@ -53,7 +53,10 @@ class Indicators(Transform):
         are_made = self.encoding.first_labels[self.encoding.sources] >= 0
         numbers = [self.encoding.attributes[source].number for source in self.encoding.sources]
         columns = zip(self.encoding.names, numbers, are_made, strict=True)
-        return [Attribute(name, number=number) if made else None for name, number, made in columns]
+        indicator = (
+            partial(Attribute, type="nominal", labels=("f", "t")) if self.are_nominal else Attribute
+        )
+        return [indicator(name, number=number) if made else None for name, number, made in columns]
 
 
 @filters.register("one-hot")
@@ -81,14 +84,5 @@ class OneHot(RangeFilter):
         encoding = Encoding(
             attributes, zeros + np.nan, zeros, zeros + 1, is_sparse, self.merge_binary
         )
-        indicators, made = fitted_once(Indicators(encoding), train, (chosen, self.merge_binary))
-        transform: Transform = indicators
-        if self.nominal:
-            columns = np.flatnonzero(np.isin(encoding.sources, list(chosen))).tolist()
-            truths = tuple(
-                replace(made.features.attributes[at], type="nominal", labels=("f", "t"))
-                for at in columns
-            )
-            labelling = Labelling(tuple(columns), truths, (np.arange(2.0),) * len(columns))
-            transform, made = Chain((indicators, labelling)), fitted(labelling, made)[1]
+        transform, made = fitted_once(Indicators(encoding, self.nominal), train, (self, chosen))
         return transform, renumbered(train, made) if self.numbering == "weka" else made

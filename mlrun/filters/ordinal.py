@@ -7,7 +7,7 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.filters.cells import as_numbers, map_cells
+from mlrun.filters.cells import as_numbers, recoded
 from mlrun.filters.column_filter import NOMINAL, ColumnFilter
 from mlrun.filters.filter import Transform, filters, fitted
 from mlrun.spec.options import option
@@ -25,14 +25,8 @@ class Positions(Transform):
     """Empty for each attribute's own."""
 
     def apply(self, features: Table) -> Table:
-        tables = [self._positions(attribute) for attribute in self.attributes]
-        starts = np.cumsum([0, *map(len, tables)])
-        positions = np.concatenate([*tables, [np.nan]])
-
-        def looked_up(codes: np.ndarray, places: np.ndarray) -> np.ndarray:
-            return positions[np.nan_to_num(codes + starts[places], nan=-1).astype(np.intp)]
-
-        return map_cells(features, self.columns, looked_up, as_numbers(features, self.columns))
+        positions = [self._positions(attribute) for attribute in self.attributes]
+        return recoded(features, self.columns, positions, as_numbers(features, self.columns))
 
     def describe(self) -> str:
         rows = [(f"  {a.name}", " < ".join(self.order or a.labels)) for a in self.attributes]

@@ -7,12 +7,9 @@ import numpy as np
 from mlrun.data.encoding import Encoding, label_weights
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.filters.filter import require_class
+from mlrun.filters.filter import refuse_unstructured, require_class
 from mlrun.filters.sorted_cells import column_scanner
-from mlrun.support.errors import MlrunError
-from mlrun.support.text import listed
 from mlrun.validation.baseline import class_weights
-from mlrun.validation.learner import FILTERS_FOR
 
 Ranker = Literal["info-gain", "gain-ratio", "correlation"]
 
@@ -21,12 +18,7 @@ _ROUNDING = 1e-12
 
 def require_scorable(train: Task, method: str, advice_for_numbers: str = "") -> None:
     require_class(train, method, advice_for_numbers)
-    for kind, remedy in FILTERS_FOR.items():
-        if names := [f"'{each.name}'" for each in train.features.attributes if each.type == kind]:
-            raise MlrunError(
-                f"{method} cannot score {kind} attributes: {listed(names)}.",
-                f"Put --filter {remedy} first, or leave them out with --ignore.",
-            )
+    refuse_unstructured(train.features, f"{method} cannot score")
 
 
 def column_scores(train: Task, method: Ranker) -> np.ndarray:

@@ -19,7 +19,7 @@ from mlrun.validation.own_seed import own_seed_option, seed_of
 
 _MOST_CANDIDATES = 5_000
 """A larger class is cut into random parts of this size, so that time grows with the rows."""
-_DISTANCES_AT_ONCE = 2**17
+_CELLS_AT_ONCE = 2**17
 _UNITS = 1e9
 
 
@@ -90,12 +90,12 @@ def _nearest(matrix: Any, k: int) -> np.ndarray:
     """Each row's k nearest others, in the order of the rows; a lone row has only itself."""
     count = matrix.shape[0]
     # Distances are rounded to whole units, so that the last bits of a product break no tie.
-    squares, factors = _UNITS * (matrix * matrix).sum(axis=1), -2 * _UNITS * matrix.T
-    if not isinstance(factors, np.ndarray):
-        factors = factors.tocsr()
+    squares, factors = _UNITS * (matrix * matrix).sum(axis=1), -2 * _UNITS * matrix
+    batches = count * max(matrix.shape) // _CELLS_AT_ONCE + 1
     found = np.zeros((count, max(k, 1)), np.int64)
-    for rows in np.array_split(np.arange(count), count**2 // _DISTANCES_AT_ONCE + 1):
-        distances, each = matrix[rows] @ factors + squares, np.arange(len(rows))
+    for rows in np.array_split(np.arange(count), min(batches, count)):
+        own = matrix[rows] if isinstance(matrix, np.ndarray) else matrix[rows].toarray()
+        distances, each = np.add(own @ factors.T, squares, order="C"), np.arange(len(rows))
         np.rint(distances, out=distances)
         taken = rows
         for rank in range(k):  # for a few neighbours, far quicker than argpartition

@@ -6,11 +6,14 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.retyping import as_texts, distinct, looked_up, with_columns
+from mlrun.data.retyping import as_texts, distinct, looked_up
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.filters.bins_kernel import find_bins
+from mlrun.filters.cells import map_cells, recoded
 from mlrun.filters.column_filter import NUMERIC, RangeFilter
 from mlrun.filters.filter import Transform, filters, fitted
+from mlrun.filters.sorted_cells import column_scanner
 from mlrun.spec.options import option
 from mlrun.support.stored import stored
 from mlrun.support.text import counted, decimals
@@ -19,7 +22,7 @@ from mlrun.support.text import counted, decimals
 @stored("labelling")
 @dataclass(frozen=True, eq=False)
 class Labelling(Transform):
-    """Gives columns new labels. A value that has none among them becomes missing."""
+    """Gives new labels to numeric columns, or to others. A value without one becomes missing."""
 
     columns: tuple[int, ...]
     attributes: tuple[Attribute, ...]
@@ -27,21 +30,27 @@ class Labelling(Transform):
     """The number that each label stands for, rising. Texts and labels go by their spelling."""
 
     def apply(self, features: Table) -> Table:
-        attributes, codes = list(features.attributes), {}
-        for at, new, levels in zip(self.columns, self.attributes, self.levels, strict=True):
-            values = features.column(at)
-            if attributes[at].is_numeric:
-                places = levels.searchsorted(values)
-                codes[at] = np.where(np.append(levels, np.nan)[places] == values, places, np.nan)
-            else:
-                code_of = {label: float(code) for code, label in enumerate(new.labels)}
-                recoded = [code_of.get(label, np.nan) for label in attributes[at].labels]
-                codes[at] = looked_up(values, recoded)
-            attributes[at] = new
-        return with_columns(features, attributes, codes) if codes else features
+        columns = np.array(self.columns, np.int64)
+        before = [features.attributes[at] for at in self.columns]
+        if all(each.is_numeric for each in before):
+            return map_cells(features, columns, self._level_codes, self.attributes)
+        codes = list(map(_label_codes, before, self.attributes))
+        return recoded(features, columns, codes, self.attributes)
 
     def describe(self) -> str:
         return f"Gave new labels to {counted(len(self.columns), 'column')}."
+
+    def _level_codes(self, values: np.ndarray, places: np.ndarray) -> np.ndarray:
+        starts, levels = np.cumsum([0, *map(len, self.levels)]), np.concatenate(self.levels)
+        codes = find_bins(values, places, levels, starts)
+        nearest = np.minimum(codes + starts[places], starts[places + 1] - 1)
+        is_level = (np.diff(starts)[places] > 0) & (looked_up(nearest, levels) == values)
+        return np.where(is_level, codes, np.nan)
+
+
+def _label_codes(old: Attribute, new: Attribute) -> list[float]:
+    code_of = {label: code for code, label in enumerate(new.labels)}
+    return [code_of.get(label, np.nan) for label in old.labels]
 
 
 @filters.register("to-nominal")
@@ -58,9 +67,11 @@ class ToNominal(RangeFilter):
 
     def fit(self, train: Task, seed: int) -> tuple[Labelling, Task]:
         columns = self.chosen(train, NUMERIC if self.of == "numbers" else ("string",)).tolist()
-        made = [
-            _nominal(train.features.attributes[at], train.features.column(at)) for at in columns
-        ]
+        cells = (train.features.column(at) for at in columns)
+        if train.features.is_sparse and self.of == "numbers":  # without making each one dense
+            scanner = column_scanner(train.with_weights(np.ones(len(train))), by_class=False)
+            cells = (scanner.entries(at)[0] for at in columns)
+        made = list(map(_nominal, (train.features.attributes[at] for at in columns), cells))
         attributes, levels = zip(*made, strict=True) if made else ((), ())
         return fitted(Labelling(tuple(columns), attributes, levels), train)
 

@@ -120,5 +120,5 @@ def test_what_cannot_work_is_refused(options, message):
 
 
 def test_text_must_be_turned_into_words_first():
-    with pytest.raises(MlrunError, match="Put --filter bag-of-words first"):
+    with pytest.raises(MlrunError, match="Add --filter bag-of-words first"):
         fit("select", task_of({"text": ["a", "b"]}, ["p", "q"]))

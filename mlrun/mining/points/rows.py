@@ -14,10 +14,9 @@ from mlrun.data.roles import Roles
 from mlrun.data.table import Table
 from mlrun.data.target import target_column
 from mlrun.data.task import NO_CLASS, Task
-from mlrun.filters.filter import Filter, NoClassError, fit_filters
+from mlrun.filters.filter import Filter, NoClassError, fit_filters, refuse_unstructured
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import counted, listed
-from mlrun.validation.learner import FILTERS_FOR
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,14 +113,8 @@ def _filtered(task: Task, steps: Sequence[Filter], seed: int) -> Task:
 
 
 def _check_measurable(task: Task) -> None:
-    attributes = task.features.attributes
-    for kind, remedy in FILTERS_FOR.items():
-        if names := [f"'{each.name}'" for each in attributes if each.type == kind]:
-            raise MlrunError(
-                f"distances cannot be measured on {kind} attributes: {listed(names)}.",
-                f"Add --filter {remedy}, or leave them out with --ignore.",
-            )
-    if not attributes:
+    refuse_unstructured(task.features, "distances cannot be measured on")
+    if not task.features.attributes:
         raise MlrunError("no column is left to measure distances on.", "Leave out fewer columns.")
     if not task.weights.any():
         raise MlrunError("no row is left that has a weight above 0.")
