@@ -8,6 +8,8 @@ from itertools import compress
 import numpy as np
 
 from mlrun.data.columns import positions_of
+from mlrun.data.dataset import Dataset
+from mlrun.data.table import Table
 from mlrun.data.texts import natural_order
 from mlrun.mining.grouping import grouped, run_starts, starts_of
 from mlrun.support.errors import MlrunError, did_you_mean
@@ -57,6 +59,10 @@ class Baskets:
         items, columns = (tuple(compress(each, ~dropped)) for each in (self.items, self.columns))
         return Baskets(items, starts, members, self.weights, columns)
 
+    def as_dataset(self, name: str) -> Dataset:
+        """For a report on baskets that came from no table: a row for each, and no columns."""
+        return Dataset(name, Table((), np.empty((len(self), 0))), self.weights)
+
     def __len__(self) -> int:
         return len(self.weights)
 
@@ -78,12 +84,16 @@ class Baskets:
         weights = np.repeat(self.weights, np.diff(self.starts)) if self.is_weighted else None
         return np.bincount(self.members, weights, len(self.items)).astype(np.float64)
 
+    @property
+    def owners(self) -> np.ndarray:
+        """The basket of each of the `members`."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.starts))
+
     @cached_property
     def holders(self) -> list[np.ndarray]:
         """The baskets that hold each item."""
         order, starts = grouped(self.members, len(self.items))
-        owners = np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.starts))
-        return np.split(owners[order], starts[1:-1])
+        return np.split(self.owners[order], starts[1:-1])
 
     def named(self, names: Iterable[str]) -> np.ndarray:
         """Whether each item has one of these names, or belongs to a column that has."""

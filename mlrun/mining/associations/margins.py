@@ -4,6 +4,13 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from mlrun.data.reading.sources.delimited import lines_from
+from mlrun.data.source import Text
+from mlrun.data.texts import shown
+from mlrun.mining.associations.line_layout import COLUMN_TITLE, is_header
+from mlrun.support.text import counted
+
+_TAIL_SIZE = 50_000
 _LONGEST_MARGIN = 8
 _LINES_TO_JUDGE = 500
 _FEWEST_BASKETS = 3
@@ -19,7 +26,52 @@ _REMARK = (
 )
 
 
-def margin_length(lines: list[str], separator: str, has_header: bool = False) -> int:
+def title_length(head: list[str], separator: str, has_header: bool, notes: list[str]) -> int:
+    """How many lines stand above the baskets, or above their header."""
+    above = _lines_above_header(head, separator) or _margin_length(head, separator, has_header)
+    titles = [line for line in head[:above] if line.strip(f" {separator}")]
+    if titles and is_header([titles[-1].split(separator)]):
+        above = head.index(titles.pop())
+    if titles:
+        notes.append(
+            f"Skipped {counted(len(titles), 'line')} above the baskets, from "
+            f"{shown(titles[0])}; --skip-lines says how many."
+        )
+    return above
+
+
+def footnotes(
+    text: Text, first_line: int, separator: str, skipped: int | None, notes: list[str]
+) -> dict[int, str]:
+    """The lines at the end that are not baskets."""
+    end, tail = first_line, b""
+    for piece in lines_from(text, first_line):
+        end += piece.count(b"\n")
+        tail = tail + piece if skipped else (tail + piece)[-_TAIL_SIZE:]
+    upwards = tail.decode(errors="replace").split("\n")[-2::-1]
+    if skipped is None and (length := _margin_length(upwards, separator)):
+        notes.append(
+            f"Left out the remarks below the baskets, from {shown(upwards[length - 1])}; "
+            "--skip-footer says how many."
+        )
+        upwards, skipped = upwards[:length], length
+    filled = [
+        (end - 1 - at, line) for at, line in enumerate(upwards) if line.strip(f" {separator}")
+    ]
+    return dict(filled[: skipped or 0])
+
+
+def _lines_above_header(head: list[str], separator: str) -> int:
+    """Lone cells above a line such as item1,item2 are titles even with no blank line between."""
+    lines = [
+        [cell.strip('" ') for cell in line.split(separator)] for line in head[:_LINES_TO_JUDGE]
+    ]
+    start = next((at for at, line in enumerate(lines) if any(line[1:])), 0)
+    are_items = any(re.fullmatch(COLUMN_TITLE, line[0]) for line in lines[:start])
+    return start if start and not are_items and is_header(lines[start:]) else 0
+
+
+def _margin_length(lines: list[str], separator: str, has_header: bool = False) -> int:
     """How many of the lines, which run inwards from one end of the file, are not baskets.
 
     Those are set apart by a blank line or written as remarks, and hardly share a cell with the
@@ -61,6 +113,6 @@ def _is_remark(line: str) -> bool:
 
 
 def _share_cells(cells: list[str], rows: Iterable[list[str]]) -> bool:
-    """Between spaces, a title's year or a common word may be an item too."""
+    """Half of them must: between spaces, a title's year or a common word may be an item too."""
     known = set().union(*rows)
     return 2 * sum(cell in known for cell in cells) >= len(cells)

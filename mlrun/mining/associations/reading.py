@@ -13,6 +13,7 @@ from mlrun.data.load import datasets_of, opened
 from mlrun.data.problem import predictors
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.reading.stated import stated_by
+from mlrun.data.reading.values.labels import spellings_of
 from mlrun.data.roles import Roles
 from mlrun.data.table import Table
 from mlrun.data.task import Task
@@ -21,7 +22,6 @@ from mlrun.mining.associations import table_items
 from mlrun.mining.associations.baskets import Baskets
 from mlrun.mining.associations.options import ShapeOptions
 from mlrun.mining.associations.pairs import are_pairs, pair_columns, paired_items
-from mlrun.mining.associations.spellings import spelt_alike
 from mlrun.mining.identifier_columns import identifier_codes, with_identifiers
 from mlrun.support.errors import MlrunError, located
 from mlrun.support.text import listed
@@ -56,17 +56,15 @@ def read_baskets(source: object, reading: Reading) -> Shaped:
     shape = _stated_shape(reading.shape)
     if getattr(source, "ndim", 0) == 1 and hasattr(source, "tolist"):  # a Series of lists
         source = source.tolist()
-    if isinstance(source, list | tuple):
-        shaped = _of_lists(source)
-    else:
-        dataset = _load(source, reading, shape)
-        with located(dataset.origin):
-            shaped = _shaped(dataset, reading, shape)
-        if shaped.shape in ("baskets", "pairs") and dataset.types_guessed:
-            shaped = _spelt_alike(shaped)
+    shaped = (
+        _of_lists(source) if isinstance(source, list | tuple) else _load(source, reading, shape)
+    )
+    names_items = shaped.shape in ("baskets", "pairs")
+    if names_items and shaped.dataset.types_guessed:
+        shaped = _spelt_alike(shaped)
     baskets = shaped.baskets
     with located(shaped.dataset.origin):
-        if shaped.shape in ("baskets", "pairs") and reading.filters:
+        if names_items and reading.filters:
             raise MlrunError(f"filters work on columns, and this data is read as {shaped.shape}.")
         if shaped.shape == "baskets" and not shaped.dataset.attributes:
             baskets = baskets.without(baskets.named(reading.roles.ignore))
@@ -81,9 +79,16 @@ def read_baskets(source: object, reading: Reading) -> Shaped:
 
 
 def _spelt_alike(shaped: Shaped) -> Shaped:
-    baskets, spellings = spelt_alike(shaped.baskets)
-    dataset = shaped.dataset
+    """With Milk and milk as one item. Of two such spellings, the one in the commoner style wins,
+    so that a capital at the start of each line does not."""
+    baskets, dataset = shaped.baskets, shaped.dataset
+    styles = np.array([item.islower() for item in baskets.items], int)
+    rows_in_style = np.bincount(styles, baskets.counts, 2)[styles]
+    weights = rows_in_style + baskets.counts / (1 + baskets.counts.sum())
+    spellings = spellings_of(baskets.items, weights.tolist())
     if spellings.usual:
+        names = [spellings.usual.get(item, item) for item in baskets.items]
+        baskets = Baskets.of_names(names, baskets.owners, baskets.members, baskets.weights)
         dataset = _noting(dataset, f"Read {spellings.merged}, since only the typing differs.")
     if spellings.apart:
         dataset = replace(dataset, warnings=(*dataset.warnings, spellings.warning(dataset.name)))
@@ -98,7 +103,7 @@ def _stated_shape(options: ShapeOptions) -> str | None:
     return "pairs"
 
 
-def _load(source: object, reading: Reading, shape: str | None) -> Dataset:
+def _load(source: object, reading: Reading, shape: str | None) -> Shaped:
     def identifiers(attributes: Sequence[Attribute]) -> list[int]:
         wanted = shape == "pairs" or (shape is None and not reading.filters)
         return pair_columns(attributes, reading.shape, reading.roles.ignore) if wanted else []
@@ -108,10 +113,8 @@ def _load(source: object, reading: Reading, shape: str | None) -> Dataset:
         if content.format == "text" and shape in (None, "baskets"):
             from mlrun.mining.associations.basket_lines import read_if_baskets
 
-            if (
-                lines := read_if_baskets(content, stated, reading.roles.id, shape is not None)
-            ) is not None:
-                return lines
+            if lines := read_if_baskets(content, stated, reading.roles.id, shape is not None):
+                return Shaped(lines[0], "baskets", lines[1], {})
         (dataset,) = datasets_of(content, with_identifiers(stated, identifiers))
     advice = " For one basket on each line, use --shape baskets." * (shape is None)
     doubts = (
@@ -119,12 +122,12 @@ def _load(source: object, reading: Reading, shape: str | None) -> Dataset:
     )
     dataset = replace(dataset, doubts=tuple(doubts))
     settled(dataset, ())  # doubts about columns wait until it is known which are used
-    return dataset
+    with located(dataset.origin):
+        return _of_table(dataset, reading, shape)
 
 
-def _shaped(dataset: Dataset, reading: Reading, shape: str | None) -> Shaped:
-    if (baskets := getattr(dataset, "baskets", None)) is not None:
-        return Shaped(dataset, "baskets", baskets, {})
+def _of_table(dataset: Dataset, reading: Reading, shape: str | None) -> Shaped:
+    """Rows are pairs, or else one column holds lists, or else the columns hold the items."""
     if not len(dataset):
         raise MlrunError("there are no rows of data, only a header.")
     attributes = dataset.attributes
@@ -133,18 +136,16 @@ def _shaped(dataset: Dataset, reading: Reading, shape: str | None) -> Shaped:
     if shape == "pairs" or (shape is None and not reading.filters and are_pairs(dataset, columns)):
         baskets, notes = paired_items(dataset, columns, reading.roles.ignore)
         roles = {attributes[at].name: "item" if at == columns[-1] else "basket" for at in columns}
-        return Shaped(
-            _noting(settled(dataset, ()), _PAIRS, *notes), "pairs", baskets, unused | roles
-        )
+        dataset = _noting(settled(dataset, ()), _PAIRS, *notes)
+        return Shaped(dataset, "pairs", baskets, unused | roles)
     if shape in (None, "baskets") and (columns or len(attributes) == 1):
         last = dataset.table.select(columns[-1:] or [0])
         if separators := _list_separators(dataset, last.attributes[0].labels, columns):
             name = last.attributes[0].name
             baskets = table_items.listed_items(last, dataset.weights, separators)
             note = f"Each cell of '{name}' is a list of items; --shape says otherwise."
-            return Shaped(
-                _noting(settled(dataset, ()), note), "baskets", baskets, unused | {name: "items"}
-            )
+            dataset = _noting(settled(dataset, ()), note)
+            return Shaped(dataset, "baskets", baskets, unused | {name: "items"})
     dataset, table, weights, used = _item_columns(dataset, reading)
     if shape is None:
         dataset, shape = _evident_shape(dataset, table, reading.skip_first_label)
@@ -221,8 +222,5 @@ def _of_lists(lists: Sequence[object]) -> Shaped:
     baskets = [_names(basket) for basket in lists]  # type: ignore[arg-type]
     names = [name for basket in baskets for name in basket]
     owners = np.repeat(np.arange(len(baskets)), np.array(list(map(len, baskets)), np.intp))
-    weights = np.ones(len(baskets))
-    dataset = Dataset("list", Table((), np.empty((len(baskets), 0))), weights)
-    return Shaped(
-        dataset, "baskets", Baskets.of_names(names, owners, np.arange(len(names)), weights), {}
-    )
+    found = Baskets.of_names(names, owners, np.arange(len(names)), np.ones(len(baskets)))
+    return Shaped(found.as_dataset("list"), "baskets", found, {})

@@ -9,6 +9,7 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.retyping import TRUTHS, as_nominal, number_in
 from mlrun.data.table import Table
+from mlrun.filters.cells import recoded
 from mlrun.mining.associations.baskets import Baskets
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import listed
@@ -33,20 +34,13 @@ def is_binary(table: Table, labels_too: bool) -> bool:
 def marked_items(table: Table, weights: np.ndarray) -> Baskets:
     """Each column is an item, which is there where the cell is true or above 0."""
     marks = {at: _marks(each) for at, each in enumerate(table.attributes) if not each.is_numeric}
-    if table.is_sparse and not any(each[:1].any() for each in marks.values()):
-        cells = table.cells.tocoo()
-        rows, columns, values = cells.row, cells.col, cells.data.copy()
-        for at, truths in marks.items():
-            if len(truths) != 2 or truths[1] != 1:
-                own = (columns == at) & ~np.isnan(values)
-                values[own] = truths[values[own].astype(np.intp)]
-        rows, columns = rows[values > 0], columns[values > 0]
+    if table.is_sparse:
+        present = recoded(table, np.array(list(marks), np.int64), list(marks.values())).cells > 0
     else:
-        values = table.values
-        present = values > 0
+        present = table.values > 0
         for at, truths in marks.items():
-            present[:, at] = np.isin(values[:, at], np.flatnonzero(truths))
-        rows, columns = np.nonzero(present)
+            present[:, at] = np.isin(table.column(at), np.flatnonzero(truths))
+    rows, columns = present.nonzero()
     return Baskets.of_pairs([each.name for each in table.attributes], rows, columns, weights)
 
 
@@ -96,9 +90,8 @@ def listed_items(table: Table, weights: np.ndarray, separators: str) -> Baskets:
 
 
 def holds_lists(labels: Sequence[str], separators: str = LIST_SEPARATORS) -> bool:
-    return 4 * sum(re.search(f"[{separators}]", label) is not None for label in labels) > len(
-        labels
-    )
+    """Whether over a quarter of them have a separator."""
+    return 4 * sum(not set(separators).isdisjoint(label) for label in labels) > len(labels)
 
 
 def cell_items(table: Table, weights: np.ndarray) -> Baskets:
