@@ -1,8 +1,13 @@
 """Filters and mining, on a small input and on a large one."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
+import numpy as np
+
+from benchmarks import synthetic
 from benchmarks.workloads import Workload, command_lines
+from benchmarks.workshop import WORK
 
 _COLUMNS = {
     "calendar": "day",
@@ -16,12 +21,13 @@ _COLUMNS = {
 
 
 def workloads() -> Iterator[Workload]:
-    for rows in (5000, 100_000):
-        for step in _COLUMNS:
-            yield _filtered(rows, step, "naive-bayes")
+    yield _filtered(5000, "polynomial --degree 3", "naive-bayes")
+    for step in _COLUMNS:
+        yield _filtered(100_000, step, "naive-bayes")
     yield _filtered(100_000, "one-hot", "logistic")
     for learner in ("c45", "knn"):
         yield _filtered(10_000, "one-hot", learner)
+    yield _pixels()
     yield from _weka_filters()
     yield from _mining()
 
@@ -38,12 +44,36 @@ def _filtered(rows: int, step: str, learner: str) -> Workload:
     )
 
 
+def _pixels() -> Workload:
+    options = ("--filter", "pixels", "--learner", "naive-bayes")
+    return Workload(
+        "pixels, 5,000 pictures, naive-bayes",
+        {
+            "mlrun": lambda shop: shop.mlrun("evaluate", _pictures(5000), *options),
+            "Python": lambda shop: shop.peer("filtered", _pictures(5000), "pixels", "naive-bayes"),
+        },
+    )
+
+
+def _pictures(count: int) -> Path:
+    """A folder of class-named folders of grey pictures, 28 pixels a side."""
+    from PIL import Image
+
+    folder = WORK / f"synthetic-pictures-{count}"
+    if not folder.exists():
+        frame = synthetic.table(synthetic.Shape(count, 784, 0, 10, pixels=True))
+        labels = frame.pop("class")
+        for number, pixels in enumerate(frame.to_numpy(np.uint8)):
+            (folder / labels[number]).mkdir(parents=True, exist_ok=True)
+            Image.fromarray(pixels.reshape(28, 28)).save(folder / labels[number] / f"{number}.png")
+    return folder
+
+
 def _weka_filters() -> Iterator[Workload]:
     for data, name in (
-        ("mid", "supervised.attribute.Discretize"),
-        ("mid", "supervised.instance.Resample"),
+        ("letter", "supervised.attribute.Discretize"),
         ("mid", "supervised.attribute.AttributeSelection"),
-        ("texts-20000", "unsupervised.attribute.StringToWordVector"),
+        ("texts-2000", "unsupervised.attribute.StringToWordVector"),
     ):
         line = f"filters.{name} -i @{data}.arff -o filtered.arff -c last"
         yield command_lines(f"{name.rpartition('.')[2]}, {data}", f"weka.{line}", line)
@@ -57,20 +87,14 @@ def _weka_filters() -> Iterator[Workload]:
 
 
 def _mining() -> Iterator[Workload]:
-    for data in ("credit-g", "letter"):
+    for command, learner, data, k in (
+        ("cluster", "agglomerative", "gaps-5000", 5),
+        ("cluster", "mixture", "mid", 5),
+        ("outliers", "isolation-forest", "mid", ""),
+    ):
+        options = f"-k {k}" if k else ""
         yield command_lines(
-            f"cluster {data}, agglomerative",
-            f"cluster @{data}.csv --class last --learner agglomerative -k 5",
-            python=f"unsupervised agglomerative @{data}.csv 5",
-        )
-    for data in ("credit-g", "mid"):
-        yield command_lines(
-            f"cluster {data}, mixture",
-            f"cluster @{data}.csv --class last --learner mixture -k 5",
-            python=f"unsupervised mixture @{data}.csv 5",
-        )
-        yield command_lines(
-            f"outliers {data}, isolation-forest",
-            f"outliers @{data}.csv --class last --learner isolation-forest",
-            python=f"unsupervised isolation-forest @{data}.csv",
+            f"{command} {data}, {learner}",
+            f"{command} @{data}.csv --class last --learner {learner} {options}",
+            python=f"unsupervised {learner} @{data}.csv {k}",
         )
