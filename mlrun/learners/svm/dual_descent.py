@@ -1,5 +1,7 @@
 """The plane of a linear support vector machine, in a time that grows with the rows."""
 
+from typing import Any
+
 import numpy as np
 
 from mlrun.learners.linear.coding import RowEntries, column_means
@@ -10,10 +12,10 @@ _TOLERANCE = 0.05
 _MOST_PASSES = 10_000
 
 
-def approximate_plane(problem: Problem, seed: int) -> Solution:
+def approximate_plane(matrix: Any, problem: Problem, seed: int) -> Solution:
     """The coefficients are the slopes. The intercept is penalised too, which centring keeps small.
     Overwrites a dense matrix."""
-    matrix, targets, lows, highs, epsilon = problem
+    targets, lows, highs, epsilon = problem
     centres, plane = np.zeros(matrix.shape[1]), np.zeros(matrix.shape[1] + 1)
     if isinstance(matrix, np.ndarray):
         centres = column_means(matrix, highs - lows)

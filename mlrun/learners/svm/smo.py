@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlrun.learners.svm.smo_kernel import Dual
+from mlrun.learners.svm.smo_kernel import optimise
 
 Similarities = Callable[[Any, Any], np.ndarray]
 
@@ -17,18 +17,24 @@ _MOST_STEPS = 10_000_000
 _MOST_STEPS_A_ROUND = 100_000
 _PROGRESS_A_ROUND = 0.1
 _WORKING_ROWS = 384
-_CELLS_PER_BLOCK = 2**17
+_CELLS_PER_BLOCK = 2**16
 
 
 class Problem(NamedTuple):
     """Find a factor for each row, between its low and its high, so that the scores come within
-    `epsilon` of the targets. A score is the sum of the factors times the similarities."""
+    `epsilon` of the targets. A score is the sum of the factors times the row's similarities."""
 
-    matrix: Any
     targets: np.ndarray
     lows: np.ndarray
     highs: np.ndarray
-    epsilon: float
+    epsilon: float = 0.0
+
+    def rates(self, factors: np.ndarray, errors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How fast the loss falls as each factor rises, and as it falls."""
+        up = np.where(factors < 0, self.epsilon, -self.epsilon) - errors
+        down = np.where(factors > 0, self.epsilon, -self.epsilon) + errors
+        up[factors >= self.highs] = down[factors <= self.lows] = -np.inf
+        return up, down
 
 
 class Solution(NamedTuple):
@@ -38,41 +44,43 @@ class Solution(NamedTuple):
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def solve(problem: Problem, similarities: Similarities) -> Solution:
+def solve(matrix: Any, problem: Problem, similarities: Similarities) -> Solution:
     """The coefficients are the rows' factors."""
-    matrix, errors = problem.matrix, -problem.targets
-    dual = Dual(problem.lows, problem.highs, problem.epsilon)
-    if len(errors) <= _WORKING_ROWS:
-        rows = np.arange(len(errors))
-        dual.optimise(rows, similarities(matrix, matrix), errors, _TOLERANCE / 2, _MOST_STEPS)
-    else:
-        _optimise_in_rounds(dual, matrix, errors, similarities)
-    up, down = (dual.ups - errors).max(), (dual.downs + errors).max()
-    return Solution(np.asarray(dual.factors), (up - down) / 2, up + down <= _TOLERANCE)
-
-
-def _optimise_in_rounds(
-    dual: Dual, matrix: Any, errors: np.ndarray, similarities: Similarities
-) -> None:
-    factors, worst, steps = np.asarray(dual.factors), np.arange(0), 0
-    while steps < _MOST_STEPS:
-        up, down = dual.ups - errors, dual.downs + errors
-        if not (gap := up.max() + down.max()) > _TOLERANCE:
-            return
+    targets, lows, highs, epsilon = problem
+    if len(targets) <= _WORKING_ROWS:
+        stack = Problem(targets[None], lows[None], highs[None], epsilon)
+        return solve_stack(similarities(matrix, matrix)[None], stack)[0]
+    factors, errors, worst, steps = np.zeros(len(targets)), -targets, np.arange(0), 0
+    while True:
+        up, down = problem.rates(factors, errors)
+        gap = up.max() + down.max()
+        if not gap > _TOLERANCE or steps >= _MOST_STEPS:
+            break
         # The last round's rows stay for one more, or else the same ones would swing to and fro.
         earlier, worst = worst, np.union1d(_greatest(up), _greatest(down))
         rows = np.union1d(earlier, worst)
-        working, before = matrix[rows], factors[rows]
-        among, goal = similarities(working, working), _PROGRESS_A_ROUND * gap
-        steps += dual.optimise(rows, among, errors[rows], goal, _MOST_STEPS_A_ROUND)
-        moved = np.flatnonzero(factors[rows] != before)
+        working, before, after = matrix[rows], factors[rows], factors[None, rows]
+        given = similarities(working, working)[None], lows[None, rows], highs[None, rows], epsilon
+        goal = _PROGRESS_A_ROUND * gap
+        steps += optimise(*given, goal, _MOST_STEPS_A_ROUND, after, errors[None, rows])
+        factors[rows], moved = after[0], np.flatnonzero(after[0] != before)
         if not len(moved):  # rounding has swallowed every step
-            return
-        vectors, changes = working[moved], (factors[rows] - before)[moved]
-        size = _CELLS_PER_BLOCK // len(moved)
+            break
+        vectors, changes = working[moved], (after[0] - before)[moved]
+        size = _CELLS_PER_BLOCK // len(moved) * (1 if isinstance(matrix, np.ndarray) else 16)
         for start in range(0, len(errors), size):
             block = slice(start, start + size)
             errors[block] += similarities(matrix[block], vectors) @ changes
+    return Solution(factors, (up.max() - down.max()) / 2, gap <= _TOLERANCE)
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def solve_stack(similarities: np.ndarray, stack: Problem) -> list[Solution]:
+    """Small problems of one size, along the first axis of every array."""
+    factors, errors = np.zeros(stack.targets.shape), -stack.targets
+    optimise(similarities, *stack[1:], _TOLERANCE / 2, _MOST_STEPS, factors, errors)
+    up, down = (rates.max(axis=1) for rates in stack.rates(factors, errors))
+    return list(map(Solution, factors, (up - down) / 2, up + down <= _TOLERANCE))
 
 
 def _greatest(rates: np.ndarray) -> np.ndarray:

@@ -8,86 +8,73 @@ import numpy as np
 BLOCKED = cython.declare(cython.double, -1e308)
 
 
-@cython.final
-@cython.cclass
-class Dual:
-    """Each row has a factor between its low and its high, and the factors sum to 0. A row's score
-    is the sum of the factors times its similarities, and its error is that less its target."""
-
-    lows: cython.const[cython.double][::1]
-    highs: cython.const[cython.double][::1]
-    epsilon: cython.double
-    factors = cython.declare(cython.double[::1], visibility="readonly")
+def optimise(
+    similarities: cython.const[cython.double][:, :, ::1],
+    lows: cython.const[cython.double][:, ::1],
+    highs: cython.const[cython.double][:, ::1],
+    epsilon: cython.double,
+    tolerance: cython.double,
+    most_steps: cython.Py_ssize_t,
+    factors: cython.double[:, ::1],
+    errors: cython.double[:, ::1],
+) -> int:
+    """For each problem of a stack, move one row's factor up and another's down, until no pair would
+    lower the loss at a rate above `tolerance`. Counts the steps."""
+    count = factors.shape[1]
     # As a factor rises the loss falls at the rate `up - error`, and as it falls at `down + error`.
-    ups = cython.declare(cython.double[::1], visibility="readonly")
-    downs = cython.declare(cython.double[::1], visibility="readonly")
-
-    def __init__(self, lows: np.ndarray, highs: np.ndarray, epsilon: float) -> None:
-        self.lows, self.highs, self.epsilon = lows, highs, epsilon
-        self.factors, self.ups, self.downs = np.zeros((3, len(lows)))
-        for row in range(self.lows.shape[0]):
-            self.set_factor(row, 0.0)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def set_factor(self, row: cython.Py_ssize_t, factor: cython.double) -> cython.void:
-        self.factors[row] = factor
-        self.ups[row] = self.epsilon if factor < 0 else -self.epsilon
-        self.downs[row] = self.epsilon if factor > 0 else -self.epsilon
-        if factor >= self.highs[row]:
-            self.ups[row] = BLOCKED
-        if factor <= self.lows[row]:
-            self.downs[row] = BLOCKED
-
-    def optimise(
-        self,
-        rows: cython.const[cython.longlong][::1],
-        similarities: cython.const[cython.double][:, ::1],
-        errors: cython.double[::1],
-        tolerance: cython.double,
-        most_steps: cython.Py_ssize_t,
-    ) -> int:
-        """Move pairs of these rows' factors, one up and one down, until no pair would lower the
-        loss at a rate above `tolerance`. Overwrites their `errors`, and counts the steps."""
-        own: cython.const[cython.double][::1] = np.diagonal(similarities).copy()
-        steps: cython.Py_ssize_t = 0
-        with cython.nogil:
-            while steps < most_steps:
-                first: cython.Py_ssize_t = 0
-                second: cython.Py_ssize_t = 0
+    ups: cython.double[::1] = np.empty(count)
+    downs: cython.double[::1] = np.empty(count)
+    own: cython.double[::1] = np.empty(count)
+    steps: cython.Py_ssize_t = 0
+    with cython.nogil:
+        for problem in range(factors.shape[0]):
+            for row in range(count):
+                own[row] = similarities[problem, row, row]
+                ups[row] = pull(factors[problem, row], highs[problem, row], epsilon)
+                downs[row] = pull(-factors[problem, row], -lows[problem, row], epsilon)
+            for _ in range(most_steps):
+                rising: cython.Py_ssize_t = 0
+                falling: cython.Py_ssize_t = 0
                 up: cython.double = BLOCKED
                 down: cython.double = BLOCKED
-                for at in range(rows.shape[0]):
-                    down = max(down, self.downs[rows[at]] + errors[at])
-                    if self.ups[rows[at]] - errors[at] > up:
-                        first, up = at, self.ups[rows[at]] - errors[at]
+                for row in range(count):
+                    down = max(down, downs[row] + errors[problem, row])
+                    if ups[row] - errors[problem, row] > up:
+                        rising, up = row, ups[row] - errors[problem, row]
                 if not up + down > tolerance:
                     break
                 best: cython.double = 0.0
                 move: cython.double = 0.0
-                for at in range(rows.shape[0]):
-                    rate: cython.double = max(up + self.downs[rows[at]] + errors[at], 0.0)
-                    bend = max(own[first] + own[at] - 2 * similarities[first, at], 1e-12)
+                for row in range(count):
+                    rate: cython.double = max(up + downs[row] + errors[problem, row], 0.0)
+                    between: cython.double = similarities[problem, rising, row]
+                    bend: cython.double = max(own[rising] + own[row] - 2 * between, 1e-12)
                     if rate * rate > best * bend:
-                        second, move, best = at, rate / bend, rate * rate / bend
-                move = self.shift(rows[first], rows[second], move)
-                for at in range(rows.shape[0]):
-                    errors[at] += move * (similarities[first, at] - similarities[second, at])
+                        falling, move, best = row, rate / bend, rate * rate / bend
+                # The rates change where a factor is 0, so a move stops there.
+                one, other = factors[problem, rising], factors[problem, falling]
+                top: cython.double = 0.0 if one < 0 else highs[problem, rising]
+                bottom: cython.double = 0.0 if other > 0 else lows[problem, falling]
+                move = min(move, top - one, other - bottom)
+                factors[problem, rising] = top if move == top - one else one + move
+                factors[problem, falling] = bottom if move == other - bottom else other - move
+                for side in range(2):
+                    row = falling if side else rising
+                    ups[row] = pull(factors[problem, row], highs[problem, row], epsilon)
+                    downs[row] = pull(-factors[problem, row], -lows[problem, row], epsilon)
+                for row in range(count):
+                    gap = similarities[problem, rising, row] - similarities[problem, falling, row]
+                    errors[problem, row] += move * gap
                 steps += 1
-        return steps
+    return steps
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def shift(
-        self, rising: cython.Py_ssize_t, falling: cython.Py_ssize_t, move: cython.double
-    ) -> cython.double:
-        """As much of the move as there is room for. The rates change at 0, so it stops there."""
-        one, other = self.factors[rising], self.factors[falling]
-        top: cython.double = 0.0 if one < 0 else self.highs[rising]
-        bottom: cython.double = 0.0 if other > 0 else self.lows[falling]
-        move = min(move, top - one, other - bottom)
-        self.set_factor(rising, top if move == top - one else one + move)
-        self.set_factor(falling, bottom if move == other - bottom else other - move)
-        return move
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def pull(factor: cython.double, high: cython.double, epsilon: cython.double) -> cython.double:
+    """What the tube adds to the rate at which a rising factor lowers the loss."""
+    if factor >= high:
+        return BLOCKED
+    return epsilon if factor < 0 else -epsilon

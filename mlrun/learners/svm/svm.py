@@ -1,6 +1,5 @@
 """Support vector machines, solved exactly unless they are linear and large."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, Literal, Self
@@ -13,7 +12,7 @@ from mlrun.data.task import Task
 from mlrun.learners.external.adapter import input_matrix, trivial_model
 from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
 from mlrun.learners.svm.dual_descent import approximate_plane
-from mlrun.learners.svm.smo import Problem, Solution, solve
+from mlrun.learners.svm.machines import Machine, Machines
 from mlrun.learners.svm.svm_models import (
     KernelSvmModel,
     LinearSvmModel,
@@ -24,7 +23,6 @@ from mlrun.learners.svm.svm_models import (
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory_per_job
-from mlrun.support.threads import thread_map
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
 
 # With a linear kernel. The exact solver's time grows with the square of the rows.
@@ -86,13 +84,9 @@ class SupportVectorMachine(Learner):
         kernel = {"gamma": self.gamma or (1 / variance if variance > 1e-300 else 1.0)}
         if self.kernel == "polynomial":
             kernel |= {"degree": self.degree, "constant": self.constant}
-        solver = partial(solve, similarities=partial(similarities, kernel))
-        members, solutions = self._solved(matrix, train, outcome, solver)
-        classes = outcome.encoded(train) if train.class_count else np.zeros(len(train), int)
-        duals = np.zeros((max(len(outcome.classes) - 1, 1), len(train)))
-        pairs = class_pairs(outcome) or [(0, 1)]
-        for (one, other), rows, solution in zip(pairs, members, solutions, strict=True):
-            duals[np.where(classes[rows] == one, other - 1, one), rows] = solution.coefficients
+        machines = self._machines(matrix, train, outcome)
+        solved, classes = machines.exact(partial(similarities, kernel)), machines.groups
+        duals = _duals(solved, classes, class_pairs(outcome) or [(0, 1)])
         support = np.flatnonzero(duals.any(axis=0))
         support = support[classes[support].argsort(kind="stable")]
         return KernelSvmModel(
@@ -102,59 +96,52 @@ class SupportVectorMachine(Learner):
             self.probabilities,
             kernel,
             Table(encoding.attributes, train.features.take(support).cells),
-            np.bincount(classes[support], minlength=classes.max() + 1),
+            np.bincount(classes[support], minlength=len(machines.sizes)),
             duals[:, support],
-            np.array([solution.intercept for solution in solutions]),
-            _findings(solutions),
+            np.array([solution.intercept for _, solution in solved]),
+            _findings(solved),
         )
 
     def _linear(self, train: Task, encoding: Encoding, outcome: CodedClass, seed: int) -> Model:
         matrix = input_matrix(encoding, train.features)
         centres = column_means(matrix, train.weights)
-        sizes = np.bincount(train.classes) if train.class_count else np.array([len(train)])
-        largest = np.sort(sizes)[-2:].sum()
-        is_small = largest <= _MOST_SOLVED_EXACTLY_IN_A_PAIR and len(train) <= _MOST_SOLVED_EXACTLY
-        solver = _exact_plane if is_small else partial(approximate_plane, seed=seed)
-        _, planes = self._solved(matrix, train, outcome, solver)
+        machines = self._machines(matrix, train, outcome)
+        largest = np.sort(machines.sizes)[-2:].sum()
+        if largest <= _MOST_SOLVED_EXACTLY_IN_A_PAIR and len(train) <= _MOST_SOLVED_EXACTLY:
+            solved = machines.exact(partial(similarities, {}))
+            slopes = [solution.coefficients @ matrix[rows] for rows, solution in solved]
+        else:
+            solved = machines.solved_by(partial(approximate_plane, seed=seed))
+            slopes = [solution.coefficients for _, solution in solved]
         return LinearSvmModel(
             "Support vector machine, linear kernel",
             encoding,
             outcome,
-            np.transpose([plane.coefficients for plane in planes]),
-            np.array([plane.intercept for plane in planes]),
+            np.transpose(slopes),
+            np.array([solution.intercept for _, solution in solved]),
             centres,
-            _findings(planes),
+            _findings(solved),
             self.probabilities,
         )
 
-    def _solved(
-        self, matrix: Any, train: Task, outcome: CodedClass, solver: Callable[[Problem], Solution]
-    ) -> tuple[list[np.ndarray], list[Solution]]:
-        """The rows and the solution of each pair of classes, or of the one regression."""
-        outcomes = outcome.encoded(train)
+    def _machines(self, matrix: Any, train: Task, outcome: CodedClass) -> Machines:
         with np.errstate(over="ignore"):
             costs = (self.c * train.weights).clip(1e-100, 1e100)
-        if not train.class_count:
-            problem = Problem(matrix, outcomes, -costs, costs, self.epsilon)
-            return [np.arange(len(train))], [solver(problem)]
-        members = [np.flatnonzero(outcomes == code) for code in range(len(outcome.classes))]
-
-        def separate(pair: tuple[int, int]) -> tuple[np.ndarray, Solution]:
-            rows = np.sort(np.append(members[pair[0]], members[pair[1]]))
-            is_first = outcomes[rows] == pair[0]
-            limits = -costs[rows] * ~is_first, costs[rows] * is_first
-            return rows, solver(Problem(matrix[rows], 2.0 * is_first - 1, *limits, 0.0))
-
-        solved = list(thread_map(separate, class_pairs(outcome), may_be_quick=True))
-        return [rows for rows, _ in solved], [solution for _, solution in solved]
+        epsilon = None if train.class_count else self.epsilon
+        return Machines(matrix, outcome.encoded(train), costs, epsilon)
 
 
-def _exact_plane(problem: Problem) -> Solution:
-    solution = solve(problem, partial(similarities, {}))
-    return solution._replace(coefficients=solution.coefficients @ problem.matrix)
+def _duals(solved: list[Machine], classes: np.ndarray, pairs: list[tuple[int, int]]) -> np.ndarray:
+    """Each row's factor against each of the other classes, a row for each."""
+    rows = np.concatenate([rows for rows, _ in solved])
+    one, other = np.repeat(pairs, [len(rows) for rows, _ in solved], axis=0).T
+    factors = np.concatenate([solution.coefficients for _, solution in solved])
+    duals, used = np.zeros((other.max(), len(classes))), factors != 0
+    duals[np.where(classes[rows] == one, other - 1, one)[used], rows[used]] = factors[used]
+    return duals
 
 
-def _findings(solutions: list[Solution]) -> dict[str, float | str]:
-    if not np.isfinite([solution.intercept for solution in solutions]).all():
+def _findings(solved: list[Machine]) -> dict[str, float | str]:
+    if not np.isfinite([solution.intercept for _, solution in solved]).all():
         raise MlrunError("the SVM's scores overflow.", "Scale the data, or lower --c or --gamma.")
-    return {} if all(solution.converged for solution in solutions) else {"converged": "no"}
+    return {} if all(solution.converged for _, solution in solved) else {"converged": "no"}

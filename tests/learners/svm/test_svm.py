@@ -60,6 +60,15 @@ def test_more_rows_than_a_working_set_get_scikit_learns_margins(kernel):
     assert_allclose((found[:, 1] - found[:, 0]) / 2, exact.decision_function(inputs), atol=0.02)
 
 
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_many_tiny_classes_of_uneven_sizes_get_scikit_learns_votes(kernel):
+    task = noisy(100, classes=8)
+    inputs = standardised(task)
+    expected = SVC(**KERNELS[kernel]).fit(inputs, task.classes, task.weights).predict(inputs)
+    votes = fitted(f"svm --kernel {kernel} --probabilities votes", task).predict(task.features)
+    assert_array_equal(votes.argmax(axis=1), expected)
+
+
 def test_a_tube_that_holds_every_row_needs_no_support_vector():
     task = numeric_task(np.arange(3.0)[:, None], np.array([1.0, 2.0, 7.0]))
     model = fitted("svm --epsilon 9", task)
