@@ -154,7 +154,13 @@ class ExactDistances:
                 squares: cython.bint = self.power == 2 and self.kinds[column] != NOMINAL and a == a
                 slope: cython.double = -2 * alone / a if squares and a != 0 else 0.0
                 squares = squares and alone > 1e-20  # else rounding has spoilt the slope
-                for j in range(starts[column], starts[column + 1]):
+                first: cython.Py_ssize_t = starts[column]
+                if squares and starts[column + 1] - first == shared.shape[0]:
+                    # Every row has this column, so the loop vectorises. A gap makes a bound 0.
+                    for j in range(shared.shape[0]):
+                        shared[j] += slope * values[first + j]
+                    continue
+                for j in range(first, starts[column + 1]):
                     b: cython.double = values[j]
                     if squares and b == b:
                         shared[rows[j]] += slope * b

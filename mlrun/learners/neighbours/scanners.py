@@ -1,6 +1,7 @@
 """The search algorithms: brute force, k-d tree and inverted index. All find the same rows."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -153,7 +154,7 @@ class SparseScanner:
     def __init__(self, rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> None:
         self._sides = tuple(stored_rows(rows, True)), tuple(stored_rows(queries, True))
         self._metric, self._ranges = metric, ranges
-        self._by_column = compressed(sparse_matrix(rows).tocsc())
+        self._by_column = compressed(_by_column(rows))
         self._rows, self._states = np.arange(len(rows)), np.zeros(len(queries), np.int64)
 
     def collect(self, queries: np.ndarray, new_collector: NewCollector) -> Collector:
@@ -180,6 +181,19 @@ class SparseScanner:
             exact.sparse_bounds(query, self._by_column, from_zero, shared, bounds)
             collector.scan(bounds, slots[slot : slot + 1], self._rows)
         return collector
+
+
+def _by_column(rows: Table) -> Any:
+    """Columns that are mostly filled get their zeros too, so that they can be read as dense."""
+    from scipy.sparse import csc_array
+
+    cells, count = sparse_matrix(rows).tocoo(), len(rows)
+    filled = np.flatnonzero(np.bincount(cells.col) > count / 2)
+    places = (
+        np.append(cells.row, np.tile(np.arange(count), len(filled))),
+        np.append(cells.col, filled.repeat(count)),
+    )
+    return csc_array((np.append(cells.data, np.zeros(count * len(filled))), places), cells.shape)
 
 
 Scanner = PlainScanner | TreeScanner | SparseScanner

@@ -15,8 +15,8 @@ Similarities = Callable[[Any, Any], np.ndarray]
 _TOLERANCE = 1e-3
 _MOST_STEPS = 10_000_000
 _MOST_STEPS_A_ROUND = 100_000
-_PROGRESS_A_ROUND = 0.1
-_WORKING_ROWS = 384
+_PROGRESS_A_ROUND = 0.2
+_WORKING_ROWS = 768
 _CELLS_PER_BLOCK = 2**16
 
 
@@ -47,7 +47,7 @@ class Solution(NamedTuple):
 def solve(matrix: Any, problem: Problem, similarities: Similarities) -> Solution:
     """The coefficients are the rows' factors."""
     targets, lows, highs, epsilon = problem
-    if len(targets) <= _WORKING_ROWS:
+    if len(targets) <= _WORKING_ROWS // 2:
         stack = Problem(targets[None], lows[None], highs[None], epsilon)
         return solve_stack(similarities(matrix, matrix)[None], stack)[0]
     factors, errors, worst, steps = np.zeros(len(targets)), -targets, np.arange(0), 0
