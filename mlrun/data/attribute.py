@@ -61,6 +61,12 @@ class Attribute:
         """Whether the cells stand for texts or pictures, whose codes mean nothing to a learner."""
         return self.type in ("string", "picture")
 
+    def numbered(self, number: int) -> "Attribute":
+        """As `replace`, which would be slow for thousands of columns."""
+        attribute = object.__new__(Attribute)
+        vars(attribute).update(vars(self), labels=self.labels, number=number)
+        return attribute
+
     def with_labels_on_demand(self, make: Callable[[], tuple[str, ...]]) -> "Attribute":
         """A million texts take longer to make than to read, and may never be looked at."""
         attribute = replace(self)

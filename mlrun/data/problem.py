@@ -109,7 +109,7 @@ def pose(dataset: Dataset, roles: Roles) -> Problem:
         check_magnitudes(target, outcomes, dataset.weights)
         task = Task(
             _features(dataset, casting),
-            replace(target, number=position + 1),
+            target.numbered(position + 1),
             outcomes,
             dataset.weights,
         )
@@ -196,7 +196,7 @@ def _settled_and_weighted(casting: Casting) -> tuple[Dataset, Attribute | None]:
 
 def _features(dataset: Dataset, casting: Casting) -> Table:
     kept = casting.predictors
-    numbered = [replace(dataset.attributes[at], number=at + 1) for at in kept]
+    numbered = [dataset.attributes[at].numbered(at + 1) for at in kept]
     return Table(numbered, dataset.table.select(kept).cells)
 
 

@@ -7,8 +7,9 @@ from mlrun.data.table import spread
 from mlrun.data.task import Task
 from mlrun.support.text import listed
 
-_SCREENED_ROWS = 64
 _CHECKED_ROWS = 10_000
+_SAMPLE_SIZES = {"classification": (8, 64, _CHECKED_ROWS), "regression": (64, _CHECKED_ROWS)}
+"""A few rows clear most columns, so that only the rest are checked on many."""
 _FEWEST_ROWS = 16
 _FEWEST_OUTSIDE_LARGEST_CLASS = 5
 _ROWS_FOR_EACH_VALUE = 4
@@ -54,19 +55,10 @@ def giveaway_columns(task: Task) -> list[int]:
         parts = [rows[in_largest], rows[~in_largest]]
         if len(parts[1]) < _FEWEST_OUTSIDE_LARGEST_CLASS:
             return []
-    for size in (_SCREENED_ROWS, _CHECKED_ROWS):
+    for size in _SAMPLE_SIZES[task.kind]:
         sample = np.sort(np.concatenate([spread(part, size) for part in parts]))
         outcomes = task.outcomes[sample]
-        cells = task.features.cells
-        if task.features.is_sparse:
-            cells = cells[sample]
-            # Zero can stand for only one outcome, so the rows of the others must have entries.
-            needed = len(sample) - np.unique(outcomes, return_counts=True)[1].max()
-            filled = np.bincount(cells.indices, minlength=len(attributes))
-            columns = columns[filled[columns] >= needed]
-            values = cells[:, columns].toarray()
-        else:
-            values = cells[np.ix_(sample, columns)]
+        columns, values = _sampled(task, sample, columns)
         is_nominal = np.array([attributes[column].is_nominal for column in columns], bool)
         if task.target.is_nominal:
             is_whole = ~(values % 1 > 0).any(axis=0)
@@ -81,6 +73,17 @@ def giveaway_columns(task: Task) -> list[int]:
     return columns.tolist()
 
 
+def _sampled(task: Task, rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Those of the columns that are worth a look, and their dense cells in these rows."""
+    if not task.features.is_sparse:
+        return columns, task.features.cells[np.ix_(rows, columns)]
+    cells = task.features.cells[rows]
+    # Zero can stand for only one outcome, so the rows of the others must have entries.
+    needed = len(rows) - np.unique(task.outcomes[rows], return_counts=True)[1].max()
+    columns = columns[np.bincount(cells.indices, minlength=cells.shape[1])[columns] >= needed]
+    return columns, cells[:, columns].toarray()
+
+
 def _tell_classes(
     values: np.ndarray,
     is_nominal: np.ndarray,
@@ -88,6 +91,7 @@ def _tell_classes(
     classes: np.ndarray,
     is_final: bool,
 ) -> np.ndarray:
+    """Whether each value of a column goes with one class, in a way that chance would not give."""
     # Being missing is a value like any other: a date of leaving is known only for those who left.
     values = np.where(np.isnan(values), np.inf, values)
     follows_file = (values[1:] > values[:-1]).all(axis=0)
@@ -114,6 +118,7 @@ def _tell_classes(
 
 
 def _follow_line(values: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
+    """Whether each column is known for most rows, and correlates all but perfectly there."""
     known = ~np.isnan(values)
     counts = known.sum(axis=0)
 
