@@ -14,6 +14,7 @@ CELLS_IN_A_PIECE = 500_000
 
 _DATE_UNITS = {"D": 86_400_000, "s": 1000}
 _LARGEST_WRITTEN_WHOLE = 1e16
+_FEWEST_FOR_ARROW = 20_000
 
 
 def number_speller(missing: str, digits: int = 0) -> Speller:
@@ -28,11 +29,26 @@ def number_speller(missing: str, digits: int = 0) -> Speller:
         texts[whole] = list(map(str, distinct[whole].astype(np.int64).tolist()))
         if digits:
             texts[whole] = [text.zfill(digits) for text in texts[whole]]
-        texts[~whole] = list(map(repr, distinct[~whole].tolist()))
+        texts[~whole] = _reprs(distinct[~whole])
         texts[np.isnan(distinct)] = missing
         return texts[places]
 
     return spell
+
+
+def _reprs(fractions: np.ndarray) -> list[str] | np.ndarray:
+    """`repr` of each. Arrow finds the same digits five times as fast, but is slow to import."""
+    if len(fractions) < _FEWEST_FOR_ARROW:
+        return list(map(repr, fractions.tolist()))
+    import pyarrow as pa
+
+    # Unlike pa.array, this does not import pandas.
+    buffers = [None, pa.py_buffer(fractions.astype(np.float64))]
+    numbers = pa.Array.from_buffers(pa.float64(), len(fractions), buffers)
+    texts, sizes = np.array(numbers.cast(pa.string()).to_pylist(), object), np.abs(fractions)
+    has_other_form = ((sizes >= 1e-10) & (sizes < 1e-3)) | (sizes >= 1e9)
+    texts[has_other_form] = list(map(repr, fractions[has_other_form].tolist()))
+    return texts
 
 
 def label_speller(labels: Sequence[str], quote: Callable[[str], str], missing: str) -> Speller:

@@ -33,3 +33,11 @@ def test_numbers_come_back_exactly_across_pieces(monkeypatch):
     values = draw.normal(size=1000) * 10.0 ** draw.integers(-30, 30, 1000)
     rows = csv.DictReader(io.StringIO("".join(csv_pieces({"x": values}))))
     assert [float(row["x"]) for row in rows] == values.tolist()
+
+
+def test_many_fractions_are_written_as_python_writes_them():
+    random = np.random.default_rng(1)
+    values = random.normal(size=40_000) * 10.0 ** random.integers(-14, 20, 40_000)
+    values = np.append(values[values % 1 > 0], [5e-324, 1e300, 1e-10, 0.001, np.inf, -np.inf])
+    assert len(values) > cells._FEWEST_FOR_ARROW
+    assert "".join(csv_pieces({"x": values}, header=False)).split() == [*map(repr, values.tolist())]
