@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from mlrun.data.attribute import Attribute
 from mlrun.data.problem import Problem
 from mlrun.data.table import Table
 from mlrun.data.writers.weka_cells import rounding_speller, weka_quoted, weka_rows
@@ -17,6 +18,10 @@ from mlrun.support.record import Record
 from mlrun.validation.predictions import Predictions
 from mlrun.weka.inputs import columns_in
 from mlrun.weka.invocation import Invocation
+
+_Rows = Iterable[tuple[str, ...]]
+_Layout = tuple[str, Iterable[str]]
+"""The heading, and each row's line without the attributes that it shows."""
 
 _FLAGS: dict[str, Flag] = {
     "-p": "attributes",
@@ -66,12 +71,18 @@ class PredictionFormat(Record):
         splits = predictions.splits
         numbers = np.arange(1, len(splits) + 1) - splits.searchsorted(splits)
         is_nominal = predictions.target.is_nominal
-        cells = self._of_classes(predictions) if is_nominal else self._of_numbers(predictions)
-        rows = zip(map(str, numbers.tolist()), *cells, strict=True)
+        answers = (self._of_classes if is_nominal else self._of_numbers)(predictions)
+        rows = zip(map(str, numbers.tolist()), *answers, strict=True)
         names = [attribute.name for attribute in columns.attributes]
         shown = weka_rows(columns.take(predictions.rows), self.separator or ",") if names else []
-        layout = self._delimited if self.separator else self._aligned
-        return "\n".join([*layout(predictions, rows, names, shown), ""])
+        target = predictions.target
+        if self.separator:
+            heading, lines = self._delimited(target, rows, names)
+            cells = (f"{self.separator}{each}" for each in shown)
+        else:
+            heading, lines = self._aligned(target, rows, names)
+            cells = (f"({each})" for each in shown)
+        return "\n".join([heading, *(map(str.__add__, lines, cells) if names else lines), ""])
 
     def _of_numbers(self, predictions: Predictions) -> list[np.ndarray]:
         actual, predicted = predictions.outcomes, predictions.predicted
@@ -100,39 +111,22 @@ class PredictionFormat(Record):
     def _last_heading(self) -> str:
         return "distribution" if self.distribution else "prediction"
 
-    def _delimited(
-        self,
-        predictions: Predictions,
-        rows: Iterable[tuple[str, ...]],
-        names: list[str],
-        shown: list[str],
-    ) -> Iterable[str]:
+    def _delimited(self, target: Attribute, rows: _Rows, names: list[str]) -> _Layout:
         headings = ["inst#", "actual", "predicted", "error"]
-        if labels := predictions.target.labels:
-            headings += [self._last_heading, *[""] * (len(labels) - 1) * self.distribution]
-        yield self.separator.join([*headings, *map(weka_quoted, names)])
-        if shown:
-            rows = ((*row, cells) for row, cells in zip(rows, shown, strict=True))
-        yield from map(self.separator.join, rows)
+        if target.labels:
+            headings += [self._last_heading, *[""] * (len(target.labels) - 1) * self.distribution]
+        join = self.separator.join
+        return join([*headings, *map(weka_quoted, names)]), map(join, rows)
 
-    def _aligned(
-        self,
-        predictions: Predictions,
-        rows: Iterable[tuple[str, ...]],
-        names: list[str],
-        shown: list[str],
-    ) -> Iterable[str]:
+    def _aligned(self, target: Attribute, rows: _Rows, names: list[str]) -> _Layout:
         width, heading = 7 + self.decimals, "    inst#     actual  predicted "
-        if predictions.target.is_nominal:
+        if target.is_nominal:
             heading += f"error {self._last_heading}"
             lines = (f"{n:>9} {a:>{width}} {p:>{width}} {e:^5} {s} " for n, a, p, e, s in rows)
         else:
             heading += "     error"
             lines = (f"{n:>9} {' '.join(map(self._number, cells))} " for n, *cells in rows)
-        yield heading + f" ({','.join(names)})" * bool(names)
-        if shown:
-            lines = (f"{line}({cells})" for line, cells in zip(lines, shown, strict=True))
-        yield from lines
+        return heading + f" ({','.join(names)})" * bool(names), lines
 
     def _number(self, text: str) -> str:
         width = 7 + self.decimals
