@@ -76,13 +76,17 @@ def column_speller(
 def column_spellers(
     table: Table, quote: Callable[[str], str], missing: str, rounding: Speller | None = None
 ) -> list[Speller]:
-    numbers = rounding or number_speller(missing)
-    return [
-        numbers
-        if attribute.type == "numeric" and (rounding or not attribute.digits)
-        else column_speller(attribute, table.column(at), quote, missing)
-        for at, attribute in enumerate(table.attributes)
-    ]
+    """Columns that are spelt alike share a speller, so that they can be spelt together."""
+    shared: dict[object, Speller] = {}
+    spellers = []
+    for at, each in enumerate(table.attributes):
+        key = at if each.type == "date" else (each.type, each.digits, each.labels)
+        if rounding and each.type == "numeric":
+            shared[key] = rounding
+        elif key not in shared:
+            shared[key] = column_speller(each, table.column(at), quote, missing)
+        spellers.append(shared[key])
+    return spellers
 
 
 def spelt_rows(

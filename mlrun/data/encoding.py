@@ -82,7 +82,9 @@ def fill_values(table: Table, weights: np.ndarray, statistics: ColumnStatistics)
     fills = statistics.means.copy()
     for position, attribute in enumerate(table.attributes):
         if not attribute.is_numeric and attribute.labels:
-            fills[position] = label_weights(table, position, weights).argmax()
+            # A mean code well below a half leaves over half the weight to the first label.
+            is_first = fills[position] < 0.4
+            fills[position] = 0 if is_first else label_weights(table, position, weights).argmax()
     return fills
 
 

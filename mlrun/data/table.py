@@ -63,7 +63,10 @@ class Table:
 
     def column(self, position: int) -> np.ndarray:
         if self.is_sparse:
-            whole = self.source.by_column[:, [position]].toarray()[:, 0]
+            # scipy's indexing takes ten times as long, which shows over thousands of columns.
+            stored, whole = self.source.by_column, np.zeros(len(self.source))
+            start, end = stored.indptr[:-1][position], stored.indptr[1:][position]
+            np.add.at(whole, stored.indices[start:end], stored.data[start:end])
         else:
             whole = self._cells[:, position]
         return whole if self._rows is None else whole[self._rows]
