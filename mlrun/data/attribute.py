@@ -74,6 +74,10 @@ class Attribute:
         vars(attribute)["_make_labels"] = make
         return attribute
 
+    def __getstate__(self) -> dict[str, Any]:
+        """With the labels made, since what makes them may not be fit to pickle."""
+        return {"labels": self.labels, **vars(self)}
+
     def code_of(self, typed: object) -> int | None:
         """The position of a label that a user wrote. YAML turns TRUE and 1.50 into True and 1.5,
         so another letter case or spelling of a number does, where only one label fits it."""

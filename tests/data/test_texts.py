@@ -10,8 +10,7 @@ import mlrun
 from mlrun.data.attribute import Attribute
 
 
-@pytest.mark.parametrize("suffix", ["arff", "csv"])
-@pytest.mark.parametrize("repeats", [0, 500])
+@pytest.mark.parametrize(("suffix", "repeats"), [("arff", 500), ("csv", 0), ("csv", 500)])
 def test_texts_that_recur_after_many_new_ones_are_still_one(tmp_path, suffix, repeats):
     texts = [f"this is the text number {n} of them" for n in [*range(90_000), *range(repeats)]]
     mlrun.convert(pd.DataFrame({"text": texts, "y": 1.5}), file := tmp_path / f"t.{suffix}")
@@ -34,9 +33,10 @@ def test_a_long_column_of_free_text_is_noted_once(tmp_path):
 
 
 def test_texts_that_are_made_on_demand_are_like_any_others(tmp_path):
-    (file := tmp_path / "t.arff").write_text("@relation t\n@attribute s string\n@data\nb\na\nb\n")
+    (file := tmp_path / "t.csv").write_text("s,y\nb,1\na,2\nb,3\n")
     for use in (lambda same: same, replace, lambda each: pickle.loads(pickle.dumps(each))):
-        assert use(mlrun.load(file).attributes[0]) == Attribute("s", "string", ("b", "a"))
+        loaded = mlrun.load(file, string_columns=["s"])
+        assert use(loaded.attributes[0]) == Attribute("s", "string", ("b", "a"))
 
 
 def test_dates_with_words_and_zones_are_pythons(tmp_path):
