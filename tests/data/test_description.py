@@ -60,3 +60,13 @@ def test_a_constant_is_its_own_mean():
 
 def test_a_value_on_an_edge_goes_in_the_upper_bin():
     assert summary_of([at / 10 for at in range(11)]).counts.tolist() == [1] * 9 + [2]
+
+
+@pytest.mark.parametrize("form", [np.asarray, csr_array])
+def test_neighbouring_columns_do_not_mix(form):
+    cells = np.array([[1, 2, np.nan, 0, 0, np.nan], [2, 2, np.nan, 0, 3, np.nan]])
+    table = Table([Attribute(name) for name in "abcdef"], form(cells))
+    summaries = summarise_columns(table)
+    assert [each.distinct for each in summaries] == [2, 1, 0, 1, 2, 0]
+    assert [each.statistics.get("median") for each in summaries] == [1.5, 2, None, 0, 1.5, None]
+    assert [each.known for each in summarise_columns(table.take([]))] == [0] * 6

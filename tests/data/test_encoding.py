@@ -72,3 +72,10 @@ def test_the_form_of_the_training_table_decides_that_of_every_matrix(table):
         encoding = Encoding.fit(train, WEIGHTS, "standardise")
         assert sparse.issparse(encoding.matrix(table)) == train.is_sparse
         assert_allclose(dense(encoding.matrix(table)), dense(encoding.matrix(train)))
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_missing_label_becomes_the_commonest(form):
+    cells = np.array([[0, 0, 0, 0, 1], [0, 0, 1, 1, 1], [0, 0, 0, 2, 2], [0, 1, 2, 2, np.nan]]).T
+    table = Table([Attribute(name, "nominal", tuple("xyz")) for name in "abcd"], form(cells))
+    assert Encoding.fit(table, np.ones(5)).fills.tolist() == [0, 1, 0, 2]

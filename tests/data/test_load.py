@@ -179,5 +179,13 @@ def test_a_folder_of_texts_in_train_and_test_folders_is_doubted(tmp_path):
     assert not load("mail/train").warnings
 
 
+def test_links_that_lead_round_in_a_circle_are_not_followed(tmp_path):
+    (spam := tmp_path / "mail/spam").mkdir(parents=True)
+    (spam / "1.txt").write_text("Win!")
+    (spam / "up").symlink_to(spam.parent)
+    (spam / "itself").symlink_to(spam / "itself")
+    assert load("mail").row_names["file"].tolist() == ["spam/1.txt"]
+
+
 def test_a_folder_without_classes():
     assert error_of(".").startswith(".: this folder has no folders with text files or pictures")

@@ -188,6 +188,23 @@ def test_a_wrong_date(cell):
     )
 
 
+@pytest.mark.parametrize(
+    ("pattern", "cell"),
+    [
+        ("HH:mm", "24:00"),
+        ("'hh a'", "'13 pm'"),
+        ("'HH a'", "'13 am'"),
+        ("yyyy.DDD", "2021.366"),
+        ("HHZ", "10+2400"),
+        ("MMM", "Jen"),
+        ("yyyyMMdd", "2021"),
+    ],
+)
+def test_a_field_of_a_date_that_is_out_of_range(pattern, cell):
+    with pytest.raises(MlrunError, match="is not a date"):
+        column_of(f"date {pattern}", [cell])
+
+
 def test_an_error_names_line_column_value_and_declaration():
     assert error_of(HEADER + "1,a\r\n\r\n", "% note\n2,'c  d'\nx,a\n") == (
         "f.arff:8: 'c  d' is not a value of 'c'. Did you mean 'c d'?\n  Line 3 declares: a, b, c d."
