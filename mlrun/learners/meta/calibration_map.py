@@ -129,7 +129,7 @@ class _Fitter:
             jac=True,
             method="L-BFGS-B",
             bounds=[(_LEAST_SLOPE, None)] * size + [(None, None)] * intercept_count,
-            options={"maxiter": 100, "ftol": 1e-7, "maxcor": 30},
+            options={"maxiter": 100, "ftol": 1e-6, "maxcor": 30},
         )
         # Only the pieces that some row reaches count as parameters.
         reached = (self.pieces + (self.offsets > 0)).max(axis=0).clip(max=method.pieces)
