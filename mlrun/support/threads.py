@@ -1,13 +1,15 @@
 """Running independent jobs on threads, within one budget for the whole call."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from itertools import chain, islice
 from time import perf_counter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -44,10 +46,16 @@ def using_jobs(jobs: int | None) -> Iterator[None]:
     with ExitStack() as stack:
         stack.callback(_budget.reset, _budget.set(jobs or _budget.get()))
         if any(os.environ.get(variable) != "1" for variable in BLAS_THREAD_VARIABLES):
-            from threadpoolctl import threadpool_limits
-
-            stack.enter_context(threadpool_limits(limits=1))
+            stack.enter_context(_native_pools(len(sys.modules)).limit(limits=1))
         yield
+
+
+@lru_cache(maxsize=1)
+def _native_pools(module_count: int) -> Any:
+    """Finding the loaded libraries takes milliseconds, so it is repeated only after an import."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 @contextmanager
