@@ -49,9 +49,6 @@ class Requirement(NamedTuple):
     def against(self, reference_figure: float) -> "Requirement":
         return self._replace(bound=self.bound + self.factor * reference_figure, reference="")
 
-    def figure_in(self, figures: Mapping[str, float]) -> float:
-        return figures[self.name_in(figures)]
-
     def name_in(self, figures: Mapping[str, float]) -> str:
         # A label may be typed in another letter case, where only one fits.
         alike = [name for name in figures if name.casefold() == self.name.casefold()]

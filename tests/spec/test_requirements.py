@@ -22,7 +22,7 @@ FIGURES = {"accuracy": 0.1 + 0.2, "roc_area": math.nan, "recall[<=50K]": 0.8, "r
 )
 def test_a_condition_is_met_or_not(text, met):
     requirement = parse_requirement(text)
-    assert requirement.is_met_by(requirement.figure_in(FIGURES)) is met
+    assert requirement.is_met_by(FIGURES[requirement.name_in(FIGURES)]) is met
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_a_condition_is_met_or_not(text, met):
 )
 def test_a_bad_condition_says_how_to_write_it(text, message):
     with pytest.raises(MlrunError, match=message):
-        parse_requirement(text).figure_in(FIGURES)
+        parse_requirement(text).name_in(FIGURES)
 
 
 @pytest.mark.parametrize(
