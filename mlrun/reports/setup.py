@@ -1,6 +1,5 @@
 """How a validation was set up, for the head of a text report and for JSON."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,6 @@ from mlrun.data.problem import Problem
 from mlrun.reports.report import data_content, data_fields, scheme_fields
 from mlrun.support.text import counted, one_line
 from mlrun.validation.evaluation import Evaluation, Setup
-from mlrun.validation.schemes import Episodes
 
 
 def column_roles(problem: Problem) -> dict[str, str]:
@@ -43,8 +41,6 @@ def setup_fields(setup: Setup) -> dict[str, object]:
 
 def tested_how(setup: Setup) -> str:
     scheme, groups = setup.scheme, setup.problem.task.groups
-    if isinstance(scheme, Episodes):  # by default, the data decides how many classes they have
-        scheme = replace(scheme, ways=len(next(setup.splits()).train_rows) // scheme.shots)
     mode = one_line(scheme.description())
     if groups is not None and not scheme.trains_on_everything:
         mode += f", keeping {counted(len(np.unique(groups)), 'group')} whole"

@@ -15,18 +15,26 @@ from mlrun.validation.metrics import find_metric
 from mlrun.validation.predictions import Predictions
 from mlrun.validation.resampling import Split
 
-USUAL_WAYS = 5
+_USUAL_WAYS = 5
+
+
+def usual_ways(task: Task, shots: int) -> int:
+    return max(2, min(_USUAL_WAYS, len(_rows_by_class(task, shots))))
+
+
+def _rows_by_class(task: Task, shots: int) -> list[np.ndarray]:
+    """Of the classes that have a row to test on besides their shots."""
+    usable = np.where(task.weights > 0, task.classes, -1)
+    members = [np.flatnonzero(usable == code) for code in range(task.class_count)]
+    return [rows for rows in members if len(rows) > shots]
 
 
 def episode_splits(
-    task: Task, ways: int | None, shots: int, queries: int, episodes: int, seed: int
+    task: Task, ways: int, shots: int, queries: int, episodes: int, seed: int
 ) -> Iterator[Split]:
     if task.kind != "classification" or task.groups is not None:
         raise MlrunError("episodes need a nominal class and no groups.", "Use --validation cv.")
-    usable = np.where(task.weights > 0, task.classes, -1)
-    members = [np.flatnonzero(usable == code) for code in range(task.class_count)]
-    members = [rows for rows in members if len(rows) > shots]
-    ways = ways or max(2, min(USUAL_WAYS, len(members)))
+    members = _rows_by_class(task, shots)
     if len(members) < ways:
         raise MlrunError(
             f"{ways}-way, {shots}-shot episodes need {ways} classes with more than "

@@ -37,7 +37,7 @@ class Setup(Record):
     """The latest time that a saved model has learnt from, where `problem` is its test data."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "scheme", self.scheme.for_task(self.problem.task))
+        object.__setattr__(self, "scheme", self.scheme.for_task(self.tested.task))
 
     @property
     def tested(self) -> Problem:

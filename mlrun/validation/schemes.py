@@ -10,7 +10,7 @@ from mlrun.spec.registry import Registry
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted
 from mlrun.validation.bootstrap import blend_632_plus
-from mlrun.validation.episodes import USUAL_WAYS, accuracy_interval, episode_splits
+from mlrun.validation.episodes import accuracy_interval, episode_splits, usual_ways
 from mlrun.validation.forward import Timeline
 from mlrun.validation.learner import Learner
 from mlrun.validation.passes import leave_one_out, prequential
@@ -260,8 +260,14 @@ class Episodes(Scheme):
     def may_group_copies(self) -> bool:
         return False
 
+    def for_task(self, task: Task) -> "Episodes":
+        return replace(self, ways=self._ways(task))
+
+    def _ways(self, task: Task) -> int:
+        return self.ways or usual_ways(task, self.shots)
+
     def splits(self, task: Task, seed: int) -> Iterator[Split]:
-        return episode_splits(task, self.ways, self.shots, self.queries, self.episodes, seed)
+        return episode_splits(task, self._ways(task), self.shots, self.queries, self.episodes, seed)
 
     def splits_with(self, task: Task, test: Task, seed: int) -> Iterator[Split]:
         return (split._replace(base=task) for split in self.splits(test, seed))
@@ -270,7 +276,7 @@ class Episodes(Scheme):
         return self.episodes
 
     def predictions_held(self, test: Task) -> float:
-        return 2 * self.episodes * min((self.ways or USUAL_WAYS) * self.queries, len(test))
+        return 2 * self.episodes * min(self._ways(test) * self.queries, len(test))
 
     def description(self) -> str:
         novel = f", of the classes in {self.test}" if self.test else ""

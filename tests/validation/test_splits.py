@@ -59,6 +59,11 @@ def test_episodes_have_n_classes_of_k_rows_and_other_rows_to_test():
         assert not set(split.train_rows) & set(split.test_rows)
 
 
+def test_episodes_take_every_class_where_there_are_fewer_than_five():
+    scheme = schemes.build("episodes").for_task(numeric_task(range(60), np.arange(60) % 3, "abcd"))
+    assert scheme.description() == "600 episodes, 3-way, 5-shot"
+
+
 @pytest.mark.parametrize(
     ("scheme", "message"),
     [
