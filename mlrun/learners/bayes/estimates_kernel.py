@@ -4,13 +4,14 @@
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import floor, fmod, sqrt
+from cython.cimports.libc.math import copysign, fmod, sqrt
 
 from mlrun.learners.bayes import scores
 
 LEAST_DEVIATION = cython.declare(cython.double, scores.LEAST_DEVIATION)
 LARGEST = cython.declare(cython.double, 1e308)
 SMALLEST = cython.declare(cython.double, 5e-324)
+WHOLE = cython.declare(cython.double, 2.0**52)
 FARTHEST_STEP = cython.declare(cython.double, scores.FARTHEST_STEP)
 
 
@@ -21,11 +22,10 @@ FARTHEST_STEP = cython.declare(cython.double, scores.FARTHEST_STEP)
 def nearest_step(value: cython.double, precision: cython.double) -> cython.double:
     """Halves go to even."""
     exact: cython.double = max(-FARTHEST_STEP, min(value / precision, FARTHEST_STEP))
-    below: cython.double = floor(exact)
-    excess: cython.double = exact - below
-    if excess == 0.5:
-        return below + (fmod(below, 2) != 0)
-    return below + (excess > 0.5)
+    if abs(exact) >= WHOLE:
+        return exact
+    # The sum has no bits left for a fraction. This is much faster than libc's rounding.
+    return copysign((abs(exact) + WHOLE) - WHOLE, exact)
 
 
 @cython.final
@@ -85,7 +85,7 @@ class ColumnEstimator:
         class_count: cython.Py_ssize_t = self.counts.shape[1]
         row_count: cython.Py_ssize_t = rows.shape[0]
         most_levels = int(np.diff(starts).max(initial=0))
-        room = max(most_levels, min(most_levels * class_count, row_count))
+        room = max(most_levels, min(most_levels * class_count, row_count)) + 1
         tally: cython.double[::1] = np.empty(room + class_count)
         self.values, self.weights = np.empty(room), np.empty(room)
         self.classes = np.empty(room, np.int32)
@@ -104,11 +104,10 @@ class ColumnEstimator:
                 count = 0
                 for level in range(size):
                     for label in range(width):
-                        if tally[(level + 1) * width + label] > 0:
-                            self.values[count] = levels[starts[column] + level]
-                            self.classes[count] = label
-                            self.weights[count] = tally[(level + 1) * width + label]
-                            count += 1
+                        self.values[count] = levels[starts[column] + level]
+                        self.classes[count] = label
+                        self.weights[count] = tally[(level + 1) * width + label]
+                        count += self.weights[count] > 0  # a branch would be hard to predict
                 self.find_precision(column, 0, count)
                 if width != class_count:
                     count = 0

@@ -31,6 +31,7 @@ _LEAST_KEPT_SPREAD = 0.8
 # Below these, an index costs more than it saves.
 _FEWEST_QUERIES = 4
 _FEWEST_DIFFERENCES = 100_000
+_FEWEST_FOR_A_TREE = 128  # queries; fewer visit every tile
 
 
 def exact_distances(rows: Table, queries: Table, metric: Metric, ranges: Ranges) -> ExactDistances:
@@ -108,7 +109,8 @@ class TreeScanner:
         wide = len(frame.columns) > _WIDE_COLUMNS
         self.batch_size, self._leaf_rows = (512, _WIDE_LEAF_ROWS) if wide else (_BATCH, _LEAF_ROWS)
         tiles = AbsoluteTiles if metric.power < 2 else SquaredTiles
-        tree_points = TreePoints(frame, tiles.power, needed=len(rows) > self._leaf_rows)
+        has_tree = len(rows) > self._leaf_rows and len(queries) >= _FEWEST_FOR_A_TREE
+        tree_points = TreePoints(frame, tiles.power, needed=has_tree)
         self._tree = Tree(tree_points.of_rows(rows), tree_points.numeric, self._leaf_rows)
         self._order, self._spans = np.asarray(self._tree.order), np.asarray(self._tree.spans)
         self._queries, self._points = queries, tree_points.of_queries(queries)

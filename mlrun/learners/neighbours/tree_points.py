@@ -19,7 +19,7 @@ class TreePoints:
     """The first `numeric` coordinates are numbers, and the rest labels."""
 
     def __init__(self, frame: Coordinates, power: int, needed: bool) -> None:
-        """No coordinates are computed unless `needed`: a tree of one leaf uses none."""
+        """No coordinates are computed unless `needed`, and the tree then rules out nothing."""
         self._frame, self._power = frame, power
         self._columns = _most_varied(frame) if needed else np.empty(0, np.int64)
         self._numbers = self._columns[self._columns < frame.numeric]
