@@ -3,7 +3,9 @@
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import INFINITY, sqrt
+from cython.cimports.libc.math import sqrt
+
+INFINITE = cython.declare(cython.double, np.inf)
 
 
 def ward_merges(centroids: cython.double[:, ::1]) -> np.ndarray:
@@ -34,10 +36,10 @@ def ward_merges(centroids: cython.double[:, ::1]) -> np.ndarray:
                 costs[at] *= size * sizes[at] / (size + sizes[at])
             # The previous link wins ties, and no other link is taken again, so the chain ends.
             previous: cython.Py_ssize_t = chain[depth - 1] if depth else -1
-            least: cython.double = costs[previous] if depth else INFINITY
+            least: cython.double = costs[previous] if depth else INFINITE
             nearest: cython.Py_ssize_t = previous
             for at in range(depth + 1):
-                costs[chain[at]] = INFINITY
+                costs[chain[at]] = INFINITE
             for at in range(count):
                 if costs[at] < least:
                     nearest, least = at, costs[at]
