@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -108,16 +108,10 @@ def coordinates(
     known = finish(vectors[codes[is_known].astype(np.intp)])
     cells = np.full((len(codes), known.shape[1]), np.nan)
     cells[is_known] = known
-    layout = attribute.name, attribute.number, known.shape[1], picture_side
-    return Table(_coordinate_attributes(*layout), cells)
-
-
-@lru_cache(maxsize=16)
-def _coordinate_attributes(name: str, number: int, count: int, side: int) -> tuple[Attribute, ...]:
-    names = (f"{name}:{at}" for at in range(1, count + 1))
-    return tuple(
-        Attribute(each, number=number, is_coordinate=True, picture_side=side) for each in names
+    coordinate = partial(
+        Attribute, number=attribute.number, is_coordinate=True, picture_side=picture_side
     )
+    return Table([coordinate(f"{attribute.name}:{at + 1}") for at in range(known.shape[1])], cells)
 
 
 def numbers_and_labels(features: Table, without: int | None = None) -> Table:

@@ -46,7 +46,7 @@ class ColumnScanner:
         weights: np.ndarray,
         copies: np.ndarray,
     ) -> None:
-        """`cells` is a `SortedCells`' items. The rest is given for each row of its table; a row
+        """`cells` comes from sorted_cells.py. The rest is given for each row of its table; a row
         with no copies is not trained on."""
         self.starts, self.cell_rows, self.cell_values = cells
         self.is_sparse = is_sparse

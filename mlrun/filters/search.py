@@ -39,20 +39,18 @@ class SubsetScorer:
         self.splits = inner_splits(self.task, folds, seed)
         self.scores: dict[Subset, float] = {}
 
-    def steps(self, subsets: Sequence[Subset]) -> list[Trial]:
+    def trials(self, subsets: Sequence[Subset]) -> list[Trial]:
         new = [subset for subset in dict.fromkeys(subsets) if subset not in self.scores]
         self.scores.update(zip(new, thread_map(self._score, new), strict=True))
         return [Trial(subset, self.scores[subset]) for subset in subsets]
 
-    def merit(self, step: Trial) -> tuple[float, int]:
+    def merit(self, trial: Trial) -> tuple[float, int]:
         """Largest for the best score and then the fewest columns; an undefined score is worst."""
-        score = (
-            -np.inf if np.isnan(step.score) else float(f"{self.metric.better * step.score:.12g}")
-        )
-        return score, -len(step.columns)
+        score = float(f"{self.metric.better * trial.score:.12g}")  # rounding must not break a tie
+        return -np.inf if np.isnan(score) else score, -len(trial.columns)
 
-    def best(self, steps: Sequence[Trial]) -> Trial:
-        return max(steps, key=self.merit)
+    def best(self, trials: Sequence[Trial]) -> Trial:
+        return max(trials, key=self.merit)
 
     def _score(self, subset: Subset) -> float:
         task = self.task.with_features(kept_columns(self.task.features, np.array(subset)))
@@ -63,12 +61,12 @@ class SubsetScorer:
 def stepwise(scorer: SubsetScorer, forward: bool, size: int | None, patience: int) -> list[Trial]:
     """Add or drop the best column, until `size` are left or `patience` steps bring no gain."""
     everything = tuple(range(scorer.width))
-    path = [] if forward else scorer.steps([everything])
+    path = [] if forward else scorer.trials([everything])
     held = () if forward else everything
     last_size = min(size or (scorer.width if forward else 1), scorer.width)
     while len(held) != last_size:
         subsets = [toggled(held, at) for at in everything if (at in held) != forward]
-        path.append(scorer.best(scorer.steps(subsets)))
+        path.append(scorer.best(scorer.trials(subsets)))
         held = path[-1].columns
         if size is None and scorer.best(path) not in path[-patience:]:
             break
@@ -87,9 +85,9 @@ def genetic(
         for row in genes:
             row[rng.permutation(np.flatnonzero(row))[most:]] = False
             row[rng.integers(scorer.width)] |= not row.any()
-        steps = scorer.steps([tuple(np.flatnonzero(row).tolist()) for row in genes])
-        order = sorted(range(population), key=lambda at: scorer.merit(steps[at]), reverse=True)
-        yield steps[order[0]]
+        trials = scorer.trials([tuple(np.flatnonzero(row).tolist()) for row in genes])
+        order = sorted(range(population), key=lambda at: scorer.merit(trials[at]), reverse=True)
+        yield trials[order[0]]
         ranked = genes[order]
         mothers, fathers = ranked[rng.integers(population, size=(2, 2, population)).min(axis=0)]
         crossed = rng.random((population, 1)) < _CROSSOVER_RATE

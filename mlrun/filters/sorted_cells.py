@@ -1,7 +1,5 @@
 """Each column's cells in rising order, sorted once for all the folds of a table."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from mlrun.data.table import Table
@@ -10,13 +8,6 @@ from mlrun.filters.entropy_kernel import ColumnScanner
 from mlrun.support.memory import require_memory_per_job
 
 _CELLS_PER_SORT = 2**20
-
-
-class SortedCells(NamedTuple):
-    starts: np.ndarray
-    """Column j has the cells `starts[j]:starts[j + 1]`, the missing ones last."""
-    rows: np.ndarray
-    values: np.ndarray
 
 
 def column_scanner(train: Task, by_class: bool) -> ColumnScanner:
@@ -29,18 +20,17 @@ def column_scanner(train: Task, by_class: bool) -> ColumnScanner:
         classes[rows] = train.classes[used]
     weights = np.bincount(rows, train.weights[used], len(source)).astype(np.float64)
     copies = np.bincount(rows, minlength=len(source)).astype(np.int32)
-    return ColumnScanner(
-        tuple(source.derived(_sorted_cells)), source.is_sparse, classes, weights, copies
-    )
+    return ColumnScanner(source.derived(_sorted_cells), source.is_sparse, classes, weights, copies)
 
 
-def _sorted_cells(table: Table) -> SortedCells:
+def _sorted_cells(table: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`starts`, rows and values. Column j has the cells `starts[j]:starts[j + 1]`, gaps last."""
     width = len(table.attributes)
     if table.is_sparse:
         cells = table.cells.tocsc()
         order = np.lexsort((cells.data, np.repeat(np.arange(width), np.diff(cells.indptr))))
         rows, values = cells.indices[order].astype(np.int32), cells.data[order].astype(np.float64)
-        return SortedCells(cells.indptr.astype(np.int64), rows, values)
+        return cells.indptr.astype(np.int64), rows, values
     require_memory_per_job(
         12 * len(table) * width, f"sorting {len(table):,} rows of {width:,} columns"
     )
@@ -52,4 +42,4 @@ def _sorted_cells(table: Table) -> SortedCells:
         order = np.where(np.isnan(block), np.inf, block).argsort(axis=1)
         rows[first : first + step] = order
         values[first : first + step] = np.take_along_axis(block, order, axis=1)
-    return SortedCells(np.arange(width + 1) * len(table), rows.ravel(), values.ravel())
+    return np.arange(width + 1) * len(table), rows.ravel(), values.ravel()

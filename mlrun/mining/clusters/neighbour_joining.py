@@ -99,7 +99,7 @@ def _add_node(tree: Tree, branches: dict[int, float]) -> int:
     return len(tree) - 1
 
 
-def _hung_from(tree: Tree, root: int) -> tuple[dict[int, int], dict[int, float]]:
+def _rooted_at(tree: Tree, root: int) -> tuple[dict[int, int], dict[int, float]]:
     """Each node's parent and its distance from the root, parents first."""
     parents, depths, order = {root: root}, {root: 0.0}, [root]
     for node in order:
@@ -113,7 +113,7 @@ def _add_midpoint(tree: Tree) -> int:
     """A new node halfway along the longest path, to serve as the root."""
     end = 0
     for _ in range(2):
-        parents, depths = _hung_from(tree, end)
+        parents, depths = _rooted_at(tree, end)
         end = max(depths.keys() - {end}, key=depths.__getitem__)
     half, lower = depths[end] / 2, end
     while depths[parents[lower]] > half:
@@ -126,7 +126,7 @@ def _add_midpoint(tree: Tree) -> int:
 def _as_merges(tree: Tree, root: int) -> tuple[np.ndarray, np.ndarray]:
     """A linkage matrix, in which a node is as high as its farthest row is from it, and the lengths
     of each merge's two branches."""
-    rows, parents = len(tree) // 2 + 1, _hung_from(tree, root)[0]
+    rows, parents = len(tree) // 2 + 1, _rooted_at(tree, root)[0]
     children = {
         node: [each for each in tree[node] if each != parents[node]]
         for node in reversed(parents)

@@ -35,9 +35,8 @@ class Points:
 
     @classmethod
     def scaled_by(cls, scaling: Scaling, table: Table, weights: np.ndarray) -> "Points":
-        return cls(
-            table, keeping_zeros(scaling, table) if stays_sparse(table) else scaling, weights
-        )
+        scaling = keeping_zeros(scaling, table) if stays_sparse(table) else scaling
+        return cls(table, scaling, weights)
 
     def __len__(self) -> int:
         return len(self.source)

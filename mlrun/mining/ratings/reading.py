@@ -12,9 +12,11 @@ from mlrun.data.doubts import settled
 from mlrun.data.load import read_as
 from mlrun.data.problem import Problem
 from mlrun.data.reading.stated import Stated
-from mlrun.data.retyping import as_numeric, as_texts, looked_up
+from mlrun.data.retyping import as_numeric, as_texts
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.filters.filter import fitted
+from mlrun.filters.to_nominal import Labelling
 from mlrun.mining.fill_down import fill_note, filled_down
 from mlrun.mining.grouping import run_starts
 from mlrun.mining.identifier_columns import Chooser, identifier_codes, with_identifiers
@@ -44,12 +46,8 @@ def read_test(
         return same if len(same) == len(known) else find_columns(attributes, columns)
 
     test = _read(source, replace(stated, names=train.dataset.plan.names), columns, find)
-    recoded = []
-    for at, attribute in enumerate(test.task.features.attributes):
-        codes = {label: code for code, label in enumerate(known[at].labels)}
-        mapping = [codes.get(label, np.nan) for label in attribute.labels]
-        recoded.append(looked_up(test.task.features.column(at), mapping))
-    test = test._replace(task=test.task.with_features(Table(known[:2], np.array(recoded).T)))
+    labelling = Labelling((0, 1), known[:2], (np.empty(0),) * 2)
+    test = test._replace(task=fitted(labelling, test.task)[1])
     tested = _pair_keys(test.task.features)[test.task.is_counted]
     leaks = train.task.is_counted & np.isin(_pair_keys(train.task.features), tested)
     if not leaks.any():
