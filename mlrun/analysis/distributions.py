@@ -49,15 +49,13 @@ def counts_by_group(cells: np.ndarray, count: int, groups: Groups) -> np.ndarray
 
 def histogram_by_group(cells: np.ndarray, groups: Groups) -> np.ndarray:
     """Bins of equal width from the least to the greatest; whole numbers are shared out evenly."""
-    span = np.fmax.reduce(cells) / 2 - np.fmin.reduce(cells) / 2
-    if span < 5 * BINS and not np.nan_to_num(cells % 1).any():
-        step = -(-(2 * span + 1) // BINS)
-        return counts_by_group(
-            (cells - np.fmin.reduce(cells)) // step, int(2 * span // step) + 1, groups
-        )
-    return counts_by_group(
-        np.minimum(unit_scaled(cells) * BINS, BINS - 1), BINS if span else 1, groups
-    )
+    least = np.fmin.reduce(cells)
+    half_span = np.fmax.reduce(cells) / 2 - least / 2  # halves cannot overflow
+    if half_span < 5 * BINS and not np.nan_to_num(cells % 1).any():
+        step = np.ceil((2 * half_span + 1) / BINS)
+        return counts_by_group((cells - least) // step, int(2 * half_span // step) + 1, groups)
+    bins = np.minimum(unit_scaled(cells) * BINS, BINS - 1)
+    return counts_by_group(bins, BINS if half_span else 1, groups)
 
 
 def most_separating(table: Table, columns: Sequence[int], groups: Groups, most: int) -> list[int]:

@@ -92,7 +92,7 @@ def _scores(by_split: Iterable[Sequence[Fit]], metric: Metric) -> dict[str, np.n
 
 def _nested_samples(split: Split, percentages: Sequence[float], by_time: bool) -> list[Split]:
     """The latest timestamps, whole groups, or else rows in the classes' proportions. The rows keep
-    their order."""
+    their order. `places` says how soon each row joins the sample."""
     task, rows, random = split.task, split.train_rows, np.random.default_rng(split.seed)
     if by_time and task.times is not None:
         places = np.unique(-task.times[rows], return_inverse=True)[1]
@@ -105,9 +105,8 @@ def _nested_samples(split: Split, percentages: Sequence[float], by_time: bool) -
         order, sizes = np.lexsort((random.random(len(rows)), strata)), np.bincount(strata)
         ranks = np.arange(len(rows)) - (sizes.cumsum() - sizes)[strata[order]]
         places = np.empty(len(rows), dtype=np.intp)
-        # A rank over its class's size lets every class in early, and then each at its own pace.
-        places[order[np.lexsort((idle[order], ranks / sizes[strata[order]]))]] = np.arange(
-            len(rows)
-        )
+        # Each class's first row comes early, and the others in proportion to the class's size.
+        entering = np.lexsort((idle[order], ranks / sizes[strata[order]]))
+        places[order[entering]] = np.arange(len(rows))
     counts = [max(1, round((places.max() + 1) * each / 100)) for each in percentages]
     return [split._replace(train_rows=rows[places < count]) for count in counts]

@@ -65,11 +65,10 @@ def model_without_row(learner: Learner, setup: Setup, row: int) -> DescribedMode
         others = np.arange(len(task)) != row
         others = others if task.groups is None else task.groups != task.groups[row]
         seed, which = setup.seed, "No split tests this row. A model of the rest"
-        if (
-            task.times is not None
-            and (earlier := task.is_counted & (task.times < task.times[row])).any()
-        ):
-            others, which = others & earlier, "No split tests this row. A model of earlier ones"
+        if task.times is not None:
+            earlier = task.is_counted & (task.times < task.times[row])
+            if earlier.any():
+                others, which = others & earlier, "No split tests this row. A model of earlier ones"
         train = task.take(others)
     apart = "of another file" if setup.test else "without this one"
     description = f"{which}, trained on {counted(len(train), 'row')} {apart}."

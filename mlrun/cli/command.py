@@ -51,5 +51,7 @@ def flags_of(command: click.Command) -> list[str]:
 
 def no_such_option(flag: str, advice: str = "") -> click.UsageError:
     context = click.get_current_context()
+    if not flag.startswith("-"):
+        return click.UsageError(f"this command takes one DATA, and '{flag}' is a second.", context)
     suggestion = did_you_mean(flag, flags_of(context.command))
     return click.UsageError(f"there is no option {flag}.{suggestion}\n  {advice}".strip(), context)

@@ -15,46 +15,44 @@ class Finding(NamedTuple):
     kind: str
     message: str
     is_routine: bool = False
-    """A number that is met is no news beside a report that only a program reads."""
+    """Whether it says only that a fixed bound is met, which is left out beside JSON or CSV."""
 
 
 def findings(requirement: Requirement, report: Report) -> Iterator[Finding]:
     figures = report.figures()
     name = requirement.name_in(figures)
-    if requirement.reference:
-        for part in report.figures_behind(name):
-            yield _against_reference(requirement, report, part, figures[part])
+    if not requirement.reference:
+        yield from _against_number(requirement, figures[name], report.baseline_figures(name))
         return
-    is_met = requirement.is_met_by(figures[name])
-    stated = _stated({requirement.name: figures[name]})
-    yield Finding("Met" if is_met else NOT_MET, f"{requirement.text} ({stated})", is_met)
-    if is_met:
-        for baseline, figure in report.baseline_figures(name).items():
-            if requirement.is_met_by(figure):
-                yield Finding(
-                    "Warning",
-                    f"the {baseline} baseline meets {requirement.text} too, with "
-                    f"{decimals(figure)}, so this condition does not show that anything was "
-                    "learned.",
-                )
-
-
-def _against_reference(
-    requirement: Requirement, report: Report, name: str, figure: float
-) -> Finding:
-    """Where there are several baselines, the condition must hold for each."""
-    references = report.reference_figures(requirement.reference, name)
-    if not references:
+    parts = report.references(requirement.reference, name)
+    if not parts or not all(parts.values()):
         raise MlrunError(
             f"there is no {requirement.reference} figure for {name} here.",
             "Compare it with a number.",
             f"--require '{requirement.text}'",
         )
-    is_met = all(requirement.against(each).is_met_by(figure) for each in references.values())
-    stated = _stated({name: figure, **references})
-    return Finding("Met" if is_met else NOT_MET, f"{requirement.text} ({stated})")
+    for part, references in parts.items():
+        # Where there are several baselines, the condition must hold for each.
+        is_met = all(requirement.against(r).is_met_by(figures[part]) for r in references.values())
+        stated = _stated(requirement, {part: figures[part], **references})
+        yield Finding("Met" if is_met else NOT_MET, stated)
 
 
-def _stated(figures: Mapping[str, float]) -> str:
+def _against_number(
+    requirement: Requirement, figure: float, baselines: Mapping[str, float]
+) -> Iterator[Finding]:
+    is_met = requirement.is_met_by(figure)
+    stated = _stated(requirement, {requirement.name: figure})
+    yield Finding("Met" if is_met else NOT_MET, stated, is_routine=is_met)
+    for baseline, own in baselines.items():
+        if is_met and requirement.is_met_by(own):
+            yield Finding(
+                "Warning",
+                f"the {baseline} baseline meets {requirement.text} too, with {decimals(own)}, "
+                "so this condition does not show that anything was learned.",
+            )
+
+
+def _stated(requirement: Requirement, figures: Mapping[str, float]) -> str:
     shown = {name: decimals(value, 8).replace("?", "undefined") for name, value in figures.items()}
-    return ", ".join(f"{name} is {value}" for name, value in shown.items())
+    return f"{requirement.text} ({', '.join(f'{k} is {v}' for k, v in shown.items())})"

@@ -9,12 +9,12 @@ import numpy as np
 from mlrun.experiments.comparison import Comparison, Table
 from mlrun.experiments.layout import Source
 from mlrun.experiments.scores import Scores
+from mlrun.reports.comparison_figures import Cell, cells_by_name, figure_of, zeror_figure
 from mlrun.reports.comparison_folds import fold_columns, save_folds
 from mlrun.reports.comparison_markup import latex, markdown
 from mlrun.reports.comparison_tables import comparison_blocks, problems
 from mlrun.reports.comparison_text import comparison_text
 from mlrun.reports.report import Report, columns_of
-from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 from mlrun.support.text import listed
 
@@ -26,13 +26,15 @@ _RECORD = ("wins", "ties", "losses")
 
 
 class ComparisonReport(Report):
+    formats = (*Report.formats, *_MARKUPS)
+
     comparison: Comparison
     store: str | None = None
     folds_run: int = 0
     """By this call; the others came from the store."""
     notes: Sequence[str] = ()
 
-    @cached_property
+    @property
     def results(self) -> list[dict[str, Any]]:
         """For each metric, data set and learner: the mean, the deviation and the test."""
         return [
@@ -94,9 +96,6 @@ class ComparisonReport(Report):
             blocks = comparison_blocks(self.comparison)
             blocks[0].notes.extend(problems(self.comparison))
             return _MARKUPS[format](blocks)
-        if format not in ("text", "json", "csv"):
-            advice = "Choose text, json, csv, markdown or latex."
-            raise MlrunError(f"there is no format '{format}'.", advice)
         return super().render(format)
 
     def columns(self) -> dict[str, Any]:
@@ -130,63 +129,34 @@ class ComparisonReport(Report):
         }
 
     def figures(self) -> dict[str, float]:
-        """`accuracy` is the worst cell, `accuracy[knn]` the mean over the data sets and
-        `accuracy[knn on iris]` one cell. `wins[knn]` and the like are by the first metric."""
-        figures, tables = {}, self.comparison.tables
-        for each in self._summary(tables[0]):
+        """`wins[knn]` and the like are by the first metric."""
+        figures = {}
+        for each in self._summary(self.comparison.tables[0]):
             for name in (*_RECORD, "rank"):
                 known = each[name] is not None and not np.isnan(each["mean"])
                 figures[f"{name}[{each['learner']}]"] = each[name] if known else np.nan
-        for table in tables:
-            means = [result.mean for row in table.rows for result in row.results]
-            worst = np.min if table.measure.better >= 0 else np.max
-            figures[table.measure.name] = float(worst(means))
-            for each in self._summary(table):
-                figures[f"{each['metric']}[{each['learner']}]"] = each["mean"]
-        for each in self.results:
-            figures[_cell_name(each)] = each["mean"]
+        for name, cells in self._cells.items():
+            figures[name] = figure_of(name, cells[0].measure, [cell.result.mean for cell in cells])
         return figures
 
     def baseline_figures(self, name: str) -> dict[str, float]:
-        for table in self.comparison.tables:
-            measure, of_zeror = table.measure, {}
-            for row in table.rows:
-                for result in row.results:
-                    if measure.better and measure.name in result.scores.of_zeror:
-                        of_zeror[row.source.name] = result.scores.of_zeror[measure.name]
-            if not of_zeror:
-                continue
-            figures = list(of_zeror.values())
-            known = {measure.name: min(figures) if measure.better > 0 else max(figures)}
-            for each in self.comparison.layout.entrants:
-                known[f"{measure.name}[{each.name}]"] = float(np.mean(figures))
-                known |= {f"{measure.name}[{each.name} on {k}]": v for k, v in of_zeror.items()}
-            if name in known:
-                return {"ZeroR": known[name]}
-        return {}
+        return zeror_figure(name, self._cells[name]) if name in self._cells else {}
 
-    def reference_figures(self, reference: str, name: str) -> Mapping[str, float]:
-        """`baseline` is the learner that --baseline names, or else ZeroR."""
-        if rival := self._named_baseline:
-            cells = [each | {"learner": rival} for each in self.results if _cell_name(each) == name]
-            return {rival: self.figures()[_cell_name(cells[0])]} if cells else {}
-        return super().reference_figures(reference, name)
+    def references(self, reference: str, name: str) -> dict[str, Mapping[str, float]]:
+        """Each cell is held against the learner that --baseline names, or else against ZeroR."""
+        cells, at = self._cells.get(name, []), self.comparison.baseline
+        if not self.comparison.is_baseline_named:
+            return {cell.name: self.baseline_figures(cell.name) for cell in cells}
+        rival = self.comparison.layout.entrants[at].name
+        return {
+            cell.name: {rival: cell.row.results[at].mean}
+            for cell in cells
+            if cell.learner != rival or name != cell.measure.name
+        }
 
-    def figures_behind(self, name: str) -> Sequence[str]:
-        """The cells of a metric, or of a metric and a learner. A named baseline's own are left
-        out of the former."""
-        return [
-            _cell_name(each)
-            for each in self.results
-            if name == f"{each['metric']}[{each['learner']}]"
-            or (name == each["metric"] and each["learner"] != self._named_baseline)
-        ] or [name]
-
-    @property
-    def _named_baseline(self) -> str | None:
-        comparison = self.comparison
-        name = comparison.layout.entrants[comparison.baseline].name
-        return name if comparison.is_baseline_named else None
+    @cached_property
+    def _cells(self) -> dict[str, list[Cell]]:
+        return cells_by_name(self.comparison)
 
     def _model_warnings(self) -> Iterator[str]:
         """One line for each learner, since a library's warning often differs in a figure only."""
@@ -228,7 +198,3 @@ def _data_content(source: Source) -> dict[str, Any]:
         "digest": source.key,
         "notes": source.notes,
     }
-
-
-def _cell_name(result: Mapping[str, Any]) -> str:
-    return f"{result['metric']}[{result['learner']} on {result['data']}]"

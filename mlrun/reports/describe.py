@@ -37,6 +37,8 @@ _QUANTILES = STATISTICS[:5]
 
 
 class Description(Report):
+    formats = (*Report.formats, "yaml")
+
     dataset: Dataset
     roles: dict[str, str]
     summaries: list[ColumnSummary]

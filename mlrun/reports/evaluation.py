@@ -154,10 +154,11 @@ class EvaluationReport(Report):
         own = {"summary": self.evaluation.summary, "estimate": self.evaluation.estimate}
         return named_figures(own | self._class_content())
 
-    def reference_figures(self, reference: str, name: str) -> Mapping[str, float]:
-        if reference == "previous" and self.previous and name in self.previous.figures:
-            return {"previous": self.previous.figures[name]}
-        return super().reference_figures(reference, name)
+    def references(self, reference: str, name: str) -> Mapping[str, Mapping[str, float]]:
+        if reference == "previous" and self.previous:
+            before = self.previous.figures
+            return {name: {"previous": before[name]} if name in before else {}}
+        return super().references(reference, name)
 
     def baseline_figures(self, name: str) -> dict[str, float]:
         metric = METRICS.get(name) or class_metric(name)

@@ -42,7 +42,7 @@ class ModelReport(Report):
             "Task": f"{self._task} of '{one_line(trained.schema.target.name)}'",
             "Training": f"{decimals(trained.training_seconds, 3)} seconds, seed {trained.seed}, "
             f"mlrun {trained.version}",
-            "Size": trained.facts().get("size", ""),
+            "Model size": trained.facts().get("size", ""),
             "File": "" if self.file_size is None else f"{self.file}, {self.file_size:,} bytes",
         }
         return joined(

@@ -10,16 +10,16 @@ import numpy as np
 from mlrun.data.attribute import Attribute
 from mlrun.data.retyping import as_texts
 from mlrun.validation.answers import Answers
-from mlrun.validation.evaluation import Evaluation
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from mlrun.analysis.contributions.reasons import Reasons
     from mlrun.data.matching import MatchedRows
+    from mlrun.validation.evaluation import Evaluation
 
 
-def held_out_columns(evaluation: Evaluation) -> dict[str, Any]:
+def held_out_columns(evaluation: "Evaluation") -> dict[str, Any]:
     """In the data's own row order; a row that was tested several times has a line for each."""
     held_out = evaluation.held_out
     ordered = held_out.take(np.argsort(held_out.rows, kind="stable"))
@@ -84,10 +84,8 @@ def answer_columns(target: Attribute, answers: Answers) -> dict[str, Any]:
 
 def _interval_columns(target: Attribute, intervals: np.ndarray) -> dict[str, Any]:
     if not target.is_nominal:
-        return {
-            "lower": as_typed(target, intervals[:, 0]),
-            "upper": as_typed(target, intervals[:, 1]),
-        }
+        lower, upper = intervals.T
+        return {"lower": as_typed(target, lower), "upper": as_typed(target, upper)}
     sets, positions = np.unique(intervals, axis=0, return_inverse=True)
     texts = ["|".join(compress(target.labels, each)) for each in sets]
     return {"labels": np.array(texts, dtype=object)[positions.ravel()]}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -23,6 +23,8 @@ _ROUNDING_NOISE = 1e-14
 
 class Report(Record):
     """A subclass gives `text`, `content` and `columns`, and those of the rest that apply."""
+
+    formats: ClassVar[tuple[str, ...]] = ("text", "json", "csv")
 
     def text(self) -> str:
         raise NotImplementedError
@@ -55,13 +57,11 @@ class Report(Record):
         """One of `figures` for each baseline that has it, by the baseline's name."""
         return {}
 
-    def reference_figures(self, reference: str, name: str) -> Mapping[str, float]:
-        """What `baseline` or `previous` stands for in a condition on this figure, by title."""
-        return self.baseline_figures(name) if reference == "baseline" else {}
-
-    def figures_behind(self, name: str) -> Sequence[str]:
-        """For a figure that sums up several, those; each has a baseline of its own."""
-        return [name]
+    def references(self, reference: str, name: str) -> Mapping[str, Mapping[str, float]]:
+        """For a condition on a figure and `baseline` or `previous`: the figures that have to meet
+        it, which are several if this one sums up several, and for each what that word stands
+        for, by title."""
+        return {name: self.baseline_figures(name)}
 
     @property
     def warnings(self) -> Sequence[str]:
@@ -93,7 +93,7 @@ class Report(Record):
             from mlrun.data.writers.csv import csv_pieces
 
             return "".join(csv_pieces(self.columns()))
-        raise MlrunError(f"there is no format '{format}'.", "Choose text, json or csv.")
+        raise MlrunError(f"there is no format '{format}'.", f"Choose from: {listed(self.formats)}.")
 
     def __str__(self) -> str:
         return self.text()
@@ -191,6 +191,8 @@ def _plain(value: Any) -> Any:
         return float(value) if math.isfinite(value) else None
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        return np.where(np.isfinite(value), value, np.array(None)).tolist()
     if isinstance(value, np.ndarray | np.generic):
         return _plain(value.tolist())
     return [_plain(item) for item in value] if isinstance(value, list | tuple) else value

@@ -18,7 +18,6 @@ from mlrun.cli.learner_arguments import (
     learner_command,
     learner_option,
 )
-from mlrun.experiments.entrants import Named
 from mlrun.filters.select import Select
 from mlrun.reports.report import Report
 from mlrun.spec.options import options_of
@@ -64,6 +63,8 @@ def curve(
             "With several learners, the options of each go in one string with its name: "
             "--learner 'knn -k 3'.",
         )
+    from mlrun.experiments.entrants import Named
+
     spec = learner_unless_model(learner[0] if learner else None, settings["model"])
     _, built = data_and_learner(arguments, spec)
     return mlrun.curve(kind, data, [Named(f"{spec} {shlex.join(words)}", built)], **settings)

@@ -81,10 +81,8 @@ def test_a_searchs_score_is_that_of_cross_validation():
         ("iris.arff --method forward", "a forward search needs a learner."),
         ("iris.arff --folds 3", "--folds does not apply to info-gain"),
         ("iris.arff --method gain-ratio --learner knn", "--learner does not apply to gain-ratio"),
-        (
-            "iris.arff --treshold 1",
-            "there is no option --treshold. Did you mean '--threshold'?",
-        ),
+        ("iris.arff --treshold 1", "there is no option --treshold. Did you mean '--threshold'?"),
+        ("iris.arff vote.arff", "takes one DATA, and 'vote.arff' is a second"),
         ("iris.arff --ignore 1-4", "there are no attributes to rank besides the class."),
     ],
 )
