@@ -1,20 +1,18 @@
-"""Schemes of validation and learners that wrap others, on a small input and on a large one."""
+"""Schemes of validation and learners that wrap others, comparisons, and model files."""
 
 from collections.abc import Iterator
 
 from benchmarks.workloads import Workload, command_lines
 
-_CLASSES = "credit-g", "mid"
-_QUANTITIES = "housing", "quantity-50000"
-_VISITS = "visits-2000", "visits-400000"
+_VISITS = ["visits-400000"]
 _RIVALS = "zeror", "oner", "naive-bayes", "knn", "c45"
 _MEMBERS = "--members naive-bayes --members logistic"
 
 # By the name of the job in peers/wrappers.py: its data, and the words after `mlrun evaluate DATA`.
 _JOBS = {
-    "calibrate": (_CLASSES, "--learner naive-bayes --calibrate"),
-    "interval": (_QUANTITIES, "--learner linear --interval 0.9"),
-    "class-transform": (_QUANTITIES, "--learner linear --class-transform log"),
+    "calibrate": (["credit-g", "mid"], "--learner naive-bayes --calibrate"),
+    "interval": (["housing", "quantity-50000"], "--learner linear --interval 0.9"),
+    "class-transform": (["quantity-50000"], "--learner linear --class-transform log"),
     "row-weights": (_VISITS, "--learner naive-bayes --row-weights weight --ignore subject,day"),
     "forward": (
         _VISITS,
@@ -22,17 +20,17 @@ _JOBS = {
     ),
     "groups": (_VISITS, "--learner naive-bayes --group subject --ignore day,weight"),
     "tuning": (
-        ("credit-g", "gaps-5000"),
+        ["credit-g", "gaps-5000"],
         "--learner '{learner: knn, tune: {k: [1, 3, 5, 9, 15, 25]}}'",
     ),
-    "stacking": (("credit-g", "ties-50000"), f"--learner stacking {_MEMBERS}"),
-    "vote": (_CLASSES, f"--learner vote {_MEMBERS}"),
-    "bagging": (("credit-g", "ties-50000"), "--learner bagging --base naive-bayes"),
+    "stacking": (["ties-50000"], f"--learner stacking {_MEMBERS}"),
+    "vote": (["mid"], f"--learner vote {_MEMBERS}"),
+    "bagging": (["ties-50000"], "--learner bagging --base naive-bayes"),
     "costs": (
-        ("gaps-500", "mid"),
+        ["mid"],
         "--learner cost-sensitive --base naive-bayes --costs '{c0: {c1: 5}}'",
     ),
-    "episodes": (("classes-5000", "classes-50000"), "--learner knn --validation episodes"),
+    "episodes": (["classes-50000"], "--learner knn --validation episodes"),
 }
 
 
