@@ -14,8 +14,8 @@ from mlrun.learners.boosting.budget import (
     work_per_round,
 )
 from mlrun.learners.boosting.gradient_boosting import GradientBoosting
-from mlrun.learners.linear.mlp import MultilayerPerceptron
 from mlrun.learners.meta.committee import Committee
+from mlrun.learners.mlp.mlp import MultilayerPerceptron
 from mlrun.learners.trees.random_forest import RandomForest
 from mlrun.support.threads import thread_map
 from mlrun.validation.baseline import baseline

@@ -1,1 +1,1 @@
-"""Linear models and networks."""
+"""Linear models, and the coding of a task as numbers that other numeric learners share."""

@@ -15,6 +15,7 @@ from mlrun.validation.learner import Model
 from mlrun.validation.predictions import softmax
 
 MOST_TERMS_PRINTED = 200
+MOST_PAIRS_PRINTED = 500
 MOST_TERMS_EXPLAINED = 10
 
 
@@ -103,7 +104,8 @@ class LinearModel(Model):
 
     def class_table(self, heading: str, shown: Callable = np.positive) -> str:
         """`shown` turns coefficients into what is printed."""
-        pairs, labels = self.printed_pairs(), self.outcome.labels
+        every_pair, labels = self.printed_pairs(), self.outcome.labels
+        pairs = every_pair[:MOST_PAIRS_PRINTED]
         slopes, intercepts = self.coefficients(np.array([self.contrast(*p) for p in pairs]).T)
         names, (columns, rest) = self.encoding.names, self._printed_columns()
         with np.errstate(over="ignore"):
@@ -114,6 +116,8 @@ class LinearModel(Model):
             *([names[at], *map(significant, slopes[at])] for at in columns),
             ["(intercept)", *map(significant, intercepts)],
         ]
+        if hidden := len(every_pair) - len(pairs):
+            rest += f"\n\n{counted(hidden, 'pair')} of classes not shown."
         return aligned(rows) + rest
 
     def _terms(self, row: Table, mix: np.ndarray) -> str:

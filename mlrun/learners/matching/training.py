@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlrun.data.task import Task
-from mlrun.learners.linear.network_training import cosine_share
-from mlrun.learners.linear.optimiser_kernel import adam_step
 from mlrun.learners.matching.layers import WINDOW, TrainingLayer, halved
 from mlrun.learners.matching.space import MatchingSpace, directions
+from mlrun.learners.mlp.adam_kernel import adam_step
+from mlrun.learners.mlp.training import cosine_share
 from mlrun.support.memory import require_memory_per_job
 from mlrun.support.progress import in_front, tracked
 

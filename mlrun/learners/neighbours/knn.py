@@ -8,10 +8,10 @@ import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.learners.neighbours.model import VotingLearner, VotingModel
 from mlrun.learners.neighbours.ranges import widened_by, without_each_row
 from mlrun.learners.neighbours.search import Neighbours, Queries
 from mlrun.learners.neighbours.space import Space
-from mlrun.learners.neighbours.stored import VotingLearner, VotingModel
 from mlrun.learners.neighbours.votes import (
     Voting,
     count_votes,

@@ -12,9 +12,9 @@ import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.data.task import Task
+from mlrun.learners.neighbours.model import NeighboursModel
 from mlrun.learners.neighbours.search import Neighbours
 from mlrun.learners.neighbours.space import DistanceLearner
-from mlrun.learners.neighbours.stored import NeighboursModel
 from mlrun.learners.neighbours.votes import prediction_shape
 from mlrun.spec.options import option
 from mlrun.support.stored import stored

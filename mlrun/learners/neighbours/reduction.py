@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from mlrun.data.task import Task
+from mlrun.learners.neighbours.model import VotingLearner, VotingModel
 from mlrun.learners.neighbours.space import DistanceScaling, Space
-from mlrun.learners.neighbours.stored import VotingLearner, VotingModel
 from mlrun.learners.neighbours.votes import outcome_unit
 from mlrun.spec.options import option
 from mlrun.support.stored import stored

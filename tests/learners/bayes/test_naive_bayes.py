@@ -252,3 +252,9 @@ def test_damaged_models_are_refused():
     for model, field in [(normal, "counts"), (normal, "moments"), (multinomial, "log_shares")]:
         with pytest.raises(ValueError, match="do not match"):
             replace(model, **{field: getattr(model, field)[1:]})
+
+
+def test_the_text_of_a_wide_table_is_cut_short_but_for_wekas_name():
+    task = numeric_task(np.arange(480.0).reshape(4, 120), np.arange(4) % 2, "ab")
+    assert fitted("naive-bayes", task).describe().endswith("and 20 more attributes")
+    assert fitted("NaiveBayes", task).describe().count("std. dev.") == 120

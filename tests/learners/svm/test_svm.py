@@ -69,6 +69,12 @@ def test_many_tiny_classes_of_uneven_sizes_get_scikit_learns_votes(kernel):
     assert_array_equal(votes.argmax(axis=1), expected)
 
 
+def test_the_text_of_many_classes_leaves_out_pairs():
+    codes = np.arange(80) % 40
+    task = numeric_task(codes[:, None] + 0.0, codes, [f"c{code}" for code in range(40)])
+    assert "280 pairs of classes not shown." in fitted("SMO", task).describe()
+
+
 def test_a_tube_that_holds_every_row_needs_no_support_vector():
     task = numeric_task(np.arange(3.0)[:, None], np.array([1.0, 2.0, 7.0]))
     model = fitted("svm --epsilon 9", task)

@@ -7,10 +7,10 @@ import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.learners.linear.coding import CodedClass
-from mlrun.learners.linear.network import Activation, Loss, Network
-from mlrun.learners.linear.network_inputs import NetworkInputs, NetworkScale
-from mlrun.learners.linear.network_model import MlpModel
-from mlrun.learners.linear.network_training import Rows, Schedule, Settings, Solver, start_training
+from mlrun.learners.mlp.inputs import NetworkInputs, NetworkScale
+from mlrun.learners.mlp.model import MlpModel
+from mlrun.learners.mlp.network import Activation, Loss, Network
+from mlrun.learners.mlp.training import Rows, Schedule, Settings, Solver, start_training
 from mlrun.spec.options import option
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory

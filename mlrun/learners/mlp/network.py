@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from mlrun.learners.linear.coding import CodedClass
-from mlrun.learners.linear.network_inputs import NetworkInputs
+from mlrun.learners.mlp.inputs import NetworkInputs
 from mlrun.support.stored import stored
 from mlrun.validation.predictions import softmax
 

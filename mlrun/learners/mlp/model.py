@@ -7,7 +7,7 @@ import numpy as np
 
 from mlrun.data.table import Table
 from mlrun.learners.linear.linear_model import findings_text
-from mlrun.learners.linear.network import Network
+from mlrun.learners.mlp.network import Network
 from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted, listed, one_line
 from mlrun.validation.learner import Model

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from mlrun.learners.linear.mlp import MultilayerPerceptron
-from mlrun.learners.linear.network_inputs import NetworkInputs
-from mlrun.learners.linear.network_training import BatchTraining, OnlineTraining, Rows
+from mlrun.learners.mlp.inputs import NetworkInputs
+from mlrun.learners.mlp.mlp import MultilayerPerceptron
+from mlrun.learners.mlp.training import BatchTraining, OnlineTraining, Rows
 from mlrun.validation.learner import learners
 from tests.learners.linear.numeric_tasks import noisy
 from tests.tasks import fitted, numeric_task, sample

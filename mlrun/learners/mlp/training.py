@@ -1,15 +1,16 @@
 """An epoch of a network's training: in batches through BLAS, or row by row in a kernel."""
 
 import math
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from mlrun.data.task import Task
 from mlrun.learners.linear.coding import RowEntries
-from mlrun.learners.linear.network import Activation, Layers, Loss, Network
-from mlrun.learners.linear.online_kernel import OnlineDescent
-from mlrun.learners.linear.optimiser_kernel import adam_step
+from mlrun.learners.mlp.adam_kernel import adam_step
+from mlrun.learners.mlp.network import Activation, Layers, Loss, Network
+from mlrun.learners.mlp.online_kernel import OnlineDescent
 
 Schedule = Literal["cosine", "constant"]
 Solver = Literal["adam", "sgd"]
@@ -65,45 +66,47 @@ class Rows(NamedTuple):
         )
 
 
-def start_training(
-    network: Network, rows: Rows, settings: Settings, seed: int
-) -> "BatchTraining | OnlineTraining":
+@dataclass
+class Training:
+    network: Network
+    rows: Rows
+    settings: Settings
+    weights: np.ndarray
+    random: "np.random.Generator"
+
+    def run_epoch(self, epoch: int) -> np.ndarray:
+        """The weights to predict with after this epoch, which counts from 0."""
+        raise NotImplementedError
+
+
+def start_training(network: Network, rows: Rows, settings: Settings, seed: int) -> Training:
     random = np.random.default_rng(seed % 2**64)
     weights = np.zeros(network.weight_count, np.float32)
-    layers = network.layers(weights)
-    for layer in layers:
+    for layer in network.layers(weights):
         bound = np.sqrt(_START[settings.solver] / sum(layer.shape))
         layer[:] = random.uniform(-bound, bound, layer.shape)
     is_plain = settings.solver == "sgd" and not (settings.dropout or settings.max_norm)
-    if is_plain and settings.batch_size == 1:
-        return OnlineTraining(network, rows, settings, weights, random)
-    return BatchTraining(network, rows, settings, weights, random)
+    method = OnlineTraining if is_plain and settings.batch_size == 1 else BatchTraining
+    return method(network, rows, settings, weights, random)
 
 
-class OnlineTraining:
+@dataclass
+class OnlineTraining(Training):
     """Plain descent with a step for each row, as in Weka, where numpy's calls would cost most."""
 
-    def __init__(
-        self,
-        network: Network,
-        rows: Rows,
-        settings: Settings,
-        weights: np.ndarray,
-        random: "np.random.Generator",
-    ) -> None:
-        self.settings, self.weights, self.random = settings, weights, random
+    def __post_init__(self) -> None:
+        network, rows = self.network, self.rows
         self.entries = RowEntries.of(rows.matrix)
         self.outcomes, self.shares = rows.outcomes.astype(float), rows.weights.astype(float)
         is_nominal = network.outcome.target.is_nominal
         self.descent = OnlineDescent(
-            weights,
+            self.weights,
             np.array(network.sizes, np.int64),
             get_args(Activation).index(network.activation),
             get_args(Loss).index(network.loss) if is_nominal else len(get_args(Loss)),
         )
 
     def run_epoch(self, epoch: int) -> np.ndarray:
-        """The weights to predict with after this epoch, which counts from 0."""
         settings, order = self.settings, self.random.permutation(len(self.outcomes))
         rate = settings.rate_at((epoch + 0.5) / settings.epochs)
         rows = *self.entries, self.outcomes, self.shares, order
@@ -111,20 +114,14 @@ class OnlineTraining:
         return self.weights
 
 
-class BatchTraining:
+@dataclass
+class BatchTraining(Training):
     """Under Adam each input is multiplied by a learned gate. A penalty on the gates' sizes closes
     those of useless inputs, which is what a network otherwise lacks beside trees."""
 
-    def __init__(
-        self,
-        network: Network,
-        rows: Rows,
-        settings: Settings,
-        weights: np.ndarray,
-        random: "np.random.Generator",
-    ) -> None:
-        self.network, self.rows, self.settings, self.random = network, rows, settings, random
-        self.weights, self.layers = weights, network.layers(weights)
+    def __post_init__(self) -> None:
+        network, rows, settings, weights = self.network, self.rows, self.settings, self.weights
+        self.layers = network.layers(weights)
         self.gradient, *self.moments = np.zeros((3, len(weights)), np.float32)
         self.gradients = network.layers(self.gradient)
         self.gates = np.ones(network.inputs.width, np.float32)
@@ -135,10 +132,9 @@ class BatchTraining:
         self.batches, self.steps = math.ceil(len(rows.outcomes) / settings.batch_size), 0
         self.size = math.ceil(len(rows.outcomes) / self.batches)
         draws = 4 * self.size * max(network.hidden, default=0) if settings.dropout else 0
-        self.coins = (random.random(draws, np.float32) >= settings.dropout).astype(np.float32)
+        self.coins = (self.random.random(draws, np.float32) >= settings.dropout).astype(np.float32)
 
     def run_epoch(self, epoch: int) -> np.ndarray:
-        """The weights to predict with after this epoch, which counts from 0."""
         settings, order = self.settings, self.random.permutation(len(self.rows.outcomes))
         total = settings.epochs * self.batches
         for batch in range(self.batches):
