@@ -29,7 +29,7 @@ _SCORES = _START + (
 def workloads() -> Iterator[Workload]:
     yield from _predicting()
     yield from _examining()
-    for data in ("mid", "tall", "genes"):
+    for data in ("mid", "tall"):
         yield command_lines(
             f"describe {data}", f"describe @{data}.csv", python=f"tables describe @{data}.csv"
         )
@@ -55,12 +55,13 @@ def _examining() -> Iterator[Workload]:
         "curve learning": "learning",
         "explain": "importance",
     }
-    for data in ("credit-g", "mid"):
-        for command, job in jobs.items():
+    on_small_data = ("evaluate --html page.html", "explain")
+    for data, commands in (("credit-g", on_small_data), ("mid", jobs)):
+        for command in commands:
             yield command_lines(
                 f"{' '.join(command.split()[:2])}, {data}",
                 f"{command} @{data}.csv --learner naive-bayes",
-                python=f"using_a_model {job} @{data}.csv bayes",
+                python=f"using_a_model {jobs[command]} @{data}.csv bayes",
             )
         workload = command_lines(
             f"cross_val_score, {data}", "", python=f"using_a_model scores @{data}.csv bayes"

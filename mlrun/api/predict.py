@@ -1,7 +1,8 @@
 """`mlrun.predict`."""
 
+import os
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -13,16 +14,19 @@ from mlrun.api.outputs import check_unused
 from mlrun.api.saved_models import ModelSource, trained_model
 from mlrun.api.settings import ALREADY_TRAINED, Settings
 from mlrun.data.checks.drift import Drift
-from mlrun.data.load import read_in_chunks
+from mlrun.data.dataset import Dataset
+from mlrun.data.load import read_as, read_in_chunks
 from mlrun.data.matching import MatchedRows, match_rows
 from mlrun.data.read_options import ReadOptions
+from mlrun.data.reading.schema import Schema
+from mlrun.data.reading.stated import stated_by
 from mlrun.data.writers.csv import csv_pieces
 from mlrun.reports.prediction_table import as_frame, predicted_columns, reason_columns, scale_note
 from mlrun.saving.trained import damage_reported
 from mlrun.support.errors import MlrunError
-from mlrun.support.files import PathLike
+from mlrun.support.files import PathLike, as_path, file_errors
 from mlrun.support.outputs import check_csv_name, write_text
-from mlrun.support.threads import using_jobs
+from mlrun.support.threads import thread_map, using_jobs
 from mlrun.validation.run_options import RunOptions
 
 if TYPE_CHECKING:
@@ -32,10 +36,12 @@ if TYPE_CHECKING:
 
 _MOST_REMARKS = 20
 _MOST_PROBABILITIES = 4_000_000
+_MOST_ROWS_IN_A_PART = 50_000
+_LARGEST_READ_WHOLE = 200_000_000
 
 
 class Predictor:
-    """Predictions chunk by chunk, so that memory does not grow with the rows."""
+    """Predictions chunk by chunk, so that memory is bounded however many rows there are."""
 
     def __init__(
         self, model: ModelSource, data: Any, output: PathLike | None = None, **settings: Any
@@ -45,7 +51,7 @@ class Predictor:
         given = Settings(settings)
         self._reading, self._run = given.take(ReadOptions), given.take(RunOptions)
         options = given.take(PredictOptions)
-        self._id, self._reasons = options.id, options.reasons
+        self._id, self._reasons = options.id, options.reasons or 0
         given.refuse_rest(ALREADY_TRAINED)
         self.trained, self._data = trained_model(model), data
         self.remarks: dict[str, str] = {}
@@ -58,7 +64,7 @@ class Predictor:
         schema = schema if self._id is None else replace(schema, ids=(self._id,))
         drift = Drift(schema)
         with using_jobs(self._run.jobs):
-            for chunk in read_in_chunks(self._data, self._reading, schema):
+            for chunk in _new_rows(self._data, self._reading, schema):
                 rows, self.left_out = match_rows(chunk, schema, drift=drift), chunk.plan.leave_out
                 if self._id is not None and not rows.ids:
                     raise MlrunError(f"there is no column '{self._id}'.", where=chunk.origin)
@@ -70,28 +76,32 @@ class Predictor:
         self.remarks |= dict.fromkeys(drift.warnings(), "Warning")
 
     def _answers(self, rows: MatchedRows, done: int) -> Iterator[dict[str, Any]]:
-        """A chunk in parts, since with many classes its probabilities far outweigh it."""
-        baseline, count = self.trained.baseline, len(rows.features)
-        step = _MOST_PROBABILITIES // (baseline.size + 4 * (self._reasons or 0)) + 1
-        for start in range(0, max(count, 1), step):
+        """A chunk in parts, which go to threads. With many classes, its probabilities would far
+        outweigh it."""
+        trained, count = self.trained, len(rows.features)
+        step = _MOST_PROBABILITIES // (trained.baseline.size + 4 * self._reasons) + 1
+        step = min(step, _MOST_ROWS_IN_A_PART)
+        reasoner = self._reasoner if self._reasons else None
+
+        def answered(start: int) -> dict[str, Any]:
             part = np.arange(start, min(start + step, count))
             features = rows.features if count <= step else rows.features.take(part)
             # Without rows, a made-up one shows which columns the answers have.
-            asked = features if count else self.trained.background_rows.take([0])
-            answers = self.trained.answer(asked).take(slice(len(part)))
-            reasons = {}
-            if self._reasons:
-                with damage_reported(self.trained.origin):
-                    reasons = reason_columns(
-                        self._reasoner.reasons(features, answers, self._reasons)
-                    )
-            yield predicted_columns(self.trained.schema.target, rows, part, answers, reasons, done)
+            asked = features if count else trained.background_rows.take([0])
+            answers, reasons = trained.answer(asked).take(slice(len(part))), {}
+            if reasoner:
+                with damage_reported(trained.origin):
+                    reasons = reason_columns(reasoner.reasons(features, answers, self._reasons))
+            return predicted_columns(trained.schema.target, rows, part, answers, reasons, done)
+
+        return thread_map(answered, range(0, max(count, 1), step))
 
     @cached_property
     def _reasoner(self) -> "Reasoner":
         from mlrun.analysis.contributions.reasons import Reasoner
 
-        reasoner = Reasoner(self.trained, self.trained.background_rows)
+        with damage_reported(self.trained.origin):
+            reasoner = Reasoner(self.trained, self.trained.background_rows)
         self.remarks[scale_note(self.trained.schema.target, reasoner.is_sampled)] = "Note"
         return reasoner
 
@@ -114,6 +124,21 @@ def predict(
         if kind == "Warning":
             warnings.warn(remark, stacklevel=2)
     return table
+
+
+def _new_rows(data: Any, reading: ReadOptions, schema: Schema) -> Iterable[Dataset]:
+    """A CSV that comes in chunks is parsed three times, so one of moderate size is read whole;
+    but not for texts or pictures, whose words or vectors far outweigh the file."""
+    if _is_moderate_csv(data) and not any(each.is_unstructured for each in schema.features):
+        return [read_as(data, stated_by(reading, schema))]
+    return read_in_chunks(data, reading, schema)
+
+
+def _is_moderate_csv(data: Any) -> bool:
+    if not isinstance(data, str | os.PathLike) or not str(data).endswith((".csv", ".tsv")):
+        return False
+    with file_errors(data, "read"):
+        return as_path(data).is_file() and as_path(data).stat().st_size <= _LARGEST_READ_WHOLE
 
 
 def _as_frame(predictor: Predictor, data: Any) -> "pd.DataFrame":

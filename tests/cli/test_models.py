@@ -42,6 +42,14 @@ def test_predict_numbers_the_rows_across_chunks(cli, parcels):
     assert table.predicted.tolist() == ["bike", "van"] * 400_000
 
 
+def test_a_file_gets_the_same_answers_whole_and_in_chunks(cli, parcels, monkeypatch):
+    Path("new.csv").write_text("kg,zone\n3.25,01\n15.25,00\n,07\n")
+    whole = cli("predict", "m", "new.csv").output
+    monkeypatch.setattr("mlrun.api.predict._LARGEST_READ_WHOLE", 0)
+    assert cli("predict", "m", "new.csv").output == whole
+    assert "1,bike" in whole
+
+
 def test_a_failed_prediction_leaves_the_old_output(cli, parcels):
     Path("out.csv").write_text("old")
     cli("predict", "m", "-", "-o", "out.csv", input="kg,zone\n1,01\nheavy,01\n", status=2)
