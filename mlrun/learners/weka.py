@@ -1,79 +1,7 @@
 """Weka's classifiers as presets: a learner of ours with the options that give Weka's results."""
 
-import re
-import shlex
-from typing import Any
-
-from mlrun.spec.presets import Each, Flag, Preset, Settings, any_value, one_of
-from mlrun.support.errors import MlrunError
-
-
-def _neighbour_search(text: str) -> Settings | None:
-    """Reads the search that the Explorer copies, of which only the distance changes results."""
-    plain = text.replace("\\", "").replace('"', "").replace(" -R first-last", "")
-    found = re.fullmatch(r"\S*LinearNNSearch(?: -A \S*?(Euclidean|Manhattan)Distance)?", plain)
-    return found and {"distance": (found[1] or "euclidean").lower()}
-
-
-def _kernel(text: str) -> Settings | None:
-    name, *words = text.split() or [""]
-    flags = dict(zip(words[::2], words[1::2], strict=False))
-    flags.pop("-C", None)  # the size of a cache
-    if name.endswith("PolyKernel") and set(flags) <= {"-E"} and len(words) % 2 == 0:
-        degree = flags.get("-E", "1")
-        polynomial = {"kernel": "polynomial", "degree": degree, "gamma": 1, "constant": 0}
-        return {"kernel": "linear"} if degree in ("1", "1.0") else polynomial
-    if name.endswith("RBFKernel") and set(flags) <= {"-G"} and len(words) % 2 == 0:
-        return {"kernel": "rbf", "gamma": flags.get("-G", 0.01)}
-    return None
-
-
-def _regression_solver(text: str) -> Settings | None:
-    """Of the solver's flags, only the width of the tube belongs to the problem."""
-    found = re.fullmatch(r"\S*RegSMO(?:Improved)?(?: -[TPW] \S+| -V| -L (\S+))*", text.strip())
-    return found and ({"epsilon": found[1]} if found[1] else {})
-
-
-def _one_distribution(settings: dict[str, Any]) -> Settings:
-    if not settings.pop("discretise", False):
-        return settings
-    if "distribution" in settings:
-        raise MlrunError("NaiveBayes's flags -K and -D exclude each other.", "Give one of them.")
-    return settings | {"distribution": "intervals"}
-
-
-def _network_settings(text: str) -> Settings | None:
-    """What follows BayesNet's `--` in the Explorer's copy of its defaults."""
-    found = re.fullmatch(
-        r"(-P 1(?: -S BAYES)?)? ?(?:-E \S*SimpleEstimator(?: -- )?)?(?:-A (\S+))?", text
-    )
-    return found and {"pseudo-count": found[2] or 0.5} | ({"searches": False} if found[1] else {})
-
-
-def _without_a_search(settings: dict[str, Any]) -> Settings:
-    if settings.pop("searches", False):
-        raise MlrunError(
-            "BayesNet's search K2 is supported only with -- -P 1.",
-            "For links between attributes, use the learner bayes-net.",
-        )
-    return settings
-
-
-def _hidden_layers(text: str) -> Settings:
-    return {"hidden": {"a": None, "0": ()}.get(text, text)}
-
-
-def _cost_file(path: str) -> Settings:
-    from mlrun.validation.weka_costs import cost_file_text
-
-    return {"matrix": cost_file_text(path)}
-
-
-def _selecting(settings: dict[str, Any]) -> Settings:
-    """The evaluator and the search make one filter."""
-    words = ["-E", settings.pop("evaluator"), "-S", settings.pop("search")]
-    return settings | {"filters": shlex.join(["AttributeSelection", *words])}
-
+from mlrun.learners import weka_flags
+from mlrun.spec.presets import Each, Flag, Preset, any_value, one_of
 
 _VOTE_RULES = {
     "AVG": "average",
@@ -84,18 +12,12 @@ _VOTE_RULES = {
     "MED": "median",
 }
 
-
-def _unless(option: str, none: str) -> Flag:
-    """A flag of which one value stands for no value."""
-    return lambda text: {option: None if text == none else text}
-
-
 _RANDOM_TREE_FLAGS: dict[str, Flag] = {
-    "-K": _unless("attributes", "0"),
+    "-K": weka_flags.unless("attributes", "0"),
     "-M": "min-leaf",
     "-V": "min-variance",
     "-S": "own-seed",
-    "-depth": _unless("max-depth", "0"),
+    "-depth": weka_flags.unless("max-depth", "0"),
     "-B": {"random-ties": True},
     "-N": one_of({"0": {}}),
 }
@@ -108,7 +30,7 @@ PRESETS = (
         "naive-bayes",
         {"tails": "weka"},
         {"-K": {"distribution": "kernel"}, "-D": {"discretise": True}},
-        finish=_one_distribution,
+        finish=weka_flags.one_distribution,
     ),
     Preset(
         "weka.classifiers.bayes.BayesNet",
@@ -119,9 +41,9 @@ PRESETS = (
             # Named without -P 1, K2 allows more parents.
             "-Q": lambda name: {"searches": True} if name.endswith(".local.K2") else None,
             "-E": lambda name: {} if name.endswith(".SimpleEstimator") else None,
-            "--": _network_settings,
+            "--": weka_flags.network_settings,
         },
-        finish=_without_a_search,
+        finish=weka_flags.without_a_search,
     ),
     Preset(
         "weka.classifiers.bayes.NaiveBayesMultinomial",
@@ -140,7 +62,7 @@ PRESETS = (
             "-X": {"choose-k": True},
             "-E": {"choose-by": "squared"},
             "-W": one_of({"0": {}}),
-            "-A": _neighbour_search,
+            "-A": weka_flags.neighbour_search,
         },
     ),
     Preset(
@@ -172,7 +94,7 @@ PRESETS = (
             "-N": "parts",
             "-S": "own-seed",
             "-P": {"prune": False},
-            "-L": _unless("max-depth", "-1"),
+            "-L": weka_flags.unless("max-depth", "-1"),
             "-I": one_of({"0": {}}),
         },
     ),
@@ -266,7 +188,7 @@ PRESETS = (
             "-N": "epochs",
             "-V": "validation-percent",
             "-E": "patience",
-            "-H": _hidden_layers,
+            "-H": weka_flags.hidden_layers,
             "-S": "own-seed",
         },
         differs="random draws, the order of rows, and missing values",
@@ -277,7 +199,7 @@ PRESETS = (
         {"kernel": "linear", "scale": "normalise", "probabilities": "votes"},
         {
             "-C": "c",
-            "-K": _kernel,
+            "-K": weka_flags.kernel,
             "-N": one_of(
                 {"0": {"scale": "normalise"}, "1": {"scale": "standardise"}, "2": {"scale": "off"}}
             ),
@@ -295,14 +217,14 @@ PRESETS = (
         {"kernel": "linear", "scale": "normalise", "scale-class": "normalise", "epsilon": 0.001},
         {
             "-C": "c",
-            "-K": _kernel,
+            "-K": weka_flags.kernel,
             "-N": one_of(
                 {
                     str(number): {"scale": scale, "scale-class": scale}
                     for number, scale in enumerate(("normalise", "standardise", "off"))
                 }
             ),
-            "-I": _regression_solver,
+            "-I": weka_flags.regression_solver,
         },
         differs="the solver",
     ),
@@ -372,7 +294,7 @@ PRESETS = (
         {
             "-W": "base",
             "-cost-matrix": "matrix",
-            "-C": _cost_file,
+            "-C": weka_flags.cost_file,
             "-M": {"reweight": False},
             "-S": "own-seed",
         },
@@ -393,6 +315,6 @@ PRESETS = (
         "filtered",
         {"base": "J48", "evaluator": "CfsSubsetEval", "search": "BestFirst", "own-seed": None},
         {"-W": "base", "-E": "evaluator", "-S": "search"},
-        finish=_selecting,
+        finish=weka_flags.selecting,
     ),
 )
