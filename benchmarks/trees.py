@@ -30,11 +30,12 @@ def workloads() -> Iterator[Workload]:
         yield evaluation("credit-g", learner, "Weka")
     for learner in ("M5P", "regression-tree"):
         yield evaluation("housing", learner, "Weka")
-    for data in ("letter", "gaps-5000", "labels-5000"):
+    for data in ("letter", "gaps-5000"):
         yield _one_fit(data, "PART")
-    for data in ("mid", "gaps-50000", "quantity-50000"):
+    for data in ("mid", "quantity-50000"):
         for learner in ("REPTree", "RandomTree"):
             yield _one_fit(data, learner)
+    yield _one_fit("gaps-50000", "REPTree")
     yield _one_fit("quantity-50000", "M5P")
     yield _one_fit("classes-5000", "RandomForest")
     yield _boosting("credit-g", "classification")
