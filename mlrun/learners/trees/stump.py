@@ -15,6 +15,8 @@ from mlrun.learners.trees.tree_model import TreeModel
 from mlrun.validation.learner import BOTH_TASKS, Learner, learners
 
 _SETTINGS = TreeParameters(method="stump", max_depth=1, binary=True, missing="branch")
+_MOST_CELLS_FOR_TIES = 10_000_000
+"""Weka's rounding takes a table of rows by classes. Beyond this size the first attribute wins."""
 
 
 @learners.register("stump")
@@ -36,7 +38,7 @@ def _with_wekas_ties(train: Task, tree: Trees, gains: np.ndarray) -> Trees:
     attribute alone. A later label wins if the order of the labels is reversed."""
     column = tree.column[0]
     tied = np.flatnonzero(gains > max(gains.max(initial=0) - TIE, TIE)).tolist()
-    if len(tied) > 1:
+    if len(tied) > 1 and len(train) * train.class_count <= _MOST_CELLS_FOR_TIES:
         column = min(tied, key=lambda position: rounded_cost(train, position))
     is_reversed = tree.kind[0] and prefers_later_label(train, column)
     if column == tree.column[0] and not is_reversed:

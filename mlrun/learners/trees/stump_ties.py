@@ -28,8 +28,8 @@ def prefers_later_label(task: Task, position: int) -> bool:
     if not task.features.attributes[position].is_nominal:
         return False
     tables = _branch_weights(task, position)
-    present = tables[tables[:, 0].any(axis=1)].tolist()
-    return len(present) == 2 and _entropy(present[1]) < _entropy(present[0])
+    present = tables[tables[:, 0].any(axis=1)]
+    return len(present) == 2 and _entropy(present[1].tolist()) < _entropy(present[0].tolist())
 
 
 def _branch_weights(task: Task, position: int) -> np.ndarray:

@@ -1,9 +1,11 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from tests.learners.trees.tree_tasks import branches, nominal_task
-from tests.tasks import fitted, mixed_task, rows_like, sample
+from tests.tasks import fitted, mixed_task, numeric_task, rows_like, sample
 
 
 def cost(task, parts):
@@ -59,3 +61,14 @@ def test_an_empty_branch_copies_the_missing_one_or_gives_the_mean():
     other = rows_like(task, [1])
     assert_allclose(fitted("stump", task).predict(other), [[0, 1]])
     assert_allclose(fitted("stump", nominal_task("pq", codes, outcomes, ())).predict(other), [0.25])
+
+
+def test_two_equal_attributes_need_no_table_of_rows_by_many_classes():
+    x = np.arange(40_000)
+    task = numeric_task(np.column_stack([x, x]), x // 100, [f"c{at}" for at in range(400)])
+    tracemalloc.start()
+    tree = fitted("stump", task).tree
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (tree.column[0], tree.value[0]) == (0, 19_999.5)
+    assert peak < 8 * 40_000 * 400 / 4
