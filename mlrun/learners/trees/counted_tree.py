@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache, partial
 
 import numpy as np
 
@@ -31,9 +32,8 @@ class CountedTreeModel(TreeModel):
         lines = [self.title, "=" * (12 if self.counts.shape[1] == 2 else 10)]
         lines.append(f" : {wording.leaf(0)}" if wording.is_leaf(0) else "")
         for parent, node, text in wording.lines():
-            lines.append(
-                f"{text} : {wording.leaf(node, parent)}" if wording.is_leaf(node) else text
-            )
+            ending = f" : {wording.leaf(node, parent)}" if wording.is_leaf(node) else ""
+            lines.append(text + ending)
         lines += ["", f"Size of the tree : {self.facts()['size']}", self.footer]
         return "\n".join(lines).rstrip()
 
@@ -45,6 +45,7 @@ class _CountedWording(Wording):
     def __init__(self, model: CountedTreeModel) -> None:
         super().__init__(model.tree, model.attributes, model.target, model.as_weka)
         self._counts, self._answers = model.counts.tolist(), node_answers(model.tree).tolist()
+        self._rounded = cache(partial(decimals, places=2))  # the same few numbers keep recurring
 
     def condition(self, node: int, branch: int) -> str:
         if self._kind[node] != Kind.AT_MOST:
@@ -55,7 +56,7 @@ class _CountedWording(Wording):
 
     def value_text(self, attribute: Attribute, value: float) -> str:
         is_rounded = self._as_weka and attribute.is_numeric
-        return decimals(value, 2) if is_rounded else super().value_text(attribute, value)
+        return self._rounded(value) if is_rounded else super().value_text(attribute, value)
 
     def answer(self, node: int) -> str:
         answer = self._answers[node]
@@ -64,7 +65,7 @@ class _CountedWording(Wording):
     def leaf(self, node: int | None, parent: int = 0) -> str:
         parts = [(0, 0)] * len(self._counts[0]) if node is None else self._counts[node]
         shown = (
-            bracketed.format(f"{decimals(weight, 2)}/{self._number(error, bool(self._classes))}")
+            bracketed.format(f"{self._rounded(weight)}/{self._number(error, bool(self._classes))}")
             for (weight, error), bracketed in zip(parts, ("({})", "[{}]"), strict=False)
         )
         answer = self.answer(parent if node is None else node)
@@ -73,7 +74,7 @@ class _CountedWording(Wording):
         return " ".join([answer, *shown])
 
     def _number(self, value: float, is_weight: bool = False) -> str:
-        return decimals(value, 2) if self._as_weka or is_weight else number(value)
+        return self._rounded(value) if self._as_weka or is_weight else number(value)
 
 
 def node_answers(tree: Trees) -> np.ndarray:

@@ -120,6 +120,16 @@ def test_the_screen_rules_columns_out_where_values_are_missing(monkeypatch):
     assert any(findings)
 
 
+def test_rows_that_reach_many_nodes_come_a_block_at_a_time_and_add_up():
+    task = gappy_task(400)
+    tree = fitted("RandomTree", task).tree
+    blocks = list(tree.visits(task.features.cells, task.weights))
+    assert max(len(block.rows) for block in blocks) <= len(tree.kind) + len(task)
+    _, nodes, weights = map(np.concatenate, zip(*blocks, strict=True))
+    assert len(blocks) > 10
+    assert_allclose(np.bincount(nodes, weights), tree.weight)
+
+
 def test_a_few_of_very_many_labels_branch_in_their_declared_order():
     codes = np.random.default_rng(0).permutation(9000)[:50]
     task = nominal_task([f"v{at}" for at in range(9000)], codes, codes % 2)
