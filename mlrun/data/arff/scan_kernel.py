@@ -8,12 +8,12 @@ label is deferred to the caller, which also words the errors.
 
 import cython
 
-LINE_END = cython.declare(cython.int, 10)
-COMMENT = cython.declare(cython.int, 37)
-OPEN = cython.declare(cython.int, 123)
-CLOSE = cython.declare(cython.int, 125)
-WORD = cython.declare(cython.int, 119)
-QUOTED = cython.declare(cython.int, 39)
+LINE_END = cython.declare(cython.int, ord("\n"))
+COMMENT = cython.declare(cython.int, ord("%"))
+OPEN = cython.declare(cython.int, ord("{"))
+CLOSE = cython.declare(cython.int, ord("}"))
+WORD = cython.declare(cython.int, ord("w"))
+QUOTED = cython.declare(cython.int, ord("'"))
 
 
 @cython.cfunc
@@ -21,9 +21,17 @@ QUOTED = cython.declare(cython.int, 39)
 @cython.nogil
 @cython.exceptval(check=False)
 def is_word_byte(byte: cython.int) -> cython.bint:
-    if byte > 44:
-        return byte != 123 and byte != 125
-    return byte > 32 and byte != 44 and byte != 37 and byte != 34 and byte != 39
+    if byte > ord(","):
+        return byte not in (ord("{"), ord("}"))
+    return byte > ord(" ") and byte not in (ord(","), ord("%"), ord('"'), ord("'"))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_digit(byte: cython.int) -> cython.bint:
+    return ord("0") <= byte <= ord("9")
 
 
 @cython.cfunc
@@ -83,17 +91,21 @@ class Tokens:
         while self.position < len(self.text):
             line: cython.Py_ssize_t = self.position
             kind: cython.int = self.advance()
-            letter: cython.int = 114 if kind == LINE_END else 0
-            if self.end > self.start + 1 and self.text[self.start] == 64:
+            letter: cython.int = ord("r") if kind == LINE_END else 0
+            if self.end > self.start + 1 and self.text[self.start] == ord("@"):
                 letter = self.text[self.start + 1] | 32  # the a or r of @attribute or @relation
-            attributes += letter == 97
+            attributes += letter == ord("a")
             passed: cython.Py_ssize_t = 0
             are_labels: cython.bint = False
             while kind != LINE_END:
                 kind, passed = self.advance(), passed + 1
                 labels += are_labels and kind != CLOSE and kind != LINE_END
                 are_labels = (are_labels and kind != CLOSE) or (passed == 2 and kind == OPEN)
-            if letter not in (97, 114) or attributes > most_attributes or labels > most_labels:
+            if (
+                letter not in (ord("a"), ord("r"))
+                or attributes > most_attributes
+                or labels > most_labels
+            ):
                 self.position = line
                 break
         return attributes, labels
@@ -105,7 +117,9 @@ class Tokens:
     def peek(self) -> cython.int:
         """Pass blanks and commas, and give the byte that follows."""
         at: cython.Py_ssize_t = self.position
-        while self.text[at] == 44 or (self.text[at] <= 32 and self.text[at] != 10):
+        while self.text[at] == ord(",") or (
+            self.text[at] <= ord(" ") and self.text[at] != ord("\n")
+        ):
             at += 1
         self.position = at
         return self.text[at]
@@ -125,10 +139,10 @@ class Tokens:
                 at += 1
             self.position = self.end = at
             return WORD
-        if byte == 34 or byte == 39:
+        if byte == ord('"') or byte == ord("'"):
             self.start = at = at + 1
-            while self.text[at] != byte and self.text[at] != 10:
-                if self.text[at] == 92:
+            while self.text[at] != byte and self.text[at] != ord("\n"):
+                if self.text[at] == ord("\\"):
                     self.escaped = True
                     at += 1
                 at += 1
@@ -136,7 +150,7 @@ class Tokens:
             self.position = at + 1 if self.text[at] == byte else at
             return QUOTED
         if byte == COMMENT:
-            while self.text[at] != 10:
+            while self.text[at] != ord("\n"):
                 at += 1
         self.position = self.end = at + 1
         return self.text[at]
@@ -267,28 +281,28 @@ class Decimals:
     def read(self, tokens: Tokens, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """Set `value` from the number that starts at `at`, and give its end: -1 if there is no
         number, or its form is rare, or its rounding is in doubt."""
-        negative: cython.int = tokens.text[at] == 45
-        at += negative + (tokens.text[at] == 43)
+        negative: cython.int = tokens.text[at] == ord("-")
+        at += negative + (tokens.text[at] == ord("+"))
         first: cython.Py_ssize_t = at
         digits: cython.ulonglong = 0
         most: cython.ulonglong = 1000000000000000000
         exponent: cython.Py_ssize_t = 0
         byte: cython.int = tokens.text[at]
         dropped: cython.Py_ssize_t = 0
-        while 48 <= byte <= 57:
+        while is_digit(byte):
             if digits < most:
-                digits = digits * 10 + (byte - 48)
+                digits = digits * 10 + (byte - ord("0"))
             else:
                 dropped += 1
             at += 1
             byte = tokens.text[at]
-        if byte == 46:
+        if byte == ord("."):
             first += 1
             exponent = at = at + 1
             byte = tokens.text[at]
-            while 48 <= byte <= 57:
+            while is_digit(byte):
                 if digits < most:
-                    digits = digits * 10 + (byte - 48)
+                    digits = digits * 10 + (byte - ord("0"))
                 else:
                     dropped += 1
                 at += 1
@@ -296,14 +310,14 @@ class Decimals:
             exponent -= at
         if at == first:
             return -1
-        if byte == 101 or byte == 69:
+        if byte == ord("e") or byte == ord("E"):
             at += 1
-            direction: cython.int = -1 if tokens.text[at] == 45 else 1
-            at += tokens.text[at] == 45 or tokens.text[at] == 43
+            direction: cython.int = -1 if tokens.text[at] == ord("-") else 1
+            at += tokens.text[at] in (ord("-"), ord("+"))
             first = at
             written: cython.int = 0
-            while 48 <= tokens.text[at] <= 57 and at < first + 4:
-                written = written * 10 + (tokens.text[at] - 48)
+            while is_digit(tokens.text[at]) and at < first + 4:
+                written = written * 10 + (tokens.text[at] - ord("0"))
                 at += 1
             if at == first:
                 return -1
@@ -439,15 +453,15 @@ class Rows:
         of two. Gives the first column that is left."""
         at: cython.Py_ssize_t = self.tokens.position
         while column < width:
-            start: cython.Py_ssize_t = at + (self.tokens.text[at] == 44)
+            start: cython.Py_ssize_t = at + (self.tokens.text[at] == ord(","))
             end: cython.Py_ssize_t = start
             value: cython.double = self.missing
-            if self.tokens.text[start] == 63:
+            if self.tokens.text[start] == ord("?"):
                 end += 1
-            elif self.types[column] == 110:
+            elif self.types[column] == ord("n"):
                 end = self.decimals.read(self.tokens, start)
                 value = self.decimals.value
-            elif self.types[column] == 108:
+            elif self.types[column] == ord("l"):
                 key: cython.longlong = 0
                 while is_word_byte(self.tokens.text[end]):
                     key = extended(key, self.tokens.text[end])
@@ -456,7 +470,7 @@ class Rows:
                 value = self.labels.code(column, self.tokens, key) if end > start else -1
                 if value < 0:
                     break
-            if end <= start or (self.tokens.text[end] != 44 and self.tokens.text[end] != 10):
+            if end <= start or self.tokens.text[end] not in (ord(","), ord("\n")):
                 break
             self.store(column, value)
             at = end
@@ -482,9 +496,9 @@ class Rows:
         if kind != WORD or self.tokens.end - self.tokens.start > 9:
             return -1
         for at in range(self.tokens.start, self.tokens.end):
-            if not 48 <= self.tokens.text[at] <= 57:
+            if not is_digit(self.tokens.text[at]):
                 return -1
-            index = index * 10 + (self.tokens.text[at] - 48)
+            index = index * 10 + (self.tokens.text[at] - ord("0"))
         return index
 
     @cython.cfunc
@@ -495,15 +509,15 @@ class Rows:
         if kind != WORD and kind != QUOTED:
             return False
         value: cython.double = self.missing
-        if self.types[column] == 110 and self.is_number():
+        if self.types[column] == ord("n") and self.is_number():
             value = self.decimals.value
         elif not (
             kind == WORD
-            and self.tokens.text[self.tokens.start] == 63
+            and self.tokens.text[self.tokens.start] == ord("?")
             and self.tokens.end == self.tokens.start + 1
         ):
             code: cython.Py_ssize_t = -1
-            if self.types[column] == 108:
+            if self.types[column] == ord("l"):
                 key: cython.longlong = 0
                 at: cython.Py_ssize_t
                 for at in range(self.tokens.start, self.tokens.end):
