@@ -97,10 +97,10 @@ def spelt_rows(
     starts = [at for at, each in enumerate(spellers) if at == 0 or each is not spellers[at - 1]]
     for rows in row_runs(len(table), len(spellers)):
         cells = table.cells[rows].toarray() if table.is_sparse else table.cells[rows]
-        texts = np.empty(cells.shape, object)
+        texts = np.empty(cells.shape, object, order="F")
         for start, end in zip(starts, [*starts[1:], len(spellers)], strict=True):
             texts[:, start:end] = spellers[start](cells[:, start:end])
-        yield list(map(separator.join, texts.tolist()))
+        yield list(map(separator.join, zip(*texts.T.tolist(), strict=True)))
 
 
 def row_runs(row_count: int, cells_in_a_row: int) -> Iterator[slice]:

@@ -7,12 +7,12 @@ import numpy as np
 from mlrun.data.arff.header import Header
 from mlrun.data.arff.lines import Run, java_number, unescaped
 from mlrun.data.arff.scan_kernel import decoded
-from mlrun.data.texts import shown
+from mlrun.data.texts import Numbering, shown
 from mlrun.support.errors import MlrunError, did_you_mean
 from mlrun.support.text import listed, one_line
 
-Texts = dict[int, tuple[np.ndarray, list[str]]]
-"""For each string column, the places of its cells and their texts."""
+Texts = dict[int, tuple[np.ndarray, tuple[str, ...]]]
+"""For each string column, the places of its cells, and the texts whose positions they hold."""
 
 _WRONG = math.inf
 """Marks a mistake, since no cell may be infinite."""
@@ -38,7 +38,8 @@ class DeferredCells:
         for cells in np.split(by_column, np.flatnonzero(np.diff(by_column[:, 1])) + 1):
             places, column = cells[:, 0], int(cells[0, 1])
             if self._types[column] == "string":
-                texts[column] = places, _words(run, cells)
+                values[places], distinct = numbered(_words(run, cells))
+                texts[column] = places, distinct
                 continue
             found = self._values(run, column, cells)
             (weights if self._types[column] == "weight" else values)[places] = found
@@ -101,6 +102,16 @@ class DeferredCells:
             f"{shown(word)} in {name} is infinite or too large to compute with.",
             "Write a finite number, or ? for a missing value.",
         )
+
+
+def numbered(texts: list[str]) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Each text's position among the different ones, and those."""
+    # Identifiers all differ, which their hashes show far sooner than a large dictionary would.
+    hashes = np.sort(np.fromiter(map(hash, texts), np.int64, len(texts)))
+    if (hashes[1:] != hashes[:-1]).all():
+        return np.arange(len(texts)), tuple(texts)
+    numbering = Numbering()
+    return numbering.codes(texts), numbering.texts
 
 
 def _words(run: Run, cells: np.ndarray) -> list[str]:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlrun.data.arff.deferred import numbered
 from mlrun.data.arff.gather import gather
 from mlrun.data.arff.header import read_header
 from mlrun.data.arff.lines import runs_of
 from mlrun.data.arff.rows import Block, RowReader
+from mlrun.data.retyping import looked_up, with_columns
 from mlrun.data.source import Text
 from mlrun.data.table import Table
-from mlrun.data.texts import Numbering
 from mlrun.support.threads import thread_map
 
 
@@ -29,7 +30,7 @@ def read_arff(text: Text) -> Iterator[Relation]:
     runs = runs_of(text.pieces())
     header, rest = read_header(runs, text.origin)
     reader = RowReader(header, text.origin)
-    blocks = map(reader.number_texts, thread_map(reader.scan, chain([rest], runs)))
+    blocks = map(reader.collect_texts, thread_map(reader.scan, chain([rest], runs)))
     if not text.is_streamed:
         yield _relation(reader, blocks, text.size)
         return
@@ -38,9 +39,8 @@ def read_arff(text: Text) -> Iterator[Relation]:
         if len(block.weights):
             found_rows = True
             yield _relation(reader, [block])
-            for column, known in reader.texts.items():
-                # The first text stays, since sparse rows leave it out.
-                reader.texts[column] = Numbering(known.texts[:1])
+            for texts in reader.texts.values():
+                del texts[1:]  # the first stays, since sparse rows leave it out
     if not found_rows:
         yield _relation(reader, [block])
 
@@ -48,11 +48,14 @@ def read_arff(text: Text) -> Iterator[Relation]:
 def _relation(reader: RowReader, blocks: Iterable[Block], file_size: int = 0) -> Relation:
     attributes = list(reader.header.attributes)
     cells, weights = gather(blocks, len(attributes), file_size)
-    table = Table(attributes, cells)
+    table, recoded = Table(attributes, cells), {}
     for column, attribute in enumerate(attributes):
         if column in reader.texts:
-            attributes[column] = replace(attribute, labels=reader.texts[column].texts)
+            codes, texts = numbered(reader.texts[column])
+            attributes[column] = replace(attribute, labels=texts)
+            if len(texts) < len(codes):
+                recoded[column] = looked_up(table.column(column), codes)
         elif not (attribute.is_numeric or attribute.labels) and (table.column(column) == 0).any():
             # An omitted cell means the first label. Where there is none, it means the empty one.
             attributes[column] = replace(attribute, labels=("",))
-    return Relation(reader.header.relation, Table(attributes, cells), weights)
+    return Relation(reader.header.relation, with_columns(table, attributes, recoded), weights)

@@ -11,7 +11,6 @@ from mlrun.data.arff.header import Header
 from mlrun.data.arff.lines import Run
 from mlrun.data.arff.powers import powers_of_ten
 from mlrun.data.arff.scan_kernel import LabelIndex, Rows
-from mlrun.data.texts import Numbering
 
 _TYPE_LETTERS = {"numeric": "n", "nominal": "l", "date": "d", "string": "s"}
 _SHORT_TEXT = 200_000
@@ -27,18 +26,17 @@ class Block(NamedTuple):
     weights: np.ndarray
     text_size: int
     texts: Texts
-    """The cells of string columns, whose `values` are filled in by `RowReader.number_texts`."""
 
 
 class RowReader:
-    """`scan` may run on any thread. `number_texts` takes the blocks in the file's order."""
+    """`scan` may run on any thread. `collect_texts` takes the blocks in the file's order."""
 
     def __init__(self, header: Header, origin: str) -> None:
         self.header = header
         self.origin = origin
         attributes = header.attributes
-        self.texts: dict[int, Numbering] = defaultdict(Numbering)
-        """The code of each text met so far, for each string column that has had one."""
+        self.texts: dict[int, list[str]] = defaultdict(list)
+        """The texts of each string column that has had any, block after block."""
         self._types = "".join([*(_TYPE_LETTERS[each.type] for each in attributes), "n"]).encode()
         self._labels = _label_index(header)
         self._deferred = DeferredCells(header, origin)
@@ -67,9 +65,11 @@ class RowReader:
             texts,
         )
 
-    def number_texts(self, block: Block) -> Block:
+    def collect_texts(self, block: Block) -> Block:
+        """Its string cells become positions in `self.texts`."""
         for column, (places, texts) in block.texts.items():
-            block.values[places] = self.texts[column].codes(texts)
+            block.values[places] += len(self.texts[column])
+            self.texts[column] += texts
         return block._replace(texts={})
 
 

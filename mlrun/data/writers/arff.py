@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -24,10 +23,9 @@ _DATE_PATTERNS = {
     "s": "yyyy-MM-dd'T'HH:mm:ss",
     "ms": "yyyy-MM-dd'T'HH:mm:ss.SSS",
 }
-_ESCAPES = {chr(code): f"\\{code:03o}" for code in (*range(32), *range(127, 160))} | {
-    character: f"\\{letter}" for character, letter in zip("\t\n\r'\\", "tnr'\\", strict=True)
+_ESCAPES = {code: f"\\{code:03o}" for code in (*range(32), *range(127, 160))} | {
+    ord(character): f"\\{letter}" for character, letter in zip("\t\n\r'\\", "tnr'\\", strict=True)
 }
-_escaped = partial(re.compile(r"[\x00-\x1f\x7f-\x9f'\\]").sub, lambda found: _ESCAPES[found[0]])
 _is_bare_word = re.compile(r"""(?!\?\Z)[^\x00-\x20\x7f-\x9f,%'"{}\\]+""").fullmatch
 
 
@@ -53,7 +51,10 @@ def arff_pieces(dataset: Dataset, sparse: bool, places: int | None = None) -> It
 
 
 def _quoted(text: str) -> str:
-    return text if _is_bare_word(text) else f"'{_escaped(text)}'"
+    if " " not in text and _is_bare_word(text):
+        return text
+    is_plain = text.isprintable() and "'" not in text and "\\" not in text
+    return f"'{text if is_plain else text.translate(_ESCAPES)}'"
 
 
 def _declared_type(table: Table, column: int, quote: Callable[[str], str]) -> str:
