@@ -1,8 +1,7 @@
 """`mlrun.predict`."""
 
-import os
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -14,17 +13,14 @@ from mlrun.api.outputs import check_unused
 from mlrun.api.saved_models import ModelSource, trained_model
 from mlrun.api.settings import ALREADY_TRAINED, Settings
 from mlrun.data.checks.drift import Drift
-from mlrun.data.dataset import Dataset
-from mlrun.data.load import read_as, read_in_chunks
+from mlrun.data.load import read_in_chunks
 from mlrun.data.matching import MatchedRows, match_rows
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.reading.schema import Schema
-from mlrun.data.reading.stated import stated_by
 from mlrun.data.writers.csv import csv_pieces
 from mlrun.reports.prediction_table import as_frame, predicted_columns, reason_columns, scale_note
 from mlrun.saving.trained import damage_reported
 from mlrun.support.errors import MlrunError
-from mlrun.support.files import PathLike, as_path, file_errors
+from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_csv_name, write_text
 from mlrun.support.threads import thread_map, using_jobs
 from mlrun.validation.run_options import RunOptions
@@ -37,11 +33,10 @@ if TYPE_CHECKING:
 _MOST_REMARKS = 20
 _MOST_PROBABILITIES = 4_000_000
 _MOST_ROWS_IN_A_PART = 50_000
-_LARGEST_READ_WHOLE = 200_000_000
 
 
 class Predictor:
-    """Predictions chunk by chunk, so that memory is bounded however many rows there are."""
+    """Predictions chunk by chunk, so that memory does not grow with the rows."""
 
     def __init__(
         self, model: ModelSource, data: Any, output: PathLike | None = None, **settings: Any
@@ -64,7 +59,7 @@ class Predictor:
         schema = schema if self._id is None else replace(schema, ids=(self._id,))
         drift = Drift(schema)
         with using_jobs(self._run.jobs):
-            for chunk in _new_rows(self._data, self._reading, schema):
+            for chunk in read_in_chunks(self._data, self._reading, schema):
                 rows, self.left_out = match_rows(chunk, schema, drift=drift), chunk.plan.leave_out
                 if self._id is not None and not rows.ids:
                     raise MlrunError(f"there is no column '{self._id}'.", where=chunk.origin)
@@ -124,21 +119,6 @@ def predict(
         if kind == "Warning":
             warnings.warn(remark, stacklevel=2)
     return table
-
-
-def _new_rows(data: Any, reading: ReadOptions, schema: Schema) -> Iterable[Dataset]:
-    """A CSV that comes in chunks is parsed three times, so one of moderate size is read whole;
-    but not for texts or pictures, whose words or vectors far outweigh the file."""
-    if _is_moderate_csv(data) and not any(each.is_unstructured for each in schema.features):
-        return [read_as(data, stated_by(reading, schema))]
-    return read_in_chunks(data, reading, schema)
-
-
-def _is_moderate_csv(data: Any) -> bool:
-    if not isinstance(data, str | os.PathLike) or not str(data).endswith((".csv", ".tsv")):
-        return False
-    with file_errors(data, "read"):
-        return as_path(data).is_file() and as_path(data).stat().st_size <= _LARGEST_READ_WHOLE
 
 
 def _as_frame(predictor: Predictor, data: Any) -> "pd.DataFrame":

@@ -45,7 +45,6 @@ def test_predict_numbers_the_rows_across_chunks(cli, parcels):
 def test_a_file_gets_the_same_answers_whole_and_in_chunks(cli, parcels, monkeypatch):
     Path("new.csv").write_text("kg,zone\n3.25,01\n15.25,00\n,07\n")
     whole = cli("predict", "m", "new.csv").output
-    monkeypatch.setattr("mlrun.api.predict._LARGEST_READ_WHOLE", 0)
     assert cli("predict", "m", "new.csv").output == whole
     assert "1,bike" in whole
 

@@ -1,22 +1,15 @@
 """Each column's type and spelling, guessed where nothing states them."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.picture_columns import name_pictures
 from mlrun.data.pictures import is_picture_name
 from mlrun.data.reading.plan import Column, Plan, Remarks, Use
-from mlrun.data.reading.sniff.date_spelling import DateEvidence, with_century, with_date_spelling
-from mlrun.data.reading.sniff.evidence import shared_way
-from mlrun.data.reading.sniff.number_spelling import (
-    NumberEvidence,
-    file_decimal,
-    with_number_spelling,
-)
+from mlrun.data.reading.sniff.date_spelling import with_century
 from mlrun.data.reading.sniff.sentinels import with_sentinels
-from mlrun.data.reading.sniff.stated_columns import stated_columns
+from mlrun.data.reading.sniff.spellings import Spellings
 from mlrun.data.reading.sniff.types import holds_dates, type_of, with_label_marks
 from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored, as_cells, map_columns
 from mlrun.data.reading.sources.cells import Cells
@@ -24,17 +17,12 @@ from mlrun.data.reading.stated import Stated
 from mlrun.data.reading.values.missing import known_cells, marks_of
 
 _PATHS_TRIED = 100
-_EVIDENCE = {"numeric": NumberEvidence, "date": DateEvidence}
 
 
 def with_columns(
-    plan: Plan, batches: Iterable[Batch], stated: Stated, is_na_bare: bool, remarks: Remarks
+    plan: Plan, batch: Batch, stated: Stated, is_na_bare: bool, remarks: Remarks
 ) -> Plan:
-    """Types are guessed only for training data, which is one batch."""
-    plan = replace(plan, columns=tuple(stated_columns(plan, stated, remarks)))
-    if stated.trained is not None:
-        return _with_spellings(plan, batches, stated, remarks)
-    (batch,) = batches
+    """For training data, which is one batch."""
     raws = [batch.columns[at] for at in plan.positions]
     uses = stated.uses([Attribute(name) for name in plan.names])
 
@@ -52,7 +40,8 @@ def with_columns(
     for column, own in map_columns(typed, range(len(raws)), len(batch.lines)):
         columns.append(column)
         remarks.add(own)
-    plan = _with_spellings(replace(plan, columns=tuple(columns)), [batch], stated, remarks)
+    plan = replace(plan, columns=tuple(columns))
+    plan = Spellings(plan, [batch]).added_to(plan, stated, remarks)
     marked = (with_sentinels(*each, plan) for each in zip(plan.columns, raws, strict=True))
     return replace(plan, columns=tuple(marked))
 
@@ -87,28 +76,3 @@ def _holds_pictures(cells: Cells, marks: frozenset[str], stated: Stated) -> bool
     if not is_picture_name(next((each for each in cells.shapes if each and each not in marks), "")):
         return False
     return name_pictures(known_cells(cells, marks).texts(slice(_PATHS_TRIED)), stated.folder)
-
-
-def _with_spellings(plan: Plan, batches: Iterable[Batch], stated: Stated, remarks: Remarks) -> Plan:
-    columns = list(plan.columns)
-    evidence = {
-        at: _EVIDENCE[column.type](column, marks_of(column, plan))
-        for at, column in enumerate(columns)
-        if column.type in _EVIDENCE
-    }
-    for batch in batches if evidence else ():
-
-        def add(at: int, batch: Batch = batch) -> None:
-            evidence[at].add(batch.columns[plan.positions[at]], batch.lines)
-
-        map_columns(add, evidence, len(batch.lines))
-    numbers = [each for each in evidence.values() if isinstance(each, NumberEvidence)]
-    is_assumed = not (stated.options.decimal or any(each.way for each in numbers))
-    plan = replace(plan, decimal=file_decimal(numbers, plan, stated))
-    order = shared_way(each for each in evidence.values() if isinstance(each, DateEvidence))
-    for at, each in evidence.items():
-        if isinstance(each, DateEvidence):
-            columns[at] = with_date_spelling(each, order, stated, remarks)
-        else:
-            columns[at] = with_number_spelling(each, plan, is_assumed, stated, remarks)
-    return replace(plan, columns=tuple(columns))

@@ -1,7 +1,7 @@
 """Which columns belong to the table, and a different name for each."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from mlrun.data.columns import folded, plain_spelling
 from mlrun.data.reading.plan import Doubt, Remarks
@@ -13,18 +13,26 @@ from mlrun.support.text import listed
 _SHARE_FOR_A_REMARK = 0.2
 
 
-def named_columns(
-    header: Header, survey: Survey, stated: Stated, remarks: Remarks
+def unused_columns(survey: Survey, remarks: Remarks) -> set[int]:
+    """A column without a title has to be filled in a fifth of the rows."""
+    most = _SHARE_FOR_A_REMARK * survey.row_count
+    unused = {at for at, count in survey.filled.items() if survey.header.rows and count <= most}
+    remarks.notes += [
+        f"Left out column {at + 1}, which has no name and is nearly empty; give it a name to "
+        "keep it."
+        for at in sorted(unused)
+        if survey.filled[at]
+    ]
+    return unused
+
+
+def column_names(
+    header: Header, unused: Collection[int], stated: Stated, remarks: Remarks
 ) -> dict[int, str]:
-    """By their positions. A column without a title has to be filled in a fifth of the rows."""
+    """By their positions."""
     if header.first_line and not header.rows:
         return dict(enumerate(_names_by_position(len(header.titles), stated, remarks)))
-    titles = dict(enumerate(header.titles))
-    for at, count in survey.filled.items() if header.rows else ():
-        if count <= _SHARE_FOR_A_REMARK * survey.row_count:
-            del titles[at]
-            note = f"Left out column {at + 1}, which has no name and is nearly empty"
-            remarks.notes += [f"{note}; give it a name to keep it."] if count else []
+    titles = {at: title for at, title in enumerate(header.titles) if at not in unused}
     return dict(zip(titles, _names_from_titles([*titles.values()], stated, remarks), strict=True))
 
 

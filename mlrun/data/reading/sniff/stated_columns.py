@@ -16,8 +16,15 @@ from mlrun.support.errors import MlrunError
 from mlrun.support.text import listed
 
 
-def stated_columns(plan: Plan, stated: Stated, remarks: Remarks) -> list[Column]:
-    """The plan's columns have only their names so far."""
+def with_stated_columns(
+    plan: Plan, names: dict[int, str], stated: Stated, remarks: Remarks
+) -> Plan:
+    columns = tuple(Column(name=name) for name in names.values())
+    plan = replace(plan, columns=columns, positions=tuple(names), missing=stated.missing)
+    return replace(plan, columns=tuple(_stated_columns(plan, stated, remarks)))
+
+
+def _stated_columns(plan: Plan, stated: Stated, remarks: Remarks) -> list[Column]:
     columns, options = _pinned(plan, stated, remarks), stated.options
     named = [Attribute(name) for name in plan.names]
     if options.date_format:

@@ -9,12 +9,14 @@ from typing import Any
 
 from mlrun.data.columns import folded
 from mlrun.data.formula_guard import unguarded
-from mlrun.data.reading.plan import Column, Doubt, Plan, Remarks
+from mlrun.data.reading.plan import Doubt, Plan, Remarks
 from mlrun.data.reading.sniff.columns import with_columns
 from mlrun.data.reading.sniff.dialect import quotes_every_label, sniff_dialect
 from mlrun.data.reading.sniff.header import Header, find_header
-from mlrun.data.reading.sniff.names import named_columns
+from mlrun.data.reading.sniff.names import column_names, unused_columns
 from mlrun.data.reading.sniff.rows import RowJudge
+from mlrun.data.reading.sniff.spellings import Spellings
+from mlrun.data.reading.sniff.stated_columns import with_stated_columns
 from mlrun.data.reading.sniff.survey import Survey
 from mlrun.data.reading.sources.batch import Batch, batch_of, piece_of
 from mlrun.data.reading.sources.cells import Cells
@@ -101,26 +103,33 @@ def _sniff(
     remarks: Remarks,
     is_na_bare: bool = False,
 ) -> tuple[Plan, Batches]:
-    survey = Survey(source(), header, stated)
-    names = named_columns(header, survey, stated, remarks)
+    whole = source() if isinstance(source(), list) else ()
+    early = Spellings(plan)
+    if not whole:
+        # Nearly always, all rows and columns stay. Then one pass over a stream serves for two.
+        names = column_names(header, (), stated, Remarks())
+        early = Spellings(with_stated_columns(plan, names, stated, Remarks()))
+    survey = Survey(map(early.add, source()), header, stated)
+    unused = unused_columns(survey, remarks)
+    names = column_names(header, unused, stated, remarks)
     left_out = RowJudge(survey, names, stated, remarks).judge() if survey.row_count else {}
+    lines = [*left_out, *(line for doubt in remarks.doubts for line in doubt.rows)]
     plan = replace(
-        plan,
-        columns=tuple(Column(name=name) for name in names.values()),
-        positions=tuple(names),
+        with_stated_columns(plan, names, stated, remarks),
         skip_lines=header.first_line and header.first_line - 1,
         header_rows=header.first_line and len(header.rows),
         skip_footer=stated.options.skip_footer,
         leave_out=dict(sorted(left_out.items())),
-        missing=stated.missing,
     )
-    lines = [*left_out, *(line for doubt in remarks.doubts for line in doubt.rows)]
-    whole = [batch.without(lines) for batch in source()] if isinstance(source(), list) else []
+    whole = [batch.without(lines) for batch in whole]
 
     def kept() -> Iterable[Batch]:
         return whole or (batch.without(lines) for batch in source())
 
-    return with_columns(plan, kept(), stated, is_na_bare, remarks), kept
+    if stated.trained is None:
+        return with_columns(plan, next(iter(whole)), stated, is_na_bare, remarks), kept
+    spellings = Spellings(plan, kept()) if whole or lines or unused else early
+    return spellings.added_to(plan, stated, remarks), kept
 
 
 def _kept_if_one(read: Callable[[], Iterator[Batch]]) -> Batches:
