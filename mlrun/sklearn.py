@@ -115,7 +115,7 @@ class _Estimator(BaseEstimator):
     def _numbers(self, X: Any, reset: bool) -> Table:
         cells = validate_data(
             self, X, reset=reset, accept_sparse="csr", dtype=float, ensure_all_finite="allow-nan",
-            copy=True,
+            copy=True, order="F",
         )  # fmt: skip
         if not isinstance(cells, np.ndarray):
             from scipy.sparse import csr_array

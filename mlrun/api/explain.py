@@ -14,16 +14,16 @@ from mlrun.analysis.rows import (
 )
 from mlrun.api.outputs import Outputs
 from mlrun.api.plan import Plan
-from mlrun.api.saved_models import ModelSource, evaluate_trained, trained_model
-from mlrun.api.settings import ALREADY_TRAINED, Settings, learner_unless_model
+from mlrun.api.saved_models import ModelSource, check_rest_for, evaluate_trained, trained_model
+from mlrun.api.settings import Settings, learner_unless_model
 from mlrun.data.load import read_as
 from mlrun.data.matching import MatchedRows, match_rows
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.reading.stated import stated_by
-from mlrun.data.row_hashes import checksum
 from mlrun.data.task import Task
-from mlrun.reports.explanation import Explanation, RowExplanation, saved_model_remark
+from mlrun.reports.explanation import Explanation, saved_model_remark
 from mlrun.reports.model import ModelReport
+from mlrun.reports.row_explanation import RowExplanation
 from mlrun.saving.trained import damage_reported
 from mlrun.spec.component import configure
 from mlrun.spec.options import options_of
@@ -130,10 +130,10 @@ def _of_trained(
                 check_width(evaluation.setup.tested.task.features)
             return _of_whole(evaluation, [trained], options, saved=True), tree
         reading = given.take(ReadOptions)
-        given.refuse_rest(ALREADY_TRAINED)
+        check_rest_for(trained, given)
         rows = match_rows(read_as(data, stated_by(reading, trained.schema)), trained.schema)
         row = find_row(options.row, options.row_id, rows.ids, len(rows.features))
-        seen = rows.outcomes is not None and trained.checksum == checksum(
+        seen = rows.outcomes is not None and trained.has_learned(
             Task(rows.features, rows.target, rows.outcomes, rows.dataset.weights)
         )
         explained = DescribedModel(trained, saved_model_remark(seen), trained.background_rows)

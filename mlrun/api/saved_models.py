@@ -30,29 +30,25 @@ def trained_model(source: ModelSource) -> TrainedModel:
     return source.trained if isinstance(source, ModelReport) else load_model(source)
 
 
-def taken_model(source: ModelSource, given: Settings) -> TrainedModel:
-    """The model, once all other settings are taken. `--class` may be repeated, but not changed."""
-    trained = trained_model(source)
+def check_rest_for(trained: TrainedModel, given: Settings) -> None:
+    """Once all other settings are taken: `--class` may be repeated, but not changed."""
     if (named := given.take_value("class")) not in (None, trained.schema.target.name):
         raise MlrunError(f"the model predicts '{trained.schema.target.name}', not '{named}'.")
     given.refuse_rest(ALREADY_TRAINED)
-    return trained
 
 
 def evaluate_trained(source: ModelSource, data: Any, given: Settings) -> Evaluation:
     reading, run, costs = given.take(ReadOptions), given.take(RunOptions), given.take_value("costs")
-    ignored = configure(Roles, given.take_named("ignore")).ignore
-    trained = taken_model(source, given)
-    if ignored and not trained.group:
-        raise MlrunError(f"there is no setting 'ignore' {ALREADY_TRAINED}.")
+    trained = trained_model(source)
+    ignored = configure(Roles, given.take_named("ignore")).ignore if trained.group else ()
+    check_rest_for(trained, given)
     with using_jobs(run.jobs):
         problem = pose_by_schema(data, trained.schema, reading)
         result = score_model(trained, problem.task, trained.baseline)
     seen = trained.has_learned(problem.task)
     columns = problem.dataset.attributes
-    if {folded(columns[at].name) for at in pick_columns(columns, ignored)} - {
-        folded(trained.group or "")
-    }:
+    named = (columns[at].name for at in pick_columns(columns, ignored))
+    if any(folded(name) != folded(trained.group) for name in named):
         raise MlrunError(f"with this model, --ignore takes only its groups, '{trained.group}'.")
     if trained.group and follows(problem.task, trained.latest_time):
         problem = problem._replace(group=trained.group)  # the report says that they may be known

@@ -6,7 +6,7 @@ from typing import Any
 
 from mlrun.api.outputs import check_unused
 from mlrun.api.plan import as_trained
-from mlrun.api.saved_models import ModelSource, taken_model
+from mlrun.api.saved_models import ModelSource, check_rest_for, trained_model
 from mlrun.api.settings import Settings, learner_unless_model
 from mlrun.api.update import updated
 from mlrun.data.background import background_of
@@ -52,7 +52,9 @@ def train(
             problem = as_trained(pose(read(data, reading, roles), roles), roles)
             trained, dataset = trained_on(problem, built, run.seed), problem.dataset
         else:
-            trained, dataset = updated(taken_model(update, given), data, reading, run.seed)
+            old = trained_model(update)
+            check_rest_for(old, given)
+            trained, dataset = updated(old, data, reading, run.seed)
     if output is not None:
         save_model(trained, output)
     return ModelReport(trained, output, show_model, dataset)

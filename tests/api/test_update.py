@@ -91,3 +91,10 @@ def test_what_cannot_be_updated_is_refused(cli, learner, data, message):
     pd.read_csv(shipped_folder("datasets") / "iris.csv")[:100].to_csv("two.csv", index=False)
     cli("train", "two.csv", "--learner", learner, "-o", "a")
     assert message in cli("train", data, "--update", "a", "-o", "b", status=2).stderr
+
+
+def test_a_row_of_the_first_training_is_still_known_as_such():
+    rows = mlrun.load("iris.arff").to_pandas()
+    model = mlrun.train(rows[1::2], update=mlrun.train(rows[::2], "naive-bayes"))
+    explained = mlrun.explain(rows[::2], model=model, row=1, class_="class")
+    assert "was trained on this very data" in explained.text()
