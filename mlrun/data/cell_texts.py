@@ -51,12 +51,6 @@ def _reprs(fractions: np.ndarray) -> list[str] | np.ndarray:
     return texts
 
 
-def label_speller(labels: Sequence[str], quote: Callable[[str], str], missing: str) -> Speller:
-    """A code that is NaN or negative is missing."""
-    texts = np.array([*map(quote, labels), missing], object)
-    return lambda codes: texts[np.where(codes >= 0, codes, -1).astype(np.intp)]
-
-
 def date_unit(milliseconds: np.ndarray) -> str:
     """The coarsest of days (D), seconds (s) and milliseconds (ms) that loses nothing."""
     known = np.rint(milliseconds[~np.isnan(milliseconds)])
@@ -70,7 +64,8 @@ def column_speller(
         return date_speller(column, missing)
     if attribute.is_numeric:
         return number_speller(missing, attribute.digits)
-    return label_speller(attribute.labels, quote, missing)
+    texts = np.array([*map(quote, attribute.labels), missing], object)
+    return lambda codes: texts[np.where(codes >= 0, codes, -1).astype(np.intp)]
 
 
 def column_spellers(

@@ -115,7 +115,6 @@ class Encoding:
         weights: np.ndarray,
         scale: Scale = "off",
         *,
-        impute: bool = True,
         merge_binary: bool = True,
         statistics: ColumnStatistics | None = None,
     ) -> "Encoding":
@@ -125,7 +124,7 @@ class Encoding:
         is_far = np.abs(statistics.means) / _FAR_DEVIATIONS > statistics.deviations
         offsets, spreads = statistics.scaling(scale, is_far | (not table.is_sparse))
         nominal = np.array([attribute.is_nominal for attribute in table.attributes], bool)
-        fills = fill_values(table, weights, statistics) if impute else np.full(len(nominal), np.nan)
+        fills = fill_values(table, weights, statistics)
         offsets, spreads = np.where(nominal, 0.0, offsets), np.where(nominal, 1.0, spreads)
         return cls(table.attributes, fills, offsets, spreads, table.is_sparse, merge_binary)
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -54,7 +56,8 @@ def test_a_matrix_has_means_modes_and_indicators(table):
 
 
 def test_without_imputing_every_indicator_of_a_missing_label_is_missing(table):
-    encoding = Encoding.fit(table, WEIGHTS, impute=False, merge_binary=False)
+    encoding = Encoding.fit(table, WEIGHTS, merge_binary=False)
+    encoding = replace(encoding, fills=np.full_like(encoding.fills, np.nan))
     expected = [[-4, 0, 0, 1, NAN, NAN, NAN], [NAN, NAN, NAN, NAN, 1, 0, NAN]]
     assert_array_equal(dense(encoding.matrix(table.take([1, 2]))), expected)
 

@@ -30,37 +30,34 @@ def gather(blocks: Iterable[Block], width: int, file_size: int = 0) -> tuple[Any
             from_first_sparse.append(block)
         elif count := len(block.weights):
             rows = dense.extend(count, (len(dense) + count) * file_size / text_size)
-            dense.cells[rows] = block.values.reshape(-1, width)
-    all_weights = np.concatenate(weights)
+            dense.cells[rows] = _dense(block, width)
     cells = dense.finished()
     if from_first_sparse:
-        is_small = len(all_weights) * width <= _MOST_CELLS_MADE_DENSE
-        cells = (_joined_dense if is_small else _joined_sparse)(cells, from_first_sparse)
-    return cells, all_weights
+        cells = _joined(cells, from_first_sparse)
+    return cells, np.concatenate(weights)
 
 
-def _joined_dense(start: np.ndarray, blocks: list[Block]) -> np.ndarray:
-    parts = [start]
-    for block in blocks:
-        part = np.zeros((len(block.weights), start.shape[1]))
-        if block.columns is None:
-            part[:] = block.values.reshape(part.shape)
-        else:
-            rows = np.repeat(np.arange(len(part)), np.diff(block.row_ends, prepend=0))
-            part[rows, block.columns] = block.values
-        parts.append(part)
-    return np.asfortranarray(np.concatenate(parts))
-
-
-def _joined_sparse(start: np.ndarray, blocks: list[Block]) -> Any:
+def _joined(start: np.ndarray, blocks: list[Block]) -> Any:
+    rows, width = len(start) + sum(len(block.weights) for block in blocks), start.shape[1]
+    if rows * width <= _MOST_CELLS_MADE_DENSE:
+        return np.asfortranarray(np.concatenate([start, *(_dense(each, width) for each in blocks)]))
     from scipy.sparse import csr_array, vstack
 
     def part(block: Block) -> Any:
-        shape = len(block.weights), start.shape[1]
         if block.columns is None:
-            return csr_array(block.values.reshape(shape))
-        return csr_array((block.values, block.columns, np.insert(block.row_ends, 0, 0)), shape)
+            return csr_array(_dense(block, width))
+        row_bounds = np.insert(block.row_ends, 0, 0)
+        return csr_array((block.values, block.columns, row_bounds), (len(block.weights), width))
 
     cells = vstack([csr_array(start), *map(part, blocks)], format="csr")
     cells.eliminate_zeros()
+    return cells
+
+
+def _dense(block: Block, width: int) -> np.ndarray:
+    if block.columns is None:
+        return block.values.reshape(-1, width)
+    cells = np.zeros((len(block.weights), width))
+    rows = np.repeat(np.arange(len(cells)), np.diff(block.row_ends, prepend=0))
+    cells[rows, block.columns] = block.values
     return cells

@@ -289,26 +289,19 @@ class Decimals:
         exponent: cython.Py_ssize_t = 0
         byte: cython.int = tokens.text[at]
         dropped: cython.Py_ssize_t = 0
-        while is_digit(byte):
-            if digits < most:
-                digits = digits * 10 + (byte - ord("0"))
+        has_point: cython.int = 0
+        while is_digit(byte) or (byte == ord(".") and not has_point):
+            if byte == ord("."):
+                has_point = 1
             else:
-                dropped += 1
-            at += 1
-            byte = tokens.text[at]
-        if byte == ord("."):
-            first += 1
-            exponent = at = at + 1
-            byte = tokens.text[at]
-            while is_digit(byte):
+                exponent -= has_point
                 if digits < most:
                     digits = digits * 10 + (byte - ord("0"))
                 else:
                     dropped += 1
-                at += 1
-                byte = tokens.text[at]
-            exponent -= at
-        if at == first:
+            at += 1
+            byte = tokens.text[at]
+        if at == first + has_point:
             return -1
         if byte == ord("e") or byte == ord("E"):
             at += 1

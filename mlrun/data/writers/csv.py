@@ -2,19 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from mlrun.data.cell_texts import (
-    column_spellers,
-    label_speller,
-    number_speller,
-    row_runs,
-    spelt_rows,
-)
+from mlrun.data.cell_texts import column_spellers, number_speller, row_runs, spelt_rows
 from mlrun.data.formula_guard import guarded
 from mlrun.data.table import Table
 
@@ -22,19 +15,7 @@ from mlrun.data.table import Table
 # A cell that ends in an apostrophe could pass for one in single quotes.
 _needs_quotes = re.compile(r"""[",;|\t\r\n]|^\s|[\s']$""").search
 
-
-@dataclass(frozen=True, eq=False)
-class Coded:
-    """A column of labels, given by their positions. NaN or -1 is missing."""
-
-    codes: np.ndarray
-    labels: Sequence[str]
-
-    def __len__(self) -> int:
-        return len(self.codes)
-
-
-Column = np.ndarray | Sequence[Any] | Coded
+Column = np.ndarray | Sequence[Any]
 
 
 def csv_pieces(columns: Mapping[str, Column], header: bool = True) -> Iterator[str]:
@@ -57,9 +38,6 @@ def _lines(rows: Iterable[str]) -> str:
 
 
 def _rows_speller(column: Column) -> Callable[[slice], Iterable[str]]:
-    if isinstance(column, Coded):
-        spell = label_speller(column.labels, _text_cell, "")
-        return lambda rows: spell(column.codes[rows]).tolist()
     if not isinstance(column, np.ndarray):
         return lambda rows: map(_any_cell, column[rows])
     if column.dtype.kind == "f":

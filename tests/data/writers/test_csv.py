@@ -4,14 +4,14 @@ import io
 import numpy as np
 
 from mlrun.data import cell_texts as cells
-from mlrun.data.writers.csv import Coded, csv_pieces
+from mlrun.data.writers.csv import csv_pieces
 
 
 def test_each_kind_of_column():
     columns = {
         "row": np.arange(1, 5),
         "=x": np.array([2.0, np.nan, -0.1, 1e300]),
-        "label": Coded(np.array([0, 1, np.nan, 2]), ["-", "=1+1", 'a,"b"']),
+        "label": np.array(["-", "=1+1", None, 'a,"b"'], object),
         "any": [None, " pad", 3.0, -4],
     }
     assert "".join(csv_pieces(columns)).splitlines() == [
