@@ -16,7 +16,11 @@ _TOLERANCE = 1e-3
 _MOST_STEPS = 10_000_000
 _MOST_STEPS_A_ROUND = 100_000
 _PROGRESS_A_ROUND = 0.2
-_WORKING_ROWS = 768
+_MOST_ROWS_AT_ONCE = 300
+# A round chooses so many rows to rise, and as many to fall.
+_SHARE_CHOSEN = 1 / 24
+_FEWEST_CHOSEN = 32
+_MOST_CHOSEN = 192
 _CELLS_PER_BLOCK = 2**16
 
 
@@ -47,7 +51,7 @@ class Solution(NamedTuple):
 def solve(matrix: Any, problem: Problem, similarities: Similarities) -> Solution:
     """The coefficients are the rows' factors."""
     targets, lows, highs, epsilon = problem
-    if len(targets) <= _WORKING_ROWS // 2:
+    if len(targets) <= _MOST_ROWS_AT_ONCE:
         stack = Problem(targets[None], lows[None], highs[None], epsilon)
         return solve_stack(similarities(matrix, matrix)[None], stack)[0]
     factors, errors, worst, steps = np.zeros(len(targets)), -targets, np.arange(0), 0
@@ -57,7 +61,7 @@ def solve(matrix: Any, problem: Problem, similarities: Similarities) -> Solution
         if not gap > _TOLERANCE or steps >= _MOST_STEPS:
             break
         # The last round's rows stay for one more, or else the same ones would swing to and fro.
-        earlier, worst = worst, np.union1d(_greatest(up), _greatest(down))
+        earlier, worst = worst, np.union1d(_most_violating(up, down), _most_violating(down, up))
         rows = np.union1d(earlier, worst)
         working, before, after = matrix[rows], factors[rows], factors[None, rows]
         given = similarities(working, working)[None], lows[None, rows], highs[None, rows], epsilon
@@ -83,5 +87,8 @@ def solve_stack(similarities: np.ndarray, stack: Problem) -> list[Solution]:
     return list(map(Solution, factors, (up - down) / 2, up + down <= _TOLERANCE))
 
 
-def _greatest(rates: np.ndarray) -> np.ndarray:
-    return np.argpartition(-rates, _WORKING_ROWS // 4)[: _WORKING_ROWS // 4]
+def _most_violating(rates: np.ndarray, opposite: np.ndarray) -> np.ndarray:
+    """The rows of the greatest rates, unless no partner would let them lower the loss."""
+    count = min(max(int(_SHARE_CHOSEN * len(rates)), _FEWEST_CHOSEN), _MOST_CHOSEN)
+    rows = np.argpartition(-rates, count)[:count]
+    return rows[rates[rows] + opposite.max() > 0]

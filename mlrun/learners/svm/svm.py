@@ -28,6 +28,7 @@ from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
 # With a linear kernel. The exact solver's time grows with the square of the rows.
 _MOST_SOLVED_EXACTLY_IN_A_PAIR = 1000
 _MOST_SOLVED_EXACTLY = 5000
+_LARGEST_SIMILARITY = 1e100  # times any cost, its sums stay finite
 
 
 @learners.register("svm")
@@ -84,6 +85,12 @@ class SupportVectorMachine(Learner):
         kernel = {"gamma": self.gamma or (1 / variance if variance > 1e-300 else 1.0)}
         if self.kernel == "polynomial":
             kernel |= {"degree": self.degree, "constant": self.constant}
+            longest = matrix[[(matrix**2).sum(axis=1).argmax()]]
+            if similarities(kernel, longest, longest).item() > _LARGEST_SIMILARITY:
+                raise MlrunError(
+                    f"the polynomial kernel passes {_LARGEST_SIMILARITY:g} on these rows.",
+                    "Scale the data, or lower --degree or --gamma.",
+                )
         machines = self._machines(matrix, train, outcome)
         solved, classes = machines.exact(partial(similarities, kernel)), machines.groups
         duals = _duals(solved, classes, class_pairs(outcome) or [(0, 1)])
@@ -142,6 +149,4 @@ def _duals(solved: list[Machine], classes: np.ndarray, pairs: list[tuple[int, in
 
 
 def _findings(solved: list[Machine]) -> dict[str, float | str]:
-    if not np.isfinite([solution.intercept for _, solution in solved]).all():
-        raise MlrunError("the SVM's scores overflow.", "Scale the data, or lower --c or --gamma.")
     return {} if all(solution.converged for _, solution in solved) else {"converged": "no"}

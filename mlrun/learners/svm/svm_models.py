@@ -38,7 +38,7 @@ def similarities(kernel: Mapping[str, Any], matrix: Any, vectors: Any) -> np.nda
             powers = bases = kernel["gamma"] * products + kernel["constant"]
             for _ in range(kernel["degree"] - 1):  # many times as fast as numpy's power
                 powers = powers * bases
-            return powers.clip(-1e200, 1e200)
+            return powers
         products -= _squared_lengths(matrix)[:, None] / 2
         products -= _squared_lengths(vectors) / 2
         products *= min(2 * kernel["gamma"], 1e308)
@@ -119,7 +119,7 @@ class KernelSvmModel(Model):
 
         def predict_block(rows: Table) -> np.ndarray:
             matrix = input_matrix(self.encoding, rows)
-            scores = self._scores(similarities(self.kernel, matrix, vectors))
+            scores = self._scores(similarities(self.kernel, matrix, vectors).clip(-1e200, 1e200))
             if self.outcome.target.is_nominal:
                 scores = from_pairs(scores, self.outcome, self.method)
             return self.outcome.decoded(scores)

@@ -5,6 +5,7 @@ from sklearn.svm import SVC, SVR
 
 import mlrun
 from mlrun.api.evaluate import evaluate
+from mlrun.support.errors import MlrunError
 from mlrun.support.threads import thread_map, using_jobs
 from tests.learners.linear.numeric_tasks import noisy, standardised
 from tests.tasks import densified, fitted, numeric_task, sample
@@ -73,6 +74,11 @@ def test_the_text_of_many_classes_leaves_out_pairs():
     codes = np.arange(80) % 40
     task = numeric_task(codes[:, None] + 0.0, codes, [f"c{code}" for code in range(40)])
     assert "280 pairs of classes not shown." in fitted("SMO", task).describe()
+
+
+def test_a_kernel_that_overflows_is_refused():
+    with pytest.raises(MlrunError, match="polynomial kernel passes"):
+        fitted("svm --kernel polynomial --degree 20 --gamma 1e30", noisy(classes=2))
 
 
 def test_a_tube_that_holds_every_row_needs_no_support_vector():
