@@ -32,9 +32,10 @@ def workloads() -> Iterator[Workload]:
         yield evaluation("housing", learner, "Weka")
     for data in ("letter", "gaps-5000"):
         yield _one_fit(data, "PART")
-    for data in ("mid", "quantity-50000"):
-        for learner in ("REPTree", "RandomTree"):
-            yield _one_fit(data, learner)
+    yield _one_fit("mid", "REPTree")
+    yield _one_fit("mid", "RandomTree")
+    yield evaluation("quantity-50000", "RandomTree", "Weka")
+    yield _one_fit("quantity-50000", "REPTree")
     yield _one_fit("gaps-50000", "REPTree")
     yield _one_fit("quantity-50000", "M5P")
     yield _one_fit("classes-5000", "RandomForest")
