@@ -79,11 +79,7 @@ class _CountedWording(Wording):
 
 def node_answers(tree: Trees) -> np.ndarray:
     """Each node's mean, or the first of its heaviest classes."""
-    if not tree.class_count:
-        return tree.amount
-    firsts = tree.starts[:-1]
-    is_most = tree.amount == np.maximum.reduceat(tree.amount, firsts)[tree.entry_nodes()]
-    return np.minimum.reduceat(np.where(is_most, tree.label, tree.class_count), firsts)
+    return tree.leading_entries()[0] if tree.class_count else tree.amount
 
 
 def outcomes_at_nodes(tree: Trees, task: Task) -> Iterator[tuple[np.ndarray, ...]]:

@@ -144,8 +144,10 @@ class Descent:
             if is_fork:
                 whole = 1.0 if listed == ENDS_AND_FORKS else share
                 for child in range(first + self.child_count[node] - 1, first - 1, -1):
-                    part = self.weight[child] / self.weight[node]
-                    part = self.share[child] if self.has_shares else part
+                    if self.has_shares:
+                        part = self.share[child]
+                    else:
+                        part = self.weight[child] / self.weight[node]
                     self.pending[waiting], self.pending_share[waiting] = child, whole * part
                     waiting += 1
             if waiting == 0:

@@ -130,6 +130,13 @@ class Trees(Record):
         weights[self.entry_nodes(), self.label] = self.amount
         return weights
 
+    def leading_entries(self, tolerance: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
+        """Each node's commonest class, the first of those that tie, and its weight or the mean."""
+        firsts = self.starts[:-1]
+        most = np.maximum.reduceat(self.amount, firsts)
+        tied = self.amount >= (most - tolerance * np.minimum(self.weight, 1))[self.entry_nodes()]
+        return np.minimum.reduceat(np.where(tied, self.label, self.class_count), firsts), most
+
     def entry_nodes(self) -> np.ndarray:
         """The node that each entry belongs to."""
         return np.arange(len(self.kind)).repeat(np.diff(self.starts))

@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mlrun.data.attribute import Attribute
+from mlrun.learners.trees.parameters import EPSILON
 from mlrun.learners.trees.tree import MISSING_BRANCH, Kind, Trees
 from mlrun.support.text import aligned, decimals, java_double, one_line, readable
 
 MOST_EMPTY_LEAVES = 100
 """A test with more empty branches than this shows them as one."""
-
-_EPSILON = 1e-6
 
 
 class Step(NamedTuple):
@@ -45,7 +44,7 @@ class Wording:
         self._first_child, self._count = trees.first_child.tolist(), trees.child_count.tolist()
         self._value, self._branch = trees.value.tolist(), trees.branch.tolist()
         self._weight = trees.weight.tolist()
-        self._label, self._amount = (each.tolist() for each in _leading_entries(trees))
+        self._label, self._amount = (each.tolist() for each in trees.leading_entries(EPSILON))
 
     def is_leaf(self, node: int | None) -> bool:
         return node is None or not self._count[node]
@@ -97,7 +96,7 @@ class Wording:
             return f"{self.answer(self._stand_in(parent))} (0.0)"
         weight = self._weight[node]
         error = weight - self._amount[node] if self._classes else 0.0
-        wrong = f"/{_weight_text(error)}" if error > _EPSILON else ""
+        wrong = f"/{_weight_text(error)}" if error > EPSILON else ""
         return f"{self.answer(node)} ({_weight_text(weight)}{wrong})"
 
     def _stand_in(self, node: int) -> int:
@@ -134,15 +133,6 @@ def ranking(
     table = aligned([(f"  {scores[at]:.3f}", attributes[at].name) for at in order[:most]], "><")
     rest = f"\n  and {len(order) - most:,} more" if len(order) > most else ""
     return f"{title}:\n{table}{rest}"
-
-
-def _leading_entries(trees: Trees) -> tuple[np.ndarray, np.ndarray]:
-    """Each node's commonest class, the first of those that tie, and its weight or the mean."""
-    firsts = trees.starts[:-1]
-    most = np.maximum.reduceat(trees.amount, firsts)
-    allowance = _EPSILON * np.minimum(trees.weight, 1)
-    tied = trees.amount >= (most - allowance).repeat(np.diff(trees.starts))
-    return np.minimum.reduceat(np.where(tied, trees.label, trees.class_count), firsts), most
 
 
 def _weight_text(weight: float) -> str:
