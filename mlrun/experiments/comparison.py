@@ -19,11 +19,9 @@ from mlrun.support.text import listed
 from mlrun.validation.losses import ROW_LOSSES, Losses
 
 BETTER, TIE, WORSE = "better", "tie", "worse"
-CORRECTED_T, MCNEMAR, ROW_T = (
-    "corrected resampled t-test",
-    "McNemar's test",
-    "paired t-test on rows",
-)
+CORRECTED_T = "corrected resampled t-test"
+MCNEMAR = "McNemar's test"
+ROW_T = "paired t-test on rows"
 
 _WHY_NO_TEST = {
     "loo": "leave-one-out gives one pooled figure, from models that share almost all their rows",
@@ -127,16 +125,12 @@ def _row(measure: Measure, scores: list[Scores], truth: Truth, baseline: int, al
     source = scores[0].cell.source
     name, why_not = _fitting_test(measure, source, truth)
     usable = _defined_for_all([each.figures[measure.name] for each in scores if each.figures])
-    if len(usable) > 1 and usable.sum() < max(2, source.repeats):
-        pooled = [each.pooled.get(measure.name, np.nan) for each in scores]
-        if all(measure.name in each.pooled for each in scores if each.figures):
-            results = [
-                Result(each, figure, np.nan, 0 if np.isnan(figure) else len(usable))
-                for each, figure in zip(scores, pooled, strict=True)
-            ]
-            return Row(
-                source, results, None, f"{measure.name} is undefined in nearly every split", True
-            )
+    is_rare = len(usable) > 1 and usable.sum() < max(2, source.repeats)
+    if is_rare and all(measure.name in each.pooled for each in scores if each.figures):
+        results = [_pooled(each, measure, len(usable)) for each in scores]
+        return Row(
+            source, results, None, f"{measure.name} is undefined in nearly every split", True
+        )
     results = [_summarised(each, measure, usable) for each in scores]
     base = results[baseline]
     for at, result in enumerate(results):
@@ -151,6 +145,11 @@ def _defined_for_all(figures: Sequence[np.ndarray]) -> np.ndarray:
     """For each split, whether every learner has a figure, but for those that never have one."""
     defined = [~np.isnan(each) for each in figures]
     return np.logical_and.reduce([each for each in defined if each.any()] or defined or [[False]])
+
+
+def _pooled(scores: Scores, measure: Measure, splits: int) -> Result:
+    figure = scores.pooled.get(measure.name, np.nan)
+    return Result(scores, figure, np.nan, 0 if np.isnan(figure) else splits)
 
 
 def _summarised(scores: Scores, measure: Measure, usable: np.ndarray) -> Result:

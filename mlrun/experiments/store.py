@@ -226,11 +226,7 @@ class Store:
         with self.expecting_damage():
             self._check_pages("experiments")
             return [
-                Stored(
-                    number,
-                    layout_from(layout),
-                    configure(Analysis, json.loads(analysis)),
-                )
+                Stored(number, layout_from(layout), configure(Analysis, json.loads(analysis)))
                 for number, layout, analysis in self._database.execute(query).fetchall()
             ]
 

@@ -17,9 +17,8 @@ _RANGE_FORM = "Write {from: 1, to: 25}, with 'step: 2', or with 'steps: 5' and p
 def combinations(options: Mapping[str, Any]) -> list[Placed]:
     """The settings of each point of the grid; the last option changes fastest."""
     values = grid_values(options)
-    check_grid_size(
-        math.prod(map(len, values.values())), place_of(options, min(options, default=""))
-    )
+    where = place_of(options, min(options, default=""))
+    check_grid_size(math.prod(map(len, values.values())), where)
     return [point(options, chosen) for chosen in itertools.product(*values.values())]
 
 
@@ -55,12 +54,8 @@ def _values(key: str, given: Any, where: str) -> list[Any]:
 
 
 def _range(given: Mapping[str, Any], where: str) -> list[Any]:
-    first, last, step, steps = (
-        given["from"],
-        given.get("to"),
-        given.get("step", 1),
-        given.get("steps"),
-    )
+    first, last = given["from"], given.get("to")
+    step, steps = given.get("step", 1), given.get("steps")
     numbers: tuple[Any, ...] = (first, last, step, 2 if steps is None else steps)
     if (
         set(given) - _RANGE_KEYS

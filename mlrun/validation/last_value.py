@@ -19,24 +19,24 @@ def last_known_values(
     predicted = np.empty_like(held_out.predicted)
     for number, split in enumerate(splits):
         rows = split.train_rows[split.task.is_counted[split.train_rows]]
-        train, width = split.task.take(rows), len(held_out.target.labels)
-        guesses = _last_values(train, np.zeros(len(rows), np.intp), 1, width)
+        train = split.task.take(rows)
+        guesses = _last_values(train, np.zeros(len(rows), np.intp), 1)
         if series is not None:
-            own = _last_values(train, series[rows], series.max() + 1, width)
+            own = _last_values(train, series[rows], series.max() + 1)
             guesses = np.where(np.isnan(own), guesses, own)[series[split.test_rows]]
-        predicted[held_out.splits == number] = guesses if width else guesses[:, 0]
+        predicted[held_out.splits == number] = guesses if train.class_count else guesses[:, 0]
     return replace(held_out, answers=Answers(predicted))
 
 
-def _last_values(train: Task, series: np.ndarray, count: int, class_count: int) -> np.ndarray:
+def _last_values(train: Task, series: np.ndarray, count: int) -> np.ndarray:
     """A row for each series, NaN for one without training rows."""
     assert train.times is not None
     latest = np.full(count, -np.inf)
     np.fmax.at(latest, series, train.times)
     is_last = train.times == latest[series]
     last, series = train.take(is_last), series[is_last]
-    totals = np.zeros((count, class_count or 1))
-    if class_count:
+    totals = np.zeros((count, last.class_count or 1))
+    if last.class_count:
         np.add.at(totals, (series, last.classes), last.weights)
     else:
         np.add.at(totals[:, 0], series, last.weights * last.outcomes)

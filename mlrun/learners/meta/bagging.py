@@ -1,6 +1,6 @@
 """Bagging (Breiman, 1996)."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
@@ -18,9 +18,6 @@ from mlrun.support.text import counted
 from mlrun.support.threads import thread_map
 from mlrun.validation.learner import BOTH_TASKS, Data, Learner, Model, fit_model, learners
 from mlrun.validation.own_seed import own_seed_option, seed_of
-
-MemberRows = Callable[[int], Task]
-"""From a member's number, the rows that its sample is drawn from."""
 
 
 @learners.register("bagging")
@@ -58,48 +55,39 @@ class Bagging(Learner):
     def fit(self, train: Task, seed: int) -> Model:
         tree = "c45" if train.kind == "classification" else "regression-tree"
         base = self.base or learners.build(tree)
-        fit = self._fit_weighted if self.sampling == "weights" else self._fit_as_weka
         measured = Measurements.of(train, self.errors, self.error_shape) if self.errors else None
-        seed = seed_of(self, seed)
+        seed, as_weka = seed_of(self, seed), self.sampling != "weights"
+        seeds = JavaRandom(seed)
+        bases = [reseeded(base, seeds) if as_weka else base for _ in range(self.size)]
 
-        def rows_of(member: int) -> Task:
-            if measured is None:
-                return train
-            return measured.drawn(np.random.default_rng([seed % 2**64, member, 1]))
+        def fit_member(number: int) -> Model:
+            rows, entropy = train, [seed % 2**64, number]
+            if measured:
+                rows = measured.drawn(np.random.default_rng([*entropy, 1]))
+            if as_weka:
+                return self._fit_as_weka(bases[number], rows, seed + number)
+            return self._fit_weighted(base, rows, np.random.default_rng(entropy))
 
-        members = tuple(fit(base, rows_of, seed))
+        members = tuple(thread_map(fit_member, range(self.size), may_be_quick=as_weka))
         title = f"Bagging of {counted(self.size, 'model')} of {base}"
-        combining: Combining = "average" if self.sampling == "weights" else "normalised"
+        combining: Combining = "normalised" if as_weka else "average"
         model = Committee(title, members, (1.0,) * self.size, combining)
         return FilteredModel(Chain((measured.without_errors,)), model) if measured else model
 
-    def _fit_weighted(self, base: Learner, rows_of: MemberRows, seed: int) -> Iterator[Model]:
-        def fit_sample(number: int) -> Model:
-            train = rows_of(number)
-            labelled = np.flatnonzero(train.has_class)
-            draws = max(1, round(len(labelled) * self.sample_percent / 100))
-            rng = np.random.default_rng([seed % 2**64, number])
-            # Weights rather than copies, which a base with inner validation could test on.
-            copies = np.bincount(rng.choice(labelled, draws), minlength=len(train))
-            copies[~train.has_class] = 1  # for a base that learns from them
-            sample = train.with_weights(train.weights * copies)
-            return fit_model(base, sample, int(rng.integers(2**31 - 1)))
+    def _fit_weighted(self, base: Learner, train: Task, rng: np.random.Generator) -> Model:
+        labelled = np.flatnonzero(train.has_class)
+        draws = max(1, round(len(labelled) * self.sample_percent / 100))
+        # Weights rather than copies, which a base with inner validation could test on.
+        copies = np.bincount(rng.choice(labelled, draws), minlength=len(train))
+        copies[~train.has_class] = 1  # for a base that learns from them
+        sample = train.with_weights(train.weights * copies)
+        return fit_model(base, sample, int(rng.integers(2**31 - 1)))
 
-        return thread_map(fit_sample, range(self.size))
-
-    def _fit_as_weka(self, base: Learner, rows_of: MemberRows, seed: int) -> Iterator[Model]:
-        seeds = JavaRandom(seed)
-        members = [reseeded(base, seeds) for _ in range(self.size)]
-
-        def fit_sample(number: int) -> Model:
-            train, random = rows_of(number), JavaRandom(seed + number)
-            draws = bag_size(train, self.sample_percent)
-            if self.sampling == "weka-copies":
-                sample = resampled_for(base, train, random, draws)
-            else:
-                rows = random.weighted_draws(train.weights, draws)
-                sample = train.with_weights(np.bincount(rows, minlength=len(train)))
-            sample = sample if sample.is_counted.any() else train
-            return fit_model(members[number], sample, (seed + number) % 2**31)
-
-        return thread_map(fit_sample, range(self.size), may_be_quick=True)
+    def _fit_as_weka(self, base: Learner, train: Task, seed: int) -> Model:
+        random, draws = JavaRandom(seed), bag_size(train, self.sample_percent)
+        if self.sampling == "weka-copies":
+            sample = resampled_for(base, train, random, draws)
+        else:
+            rows = random.weighted_draws(train.weights, draws)
+            sample = train.with_weights(np.bincount(rows, minlength=len(train)))
+        return fit_model(base, sample if sample.is_counted.any() else train, seed % 2**31)

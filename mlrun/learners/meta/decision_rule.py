@@ -39,12 +39,10 @@ class DecisionRule(Wrapper):
 
     def fit_out_of_fold(self, train: Task, seed: int) -> OutOfFoldFit | None:
         rule = self.rule_for(train)
-        fit = own_out_of_fold(self.base, train, seed)
-        return fit and (
-            replace(rule, model=fit[0]),
-            fit[1],
-            rule.decided(Answers(fit[2])).predicted,
-        )
+        if not (fit := own_out_of_fold(self.base, train, seed)):
+            return None
+        model, rows, predicted = fit
+        return replace(rule, model=model), rows, rule.decided(Answers(predicted)).predicted
 
     def update(self, model: Model, new: Task, earlier_weight: float, seed: int) -> Model:
         assert isinstance(model, RuleModel)
