@@ -12,6 +12,7 @@ from mlrun.reports.charts.chart import Drawable
 from mlrun.reports.charts.terminal import as_text
 from mlrun.reports.report import (
     Report,
+    columns_of,
     figure_text,
     joined,
     line_each,
@@ -146,15 +147,11 @@ class CurveReport(Report):
     def _figure_table(self) -> str:
         if not self.curves[0].figures:
             return ""
-        summaries = [
-            curve._replace(points={k: np.array([v]) for k, v in curve.figures.items()})
-            for curve in self.curves
-        ]
-        return self._table(_stacked(summaries))
+        return self._table(columns_of([_names(curve) | curve.figures for curve in self.curves]))
 
-    def _table(self, columns: Mapping[str, np.ndarray]) -> str:
+    def _table(self, columns: Mapping[str, Any]) -> str:
         header = [self._heading(name) for name in columns]
-        rows = zip(*(map(figure_text, column.tolist()) for column in columns.values()), strict=True)
+        rows = zip(*(map(figure_text, column) for column in columns.values()), strict=True)
         return aligned([header, *rows], "<" * (1 + ("class" in columns)) + ">")
 
     def _heading(self, name: str) -> str:
@@ -163,14 +160,15 @@ class CurveReport(Report):
         return curve_charts.part_title(name).replace("_", " ").replace("value", self.option)
 
 
+def _names(curve: Curve) -> dict[str, Any]:
+    return {"learner": curve.learner} | ({} if curve.label is None else {"class": curve.label})
+
+
 def _stacked(curves: Sequence[Curve]) -> dict[str, np.ndarray]:
     lengths = [len(next(iter(curve.points.values()))) for curve in curves]
-    keys: dict[str, list[Any]] = {
-        "learner": [c.learner for c in curves],
-        "class": [c.label for c in curves],
-    }
+    names = columns_of(list(map(_names, curves)))
     return {
-        **{k: np.array(v, dtype=object).repeat(lengths) for k, v in keys.items() if None not in v},
+        **{key: np.array(cells, dtype=object).repeat(lengths) for key, cells in names.items()},
         **{name: np.concatenate([c.points[name] for c in curves]) for name in curves[0].points},
     }
 

@@ -1,7 +1,7 @@
 """The charts of each kind of curve, and of numeric predictions."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -18,20 +18,23 @@ _MOST_TICKS = 12
 _LOG_RATIO = 50
 _MOST_INTERVALS = 200
 _MOST_SET_SIZES = 20
+_CLASS_CHART_TITLES = {
+    "roc": ("ROC", "False positive rate", "True positive rate"),
+    "pr": ("Precision against recall", "Recall", "Precision"),
+    "calibration": ("Calibration", "Predicted probability", "Observed share"),
+}
 
 
 def class_charts(kind: str, curves: Sequence[Curve]) -> list[Chart]:
     """Rivals share a chart for each class. One learner's classes share charts, a colour each."""
     if kind == "threshold":
         return [chart for curve in curves for chart in _threshold_charts(curve)]
-    draw, learners = _CLASS_CHARTS[kind], dict.fromkeys(curve.learner for curve in curves)
-    if len(learners) > 1:
+    if len({curve.learner for curve in curves}) > 1:
         labels = dict.fromkeys(curve.label for curve in curves)
         rivals = ([curve for curve in curves if curve.label == label] for label in labels)
-        return [draw(f"class {own[0].label}", [(c.learner, c) for c in own]) for own in rivals]
-    named = [(str(curve.label), curve) for curve in curves]
-    parts = np.array_split(np.arange(len(named)), math.ceil(len(named) / len(COLOURS)))
-    return [draw(curves[0].learner, [named[at] for at in part]) for part in parts]
+        return [_class_chart(kind, own, are_rivals=True) for own in rivals]
+    parts = np.array_split(np.arange(len(curves)), math.ceil(len(curves) / len(COLOURS)))
+    return [_class_chart(kind, [curves[at] for at in part], are_rivals=False) for part in parts]
 
 
 def score_charts(curves: Sequence[Curve], metric: Metric, x_title: str) -> list[Drawable]:
@@ -125,42 +128,29 @@ def _positions(curve: Curve, title: str) -> tuple[np.ndarray, Axis]:
     return values, Axis(title, ticks=ticks if roomy and "value" in curve.points else None, log=log)
 
 
-def _roc(subject: str, curves: Sequence[tuple[str, Curve]]) -> Chart:
-    series = [
-        Series(_with_area(name, c.figures["roc_area"]), c.points["fp_rate"], c.points["tp_rate"])
-        for name, c in curves
-    ]
+def _class_chart(kind: str, curves: Sequence[Curve], are_rivals: bool) -> Chart:
+    series = [_class_series(kind, c.learner if are_rivals else str(c.label), c) for c in curves]
+    if kind != "pr":
+        series.append(Series("chance" if kind == "roc" else "perfect", _UNIT, _UNIT, "guide"))
+    elif are_rivals or len(curves) == 1:  # chance differs from class to class
+        series.append(Series("chance", _UNIT, [curves[0].figures["share"]] * 2, "guide"))
+    title, x, y = _CLASS_CHART_TITLES[kind]
+    subject = f"class {curves[0].label}" if are_rivals else curves[0].learner
     return Chart(
-        _titled("ROC", subject),
-        [*series, Series("chance", _UNIT, _UNIT, "guide")],
-        Axis("False positive rate", _UNIT),
-        Axis("True positive rate", _UNIT),
+        f"{title}: {subject}" if subject else title, series, Axis(x, _UNIT), Axis(y, _UNIT)
     )
 
 
-def _pr(subject: str, curves: Sequence[tuple[str, Curve]]) -> Chart:
-    """In steps, because straight lines would claim precisions that no threshold gives."""
-    series = []
-    for name, curve in curves:
-        steps = _steps(curve.points["recall"], curve.points["precision"])
-        series.append(Series(_with_area(name, curve.figures["prc_area"]), *steps))
-    if len({curve.label for _, curve in curves}) == 1:
-        series.append(Series("chance", _UNIT, [curves[0][1].figures["share"]] * 2, "guide"))
-    title = _titled("Precision against recall", subject)
-    return Chart(title, series, Axis("Recall", _UNIT), Axis("Precision", _UNIT))
-
-
-def _calibration(subject: str, curves: Sequence[tuple[str, Curve]]) -> Chart:
-    series = [
-        Series(name, curve.points["probability"], curve.points["observed"], "marked")
-        for name, curve in curves
-    ]
-    return Chart(
-        _titled("Calibration", subject),
-        [*series, Series("perfect", _UNIT, _UNIT, "guide")],
-        Axis("Predicted probability", _UNIT),
-        Axis("Observed share", _UNIT),
-    )
+def _class_series(kind: str, name: str, curve: Curve) -> Series:
+    points = curve.points
+    if kind == "calibration":
+        return Series(name, points["probability"], points["observed"], "marked")
+    area = curve.figures["roc_area" if kind == "roc" else "prc_area"]
+    label = f"{name} (area {decimals(area, 3)})"
+    if kind == "roc":
+        return Series(label, points["fp_rate"], points["tp_rate"])
+    # In steps, because straight lines would claim precisions that no threshold gives.
+    return Series(label, *_steps(points["recall"], points["precision"]))
 
 
 def _threshold_charts(curve: Curve) -> list[Chart]:
@@ -181,18 +171,3 @@ def _threshold_charts(curve: Curve) -> list[Chart]:
 def _steps(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each y holds from the x before it, and the first from 0."""
     return np.append(0, x.repeat(2)[:-1]), y.repeat(2)
-
-
-def _with_area(name: str, area: float) -> str:
-    return f"{name} (area {decimals(area, 3)})"
-
-
-def _titled(kind: str, subject: str) -> str:
-    return f"{kind}: {subject}" if subject else kind
-
-
-_CLASS_CHARTS: dict[str, Callable[[str, Sequence[tuple[str, Curve]]], Chart]] = {
-    "roc": _roc,
-    "pr": _pr,
-    "calibration": _calibration,
-}
