@@ -8,7 +8,6 @@ import numpy as np
 from mlrun.data.ranks import Codes, SparseCodes, codes_of_rows, complete_columns, source_ranks
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.learners.trees.sparse_rows_kernel import cells_by_row
 
 _MANY_VALUES = 0.3
 """C4.5 leaves out of the mean gain an attribute with this many values for each row."""
@@ -76,10 +75,14 @@ def _filled_cells(table: Table) -> FilledCells | None:
     if isinstance(codes, SparseCodes):
         cells = np.left_shift(codes.stored_codes(), 32, dtype=np.int64) | codes.offsets.indices
         return FilledCells(codes.offsets.indptr.astype(np.int64), cells, codes.zero_codes)
-    filled = int(np.count_nonzero(codes))
-    if filled >= _MOST_FILLED * codes.size:
+    if np.count_nonzero(codes) >= _MOST_FILLED * codes.size:
         return None
-    return FilledCells(*cells_by_row(codes.data, filled), np.zeros(len(codes), np.int32))
+    width, row_count = codes.shape
+    rows, columns = np.divmod(np.flatnonzero((codes != 0).T), width)
+    cells = np.left_shift(codes[columns, rows], 32, dtype=np.int64) | columns
+    return FilledCells(
+        rows.searchsorted(np.arange(row_count + 1)), cells, np.zeros(width, np.int32)
+    )
 
 
 def _spacing(source: Table) -> np.ndarray:
