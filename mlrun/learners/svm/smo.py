@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlrun.learners.svm.smo_kernel import optimise
+from mlrun.support.threads import thread_map
 
 Similarities = Callable[[Any, Any], np.ndarray]
 
@@ -21,7 +22,8 @@ _MOST_ROWS_AT_ONCE = 300
 _SHARE_CHOSEN = 1 / 24
 _FEWEST_CHOSEN = 32
 _MOST_CHOSEN = 192
-_CELLS_PER_BLOCK = 2**16
+_CELLS_PER_BLOCK = 2**18
+_FEWEST_THREADED_BLOCKS = 8
 
 
 class Problem(NamedTuple):
@@ -70,11 +72,7 @@ def solve(matrix: Any, problem: Problem, similarities: Similarities) -> Solution
         factors[rows], moved = after[0], np.flatnonzero(after[0] != before)
         if not len(moved):  # rounding has swallowed every step
             break
-        vectors, changes = working[moved], (after[0] - before)[moved]
-        size = _CELLS_PER_BLOCK // len(moved) * (1 if isinstance(matrix, np.ndarray) else 16)
-        for start in range(0, len(errors), size):
-            block = slice(start, start + size)
-            errors[block] += similarities(matrix[block], vectors) @ changes
+        errors += _scores(matrix, working[moved], (after[0] - before)[moved], similarities)
     return Solution(factors, (up.max() - down.max()) / 2, gap <= _TOLERANCE)
 
 
@@ -85,6 +83,19 @@ def solve_stack(similarities: np.ndarray, stack: Problem) -> list[Solution]:
     optimise(similarities, *stack[1:], _TOLERANCE / 2, _MOST_STEPS, factors, errors)
     up, down = (rates.max(axis=1) for rates in stack.rates(factors, errors))
     return list(map(Solution, factors, (up - down) / 2, up + down <= _TOLERANCE))
+
+
+def _scores(
+    matrix: Any, vectors: Any, factors: np.ndarray, similarities: Similarities
+) -> np.ndarray:
+    size = _CELLS_PER_BLOCK // len(factors)
+
+    def score(start: int) -> np.ndarray:
+        return similarities(matrix[start : start + size], vectors) @ factors
+
+    starts = range(0, matrix.shape[0], size)
+    spread = thread_map if len(starts) >= _FEWEST_THREADED_BLOCKS else map
+    return np.concatenate(list(spread(score, starts)))
 
 
 def _most_violating(rates: np.ndarray, opposite: np.ndarray) -> np.ndarray:
