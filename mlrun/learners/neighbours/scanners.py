@@ -40,12 +40,17 @@ def exact_distances(rows: Table, queries: Table, metric: Metric, ranges: Ranges)
     return ExactDistances(*sides, ranges.states(len(queries)), *metric, sparse)
 
 
+def uses_inverted_index(rows: Table, queries: Table) -> bool:
+    """Also for a few dense rows, such as prototypes, if many sparse queries would be made dense."""
+    return stays_sparse(rows) or (stays_sparse(queries) and len(queries.source) > len(rows))
+
+
 def scanners(
     rows: Table, queries: Table, metric: Metric, ranges: Ranges, wanted: np.ndarray, k: int
 ) -> Iterator[tuple["Scanner", np.ndarray]]:
     """Scanners for the `wanted` queries, each with its share in the order in which it is best
     taken. Each is built only when it is asked for."""
-    if stays_sparse(rows):
+    if uses_inverted_index(rows, queries):
         yield SparseScanner(rows, queries, metric, ranges), wanted
         return
     exact, count = exact_distances(rows, queries, metric, ranges), len(queries)

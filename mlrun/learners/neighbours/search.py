@@ -13,8 +13,8 @@ from mlrun.learners.neighbours.exact_kernel import Collector
 from mlrun.learners.neighbours.metric import Metric
 from mlrun.learners.neighbours.order_kernel import nearest_first
 from mlrun.learners.neighbours.ranges import Ranges, ranges_of
-from mlrun.learners.neighbours.scanners import Scanner, scanners
-from mlrun.learners.neighbours.storage import source_matrix, stays_sparse
+from mlrun.learners.neighbours.scanners import Scanner, scanners, uses_inverted_index
+from mlrun.learners.neighbours.storage import source_matrix
 from mlrun.support.threads import thread_map
 
 Result = TypeVar("Result")
@@ -112,7 +112,8 @@ class Search:
         results = np.empty((len(own), *shape))
         if not len(own):
             return results
-        duplicate_of = own if stays_sparse(self.rows) else _first_duplicates(queries)
+        is_sparse = uses_inverted_index(self.rows, queries.table)
+        duplicate_of = own if is_sparse else _first_duplicates(queries)
 
         def record(found: Neighbours) -> None:
             results[found.queries] = summary(_sorted(found) if ordered else found)

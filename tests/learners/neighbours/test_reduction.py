@@ -129,6 +129,15 @@ def test_sparse_rows_have_the_prototypes_of_the_same_dense_rows(spec):
     assert_array_equal(found.weights, expected.weights)
 
 
+def test_sparse_queries_of_prototypes_are_never_made_dense(monkeypatch):
+    cells = np.random.default_rng(0).random((120, 100)).clip(0.95) - 0.95
+    dense = task_of(cells, np.arange(120) % 2)
+    model = fitted("prototypes", dense)
+    expected = model.predict(dense.features)
+    monkeypatch.delattr(Table, "_densified")
+    assert_allclose(model.predict(Table(dense.features.attributes, csr_array(cells))), expected)
+
+
 def test_a_prototype_in_regression_has_its_cluster_s_mean():
     task = task_of([0, 1, 100, 101], [1, 3, 10, 20], labels="")
     assert_allclose(fitted("prototypes --clusters 2", task).predict(task.features), [2, 2, 15, 15])
