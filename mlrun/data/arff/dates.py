@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from mlrun.data.texts import shown
-from mlrun.data.timestamps import MONTH_NUMBERS, ZONE_HOURS
+from mlrun.data.timestamps import MONTH_NUMBERS, ZONE_HOURS, days_since_1970
 from mlrun.support.errors import MlrunError
 
 LONGEST_PATTERN = 200
@@ -154,21 +154,14 @@ def _milliseconds(given: Mapping[str, np.ndarray]) -> np.ndarray:
     year, month, day, minute, second, thousandths, zone = (
         np.atleast_1d(given.get(field, default)) for field, default in _DEFAULTS.items()
     )
-    days = _first_day(year, month) + day - 1
-    is_valid = (year >= 1) & (year <= 9999) & (month >= 1) & (month <= 12)
-    is_valid = is_valid & (day >= 1) & (days < _first_day(year, month + 1))
+    days = days_since_1970(year, month, day)
     if "D" in given:
-        days = _first_day(year, 1) + given["D"] - 1
-        is_valid = is_valid & (given["D"] >= 1) & (days < _first_day(year, 13))
-    is_valid = is_valid & (minute < 60) & (second < 60) & (thousandths < 1000)
+        in_year = days_since_1970(year, 1, 1) + given["D"] - 1
+        is_day = ~np.isnan(days) & (given["D"] >= 1) & (in_year <= days_since_1970(year, 12, 31))
+        days = np.where(is_day, in_year, np.nan)
+    is_valid = (minute < 60) & (second < 60) & (thousandths < 1000)
     minutes = (days * 24 + _hours(given)) * 60 + minute - zone
     return np.where(is_valid, (minutes * 60 + second) * 1000 + thousandths, np.nan)
-
-
-def _first_day(year: np.ndarray, month: int | np.ndarray) -> np.ndarray:
-    """In days since 1970."""
-    months = np.minimum(year, 10_000) * 12 + np.minimum(month, 13) - (1970 * 12 + 1)
-    return months.astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
 
 
 def _hours(given: Mapping[str, np.ndarray]) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 from mlrun.data.arff.dates import DatePattern
 from mlrun.data.reading.plan import USUAL_FIRST_YEAR
 from mlrun.data.reading.sources.cells import Cells, Span
-from mlrun.data.timestamps import MONTH_NUMBERS, ZONE_HOURS
+from mlrun.data.timestamps import MONTH_NUMBERS, ZONE_HOURS, days_since_1970
 
 _MONTHS = MONTH_NUMBERS | {"sept": 9}
 _TIME = (
@@ -153,21 +153,11 @@ def _readings(cells: Cells, first_year: int) -> tuple[np.ndarray, np.ndarray]:
         is_time = has("hour") & (form.year_digits == 0)
         year, month = np.where(is_time, 1970, year), np.where(is_time, 1, month)
         day = np.where(has("day"), day, (year >= 1900) & (year < 2100))
-    day_first = _days(year, month, day) * _DAY + time
+    day_first = days_since_1970(year, month, day) * _DAY + time
     if not np.any(form.is_ambiguous):
         return day_first, day_first
-    return day_first, np.where(form.is_ambiguous, _days(year, day, month) * _DAY + time, day_first)
-
-
-def _days(year: Any, month: Any, day: Any) -> np.ndarray:
-    """Since 1970; NaN where there is no such date."""
-    months = np.asarray(12 * (year - 1970) + month - 1)
-    low, high = months.min(), months.max()
-    starts = np.arange(low, high + 2).astype("datetime64[M]").astype("datetime64[D]").astype(float)
-    months = (months - low).astype(np.intp)
-    is_valid = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1)
-    is_valid &= day <= np.diff(starts).take(months)
-    return np.where(is_valid, starts.take(months) + (day - 1), np.nan)
+    swapped = days_since_1970(year, day, month) * _DAY + time
+    return day_first, np.where(form.is_ambiguous, swapped, day_first)
 
 
 def _time_of_day(form: DateForm, *parts: Any) -> np.ndarray:
