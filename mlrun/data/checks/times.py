@@ -9,12 +9,14 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.columns import name_words
 from mlrun.data.dataset import Dataset
 from mlrun.data.retyping import distinct
+from mlrun.data.table import spread
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted
 
 _FEWEST_ROWS = 10
 _FEWEST_TIMESTAMPS = 3
 _FEWEST_STEPS = 20
+_SAMPLED_ROWS = 5000
 _LEAST_KNOWN_SHARE = 0.9
 _MOST_DISPLACEMENT = 0.01
 """How far sorting may move the average row, as a share of the table: logs have late entries."""
@@ -41,8 +43,14 @@ def evident_time(dataset: Dataset, candidates: Iterable[int], may_be_stacked: bo
 
 
 def _is_rising(values: np.ndarray) -> bool:
+    # Sorting many shuffled rows is slow, and a sample shows that they are shuffled.
+    may_rise = _displacement(spread(values, _SAMPLED_ROWS)) <= 10 * _MOST_DISPLACEMENT
+    return may_rise and _displacement(values) <= _MOST_DISPLACEMENT
+
+
+def _displacement(values: np.ndarray) -> float:
     moved = np.abs(np.argsort(values, kind="stable") - np.arange(len(values)))
-    return bool(moved.mean() <= _MOST_DISPLACEMENT * len(values))
+    return float(moved.mean()) / len(values)
 
 
 def _is_stacked(values: np.ndarray) -> bool:
