@@ -56,19 +56,17 @@ class Documents:
         """Score each row and then add it to `weights`; or score it as if taken out of them."""
         start: cython.Py_ssize_t
         end: cython.Py_ssize_t
-        length: cython.double
         own: cython.double
-        total: cython.double
         totals: cython.double[::1] = np.sum(weights, axis=0)
         with cython.nogil:
             for row in range(self.rows.shape[0]):
                 start, end = self.starts[self.rows[row]], self.starts[self.rows[row] + 1]
-                length = 0
+                length: cython.double = 0
                 for at in range(start, end):
                     length += self.counts[at]
                 for label in range(scores.shape[1]):
                     own = row_weights[row] if leave_out and label == classes[row] else 0
-                    total = max(totals[label] - own * length, weights.shape[0])
+                    total: cython.double = max(totals[label] - own * length, weights.shape[0])
                     for at in range(start, end):
                         scores[row, label] += self.counts[at] * log(
                             max(weights[self.words[at], label] - own * self.counts[at], 1) / total

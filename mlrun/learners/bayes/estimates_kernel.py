@@ -79,9 +79,6 @@ class ColumnEstimator:
         weights: cython.const[cython.double][::1],
     ) -> None:
         level: cython.Py_ssize_t
-        count: cython.Py_ssize_t
-        size: cython.Py_ssize_t
-        width: cython.Py_ssize_t
         class_count: cython.Py_ssize_t = self.counts.shape[1]
         row_count: cython.Py_ssize_t = rows.shape[0]
         most_levels = int(np.diff(starts).max(initial=0))
@@ -92,8 +89,8 @@ class ColumnEstimator:
         with cython.nogil:
             for column in range(codes.shape[0]):
                 # Where values repeat, an entry stands for all the rows of one value and class.
-                size = starts[column + 1] - starts[column]
-                width = class_count if size * class_count <= row_count else 1
+                size: cython.Py_ssize_t = starts[column + 1] - starts[column]
+                width: cython.Py_ssize_t = class_count if size * class_count <= row_count else 1
                 tally[: (size + 1) * width] = 0
                 if width == class_count:
                     for at in range(row_count):
@@ -101,7 +98,7 @@ class ColumnEstimator:
                 else:
                     for at in range(row_count):
                         tally[codes[column, rows[at]] + 1] = 1
-                count = 0
+                count: cython.Py_ssize_t = 0
                 for level in range(size):
                     for label in range(width):
                         self.values[count] = levels[starts[column] + level]
@@ -154,7 +151,6 @@ class ColumnEstimator:
         self, column: cython.Py_ssize_t, start: cython.Py_ssize_t, end: cython.Py_ssize_t
     ) -> cython.void:
         code: cython.Py_ssize_t
-        step: cython.double
         precision: cython.double = float(self.precisions[column])
         if self.firsts[column] >= 0:
             for at in range(start, end):
@@ -162,7 +158,7 @@ class ColumnEstimator:
                 self.counts[code, self.classes[at]] += self.weights[at]
             return
         for at in range(start, end):
-            step = nearest_step(float(self.values[at]), precision)
+            step: cython.double = nearest_step(float(self.values[at]), precision)
             self.values[at] = step
             self.moments[column, 0, self.classes[at]] += self.weights[at]
             self.moments[column, 1, self.classes[at]] += self.weights[at] * step

@@ -84,10 +84,9 @@ class Products:
     @cython.nogil
     @cython.exceptval(check=False)
     def multiply(self, row: cython.Py_ssize_t, slot: cython.Py_ssize_t) -> cython.void:
-        product: cython.double
         largest: cython.double = 0
         for label in range(self.products.shape[1]):
-            product = self.products[row, label] * self.factors[slot, label]
+            product: cython.double = self.products[row, label] * self.factors[slot, label]
             self.products[row, label] = product
             largest = max(largest, product)
         if not FLOOR <= largest <= 1e150:
@@ -109,7 +108,6 @@ class Products:
         precision: cython.double,
     ) -> None:
         """The factors of recent steps are remembered, as values often repeat."""
-        step: cython.double
         last: cython.Py_ssize_t = 0
         while last < steps.shape[0] and last * moments.shape[1] < FACTORS_REMEMBERED:
             last = 2 * last + 1
@@ -117,7 +115,7 @@ class Products:
         self.factors = np.empty((last + 1, moments.shape[1]))
         with cython.nogil:
             for row in range(steps.shape[0]):
-                step = steps[row]
+                step: cython.double = steps[row]
                 if step != step:
                     continue
                 slot: cython.Py_ssize_t = last
@@ -137,7 +135,6 @@ class Products:
         classes: cython.const[cython.int][::1],
         weights: cython.const[cython.double][::1],
     ) -> None:
-        code: cython.Py_ssize_t
         class_count: cython.Py_ssize_t = self.products.shape[1]
         counts: cython.double[:, ::1] = np.ones((size, class_count))
         totals: cython.double[::1] = np.full(class_count, float(size))
@@ -145,7 +142,7 @@ class Products:
         with cython.nogil:
             for row in range(codes.shape[0]):
                 if 0 <= codes[row] < size:
-                    code = cython.cast(cython.Py_ssize_t, codes[row])
+                    code: cython.Py_ssize_t = cython.cast(cython.Py_ssize_t, codes[row])
                     for label in range(class_count):
                         self.factors[0, label] = max(counts[code, label] / totals[label], FLOOR)
                     self.multiply(row, 0)
@@ -162,10 +159,7 @@ class Products:
         """Running moments of the unrounded values. `is_new` marks each value's first row."""
         label: cython.Py_ssize_t
         distinct: cython.Py_ssize_t = 0
-        value: cython.double
-        offset: cython.double
         deviation: cython.double
-        share: cython.double
         precision: cython.double = 0
         lowest: cython.double = 0
         highest: cython.double = 0
@@ -176,12 +170,12 @@ class Products:
         self.factors = np.empty((1, class_count))
         with cython.nogil:
             for row in range(values.shape[0]):
-                value = float(values[row]) / 2  # so that no difference overflows
+                value: cython.double = float(values[row]) / 2  # so that no difference overflows
                 if value != value:
                     continue
                 if precision > 0:
                     for label in range(class_count):
-                        offset = (value - float(means[label])) / precision
+                        offset: cython.double = (value - float(means[label])) / precision
                         deviation = max(float(deviations[label]) / precision, LEAST_DEVIATION)
                         self.factors[0, label] = factor(offset, deviation, 2 * precision, self.weka)
                     self.multiply(row, 0)
@@ -192,7 +186,7 @@ class Products:
                     distinct += 1
                 label = classes[row]
                 totals[label] += weights[row]
-                share = weights[row] / totals[label]
+                share: cython.double = weights[row] / totals[label]
                 offset = value - means[label]
                 means[label] += share * offset
                 deviations[label] = sqrt(1 - share) * hypot(deviations[label], sqrt(share) * offset)
@@ -207,10 +201,9 @@ def step_factors(
     out: cython.double[:, ::1],
 ) -> None:
     """The factors of single cells, each in its own column."""
-    column: cython.Py_ssize_t
     with cython.nogil:
         for at in range(steps.shape[0]):
-            column = columns[at]
+            column: cython.Py_ssize_t = columns[at]
             for label in range(out.shape[1]):
                 out[at, label] = factor(
                     steps[at] - moments[column, 1, label],

@@ -41,10 +41,8 @@ class NetworkModel(Model):
             raise ValueError("the intervals do not match the numeric attributes")
         if not ((self.columns >= 0) & (self.columns < len(self.attributes))).all():
             raise ValueError("a node's attribute does not exist")
-        if (
-            self.parents.shape != nodes.shape
-            or ((self.parents < -1) | (self.parents >= nodes)).any()
-        ):
+        follows = self.parents.shape == nodes.shape and (self.parents < nodes).all()
+        if not follows or (self.parents < -1).any():
             raise ValueError("a node does not follow its parent")
         sizes = self._sizes()
         if (sizes < 2).any():

@@ -16,9 +16,6 @@ def pair_information(
 ) -> np.ndarray:
     """The mutual information, given the class, of node `first` with each earlier node, times the
     weight of the rows that have both. Rows are grouped by class."""
-    width: cython.Py_ssize_t
-    total: cython.double
-    weight: cython.double
     height: cython.Py_ssize_t = sizes[first] + 1
     room: cython.Py_ssize_t = np.max(sizes) + 1
     joint: cython.double[::1] = np.zeros(height * room)
@@ -27,14 +24,14 @@ def pair_information(
     information: cython.double[::1] = np.zeros(first)
     with cython.nogil:
         for second in range(first):
-            width = sizes[second] + 1
+            width: cython.Py_ssize_t = sizes[second] + 1
             for label in range(class_starts.shape[0] - 1):
                 joint[: height * width] = 0
                 for row in range(class_starts[label], class_starts[label + 1]):
                     joint[(codes[first, row] + 1) * width + codes[second, row] + 1] += weights[row]
                 of_a[:] = 0
                 of_b[:width] = 0
-                total = 0
+                total: cython.double = 0
                 for a in range(1, height):
                     for b in range(1, width):
                         of_a[a] += joint[a * width + b]
@@ -42,7 +39,7 @@ def pair_information(
                     total += of_a[a]
                 for a in range(1, height):
                     for b in range(1, width):
-                        weight = joint[a * width + b]
+                        weight: cython.double = joint[a * width + b]
                         if weight > 0:
                             information[second] += weight * log(
                                 max(weight / of_a[a], 1e-150) / max(of_b[b] / total, 1e-150)
@@ -63,13 +60,6 @@ def add_log_likelihoods(
     A parent comes before its children, and -1 is none. A node's table starts in `tables[class]`
     and has a row for each value of its parent. Missing cells are summed out from the leaves up.
     """
-    parent: cython.Py_ssize_t
-    seen: cython.Py_ssize_t
-    at: cython.Py_ssize_t
-    is_open: cython.bint
-    product: cython.double
-    message: cython.double
-    largest: cython.double
     firsts: cython.longlong[::1] = np.cumsum(sizes) - sizes
     # For a missing cell with known cells below it: how likely they are for each of its values.
     evidence: cython.double[::1] = np.empty(np.sum(sizes))
@@ -77,18 +67,18 @@ def add_log_likelihoods(
     with cython.nogil:
         for row in range(scores.shape[0]):
             for label in range(scores.shape[1]):
-                product = 1
+                product: cython.double = 1
                 for node in range(sizes.shape[0] - 1, -1, -1):
                     if codes[node, row] < 0 and not has_evidence[node]:
                         continue
-                    parent = parents[node]
-                    seen = codes[parent, row] if parent >= 0 else 0
-                    is_open = seen < 0
-                    largest = 0
+                    parent: cython.Py_ssize_t = parents[node]
+                    seen: cython.Py_ssize_t = codes[parent, row] if parent >= 0 else 0
+                    is_open: cython.bint = seen < 0
+                    largest: cython.double = 0
                     for given in range(max(seen, 0), sizes[parent] if is_open else seen + 1):
-                        at = table_starts[node] + given * sizes[node]
+                        at: cython.Py_ssize_t = table_starts[node] + given * sizes[node]
                         if codes[node, row] >= 0:
-                            message = tables[label, at + codes[node, row]]
+                            message: cython.double = tables[label, at + codes[node, row]]
                         else:
                             message = 0
                             for value in range(sizes[node]):

@@ -21,7 +21,7 @@ from mlrun.support.stored import stored
 from mlrun.support.text import aligned, counted
 from mlrun.validation.baseline import baseline
 from mlrun.validation.learner import Model
-from mlrun.validation.predictions import softmax
+from mlrun.validation.predictions import certain, softmax
 
 MOST_IMPORTANCES_PRINTED = 20
 _FARTHEST = 1e30  # scikit-learn's trees work in single precision
@@ -37,10 +37,8 @@ class EstimatorModel(Model):
     findings: Mapping[str, float | str]
 
     def __post_init__(self) -> None:
-        if getattr(self.fitted.estimator, "n_features_in_", None) not in (
-            None,
-            self.encoding.width,
-        ):
+        width = getattr(self.fitted.estimator, "n_features_in_", None)
+        if width not in (None, self.encoding.width):
             raise ValueError("the estimator does not take the encoding's columns")
 
     def predict(self, features: Table) -> np.ndarray:
@@ -69,15 +67,15 @@ class EstimatorModel(Model):
             probabilities[:, estimator.classes_] = estimator.predict_proba(matrix)
             return probabilities / probabilities.sum(axis=1, keepdims=True)
         chosen = np.asarray(estimator.predict(matrix), np.int64)
-        certain = 1.0 * (chosen[:, None] == np.arange(count))
+        votes = certain(chosen, count)
         if not hasattr(estimator, "decision_function"):
-            return certain
+            return votes
         scores = np.asarray(estimator.decision_function(matrix), np.float64)
         scores = np.array([-scores, scores]).T if scores.ndim == 1 else scores
-        if scores.shape != certain.shape:
-            return certain
+        if scores.shape != votes.shape:
+            return votes
         ranked = softmax(scores)
-        return np.where((ranked.argmax(axis=1) == chosen)[:, None], ranked, certain)
+        return np.where((ranked.argmax(axis=1) == chosen)[:, None], ranked, votes)
 
     def _importances(self) -> list[str]:
         estimator, encoding = self.fitted.estimator, self.encoding

@@ -66,9 +66,9 @@ class Estimator(Learner):
         inner = {key: arguments.pop(key) for key in list(arguments) if "__" in key}
         with outside_call(declared.__name__):
             estimator = declared(**arguments).set_params(**inner)
-            return (
-                estimator.set_params(verbose=-1) if self.path.startswith("lightgbm.") else estimator
-            )
+            if self.path.startswith("lightgbm."):
+                estimator.set_params(verbose=-1)
+        return estimator
 
     def _arguments(self, declared: Any, train: Task, seed: int) -> dict[str, Any]:
         known = declared._get_param_names()

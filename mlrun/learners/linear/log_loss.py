@@ -1,10 +1,8 @@
 """The penalised loss of multinomial logistic regression, with its first and second derivatives."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-
-from mlrun.learners.linear.class_curvature import ClassCurvature
 
 _CELLS_PER_BLOCK = 2**18
 _WIDE = 256
@@ -16,6 +14,28 @@ _LOWEST_SCORE = -60.0  # keeps probabilities out of the slow denormal range
 
 def best_layout(width: int) -> Literal["C", "F"]:
     return "C" if width > _WIDE else "F"
+
+
+class ClassCurvature(NamedTuple):
+    """A curvature that costs about one gradient: it takes classes and columns to be independent.
+    A row for each class, the last included. A data row counts by its weight × p × (1 − p)."""
+
+    totals: np.ndarray
+    means: np.ndarray
+    """A class's rows lie off centre, which ties its slopes to its intercept."""
+    spreads: np.ndarray
+    """The sums of squares about those means, and the penalty."""
+
+    def divide(self, gradient: np.ndarray) -> np.ndarray:
+        """Newton's step for this curvature. The last class moves like any other, and its move is
+        then taken from all, since only differences count."""
+        step = np.vstack([gradient, -gradient.sum(axis=0)])
+        slopes, intercepts = step[:, :-1], step[:, -1:]
+        slopes -= self.means * intercepts
+        slopes /= self.spreads
+        intercepts /= self.totals
+        intercepts -= np.einsum("ij,ij->i", slopes, self.means)[:, None]
+        return step[:-1] - step[-1]
 
 
 class LogLoss:
@@ -72,11 +92,8 @@ class LogLoss:
         totals = np.full((self.count, 1), 1e-12)
         sums, squares = np.zeros((2, self.count, self.width))
         for matrix, weights, _ in self.blocks:
-            sample = (
-                matrix[::stride].copy(best_layout(self.width))
-                if self.is_dense
-                else matrix[::stride]
-            )
+            sample = matrix[::stride]
+            sample = sample.copy(best_layout(self.width)) if self.is_dense else sample
             shares, odds_sums = _odds(self._scores(rounded, sample))
             shares /= odds_sums
             bends = shares * (1 - shares) * (stride * weights[::stride])

@@ -26,8 +26,6 @@ def learn(
     last: cython.Py_ssize_t = slopes.shape[0] - 1
     mistakes: cython.longlong = 0
     scores: cython.double[::1] = slopes[last].copy()
-    column: cython.Py_ssize_t
-    value: cython.double
     with cython.nogil:
         for at in range(order.shape[0]):
             row: cython.Py_ssize_t = order[at]
@@ -48,7 +46,7 @@ def learn(
                     scores[code] += values[entry] * slopes[columns[entry], code]
             if prequential_scores.shape[0]:
                 for code in range(count):
-                    value = lags[last, code]
+                    value: cython.double = lags[last, code]
                     for entry in range(starts[row], starts[row + 1]):
                         value += values[entry] * lags[columns[entry], code]
                     prequential_scores[at, code] = scores[code] - value / max(seen, 1)
@@ -61,7 +59,7 @@ def learn(
                 mistakes += 1
                 for entry in range(starts[row], starts[row + 1] + 1):
                     is_input: cython.bint = entry < starts[row + 1]
-                    column = columns[entry] if is_input else last
+                    column: cython.Py_ssize_t = columns[entry] if is_input else last
                     value = steps[row] * (values[entry] if is_input else 1.0)
                     slopes[column, own] += value
                     slopes[column, rival] -= value

@@ -20,7 +20,6 @@ def assign(
     distance to its own centre is under the `lower` bound of that to any other (Hamerly, 2010)."""
     totals: cython.double[::1] = np.empty(by_column.shape[1])
     moves: cython.Py_ssize_t = 0
-    gap: cython.double
     with cython.nogil:
         for at in range(points.shape[0]):
             if upper[at] * (1 + 1e-9) + 1e-12 < lower[at]:
@@ -31,7 +30,7 @@ def assign(
                 value: cython.double = points[at, column]
                 if firsts[column] < 0:
                     for centre in range(totals.shape[0]):
-                        gap = value - by_column[column, centre]
+                        gap: cython.double = value - by_column[column, centre]
                         totals[centre] += gap * gap
                 else:
                     for centre in range(totals.shape[0]):

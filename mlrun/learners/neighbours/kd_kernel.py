@@ -32,10 +32,8 @@ class Tree:
         self.order = np.arange(len(points))
         self.spans = np.zeros((most, 2), np.int64)
         self.children, self.columns = np.zeros((2, most), np.int64)
-        self.cuts, self.sample = (
-            np.zeros(most, np.float32),
-            np.zeros(min(leaf_rows, 31), np.float32),
-        )
+        self.cuts = np.zeros(most, np.float32)
+        self.sample = np.zeros(min(leaf_rows, 31), np.float32)
         self.spans[0, 1], self.size = len(points), 1
         node: cython.Py_ssize_t = 0
         with cython.nogil:
@@ -99,12 +97,10 @@ class Tree:
     ) -> cython.float:
         """The sample's median, or the value before it where that is also the greatest."""
         count: cython.Py_ssize_t = self.sample.shape[0]
-        to: cython.Py_ssize_t
         for at in range(count):
-            value: cython.float = self.points[
-                self.order[start + at * (stop - start) // count], column
-            ]
-            to = at
+            row = self.order[start + at * (stop - start) // count]
+            value: cython.float = self.points[row, column]
+            to: cython.Py_ssize_t = at
             while to > 0 and self.sample[to - 1] > value:
                 self.sample[to] = self.sample[to - 1]
                 to -= 1
@@ -204,7 +200,6 @@ class Traversal:
         count: cython.Py_ssize_t = self.gaps.shape[0]
         one: cython.float = 1
         zero: cython.float = 0
-        value: cython.float
         for slot in range(count):
             self.gaps[slot] = 0
         for column in range(self.low.shape[0]):
@@ -212,7 +207,7 @@ class Traversal:
             high: cython.float = self.tree.high[self.leaf, column]
             if column >= self.tree.numeric:
                 for slot in range(count):
-                    value = self.by_column[column, slot]
+                    value: cython.float = self.by_column[column, slot]
                     self.gaps[slot] += one if value != min(max(value, low), high) else zero
             elif self.squares:
                 for slot in range(count):

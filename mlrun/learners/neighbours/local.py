@@ -32,6 +32,11 @@ from mlrun.validation.learner import (
 
 # The ridge steadies a fit on few rows that lie close together.
 _DEFAULT_BASE = {"classification": "naive-bayes", "regression": "linear --ridge 1"}
+_FALL_OFF = {
+    "linear": lambda shares: 1 - shares,
+    "tricube": lambda shares: (1 - shares**3) ** 3,
+    "gaussian": lambda shares: np.exp(-2 * shares**2),
+}
 _BANDWIDTH = 1.0001  # of the farthest neighbour's distance, so that it keeps some weight
 _QUICK_FIT_SECONDS = 0.0015
 _QUERIES_PER_TABLE = 7  # with under an eighth of a table's rows, a fit would rank them afresh
@@ -129,12 +134,7 @@ class LocalModel(NeighboursModel):
         if self.learner.weighting == "equal" or farthest == 0:
             return weights
         shares = self.space.metric.root(totals / farthest) / _BANDWIDTH
-        if self.learner.weighting == "gaussian":
-            near = weights * np.exp(-2 * shares**2)
-        else:
-            near = weights * (
-                1 - shares if self.learner.weighting == "linear" else (1 - shares**3) ** 3
-            )
+        near = weights * _FALL_OFF[self.learner.weighting](shares)
         return near * (weights.sum() / near.sum())
 
 

@@ -27,13 +27,10 @@ class Metric(NamedTuple):
         cls, attributes: Sequence[Attribute], power: float = 2.0, numeric: int = SCALED
     ) -> "Metric":
         """`numeric` is the kind that numeric columns have. Coordinates are never scaled."""
-        kinds = [numeric if attribute.is_numeric else NOMINAL for attribute in attributes]
+        kinds = np.array([numeric if each.is_numeric else NOMINAL for each in attributes], np.uint8)
         if numeric == SCALED:
-            kinds = [
-                UNSCALED if attribute.is_coordinate else kind
-                for attribute, kind in zip(attributes, kinds, strict=True)
-            ]
-        return cls(np.array(kinds, np.uint8), float(power))
+            kinds[[each.is_coordinate for each in attributes]] = UNSCALED
+        return cls(kinds, float(power))
 
     def root(self, totals: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):

@@ -55,10 +55,9 @@ class Ranges(NamedTuple):
     def at(self, query: int) -> "Ranges":
         """The ranges that this query is measured by."""
         past = self.changes.take(self.changes.queries <= query)
-        latest = np.arange(len(self.low))
-        np.maximum.at(latest, past.columns, len(latest) + np.arange(len(past.columns)))
-        low, high = np.concatenate([self.low, past.low]), np.concatenate([self.high, past.high])
-        return Ranges(low[latest], high[latest])
+        low, high = self.low.copy(), self.high.copy()
+        low[past.columns], high[past.columns] = past.low, past.high  # a column's last change stays
+        return Ranges(low, high)
 
 
 def ranges_of(table: Table) -> Ranges:

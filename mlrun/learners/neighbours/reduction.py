@@ -49,9 +49,8 @@ class MistakeReducer(Reducer):
         unit = outcome_unit(train)
         outcomes = train.outcomes * unit
         deviations = outcomes - np.average(outcomes, weights=train.weights)
-        return (
-            self.tolerance * float(np.average(deviations**2, weights=train.weights)) ** 0.5 / unit
-        )
+        variance = float(np.average(deviations**2, weights=train.weights))
+        return self.tolerance * variance**0.5 / unit
 
 
 @stored("reduced-knn-model", scaling="yardstick")

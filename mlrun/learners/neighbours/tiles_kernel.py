@@ -34,8 +34,6 @@ def absolute_bounds(
 ) -> None:
     """The sums of absolute differences from the rows at `start` and after. They cover the first
     columns, whose ranges are `low` and `high`."""
-    b: cython.float
-    gap: cython.float
     with cython.nogil:
         for i in range(queries.shape[0]):
             for j in range(out.shape[1]):
@@ -47,13 +45,13 @@ def absolute_bounds(
                 if a == a:
                     to_missing: cython.float = max(a - bottom, top - a)
                     for j in range(out.shape[1]):
-                        gap = abs(a - by_column[column, start + j])
+                        gap: cython.float = abs(a - by_column[column, start + j])
                         # No known value is further away than a missing one can be.
                         out[i, j] += gap if gap < to_missing else to_missing
                 else:
                     width: cython.float = top - bottom
                     for j in range(out.shape[1]):
-                        b = by_column[column, start + j]
+                        b: cython.float = by_column[column, start + j]
                         gap = max(b - bottom, top - b)
                         out[i, j] += gap if gap < width else width
 
