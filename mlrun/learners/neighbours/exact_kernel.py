@@ -189,7 +189,6 @@ class Collector:
     rows: cython.int[::1]
     totals: cython.double[::1]
     count: cython.Py_ssize_t
-    capacity: cython.Py_ssize_t
     reach = cython.declare(cython.float[::1], visibility="readonly")
     overflowed = cython.declare(cython.bint, visibility="readonly")
 
@@ -211,10 +210,9 @@ class Collector:
         if limits is not None:
             np.asarray(self.heaps)[: len(queries), 0] = limits[queries]
         self.reach = np.full(len(queries), np.inf, np.float32)
-        size = min(8 * len(queries) * (k + 4), capacity)
-        self.slots, self.rows = np.empty((2, size), np.int32)
-        self.totals = np.empty(size)
-        self.count, self.capacity, self.overflowed = 0, capacity, False
+        self.slots, self.rows = np.empty((2, capacity), np.int32)
+        self.totals = np.empty(capacity)
+        self.count, self.overflowed = 0, False
         self.allow_for(1.0, 1.0, np.zeros(len(queries)))
 
     def allow_for(self, stretch: float, exponent: float, slack: object) -> None:
@@ -269,21 +267,7 @@ class Collector:
         self.count += 1
         if self.count == self.totals.shape[0]:
             self.drop_beaten()
-            if 2 * self.count > self.totals.shape[0]:
-                self.grow()
             self.overflowed = 2 * self.count > self.totals.shape[0]
-
-    @cython.cfunc
-    @cython.with_gil
-    @cython.exceptval(check=False)
-    def grow(self) -> cython.void:
-        """Few searches need their whole capacity, and fresh memory is slow."""
-        size = min(4 * self.totals.shape[0], self.capacity)
-        self.slots, self.rows, self.totals = (
-            np.resize(self.slots, size),
-            np.resize(self.rows, size),
-            np.resize(self.totals, size),
-        )
 
     @cython.cfunc
     @cython.nogil

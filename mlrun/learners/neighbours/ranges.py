@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlrun.data.encoding import ColumnStatistics
 from mlrun.data.table import Table
-from mlrun.learners.neighbours.ranges_kernel import cover_rows
 from mlrun.learners.neighbours.storage import source_matrix, sparse_matrix, stays_sparse
 
 Cells = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -61,16 +61,12 @@ class Ranges(NamedTuple):
 
 
 def ranges_of(table: Table) -> Ranges:
-    low, high = _unknown(table)
-    if stays_sparse(table):
-        matrix = sparse_matrix(table)
-        np.fmin.at(low, matrix.indices, matrix.data)
-        np.fmax.at(high, matrix.indices, matrix.data)
-        has_zero = _zero_counts(table) > 0
-        low[has_zero], high[has_zero] = low[has_zero].clip(max=0), high[has_zero].clip(min=0)
-    else:
-        cover_rows(source_matrix(table), np.sort(table.rows), low, high)
-    return Ranges(low, high)
+    in_stored_order = table.source.take(np.sort(table.rows))  # which is read much faster
+    statistics = ColumnStatistics.of(in_stored_order, np.ones(len(table)))
+    is_known = statistics.known > 0
+    return Ranges(
+        np.where(is_known, statistics.lows, np.inf), np.where(is_known, statistics.highs, -np.inf)
+    )
 
 
 def widened_by(ranges: Ranges, queries: Table, delay: int = 0) -> Ranges:
@@ -94,7 +90,8 @@ def without_each_row(ranges: Ranges, table: Table) -> Ranges:
     """For each row as a query, the ranges of all the other rows."""
     low, high = ranges.low, ranges.high
     zeros = _zero_counts(table) if stays_sparse(table) else np.zeros(len(low))
-    counts, (inner_low, inner_high) = np.zeros((2, len(low))), _unknown(table)
+    counts = np.zeros((2, len(low)))
+    inner_low, inner_high = np.full_like(low, np.inf), np.full_like(high, -np.inf)
     for rows in _blocks(table):
         _, columns, values = _cells_where(table.take(rows), lambda v, _: ~np.isnan(v), zeros < 2)
         at_low, at_high = values == low[columns], values == high[columns]
@@ -116,10 +113,6 @@ def without_each_row(ranges: Ranges, table: Table) -> Ranges:
     narrowed = rows, columns, narrow_low, narrow_high
     changes = RangeChanges(*map(np.concatenate, zip(restored, narrowed, strict=True)))
     return Ranges(low, high, changes.take(changes.queries.argsort(kind="stable")))
-
-
-def _unknown(table: Table) -> tuple[np.ndarray, np.ndarray]:
-    return np.full(len(table.attributes), np.inf), np.full(len(table.attributes), -np.inf)
 
 
 def _zero_counts(table: Table) -> np.ndarray:
