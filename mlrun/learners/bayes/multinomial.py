@@ -1,17 +1,20 @@
 """Naive Bayes for counts, such as those of words. Nominal attributes keep their tables."""
 
+from typing import Any
+
 import numpy as np
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.table import Table
 from mlrun.data.task import Task
-from mlrun.learners.bayes import counts_kernel
+from mlrun.learners.bayes.counts_kernel import add_scores
 from mlrun.learners.bayes.normal import NormalModel
 from mlrun.learners.bayes.normal_fit import fit_normal, predict_from_earlier_rows, update_normal
 from mlrun.learners.bayes.normal_left_out import predict_from_other_rows
 from mlrun.learners.bayes.printing import multinomial_text
 from mlrun.learners.bayes.scores import largest_terms
 from mlrun.learners.columns import check_table, label_counts
+from mlrun.learners.linear.coding import RowEntries
 from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory
 from mlrun.support.record import Record
@@ -46,8 +49,7 @@ class MultinomialModel(Model, Record):
                 "Give it the columns that it was trained on.",
             )
         scores = _logs(self.nominal.predict(_nominal_part(features)))
-        _documents(features).score(np.ascontiguousarray(self.log_shares), scores)
-        return softmax(scores)
+        return softmax(scores + _counts(features) @ self.log_shares)
 
     def describe(self) -> str:
         words = [each.name for each in self.attributes if each.is_numeric]
@@ -68,8 +70,7 @@ class MultinomialModel(Model, Record):
 
 
 def fit_multinomial(train: Task) -> MultinomialModel:
-    weights = _first_weights(train)
-    _documents(train.features).learn(train.classes, train.weights, weights)
+    weights = _first_weights(train) + _counts_by_class(train)
     nominal = fit_normal(train.with_features(_nominal_part(train.features)), like_weka=False)
     return _from_weights(train.features.attributes, nominal, weights)
 
@@ -80,8 +81,7 @@ def update_multinomial(model: MultinomialModel, new: Task, earlier_weight: float
             "this model was saved without its counts, by an earlier mlrun.",
             "Train it again; the new one can be updated.",
         )
-    weights = np.ascontiguousarray(np.exp(model.log_shares) * model.totals)
-    _documents(new.features).learn(new.classes, new.weights, weights)
+    weights = np.exp(model.log_shares) * model.totals + _counts_by_class(new)
     others = new.with_features(_nominal_part(new.features))
     nominal = update_normal(model.nominal, others, earlier_weight)
     return _from_weights(model.attributes, nominal, weights)
@@ -96,14 +96,14 @@ def _from_weights(
 
 def predict_in_one_pass(task: Task, leave_out: bool) -> np.ndarray:
     """Each row from all the others, or else from those before it."""
-    documents, weights = _documents(task.features), _first_weights(task)
+    entries, weights = RowEntries.of(_counts(task.features)), _first_weights(task)
     nominal = task.with_features(_nominal_part(task.features))
     if leave_out:
-        documents.learn(task.classes, task.weights, weights)
+        weights += _counts_by_class(task)
         scores = _logs(predict_from_other_rows(nominal))
     else:
         scores = _logs(predict_from_earlier_rows(nominal, like_weka=False))
-    documents.score_while_changing(task.classes, task.weights, weights, leave_out, scores)
+    add_scores(*entries, task.classes, task.weights, weights, leave_out, scores)
     return softmax(scores)
 
 
@@ -130,28 +130,36 @@ def _nominal_columns(table: Table) -> Table:
     return table.select(columns) if columns else Table((), np.empty((len(table), 0)))
 
 
-def _documents(features: Table) -> counts_kernel.Documents:
-    return counts_kernel.Documents(*features.source.derived(_stored_counts), features.rows)
+def _counts_by_class(task: Task) -> np.ndarray:
+    """[word, class], with each row times its weight."""
+    counts = task.features.source.derived(_checked_counts)  # spares a copy of the fold
+    places, shape = (task.classes, task.features.rows), (task.class_count, counts.shape[0])
+    if task.features.is_sparse:
+        from scipy.sparse import csr_array
+
+        return (csr_array((task.weights, places), shape) @ counts).toarray().T
+    members = np.zeros(shape)
+    np.add.at(members, places, task.weights)
+    return (members @ counts).T
 
 
-def _stored_counts(table: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each row's start, and the words and counts of the numeric cells that are known and not 0."""
+def _counts(features: Table) -> Any:
+    """The numeric cells, dense or sparse as the table is, with 0 for a missing one."""
+    return features.source.derived(_checked_counts)[features.rows]
+
+
+def _checked_counts(table: Table) -> Any:
     for attribute in table.attributes:
         if attribute.type == "date":
             raise _not_counts(attribute, "dates")
-    cells, numeric = table.cells, table.derived(_are_numeric)
-    if table.is_sparse:
-        kept = numeric[cells.indices] & (np.abs(cells.data) > 0)
-        starts = np.concatenate([[0], kept.cumsum()])[cells.indptr]
-        columns, counts = cells.indices[kept], cells.data[kept]
-    else:
-        kept = np.ascontiguousarray(((cells > 0) | (cells < 0)) & numeric)
-        starts = np.concatenate([[0], kept.sum(axis=1).cumsum()])
-        columns = np.broadcast_to(np.arange(len(numeric), dtype=np.int32), kept.shape)[kept]
-        counts = cells[kept]
-    for at in np.flatnonzero((counts < 0) | (counts > LARGEST_COUNT))[:1]:
-        raise _not_counts(table.attributes[columns[at]], f"the value {counts[at]:g}")
-    return starts.astype(np.int64), (numeric.cumsum() - 1).astype(np.int32)[columns], counts
+    numeric = np.flatnonzero(table.derived(_are_numeric))
+    counts = table.cells[:, numeric] if table.is_sparse else table.cells.take(numeric, axis=1)
+    values = counts.data if table.is_sparse else counts.reshape(-1)
+    values[np.isnan(values)] = 0
+    for at in np.flatnonzero((values < 0) | (values > LARGEST_COUNT))[:1]:
+        column = numeric[counts.indices[at] if table.is_sparse else at % len(numeric)]
+        raise _not_counts(table.attributes[column], f"the value {values[at]:g}")
+    return counts
 
 
 def _not_counts(attribute: Attribute, found: str) -> MlrunError:

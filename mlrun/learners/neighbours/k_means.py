@@ -127,7 +127,7 @@ class KMeans:
         while len(chosen) < count and cumulative[-1] > 0:
             drawn = cumulative.searchsorted(random.uniform() * cumulative[-1], "right")
             chosen.append(int(min(drawn, cumulative.argmax())))
-            self._approach(self.dense_points(chosen[-1:])[0], squares)
+            squares = np.minimum(squares, self._squares_to(self.dense_points(chosen[-1:])))
             cumulative = (self.weights * squares).cumsum()
         return self.dense_points(chosen)
 
@@ -159,8 +159,9 @@ class KMeans:
     def dense_points(self, rows: list[int]) -> np.ndarray:
         return self.points[rows]
 
-    def _approach(self, centre: np.ndarray, squares: np.ndarray) -> None:
-        k_means_kernel.update_min_distances(self.points, centre, self._firsts, squares)
+    def _squares_to(self, centre: np.ndarray) -> np.ndarray:
+        """From every point to one, which is given as a row."""
+        return self._squares(self.points, centre)
 
     def _error(self, centres: np.ndarray, members: np.ndarray) -> float:
         return float(self.weights @ self._squares(self.points, centres[members]))

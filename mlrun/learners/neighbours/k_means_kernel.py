@@ -47,22 +47,6 @@ def assign(
     return moves
 
 
-def update_min_distances(
-    points: cython.const[cython.double][:, ::1],
-    centre: cython.const[cython.double][::1],
-    firsts: cython.const[cython.longlong][::1],
-    squares: cython.double[::1],
-) -> None:
-    """Lower each point's squared distance to that from the centre, where this is nearer."""
-    with cython.nogil:
-        for at in range(points.shape[0]):
-            total: cython.double = 0.0
-            for column in range(points.shape[1]):
-                gap: cython.double = points[at, column] - centre[column]
-                total += gap * gap if firsts[column] < 0 else 1.0 * (gap != 0)
-            squares[at] = min(squares[at], total)
-
-
 def sum_by_cluster(
     points: cython.const[cython.double][:, ::1],
     weights: cython.const[cython.double][::1],

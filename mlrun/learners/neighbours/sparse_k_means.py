@@ -21,9 +21,8 @@ class SparseKMeans(KMeans):
     def dense_points(self, rows: list[int]) -> np.ndarray:
         return self.points[rows].toarray()
 
-    def _approach(self, centre: np.ndarray, squares: np.ndarray) -> None:
-        found = self._space.squares_to(self._space.encode(centre[None]), slice(None))
-        np.minimum(squares, found[:, 0], out=squares)
+    def _squares_to(self, centre: np.ndarray) -> np.ndarray:
+        return self._space.squares_to(self._space.encode(centre), slice(None))[:, 0]
 
     def _assign(self, centres: np.ndarray, members: np.ndarray, bounds: np.ndarray) -> int:
         """Measures every point, whatever its bounds."""

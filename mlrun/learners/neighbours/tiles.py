@@ -129,8 +129,10 @@ class SquaredTiles:
         sizes = np.einsum("ij,ij->i", factor[:, :numeric], factor[:, :numeric])
         if len(counts):
             labels = self._frame.points(table, self._indicated)
-            firsts = indicators + counts.cumsum() - counts
-            tiles_kernel.indicate(labels, counts, firsts, -1 if is_query else 1, factor)
+            places = indicators + counts.cumsum() - counts + labels
+            # A missing label marks a place that is overwritten below.
+            places = np.where((labels >= 0) & (labels < counts), places, numeric).astype(np.intp)
+            np.put_along_axis(factor, places, -1 if is_query else 1, axis=1)
         if is_query:
             factor[:, :numeric] *= -2
             sizes += len(counts)

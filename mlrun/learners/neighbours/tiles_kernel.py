@@ -71,18 +71,3 @@ def add_mismatches(
                 label: cython.float = queries[i, column]
                 for j in range(out.shape[1]):
                     out[i, j] += one if label != by_column[column, start + j] else zero
-
-
-def indicate(
-    labels: cython.const[cython.float][:, ::1],
-    counts: cython.const[cython.longlong][::1],
-    firsts: cython.const[cython.longlong][::1],
-    mark: cython.float,
-    out: cython.float[:, ::1],
-) -> None:
-    """Mark each known label, among the `counts` places that its column has from `firsts` on."""
-    with cython.nogil:
-        for i in range(labels.shape[0]):
-            for j in range(labels.shape[1]):
-                if 0 <= labels[i, j] < counts[j]:
-                    out[i, firsts[j] + cython.cast(cython.int, labels[i, j])] = mark
