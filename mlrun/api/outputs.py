@@ -1,5 +1,6 @@
 """The files that a call writes beside its report. What writes them loads only if asked for."""
 
+import os
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import Any
@@ -73,7 +74,13 @@ def check_unused(outputs: Sequence[PathLike | None], *inputs: object) -> None:
 
 def _leaves(value: object) -> list[object]:
     if isinstance(value, Mapping):
-        value = list(value.values())
+        # Of the settings only `test` may be a folder: the . of --missing is none.
+        leaves = ((key, leaf) for key in value for leaf in _leaves(value[key]))
+        return [leaf for key, leaf in leaves if key == "test" or not _is_folder(leaf)]
     if isinstance(value, list | tuple):
         return [leaf for each in value for leaf in _leaves(each)]
     return [value]
+
+
+def _is_folder(value: object) -> bool:
+    return isinstance(value, str) and os.path.isdir(value or ".")  # noqa: PTH112  may be a long spec

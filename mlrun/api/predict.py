@@ -19,6 +19,7 @@ from mlrun.data.read_options import ReadOptions
 from mlrun.data.writers.csv import csv_pieces
 from mlrun.reports.prediction_table import as_frame, predicted_columns, reason_columns, scale_note
 from mlrun.saving.trained import damage_reported
+from mlrun.spec.component import components_in
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import PathLike
 from mlrun.support.outputs import check_csv_name, write_text
@@ -75,7 +76,9 @@ class Predictor:
         outweigh it."""
         trained, count = self.trained, len(rows.features)
         step = _MOST_PROBABILITIES // (trained.baseline.size + 4 * self._reasons) + 1
-        step = min(step, _MOST_ROWS_IN_A_PART)
+        # IBk's ranges widen from row to row, and would start afresh in each part.
+        if not any(getattr(each, "widens", False) for each in components_in(trained.learner)):
+            step = min(step, _MOST_ROWS_IN_A_PART)
         reasoner = self._reasoner if self._reasons else None
 
         def answered(start: int) -> dict[str, Any]:

@@ -42,11 +42,21 @@ def test_predict_numbers_the_rows_across_chunks(cli, parcels):
     assert table.predicted.tolist() == ["bike", "van"] * 400_000
 
 
-def test_a_file_gets_the_same_answers_whole_and_in_chunks(cli, parcels, monkeypatch):
-    Path("new.csv").write_text("kg,zone\n3.25,01\n15.25,00\n,07\n")
-    whole = cli("predict", "m", "new.csv").output
-    assert cli("predict", "m", "new.csv").output == whole
-    assert "1,bike" in whole
+def test_an_outlier_widens_the_ranges_of_ibk_for_all_later_rows(cli, monkeypatch):
+    monkeypatch.setattr("mlrun.api.predict._MOST_ROWS_IN_A_PART", 2)
+    Path("train.csv").write_text("x,z,y\n0,0,a\n1,1,b\n")
+    cli("train", "train.csv", "--learner", "IBk", "-o", "m")
+    assert predicted(cli, "x,z\n0,0.7\n").predicted.tolist() == ["a"]
+    assert set(predicted(cli, "x,z\n100,1\n" + "0,0.7\n" * 5).predicted) == {"b"}
+
+
+@pytest.mark.parametrize("mark", [".", ""])
+def test_a_mark_for_missing_is_not_taken_for_an_input_folder(cli, parcels, mark):
+    Path("out").mkdir()
+    for _ in range(2):
+        result = cli("predict", "m", "train.csv", "-o", "out/p.csv", "--missing", mark)
+    assert len(pd.read_csv("out/p.csv")) == 20
+    assert "as missing" not in result.stderr
 
 
 def test_a_failed_prediction_leaves_the_old_output(cli, parcels):

@@ -87,7 +87,7 @@ def label_values(cells: Cells, marks: frozenset[str], merges: bool, unguards: bo
     lookup = numbering.codes(map(spellings.usual.get, texts, texts)) - 1
     lookup[lookup < 0] = np.nan
     labels = numbering.texts[1:]
-    return Labels(lambda: labels, lookup.take(codes), met, spellings)
+    return Labels(lambda: labels, lookup.take(codes), met - {""}, spellings)
 
 
 def _are_labels_as_they_stand(cells: Cells, marks: frozenset[str], merges: bool) -> bool:
