@@ -60,7 +60,7 @@ def test_a_cluster_gives_the_same_table_though_a_worker_is_killed(
     monkeypatch.syspath_prepend(pretend_installed(tmp_path / "newer", "scikit_learn", "99"))
     assert mlrun.compare("iris.arff", "zeror", cluster=address).folds_run == 100
     with pytest.raises(MlrunError, match=r"another version of scikit-learn: .* there, 99 here"):
-        mlrun.compare("iris.arff", "bagging --base sklearn.svm.SVC", cluster=address)
+        mlrun.compare("iris.arff", "bagging --base svm", cluster=address)
 
     monkeypatch.setattr(cluster, "VERSION", "99")
     with pytest.raises(MlrunError, match=f"of mlrun: {mlrun.__version__} there, 99 here"):

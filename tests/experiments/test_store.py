@@ -93,14 +93,11 @@ def test_folds_are_reused_only_with_the_same_libraries(store, tmp_path, monkeypa
     "spec",
     [
         "sklearn.tree.ExtraTreeClassifier",
-        "vote --members knn --members sklearn.svm.SVC",
-        {"learner": "knn", "filters": ["select --method forward --learner sklearn.svm.SVC"]},
-        {"tune": {"learner": ["knn", "sklearn.svm.SVC"]}},
-        {"learner": "bagging --base knn", "tune": {"base": ["knn", "sklearn.svm.SVC"]}},
-        {
-            "learner": "vote --members knn --members zeror",
-            "tune": {"members.1": ["zeror", "sklearn.svm.SVC"]},
-        },
+        "vote --members knn --members svm",
+        {"learner": "knn", "filters": ["select --method forward --learner svm"]},
+        {"tune": {"learner": ["knn", "svm"]}},
+        {"learner": "bagging --base knn", "tune": {"base": ["knn", "svm"]}},
+        {"learner": "vote --members knn --members zeror", "tune": {"members.1": ["zeror", "svm"]}},
     ],
 )
 def test_the_libraries_of_inner_learners_count(spec):

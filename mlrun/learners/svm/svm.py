@@ -1,7 +1,6 @@
-"""Support vector machines, solved exactly unless they are linear and large."""
+"""Support vector machines, solved by scikit-learn's libsvm unless they are linear and large."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -10,25 +9,24 @@ from mlrun.data.encoding import ColumnStatistics, Encoding, Scale
 from mlrun.data.table import Table
 from mlrun.data.task import Task
 from mlrun.learners.external.adapter import input_matrix, trivial_model
+from mlrun.learners.external.calls import outside_call, outside_module
 from mlrun.learners.linear.coding import CodedClass, column_means, fit_encoding
-from mlrun.learners.svm.dual_descent import approximate_plane
-from mlrun.learners.svm.machines import Machine, Machines
+from mlrun.learners.svm.margin import Plane, fitting_plane, separating_plane
 from mlrun.learners.svm.svm_models import (
     KernelSvmModel,
     LinearSvmModel,
     Probabilities,
     class_pairs,
-    similarities,
 )
 from mlrun.spec.options import option
-from mlrun.support.errors import MlrunError
 from mlrun.support.memory import require_memory_per_job
+from mlrun.support.threads import thread_map
 from mlrun.validation.learner import BOTH_TASKS, Learner, Model, learners
 
-# With a linear kernel. The exact solver's time grows with the square of the rows.
+# With a linear kernel. libsvm's time grows with the square of the rows.
 _MOST_SOLVED_EXACTLY_IN_A_PAIR = 1000
 _MOST_SOLVED_EXACTLY = 5000
-_LARGEST_SIMILARITY = 1e100  # times any cost, its sums stay finite
+_MOST_STEPS = 10_000_000
 
 
 @learners.register("svm")
@@ -37,6 +35,7 @@ class SupportVectorMachine(Learner):
     """Separate each pair of classes by the widest margin, or fit numbers within a tube."""
 
     tasks: ClassVar[tuple[str, ...]] = BOTH_TASKS
+    libraries: ClassVar[tuple[str, ...]] = ("scikit-learn",)
 
     kernel: Literal["linear", "polynomial", "rbf"] = option("rbf", "How rows are compared.")
     c: float = option(1.0, "The cost of a row inside the margin or outside the tube.", above=0)
@@ -83,70 +82,77 @@ class SupportVectorMachine(Learner):
         means, squares = (column_means(each, train.weights) for each in (matrix, matrix**2))
         variance = float((squares - means**2).sum())
         kernel = {"gamma": self.gamma or (1 / variance if variance > 1e-300 else 1.0)}
+        shape: dict[str, Any] = {"kernel": "rbf", **kernel}
         if self.kernel == "polynomial":
             kernel |= {"degree": self.degree, "constant": self.constant}
-            longest = matrix[[(matrix**2).sum(axis=1).argmax()]]
-            if similarities(kernel, longest, longest).item() > _LARGEST_SIMILARITY:
-                raise MlrunError(
-                    f"the polynomial kernel passes {_LARGEST_SIMILARITY:g} on these rows.",
-                    "Scale the data, or lower --degree or --gamma.",
-                )
-        machines = self._machines(matrix, train, outcome)
-        solved, classes = machines.exact(partial(similarities, kernel)), machines.groups
-        duals = _duals(solved, classes, class_pairs(outcome) or [(0, 1)])
-        support = np.flatnonzero(duals.any(axis=0))
-        support = support[classes[support].argsort(kind="stable")]
+            shape |= {"kernel": "poly", "degree": self.degree, "coef0": self.constant}
+        solver, sign, findings = self._libsvm(matrix, outcome.encoded(train), train, shape)
         return KernelSvmModel(
             f"Support vector machine, {self.kernel} kernel",
             encoding,
             outcome,
             self.probabilities,
             kernel,
-            Table(encoding.attributes, train.features.take(support).cells),
-            np.bincount(classes[support], minlength=len(machines.sizes)),
-            duals[:, support],
-            np.array([solution.intercept for _, solution in solved]),
-            _findings(solved),
+            Table(encoding.attributes, train.features.take(solver.support_).cells),
+            solver.n_support_ if train.class_count else np.array([len(solver.support_)]),
+            sign * _dense(solver.dual_coef_),
+            sign * solver.intercept_,
+            findings,
         )
 
     def _linear(self, train: Task, encoding: Encoding, outcome: CodedClass, seed: int) -> Model:
-        matrix = input_matrix(encoding, train.features)
+        matrix, outcomes = input_matrix(encoding, train.features), outcome.encoded(train)
         centres = column_means(matrix, train.weights)
-        machines = self._machines(matrix, train, outcome)
-        largest = np.sort(machines.sizes)[-2:].sum()
+        largest = np.sort(np.bincount(outcomes))[-2:].sum() if train.class_count else len(train)
         if largest <= _MOST_SOLVED_EXACTLY_IN_A_PAIR and len(train) <= _MOST_SOLVED_EXACTLY:
-            solved = machines.exact(partial(similarities, {}))
-            slopes = [solution.coefficients @ matrix[rows] for rows, solution in solved]
+            solver, sign, findings = self._libsvm(matrix, outcomes, train, {"kernel": "linear"})
+            slopes, intercepts = sign * _dense(solver.coef_).T, sign * solver.intercept_
         else:
-            solved = machines.solved_by(partial(approximate_plane, seed=seed))
-            slopes = [solution.coefficients for _, solution in solved]
+            planes = self._planes(matrix, outcomes, train, outcome, seed)
+            slopes = np.transpose([plane.slopes for plane in planes])
+            intercepts = np.array([plane.intercept for plane in planes])
+            findings = {} if all(plane.converged for plane in planes) else {"converged": "no"}
         return LinearSvmModel(
             "Support vector machine, linear kernel",
             encoding,
             outcome,
-            np.transpose(slopes),
-            np.array([solution.intercept for _, solution in solved]),
+            slopes,
+            intercepts,
             centres,
-            _findings(solved),
+            findings,
             self.probabilities,
         )
 
-    def _machines(self, matrix: Any, train: Task, outcome: CodedClass) -> Machines:
+    def _libsvm(
+        self, matrix: Any, outcomes: np.ndarray, train: Task, shape: dict[str, Any]
+    ) -> tuple[Any, int, dict[str, float | str]]:
+        """The solver, the sign that makes its scores positive for a pair's first class, and what
+        it warned of."""
+        svm = outside_module("sklearn.svm", self.name)
+        settings = {"C": self.c, "max_iter": _MOST_STEPS, **shape}
+        with outside_call(self.name) as findings:
+            if train.class_count:
+                solver = svm.SVC(**settings)
+            else:
+                solver = svm.SVR(epsilon=self.epsilon, **settings)
+            solver.fit(matrix, outcomes, train.weights.copy())
+        return solver, -1 if train.class_count and outcomes.max() == 1 else 1, findings
+
+    def _planes(
+        self, matrix: Any, outcomes: np.ndarray, train: Task, outcome: CodedClass, seed: int
+    ) -> list[Plane]:
         with np.errstate(over="ignore"):
             costs = (self.c * train.weights).clip(1e-100, 1e100)
-        epsilon = None if train.class_count else self.epsilon
-        return Machines(matrix, outcome.encoded(train), costs, epsilon)
+        if not train.class_count:
+            return [fitting_plane(matrix, outcomes, costs, self.epsilon, seed)]
+        members = [np.flatnonzero(outcomes == code) for code in range(len(outcome.classes))]
+
+        def separate(pair: tuple[int, int]) -> Plane:
+            rows = np.sort(np.append(members[pair[0]], members[pair[1]]))
+            return separating_plane(matrix[rows], outcomes[rows] == pair[0], costs[rows], seed)
+
+        return list(thread_map(separate, class_pairs(outcome)))
 
 
-def _duals(solved: list[Machine], classes: np.ndarray, pairs: list[tuple[int, int]]) -> np.ndarray:
-    """Each row's factor against each of the other classes, a row for each."""
-    rows = np.concatenate([rows for rows, _ in solved])
-    one, other = np.repeat(pairs, [len(rows) for rows, _ in solved], axis=0).T
-    factors = np.concatenate([solution.coefficients for _, solution in solved])
-    duals, used = np.zeros((other.max(), len(classes))), factors != 0
-    duals[np.where(classes[rows] == one, other - 1, one)[used], rows[used]] = factors[used]
-    return duals
-
-
-def _findings(solved: list[Machine]) -> dict[str, float | str]:
-    return {} if all(solution.converged for _, solution in solved) else {"converged": "no"}
+def _dense(array: Any) -> np.ndarray:
+    return array if isinstance(array, np.ndarray) else array.toarray()

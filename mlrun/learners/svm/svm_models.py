@@ -27,31 +27,6 @@ def class_pairs(outcome: CodedClass) -> list[tuple[int, int]]:
     return list(combinations(range(len(outcome.classes)), 2))
 
 
-def similarities(kernel: Mapping[str, Any], matrix: Any, vectors: Any) -> np.ndarray:
-    """[row, vector]. The linear kernel has no settings."""
-    products = matrix @ vectors.T
-    products = products if isinstance(products, np.ndarray) else products.toarray(order="C")
-    if not kernel:
-        return products
-    with np.errstate(over="ignore"):
-        if "degree" in kernel:
-            powers = bases = kernel["gamma"] * products + kernel["constant"]
-            for _ in range(kernel["degree"] - 1):  # many times as fast as numpy's power
-                powers = powers * bases
-            return powers
-        products -= _squared_lengths(matrix)[:, None] / 2
-        products -= _squared_lengths(vectors) / 2
-        products *= min(2 * kernel["gamma"], 1e308)
-        # The floor keeps the results out of the slow denormal range.
-        return np.exp(products.clip(-300, 0, out=products), out=products)
-
-
-def _squared_lengths(matrix: Any) -> np.ndarray:
-    if isinstance(matrix, np.ndarray):
-        return np.einsum("ij,ij->i", matrix, matrix)
-    return (matrix**2).sum(axis=1)
-
-
 def from_pairs(scores: np.ndarray, outcome: CodedClass, method: Probabilities) -> np.ndarray:
     """Each class's share of the pairs' votes, or the softmax of its worst margin in any pair."""
     count = len(outcome.classes)
@@ -118,8 +93,7 @@ class KernelSvmModel(Model):
         vectors = input_matrix(self.encoding, self.vectors)
 
         def predict_block(rows: Table) -> np.ndarray:
-            matrix = input_matrix(self.encoding, rows)
-            scores = self._scores(similarities(self.kernel, matrix, vectors).clip(-1e200, 1e200))
+            scores = self._scores(self._similarities(input_matrix(self.encoding, rows), vectors))
             if self.outcome.target.is_nominal:
                 scores = from_pairs(scores, self.outcome, self.method)
             return self.outcome.decoded(scores)
@@ -136,10 +110,20 @@ class KernelSvmModel(Model):
             lines.append(aligned(zip(self.outcome.labels, self.counts, strict=True)))
         return "\n\n".join([*lines, *findings_text(self.findings)])
 
-    def _scores(self, to_vectors: np.ndarray) -> np.ndarray:
+    def _similarities(self, matrix: Any, vectors: Any) -> np.ndarray:
+        products, gamma = matrix @ vectors.T, self.kernel["gamma"]
+        products = products.toarray() if self.encoding.is_sparse else products
+        with np.errstate(over="ignore"):
+            if "degree" in self.kernel:
+                powers = (gamma * products + self.kernel["constant"]) ** self.kernel["degree"]
+                return np.clip(powers, -1e200, 1e200)
+            distances = (matrix**2).sum(axis=1)[:, None] + (vectors**2).sum(axis=1) - 2 * products
+            return np.exp(-gamma * np.maximum(distances, 0))
+
+    def _scores(self, similarities: np.ndarray) -> np.ndarray:
         ends = np.cumsum(self.counts)
         parts = [
-            self.duals[:, start:end] @ to_vectors[:, start:end].T
+            self.duals[:, start:end] @ similarities[:, start:end].T
             for start, end in zip(ends - self.counts, ends, strict=True)
         ]
         pairs = class_pairs(self.outcome)

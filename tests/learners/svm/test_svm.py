@@ -5,7 +5,6 @@ from sklearn.svm import SVC, SVR
 
 import mlrun
 from mlrun.api.evaluate import evaluate
-from mlrun.support.errors import MlrunError
 from mlrun.support.threads import thread_map, using_jobs
 from tests.learners.linear.numeric_tasks import noisy, standardised
 from tests.tasks import densified, fitted, numeric_task, sample
@@ -50,42 +49,6 @@ def test_sparse_data_gives_the_dense_answer(kernel):
     task, learner = noisy(100, 140, classes=3, density=0.1), f"svm --kernel {kernel}"
     expected = fitted(learner, densified(task)).predict(task.features)
     assert_allclose(fitted(learner, task).predict(task.features), expected, atol=0.01)
-
-
-@pytest.mark.parametrize("kernel", KERNELS)
-def test_more_rows_than_a_working_set_get_scikit_learns_margins(kernel):
-    task = noisy(900, classes=2)
-    inputs = standardised(task)
-    exact = SVC(**KERNELS[kernel]).fit(inputs, task.classes, task.weights)
-    found = np.log(fitted(f"svm --kernel {kernel}", task).predict(task.features))
-    assert_allclose((found[:, 1] - found[:, 0]) / 2, exact.decision_function(inputs), atol=0.02)
-
-
-@pytest.mark.parametrize("kernel", ["linear", "rbf"])
-def test_many_tiny_classes_of_uneven_sizes_get_scikit_learns_votes(kernel):
-    task = noisy(100, classes=8)
-    inputs = standardised(task)
-    expected = SVC(**KERNELS[kernel]).fit(inputs, task.classes, task.weights).predict(inputs)
-    votes = fitted(f"svm --kernel {kernel} --probabilities votes", task).predict(task.features)
-    assert_array_equal(votes.argmax(axis=1), expected)
-
-
-def test_the_text_of_many_classes_leaves_out_pairs():
-    codes = np.arange(80) % 40
-    task = numeric_task(codes[:, None] + 0.0, codes, [f"c{code}" for code in range(40)])
-    assert "280 pairs of classes not shown." in fitted("SMO", task).describe()
-
-
-def test_a_kernel_that_overflows_is_refused():
-    with pytest.raises(MlrunError, match="polynomial kernel passes"):
-        fitted("svm --kernel polynomial --degree 20 --gamma 1e30", noisy(classes=2))
-
-
-def test_a_tube_that_holds_every_row_needs_no_support_vector():
-    task = numeric_task(np.arange(3.0)[:, None], np.array([1.0, 2.0, 7.0]))
-    model = fitted("svm --epsilon 9", task)
-    assert model.facts() == {"size": 0}
-    assert_allclose(model.predict(task.features), 4)
 
 
 def test_many_rows_get_nearly_the_exact_planes_on_any_number_of_threads():
@@ -134,3 +97,9 @@ def test_an_explanation_uses_the_plane_between_the_two_likeliest_classes():
 
 def test_smoreg_comes_close_to_wekas_error():
     assert mlrun.evaluate("cpu.arff", "SMOreg").summary["mae"] == pytest.approx(34.8638, rel=0.01)
+
+
+def test_the_text_of_many_classes_leaves_out_pairs():
+    codes = np.arange(80) % 40
+    task = numeric_task(codes[:, None] + 0.0, codes, [f"c{code}" for code in range(40)])
+    assert "280 pairs of classes not shown." in fitted("SMO", task).describe()
