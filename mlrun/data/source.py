@@ -10,8 +10,6 @@ from itertools import chain, count, islice
 from pathlib import Path
 from typing import BinaryIO
 
-import numpy as np
-
 from mlrun.data.texts import shown
 from mlrun.support.errors import MlrunError
 from mlrun.support.files import file_errors, text_encoding
@@ -20,7 +18,6 @@ LONGEST_LINE = 64_000_000
 LARGEST_UNPACKED = 2_000_000_000
 BLOCK_SIZE = 2**20
 
-_LARGEST_POOLED_BLOCK = 30_000_000
 _GZIP_FIRST_BYTE = b"\x1f"
 _COMMON_UTF_8 = rb"\xc3[\x80-\xbf]|\xe2[\x80\x82][\x80-\xbf]"
 """Accents, quotes and the euro. Windows-1252 would read them as Ã© and the like."""
@@ -59,9 +56,6 @@ class Text:
         self._unread = self._decoded()
         self._kept: list[bytes] = []
         self._forgets = False
-        if size > BLOCK_SIZE:
-            # Once glibc has freed so large a block, it keeps each piece's memory for the next.
-            np.empty(_LARGEST_POOLED_BLOCK, np.uint8)
 
     @property
     def encoding(self) -> str:

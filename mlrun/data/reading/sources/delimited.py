@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from importlib import import_module
 from io import BytesIO
 from itertools import chain, islice
 
@@ -24,6 +25,7 @@ HEAD_ROWS = 1000
 """The rows that show a table's separator and header."""
 _HEAD_SIZE = 200_000
 _FEWEST_HEAD_LINES = 20
+_POOLED_BYTES = 12_000_000
 
 
 def lines_from(text: Text, first_line: int) -> Iterator[bytes]:
@@ -85,13 +87,19 @@ def delimited_batches(text: Text, dialect: Dialect, first_line: int, width: int)
         piece = _cut_by_arrow(*run, dialect, width) if is_long else None
         return piece or piece_of(split_rows(run[0], dialect, run[1], text.origin), width)
 
+    if is_long:
+        # Once glibc has freed so large a block, it keeps each piece's memory for the next.
+        np.empty(_POOLED_BYTES, np.uint8)
     runs = chain(first, runs)
     if text.is_streamed:
         while chunk := list(islice(runs, PIECES_IN_A_CHUNK)):
             yield batch_of(thread_map(cut, chunk), width, len(chunk))
     else:
         text.forget_when_read()
-        yield batch_of(thread_map(cut, runs), width, text.size / max(len(first[0][0]), size))
+        batch = batch_of(thread_map(cut, runs), width, text.size / max(len(first[0][0]), size))
+        if is_long:
+            import_module("pyarrow").default_memory_pool().release_unused()
+        yield batch
 
 
 def _cut_by_arrow(piece: bytes, first_line: int, dialect: Dialect, width: int) -> Piece | None:
