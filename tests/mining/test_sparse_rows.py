@@ -57,11 +57,11 @@ def test_the_projection_is_that_of_the_dense_form():
 
 @pytest.mark.parametrize("command", [mlrun.cluster, mlrun.project])
 def test_memory_follows_the_stored_cells(command):
-    words = word_task("classification", rows=1500, words=8000).features
+    words = word_task("classification", rows=1500, words=20_000).features
     dataset = replace(mlrun.load(pd.DataFrame({"x": np.arange(1500) / 7})), table=words)
     command(dense_and_sparse()[1])  # so that imports are not counted
     tracemalloc.start()
-    command(dataset)
+    command(dataset, jobs=1)  # the neighbour search has buffers of up to 20 MB for each thread
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 2 * 1500 * 8000  # a quarter of the dense table
+    assert peak < 2 * 1500 * 20_000  # a quarter of the dense table
