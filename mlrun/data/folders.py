@@ -22,7 +22,7 @@ from mlrun.support.text import counted, listed, printable
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 _MOST_FILES_PER_PICTURE = 4
 """Each may have a caption or notes beside it; a folder of texts may hold a stray picture."""
-_CLASSED = ", each with its folder's name as its class"
+_CLASS_FROM_FOLDER_NOTE = ", each with its folder's name as its class"
 
 
 def read_folder(source: Path, origin: str, trained: Schema | None, encoding: str | None) -> Dataset:
@@ -62,7 +62,7 @@ def _pictures(
 ) -> tuple[Table, list[str]]:
     """The attributes are `picture` and `class`, or have the names that a model knows them by."""
     classes = list(dict.fromkeys(path.partition("/")[0] for path in files if "/" in path))
-    notes = [f"Read {counted(len(files), 'picture')}{_CLASSED if classes else ''}."]
+    notes = [f"Read {counted(len(files), 'picture')}{_CLASS_FROM_FOLDER_NOTE if classes else ''}."]
     if strays:
         notes.append(f"Left out what is hidden, or no PNG, JPEG or WebP: {listed(strays)}.")
     if classes and (loose := [path for path in files if "/" not in path]):
@@ -84,7 +84,9 @@ def _texts(
     classes = []
     if any("/" in path for path in files):
         classes = [entry.name for entry in _listing(folder) if _is_visible_folder(entry)]
-    notes = [f"Read {counted(len(files), 'text file')}{_CLASSED if classes else ''}."]
+    notes = [
+        f"Read {counted(len(files), 'text file')}{_CLASS_FROM_FOLDER_NOTE if classes else ''}."
+    ]
     if classes and loose:
         notes.append(f"Left out what is in no class folder: {listed(loose)}.")
     numbering = Numbering()

@@ -18,7 +18,7 @@ from mlrun.data.doubts import settled
 from mlrun.data.picture_columns import picture_columns, with_full_paths
 from mlrun.data.pictures import is_picture_name
 from mlrun.data.read_options import ReadOptions
-from mlrun.data.reading.plan import Remarks
+from mlrun.data.reading.plan import Diagnostics
 from mlrun.data.reading.schema import Schema
 from mlrun.data.reading.stated import Stated, stated_by
 from mlrun.data.roles import Roles, uses_by
@@ -145,10 +145,10 @@ def _sniffed_and_applied(source: Opened, stated: Stated) -> Iterator[Dataset]:
     from mlrun.data.reading.apply import apply
     from mlrun.data.reading.sniff.table import sniff
 
-    remarks, options = Remarks(), stated.options
-    plan, batches = sniff(source.format, source.content, source.is_streamed, stated, remarks)
+    diagnostics, options = Diagnostics(), stated.options
+    plan, batches = sniff(source.format, source.content, source.is_streamed, stated, diagnostics)
     for batch in batches():
-        table = apply(plan, batch, remarks, merges_labels=stated.trained is None)
+        table = apply(plan, batch, diagnostics, merges_labels=stated.trained is None)
         typed = pick_columns(table.attributes, () if stated.trained else options.typed_columns)
         raws = (batch.columns[at] for at in plan.positions)
         typed += [at for at, raw in enumerate(raws) if getattr(raw, "categories", None)]
@@ -157,12 +157,12 @@ def _sniffed_and_applied(source: Opened, stated: Stated) -> Iterator[Dataset]:
             table,
             np.ones(len(table)),
             source.origin,
-            notes=tuple(remarks.all_notes()),
+            notes=tuple(diagnostics.all_notes()),
             plan=plan,
-            doubts=tuple(remarks.doubts),
+            doubts=tuple(diagnostics.doubts),
             declared=frozenset(table.attributes[at].name for at in typed),
         )
-        remarks = Remarks()
+        diagnostics = Diagnostics()
 
 
 def _identified(

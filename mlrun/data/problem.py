@@ -27,8 +27,9 @@ from mlrun.data.row_weights import weighted_by
 from mlrun.data.table import Table
 from mlrun.data.target import likelier_class_notes, target_column
 from mlrun.data.task import Task
+from mlrun.spec.options import option_name
 from mlrun.support.errors import MlrunError, located
-from mlrun.support.text import counted
+from mlrun.support.text import counted, listed
 
 
 class Problem(NamedTuple):
@@ -146,7 +147,17 @@ def pose_like(
     has follow the known ones in its target. `own_words` override the training file's options.
     It may lack the `optional` columns."""
     schema = problem.schema.with_optional(optional)
-    return _posed_by(read_as(source, stated_for_test(options, own_words, schema)), schema)
+    stated = stated_for_test(options, own_words, schema)
+    try:
+        return _posed_by(read_as(source, stated), schema)
+    except MlrunError as error:
+        if stated.inherited and "--test-options" not in error.advice:
+            names = listed(f"--{option_name(each)}" for each in sorted(stated.inherited))
+            cause = (
+                f"It was read with the training file's {names}; --test-options gives it its own."
+            )
+            error.advice = f"{error.advice}\n  {cause}".strip()
+        raise
 
 
 def pose_by_schema(source: object, schema: Schema, options: ReadOptions) -> Problem:

@@ -174,19 +174,28 @@ def _size_of(stream: BinaryIO) -> int:
 def _transcoded(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
     try:
         yield from map(str.encode, codecs.iterdecode(blocks, encoding))
-    except UnicodeError:
+    except UnicodeError as error:
+        place = (
+            f": see {_near(error.object, error.start)}"
+            if isinstance(error, UnicodeDecodeError)
+            else ""
+        )
         raise MlrunError(
-            f"this is not text in {encoding}, or it is damaged.",
-            "Name its encoding with --encoding, or save it as UTF-8.",
+            f"this is not text in {encoding}, or it is damaged{place}.",
+            "Name another --encoding, or save it as UTF-8.",
         ) from None
 
 
 def _mixed_encodings(piece: bytes, at: int) -> MlrunError:
-    near = piece[max(piece.rfind(b"\n", 0, at) + 1, at - 30) : at + 20].splitlines()[0]
     return MlrunError(
-        f"this is not all in one encoding: see {shown(near.decode(errors='replace'))}.",
+        f"this is not all in one encoding: see {_near(piece, at)}.",
         "Save it as UTF-8, or name its encoding with --encoding.",
     )
+
+
+def _near(piece: bytes, at: int) -> str:
+    near = piece[max(piece.rfind(b"\n", 0, at) + 1, at - 30) : at + 20].splitlines()[0]
+    return shown(near.decode(errors="replace"))
 
 
 def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:

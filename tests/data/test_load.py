@@ -135,7 +135,7 @@ def test_a_gzip_file_that_only_starts_out_too_dense_is_read_whole(tmp_path, monk
     [
         (b"", "there is no data: it is empty."),
         (gzip.compress(ARFF.encode())[:-12], "this gzip file is damaged or cut short."),
-        (ARFF.encode("utf-16")[:-1], "this is not text in utf-16, or it is damaged."),
+        (ARFF.encode("utf-16")[:-1], "this is not text in utf-16, or it is damaged: see "),
         (np.random.default_rng(1).bytes(2000), "this is not "),
     ],
     ids=["empty", "gzip", "utf-16", "binary"],

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.reading.plan import DATE_PATTERNS, Column, Doubt, Plan, Remarks
-from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored, as_cells, map_columns
+from mlrun.data.reading.plan import DATE_PATTERNS, Column, Diagnostics, Doubt, Plan
+from mlrun.data.reading.sources.batch import Batch, RawColumn, TypedColumn, as_cells, map_columns
 from mlrun.data.reading.sources.cells import Cells
 from mlrun.data.reading.values.dates import date_readings
 from mlrun.data.reading.values.durations import DURATION_UNITS, duration_values
@@ -23,21 +23,22 @@ from mlrun.support.text import counted, listed
 
 MOST_SORTED_LABELS = 10_000
 _MOST_STRAYS_LISTED = 10
+_MOST_HEADER_ROWS = 3
 
 _Typed = tuple[Attribute, np.ndarray, set[str]]
 """With its values, and the marks for a missing value that were met."""
 
 
-def apply(plan: Plan, batch: Batch, remarks: Remarks, merges_labels: bool) -> Table:
+def apply(plan: Plan, batch: Batch, diagnostics: Diagnostics, merges_labels: bool) -> Table:
     """The batch has the plan's rows of data, and is used up. A column with a cell that does not fit
     it gets a doubt, and is left as text."""
     rows, width = len(batch.lines), len(plan.columns)
     require_memory(8 * rows * width, f"a table of {rows:,} rows and {width:,} columns")
-    has_room = batch.room is not None and width == len(batch.columns)
-    cells: Any = batch.room if has_room else np.empty((rows, width), order="F")
+    has_buffer = batch.buffer is not None and width == len(batch.columns)
+    cells: Any = batch.buffer if has_buffer else np.empty((rows, width), order="F")
 
-    def typed(at: int) -> tuple[Attribute, set[str], Remarks]:
-        column, raw, own = plan.columns[at], batch.columns[plan.positions[at]], Remarks()
+    def typed(at: int) -> tuple[Attribute, set[str], Diagnostics]:
+        column, raw, own = plan.columns[at], batch.columns[plan.positions[at]], Diagnostics()
         if column.type in ("numeric", "date"):
             attribute, values, met = _quantities(column, plan, raw, batch.lines, own)
         else:
@@ -53,25 +54,27 @@ def apply(plan: Plan, batch: Batch, remarks: Remarks, merges_labels: bool) -> Ta
     for attribute, met, own in columns:
         if marks := sorted(met - {"?"}):
             note = f"Read {listed(marks)} as missing in COLUMNS; --missing names the marks."
-            remarks.note_column(note, attribute.name)
+            diagnostics.note_column(note, attribute.name)
         # --missing replaces the usual marks, so those that this file has must go with the strays.
         own.doubts = [
             each._replace(strays=each.strays and (*each.strays, *all_met)) for each in own.doubts
         ]
-        remarks.add(own)
+        diagnostics.add(own)
     return Table([attribute for attribute, _, _ in columns], cells)
 
 
-def _labels(column: Column, plan: Plan, raw: RawColumn, merges: bool, remarks: Remarks) -> _Typed:
+def _labels(
+    column: Column, plan: Plan, raw: RawColumn, merges: bool, diagnostics: Diagnostics
+) -> _Typed:
     merges = merges and column.type == "nominal" and not column.as_written
-    make, codes, met, spellings = label_values(
+    make, codes, met, variants = label_values(
         as_cells(raw), marks_of(column, plan), merges, unguards=plan.dialect is not None
     )
-    if spellings.usual:
-        note = f"Read {spellings.merged} in COLUMNS; --nominal-columns keeps labels as written."
-        remarks.note_column(note, column.name)
-    if spellings.apart:
-        remarks.warn(spellings.warning(column.name), column=column.name)
+    if variants.usual:
+        note = f"Read {variants.merged} in COLUMNS; --nominal-columns keeps labels as written."
+        diagnostics.note_column(note, column.name)
+    if variants.apart:
+        diagnostics.warn(variants.warning(column.name), column=column.name)
     return Attribute(column.name, column.type or "string").with_labels_on_demand(make), codes, met
 
 
@@ -83,9 +86,9 @@ def _sorted(attribute: Attribute, codes: np.ndarray, raw: RawColumn) -> tuple[At
 
 
 def _quantities(
-    column: Column, plan: Plan, raw: RawColumn, lines: np.ndarray, remarks: Remarks
+    column: Column, plan: Plan, raw: RawColumn, lines: np.ndarray, diagnostics: Diagnostics
 ) -> _Typed:
-    if isinstance(raw, Stored) and (raw.attribute.type == column.type or raw.unit):
+    if isinstance(raw, TypedColumn) and (raw.attribute.type == column.type or raw.unit):
         # Durations stand in for times of day.
         values = raw.values * (1 if raw.attribute.type == column.type else 1000)
         is_stray, met, digits = np.isinf(values), set[str](), 0
@@ -99,8 +102,8 @@ def _quantities(
         if (is_mark := values == number_in(mark)).any():
             values[is_mark], met = np.nan, met | {mark}
     if is_stray.any():
-        remarks.doubts.append(_stray_doubt(column, plan, raw, np.flatnonzero(is_stray), lines))
-        return *_labels(replace(column, type="nominal"), plan, raw, False, remarks)[:2], met
+        diagnostics.doubts.append(_stray_doubt(column, plan, raw, np.flatnonzero(is_stray), lines))
+        return *_labels(replace(column, type="nominal"), plan, raw, False, diagnostics)[:2], met
     if column.type == "numeric":
         return Attribute(column.name, digits=digits), values, met
     pattern = column.date_pattern or (column.date_order and DATE_PATTERNS[column.date_order])
@@ -134,7 +137,8 @@ def _stray_doubt(
     if (others := len(rows) - 1) and fault.startswith("is not"):
         fault += f", nor {'is' if others == 1 else 'are'} {counted(others, 'other')}"
     line = int(lines[rows[0]])
-    if plan.header_rows and line == (plan.skip_lines or 0) + plan.header_rows + 1:
+    is_first = line == (plan.skip_lines or 0) + (plan.header_rows or 0) + 1
+    if plan.header_rows and is_first and rows[-1] < _MOST_HEADER_ROWS:
         advice = f"If that line belongs to the header: --header-rows {plan.header_rows + 1}"
     message = f"{shown(strays[0])} in the column '{column.name}' {fault}."
     few = tuple(strays) if len(strays) <= _MOST_STRAYS_LISTED else ()

@@ -14,8 +14,11 @@ Role = Literal["predictor", "class", "id", "group", "time", "time-only", "weight
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["day-first", "month-first"]
 Use = Literal["names", "keys", "groups", "classes"]
-"""Only classes are parsed, and they are labels unless they are all whole numbers. Names are text,
-groups are labels, and keys are labels just as they are written."""
+"""How a role has its column read:
+- names: as text
+- keys: as labels, exactly as they are written
+- groups: as labels, with spellings that differ only in case merged
+- classes: as whole numbers if all are, and otherwise as labels"""
 Uses = Callable[[Sequence[Attribute]], Mapping[int, Use]]
 """From the columns' names alone, those whose role decides how they are read."""
 
@@ -120,7 +123,7 @@ class Plan:
 
 
 @dataclass
-class Remarks:
+class Diagnostics:
     """What reading has to say: a note for each guess, and the doubts."""
 
     notes: list[str] = field(default_factory=list)
@@ -134,7 +137,7 @@ class Remarks:
     def warn(self, message: str, advice: str = "", column: str | None = None) -> None:
         self.doubts.append(Doubt(message, advice, column=column, is_warning=True))
 
-    def add(self, other: "Remarks") -> None:
+    def add(self, other: "Diagnostics") -> None:
         self.notes += other.notes
         self.doubts += other.doubts
         for note, names in other.column_notes.items():

@@ -1,5 +1,6 @@
 """What is known before the source is looked at."""
 
+import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,7 +14,10 @@ from mlrun.spec.options import Option, option_name, options_of
 from mlrun.spec.words import settings_from_words, split_words
 from mlrun.support.errors import MlrunError, did_you_mean, located
 
-_PLACING_OPTIONS = frozenset({"skip_lines", "skip_footer", "sheet"})
+_LAYOUT_OPTIONS = (
+    *("encoding", "separator", "quote", "escape", "sheet"),
+    *("skip_lines", "header", "header_rows", "skip_footer"),
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,8 @@ class Stated:
     names: Sequence[str] = ()
     """For a test file that is read without a schema, the names of the training file's columns."""
     inherited: frozenset[str] = frozenset()
-    """The options that say where the training file's table stands, and so may not apply here."""
+    """The options that were given for the layout of another file, and so may not fit this one."""
+    is_test_file: bool = False
     folder: Path = Path()
     """Where the paths in the table start."""
 
@@ -49,6 +54,10 @@ class Stated:
         """The names of the columns that the pinned plan says are numeric."""
         return {each.name for each in self.pinned.columns if each.type == "numeric"}
 
+    def option_for_this_file(self, words: str) -> str:
+        """How to give a reading option that overrides an inherited one."""
+        return f"--test-options '{words}'" if self.is_test_file else words
+
     @property
     def missing(self) -> tuple[str, ...]:
         return self.options.missing or (self.trained.plan.missing if self.trained else ())
@@ -59,8 +68,11 @@ def stated_by(options: ReadOptions, trained: Schema | None = None) -> Stated:
         return Stated(options, trained=trained)
     from mlrun.data.reading.plan_file import pinned_by
 
-    options, pinned = pinned_by(options)
-    return Stated(options, pinned=pinned, trained=trained)
+    merged, pinned = pinned_by(options)
+    # Only a plan that lists the rows it left out can tell that this footer is another.
+    checked = {"encoding", "header_rows", *["skip_footer"] * bool(pinned.leave_out)}
+    inherited = checked & _layout_given(merged) - _layout_given(options)
+    return _inheriting(Stated(merged, pinned=pinned, trained=trained), inherited)
 
 
 def stated_for_test(first: ReadOptions, own_words: str | None, trained: Schema | None) -> Stated:
@@ -73,7 +85,20 @@ def stated_for_test(first: ReadOptions, own_words: str | None, trained: Schema |
     options = replace(
         replace(first, reading=None), **{name: getattr(checked, name) for name in fields}
     )
-    return replace(stated_by(options, trained), inherited=_PLACING_OPTIONS - fields)
+    stated = replace(stated_by(options, trained), is_test_file=True)
+    return _inheriting(stated, _layout_given(first) - fields)
+
+
+def _layout_given(options: ReadOptions) -> set[str]:
+    return {name for name in _LAYOUT_OPTIONS if getattr(options, name) is not None}
+
+
+def _inheriting(stated: Stated, names: set[str]) -> Stated:
+    options = stated.options
+    # UTF-8 would pass for Windows-1252, which needs no option anyway.
+    if "encoding" in names and codecs.lookup(options.encoding or "").name == "cp1252":
+        options = replace(options, encoding=None)
+    return replace(stated, options=options, inherited=stated.inherited | names)
 
 
 def _reading_option(key: str) -> Option:

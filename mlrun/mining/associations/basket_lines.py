@@ -11,7 +11,7 @@ from mlrun.data.columns import plain_spelling
 from mlrun.data.dataset import Dataset
 from mlrun.data.load import Opened
 from mlrun.data.read_options import given_separator
-from mlrun.data.reading.plan import Plan, Remarks
+from mlrun.data.reading.plan import Diagnostics, Plan
 from mlrun.data.reading.sniff.dialect import find_dialect, stated_separator
 from mlrun.data.reading.sources.delimited import head_lines, head_rows, lines_from, numbered_pieces
 from mlrun.data.reading.sources.records import split_rows
@@ -45,20 +45,20 @@ def read_if_baskets(
 ) -> tuple[Dataset, Baskets] | None:
     """None if the text is a table. `id` is 'first' or 'none' where the user says whether each
     line begins with the basket's name."""
-    remarks = Remarks()
-    if (planned := _sniff(source.content, stated, id, is_certain, remarks)) is None:
+    diagnostics = Diagnostics()
+    if (planned := _sniff(source.content, stated, id, is_certain, diagnostics)) is None:
         return None
-    baskets = _apply(planned, source.content, remarks)
-    notes = (*source.notes, *remarks.notes)
+    baskets = _apply(planned, source.content, diagnostics)
+    notes = (*source.notes, *diagnostics.notes)
     return replace(
         baskets.as_dataset(source.name), origin=source.origin, notes=notes, plan=planned.plan
     ), baskets
 
 
 def _sniff(
-    text: Text, stated: Stated, id: str | None, is_certain: bool, remarks: Remarks
+    text: Text, stated: Stated, id: str | None, is_certain: bool, diagnostics: Diagnostics
 ) -> _LinePlan | None:
-    options, notes = stated.options, remarks.notes
+    options, notes = stated.options, diagnostics.notes
     skipped = options.skip_lines or sum(map(bool, map(stated_separator, head_lines(text, 1)[:1])))
     head = [line.decode()[:-1] for line in head_lines(text, skipped + 1)]
     # A title's comma must not be taken for what separates the items.
@@ -69,7 +69,7 @@ def _sniff(
     if options.skip_lines is None:
         skipped += title_length(head, separator, bool(options.header), notes)
     quoting = replace(options, quote="none") if is_quoted else options
-    dialect = find_dialect(lambda: lines_from(text, skipped + 1), separator, quoting, remarks)
+    dialect = find_dialect(lambda: lines_from(text, skipped + 1), separator, quoting, diagnostics)
     footer = footnotes(text, skipped + 1, separator, options.skip_footer, notes)
     plan = Plan(dialect=dialect, skip_lines=skipped, missing=options.missing, leave_out=footer)
     marks, rows = _marks(plan), head_rows(text, skipped + 1, dialect)
@@ -95,7 +95,7 @@ def _sniff(
     return _LinePlan(replace(plan, header_rows=header_rows), int(id in ("first", "1")), is_quoted)
 
 
-def _apply(planned: _LinePlan, text: Text, remarks: Remarks) -> Baskets:
+def _apply(planned: _LinePlan, text: Text, diagnostics: Diagnostics) -> Baskets:
     """A piece at a time, since a cell takes far more memory as text."""
     plan, numbering, members, sizes = planned.plan, Numbering(), [], list[int]()
     assert plan.dialect and plan.skip_lines is not None and plan.header_rows is not None
@@ -111,7 +111,7 @@ def _apply(planned: _LinePlan, text: Text, remarks: Remarks) -> Baskets:
     owners = np.repeat(np.arange(len(sizes)), sizes) - plan.header_rows
     is_item = np.array([name not in marks for name in names], bool)[items] & (owners >= 0)
     if missing := sorted(marks.intersection(names) - {""}):
-        remarks.notes.append(f"Read {listed(missing)} as no item; --missing names the marks.")
+        diagnostics.notes.append(f"Read {listed(missing)} as no item; --missing names the marks.")
     weights = np.ones(max(len(sizes) - plan.header_rows, 0))
     return Baskets.of_names(names, owners[is_item], items[is_item], weights)
 

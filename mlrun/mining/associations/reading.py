@@ -13,7 +13,7 @@ from mlrun.data.load import datasets_of, opened
 from mlrun.data.problem import predictors
 from mlrun.data.read_options import ReadOptions
 from mlrun.data.reading.stated import stated_by
-from mlrun.data.reading.values.labels import spellings_of
+from mlrun.data.reading.values.labels import case_variants
 from mlrun.data.roles import Roles
 from mlrun.data.table import Table
 from mlrun.data.task import Task
@@ -85,7 +85,7 @@ def _spelt_alike(shaped: Shaped) -> Shaped:
     styles = np.array([item.islower() for item in baskets.items], int)
     rows_in_style = np.bincount(styles, baskets.counts, 2)[styles]
     weights = rows_in_style + baskets.counts / (1 + baskets.counts.sum())
-    spellings = spellings_of(baskets.items, weights.tolist())
+    spellings = case_variants(baskets.items, weights.tolist())
     if spellings.usual:
         names = [spellings.usual.get(item, item) for item in baskets.items]
         baskets = Baskets.of_names(names, baskets.owners, baskets.members, baskets.weights)

@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 from mlrun.data.reading.sources.cells import Cells
@@ -37,6 +38,6 @@ def test_a_headerless_table_may_start_with_many_equal_rows():
     assert len(read("Delta,yes,1\n" * 150 + "United,no,0\n" * 50)) == 200
 
 
-def test_an_empty_cell_among_new_rows_of_one_column_is_pointed_out():
+def test_an_empty_cell_among_new_rows_of_one_column_is_a_missing_value():
     like = read("x,y\n1,a\n2,b\n").attributes
-    assert read('x\n1\n""\n2\n', like).notes == ("Left out the row without any value on line 3.",)
+    np.testing.assert_equal(read('x\n1\n""\n2\n\n', like).table.column(0), [1, np.nan, 2])

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from datetime import datetime, time, timedelta
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -129,3 +130,22 @@ def test_a_date_that_a_workbook_cannot_store_is_refused():
     days = [datetime(1890, 3, 4), datetime(1950, 3, 4), datetime(1960, 3, 4)]
     with pytest.raises(mlrun.MlrunError, match="is a time among dates"):
         mlrun.load(workbook("t.xlsx", ["born", "y"], *([day, "a"] for day in days)))
+
+
+def test_the_names_of_parquet_folders_keep_their_leading_zeros():
+    frame = pd.DataFrame({"zip": ["01234", "10001"], "year": [2020, 2021], "y": ["a", "b"]})
+    frame.to_parquet("parts", partition_cols=["zip", "year"])
+    assert columns(mlrun.load("parts")) == frame.to_dict("list")
+
+
+def test_a_stray_file_in_a_parquet_folder_is_named():
+    pd.DataFrame({"k": [1], "y": ["a"]}).to_parquet("parts", partition_cols=["k"])
+    Path("parts/k=1/~notes.txt").write_text("hi")
+    with pytest.raises(mlrun.MlrunError, match="txt: this cannot be read as Parquet"):
+        mlrun.load("parts")
+
+
+def test_whole_numbers_of_sixteen_digits_are_labels_in_a_frame_as_in_csv():
+    frame = pd.DataFrame({"card": [4000123412341234, 4000123412341235], "y": ["a", "b"]})
+    frame.to_csv("t.csv", index=False)
+    assert columns(mlrun.load(frame)) == columns(mlrun.load("t.csv"))

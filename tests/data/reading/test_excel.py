@@ -112,3 +112,10 @@ def test_a_shared_text_counts_for_each_cell_that_shows_it(workbook, tmp_path, re
     else:
         with pytest.raises(MlrunError, match="with their repeats, come to more than the limit"):
             load(tmp_path / "long.xlsx")
+
+
+def test_ticked_answers_do_not_make_the_comma_a_decimal_mark(workbook):
+    rows = [[["1,2", "1,2,3", 2][n % 3], "1.250", [1.5, "other"][n % 2]] for n in range(30)]
+    dataset = load(workbook(Data=[["ticked", "dose", "grade"], *rows]))
+    assert set(dataset.table.column(1)) == {1.25}
+    assert dataset.attributes[2].labels == ("1.5", "other")

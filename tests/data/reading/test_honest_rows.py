@@ -7,7 +7,7 @@ from mlrun.data.attribute import Attribute
 from mlrun.data.problem import pose
 from mlrun.data.roles import Roles
 from mlrun.support.errors import MlrunError
-from tests.data.reading.texts import read
+from tests.data.reading.texts import read, refusal
 
 NUMBERS = "".join(f"{n},{n * n % 17},{'ab'[n % 2]}\n" for n in range(20, 40))
 PLANTS = "".join(f"plant {n},{40 + n * n % 13}.5,{150 + n * n % 7}\n" for n in range(20))
@@ -34,8 +34,8 @@ def test_new_rows_of_one_column_are_not_cut_at_spaces():
 
 
 def test_an_empty_row_among_new_rows_is_pointed_out():
-    notes = read("p,q\n1,2\n,\n3,4\n,\n", [Attribute("p"), Attribute("q")]).notes
-    assert notes == ("Left out the row without any value on line 3.",)
+    (warning,) = read("p,q\n1,2\n,\n3,4\n,\n", [Attribute("p"), Attribute("q")]).warnings
+    assert warning.startswith("Left out the row without any value on line 3. The rows below")
 
 
 @pytest.mark.parametrize(
@@ -178,3 +178,16 @@ def test_a_column_may_be_named_like_one_of_its_labels():
 def test_two_rows_without_values_under_the_names_belong_to_the_header():
     rows = "".join(f"{n},{n * n % 17},{n * n % 11}.5\n" for n in range(20))
     assert len(read(f"RECORD,T,RH\nRN,Deg C,Pct\n,Avg,Smp\n{rows}")) == 20
+
+
+def test_a_first_row_of_new_labels_and_a_known_one_is_a_doubt():
+    body = "North,blue,no\nEast,red,yes\n" * 10
+    assert "the first row has 'yes', which the rows below" in refusal(
+        read, f"West,green,yes\n{body}"
+    )
+    assert len(read(f"region,colour,answer\n{body}")) == 20
+
+
+def test_a_header_of_one_known_name_is_no_title_above_an_unquoted_comma():
+    like = [Attribute("review", "string"), Attribute("mood", "nominal", ("good", "bad"))]
+    assert "needs double quotes" in refusal(read, "review\nGreat coffee, I love it\n", like)

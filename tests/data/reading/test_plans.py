@@ -134,3 +134,58 @@ def test_one_slip_does_not_turn_the_dates_of_new_rows_round(cli):
     )
     with pytest.raises(mlrun.MlrunError, match=r"'01/26/2024' .* not a date with the day first"):
         mlrun.predict(model, write("new.csv", "day\n01/06/2024\n01/26/2024\n"))
+
+
+def sales(unit="", town="Bern"):
+    return "".join(
+        f"{[town, 'Chur'][n % 2]},{10 + n * n % 7}{unit},{'ab'[n % 3 > 0]}\n" for n in range(20)
+    )
+
+
+NAMES = "town,share,y\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "options", "message", "remedy"),
+    [
+        (f"{NAMES},per mille,\n{sales()}", "--header-rows 2", "could be data", "--header-rows 1"),
+        (f"{NAMES}{sales()}Basel,3,a\n", "--skip-footer 1", "could be data", "--skip-footer 0"),
+        (NAMES + sales("%"), "", "lacks the % that the plan gives", ""),
+    ],
+    ids=["header", "footer", "percent"],
+)
+def test_a_plan_does_not_misread_a_file_of_another_layout(cli, first, options, message, remedy):
+    plan = cli("describe", write("first.csv", first), *options.split(), "--format", "yaml").stdout
+    assert len(mlrun.load("first.csv", reading=write("plan.yaml", plan))) == 20
+    command = "convert", write("next.csv", NAMES + sales()), "out.csv", "--reading", "plan.yaml"
+    refusal = cli(*command, status=2).stderr
+    assert message in refusal
+    if remedy:
+        assert remedy in refusal
+        cli(*command, *remedy.split())
+        assert Path("out.csv").read_text() == NAMES + sales()
+
+
+def test_a_test_file_does_not_lose_a_row_to_the_training_header(cli, cli_json):
+    write("train.csv", f"{NAMES},per mille,\n{sales()}")
+    command = "evaluate", "train.csv", "--header-rows", 2, "--learner", "zeror", "--test"
+    assert cli_json(*command, "train.csv")["summary"]["instances"] == 20
+    refusal = cli(*command, write("test.csv", NAMES + sales()), status=2).stderr
+    assert "--test-options '--header-rows 1'" in refusal
+
+
+def test_an_inherited_option_is_named_as_a_possible_cause(cli):
+    write("train.csv", (NAMES + sales()).replace(",", ";"))
+    command = "evaluate", "train.csv", "--separator", ";", "--learner", "zeror"
+    refusal = cli(*command, "--test", write("test.csv", NAMES + sales()), status=2).stderr
+    assert "It was read with the training file's --separator" in refusal
+
+
+def test_a_plan_of_windows_1252_does_not_garble_utf_8(cli):
+    text = NAMES + sales(town="Zürich")
+    Path("old.csv").write_bytes(text.encode("cp1252"))
+    Path("new.csv").write_bytes(text.encode())
+    assert "Windows-1252; --encoding" in mlrun.load("old.csv").notes[0]
+    write("plan.yaml", cli("describe", "old.csv", "--format", "yaml").stdout)
+    for file in ("old.csv", "new.csv"):
+        assert mlrun.load(file, reading="plan.yaml").attributes[0].labels[0] == "Zürich"

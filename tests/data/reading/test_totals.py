@@ -196,3 +196,11 @@ def test_ordinary_last_rows_get_no_warning(values):
 )
 def test_years_above_more_years_are_names_only_if_unlike_those_rows(text, first_name):
     assert read(text).attributes[0].name == first_name
+
+
+@pytest.mark.parametrize("early", ["", "7"], ids=["first number", "first decimal comma"])
+def test_a_total_is_found_although_its_column_shows_its_form_late(early):
+    amounts = [early] * 150 + [f"{n},25" for n in range(101, 141)]
+    body = "".join(f"{'NS'[n % 2]};{each};{'ab'[n % 3 > 0]}\n" for n, each in enumerate(amounts))
+    total = 150 * int(early or 0) + sum(range(101, 141)) + 10
+    assert len(read(f"region;refund;y\n{body}Total;{total};\n")) == 190

@@ -7,7 +7,7 @@ from math import isnan
 
 import numpy as np
 
-from mlrun.data.reading.plan import USUAL_FIRST_YEAR, Column, DateOrder, Doubt, Remarks
+from mlrun.data.reading.plan import USUAL_FIRST_YEAR, Column, DateOrder, Diagnostics, Doubt
 from mlrun.data.reading.schema import Profile
 from mlrun.data.reading.sniff.evidence import Evidence
 from mlrun.data.reading.sources.cells import Cells
@@ -40,7 +40,7 @@ class DateEvidence(Evidence):
 
 
 def with_date_spelling(
-    evidence: Evidence, of_file: DateOrder | None, stated: Stated, remarks: Remarks
+    evidence: Evidence, of_file: DateOrder | None, stated: Stated, diagnostics: Diagnostics
 ) -> Column:
     """By the option, else the column's own dates, else the other columns', else as in training."""
     column, signs, own = evidence.column, evidence.signs, evidence.way
@@ -52,17 +52,17 @@ def with_date_spelling(
         order = column.date_order
     elif order is None:
         ways = "with the day first or with the month first"
-        remarks.doubts.append(evidence.ambiguity("either", ways, "--date-format"))
+        diagnostics.doubts.append(evidence.ambiguity("either", ways, "--date-format"))
     else:
         note = f"Read as dates with the {order.replace('-', ' ')}: COLUMNS"
-        remarks.note_column(f"{note}; --date-format says otherwise.", column.name)
+        diagnostics.note_column(f"{note}; --date-format says otherwise.", column.name)
     if trained:
-        remarks.doubts += _doubts_beside(trained, evidence)
+        diagnostics.doubts += _doubts_beside(trained, evidence)
     if signs["time alone"] and (signs["year first"] or signs["year last"]):
         advice = "Add its date. A workbook cannot store dates before 1900; write those as text."
-        remarks.doubts.append(evidence.doubt("time alone", "is a time among dates", advice))
+        diagnostics.doubts.append(evidence.doubt("time alone", "is a time among dates", advice))
     if signs["year first"] and signs["year last"]:
-        remarks.warn(
+        diagnostics.warn(
             f"'{column.name}' mixes dates that start with the year and dates that end with it. A "
             "spreadsheet does so when it converts only some typed dates, and may have swapped "
             "their day and month.",
@@ -86,20 +86,22 @@ def _doubts_beside(trained: Column, evidence: Evidence) -> Iterator[Doubt]:
         )
 
 
-def with_century(column: Column, cells: Cells, lines: np.ndarray, remarks: Remarks) -> Column:
+def with_century(
+    column: Column, cells: Cells, lines: np.ndarray, diagnostics: Diagnostics
+) -> Column:
     """Births in 40 to 99 and 00 to 04 run on from 68 to 69, and have their gap elsewhere."""
     year_digits = {form.year_digits for form in map(date_form, cells.shapes) if form}
     if column.first_year or column.date_pattern or 2 not in year_digits:
         return column
     if column.date_order is None:
-        remarks.doubts += _year_first_doubts(column.name, cells, lines)
+        diagnostics.doubts += _year_first_doubts(column.name, cells, lines)
     dates = np.fmax(*date_readings(cells))
     years = np.unique(_years(dates[~np.isnan(dates)]))
     gaps = np.diff(years, append=years[:1] + 100)
     if len(year_digits) > 1 or not len(gaps) or gaps[-1] > min(_DECADE, gaps.max() / _CLEAR_RATIO):
         return replace(column, first_year=USUAL_FIRST_YEAR)
     note = "Read some years of two digits as before 1969 in COLUMNS; four digits avoid that."
-    remarks.note_column(note, column.name)
+    diagnostics.note_column(note, column.name)
     widest = gaps.argmax()
     return replace(column, first_year=int(years[widest] + gaps[widest] * 2 // 3 - 99))
 

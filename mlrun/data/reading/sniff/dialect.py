@@ -7,7 +7,7 @@ from itertools import islice
 
 from mlrun.data.columns import folded
 from mlrun.data.read_options import QUOTES, SEPARATOR_NAMES, ReadOptions, given_separator
-from mlrun.data.reading.plan import Dialect, Remarks
+from mlrun.data.reading.plan import Diagnostics, Dialect
 from mlrun.data.reading.sources.delimited import head_lines, lines_from
 from mlrun.data.reading.sources.records import cell_reader, tidied
 from mlrun.data.reading.stated import Stated
@@ -32,7 +32,7 @@ _LEAST_AGREEMENT = 0.4
 _LEAST_AGREEMENT_OF_SPACES = 0.9
 
 
-def sniff_dialect(text: Text, stated: Stated, remarks: Remarks) -> tuple[Dialect, int]:
+def sniff_dialect(text: Text, stated: Stated, diagnostics: Diagnostics) -> tuple[Dialect, int]:
     """With the number of the first line that may belong to the table."""
     options, first_line = stated.options, 1 + (stated.options.skip_lines or 0)
     head = head_lines(text, first_line)
@@ -45,9 +45,11 @@ def sniff_dialect(text: Text, stated: Stated, remarks: Remarks) -> tuple[Dialect
         separator = _most_even(b"".join(head), stated)
         if separator != ",":
             name = SEPARATOR_NAMES[separator]
-            remarks.notes.append(f"Cells are separated by a {name}; --separator says otherwise.")
+            diagnostics.notes.append(
+                f"Cells are separated by a {name}; --separator says otherwise."
+            )
     return find_dialect(
-        lambda: lines_from(text, first_line), separator, options, remarks
+        lambda: lines_from(text, first_line), separator, options, diagnostics
     ), first_line
 
 
@@ -58,7 +60,10 @@ def stated_separator(line: bytes) -> str | None:
 
 
 def find_dialect(
-    pieces: Callable[[], Iterable[bytes]], separator: str, options: ReadOptions, remarks: Remarks
+    pieces: Callable[[], Iterable[bytes]],
+    separator: str,
+    options: ReadOptions,
+    diagnostics: Diagnostics,
 ) -> Dialect:
     """Cells are in double quotes, unless only single ones enclose cells, or unless tabs separate
     them and a quote closes in the middle of one. The `pieces` are the whole text."""
@@ -80,7 +85,7 @@ def find_dialect(
         elif separator == "\t" and not escapes_double and has('"', closes_early):
             quote = ""
         if quote in _QUOTE_NOTES:
-            remarks.notes.append(f"{_QUOTE_NOTES[quote]}; --quote says otherwise.")
+            diagnostics.notes.append(f"{_QUOTE_NOTES[quote]}; --quote says otherwise.")
     if options.escape or not quote:
         escapes = bool(quote) and options.escape == "backslash"
     elif quote == "'":
@@ -125,7 +130,7 @@ def _most_even(head: bytes, stated: Stated) -> str:
         return ","
 
     def widths_by(separator: str) -> list[int]:
-        dialect = find_dialect(lambda: [head], separator, stated.options, Remarks())
+        dialect = find_dialect(lambda: [head], separator, stated.options, Diagnostics())
         rows = filter(None, cell_reader(tidied(head, dialect).decode(), dialect))
         sample = islice(rows, _SAMPLED_ROWS)
         return [len(cells) for cells in sample if not cells[0].startswith("#") or cells[1:]]

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mlrun.data.reading.plan import Column, Doubt
-from mlrun.data.reading.sources.batch import RawColumn, Stored
+from mlrun.data.reading.sources.batch import RawColumn, TypedColumn
 from mlrun.data.reading.sources.cells import Cells
 from mlrun.data.reading.values.missing import known_counts, rows_marked
 from mlrun.data.texts import shown
@@ -33,7 +33,7 @@ class Evidence:
         raise NotImplementedError
 
     def add(self, raw: RawColumn, lines: np.ndarray) -> None:
-        if isinstance(raw, Stored):
+        if isinstance(raw, TypedColumn):
             self.signs[raw.unit] = len(lines)
             return
         counts = known_counts(raw, self._marks)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import isclose, isnan
 
 from mlrun.data.columns import folded, plain_spelling
-from mlrun.data.reading.plan import Doubt, Remarks
+from mlrun.data.reading.plan import Diagnostics, Doubt
 from mlrun.data.reading.sniff.sample import Sample, is_quantity, number_in_cell, outline
 from mlrun.data.reading.sources.batch import Row
 from mlrun.data.reading.values.dates import date_form
@@ -17,14 +17,19 @@ _LONG_SERIES = 8
 _ROWS_FOR_A_REPEATED_HEADER = 12
 
 
-def is_header(first: Row, body: Sample, expected: Sequence[str], remarks: Remarks) -> bool:
+def has_names(row: Row, expected: Sequence[str]) -> bool:
+    """Whether most of its cells are among the `expected` names."""
+    names = set(map(folded, expected))
+    return 2 * sum(folded(title) in names for title in row.filled) > len(row.filled)
+
+
+def is_header(first: Row, body: Sample, expected: Sequence[str], diagnostics: Diagnostics) -> bool:
     """A header has the `expected` names, words above numbers, or labels that do not recur below it.
     A row with signs of both kinds is a doubt."""
-    titles, names = list(map(folded, first.filled)), set(map(folded, expected))
-    if 2 * sum(title in names for title in titles) > len(titles):
+    if has_names(first, expected):
         return True
     if not body.rows:
-        return not expected and not any(map(is_quantity, titles))
+        return not expected and not any(map(is_quantity, map(folded, first.filled)))
     # Exports that were joined repeat their header, though seldom.
     rows = body.rows[:_JUDGED_ROWS] if body.quantities else body.rows
     joined = plain_spelling("\n".join(first.filled))
@@ -33,13 +38,15 @@ def is_header(first: Row, body: Sample, expected: Sequence[str], remarks: Remark
     labels = [at for at in body.labels if first.cell(at)]
     body = Sample(others if is_seldom or body.quantities else rows, body.quantities, labels)
     if body.quantities:
-        verdict, signs = _heads_quantities(first, body)
+        verdict, conflict = _heads_quantities(first, body)
     else:
-        verdict, signs = _heads_labels(first, body, bool(expected))
-    if signs:
+        verdict, conflict = _heads_labels(first, body, bool(expected))
+    if conflict:
         advice = "Say whether it names the columns with --header or --no-header."
-        remarks.doubts.append(Doubt(f"the first row has {signs} as well.", advice, first.line))
-    return verdict or bool(signs)
+        diagnostics.doubts.append(
+            Doubt(f"the first row has {conflict} as well.", advice, first.line)
+        )
+    return verdict or bool(conflict)
 
 
 def _heads_labels(first: Row, body: Sample, has_other_names: bool) -> tuple[bool, str]:
@@ -47,7 +54,8 @@ def _heads_labels(first: Row, body: Sample, has_other_names: bool) -> tuple[bool
     # Nothing recurs in a column of names or sentences, so it says nothing either way.
     telling = list(filter(body.has_few_labels, body.labels)) or body.labels
     if 2 * sum(body.recurs(first, at) for at in telling) <= len(telling) - has_other_names:
-        return True, ""
+        repeated = (first.cell(at) for at in telling if body.recurs(first, at))
+        return True, next((f"{shown(each)}, which the rows below have" for each in repeated), "")
     for at in body.labels:
         has_sentences = all(len(text.split()) != 1 for text in body.column(at))
         if first.cell(at).isidentifier() and has_sentences and not body.has_few_labels(at):
@@ -60,9 +68,9 @@ def _heads_quantities(first: Row, body: Sample) -> tuple[bool, str]:
     numbers = [at for at in body.quantities if is_quantity(first.cell(at))]
     telling = filter(body.has_few_labels, body.labels) if words else body.labels
     recurring = {body.recurs(first, at) for at in telling}
-    signs = f"{shown(min(words))} above numbers, but " if words else ""
+    conflict = f"{shown(min(words))} above numbers, but " if words else ""
     if len(words) >= max(len(numbers), 1):
-        return True, f"{signs}labels" if recurring == {True} and len(words) == 1 else ""
+        return True, f"{conflict}labels" if recurring == {True} and len(words) == 1 else ""
     if True in recurring:
         return False, ""
     if not first.cell(0) and body.column(0)[:2] in (["0", "1"], ["1", "2"]):
@@ -70,7 +78,7 @@ def _heads_quantities(first: Row, body: Sample) -> tuple[bool, str]:
     is_odd = bool(words) or any(_is_odd(first.cell(at), body.column(at)) for at in body.labels)
     if _are_names(first, numbers, body.rows, is_odd):
         return True, ""
-    return False, signs and f"{signs}numbers"
+    return False, conflict and f"{conflict}numbers"
 
 
 def _are_names(first: Row, positions: list[int], body: list[Row], has_odd_label: bool) -> bool:

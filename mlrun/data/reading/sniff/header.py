@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlrun.data.columns import folded
-from mlrun.data.reading.plan import Remarks
-from mlrun.data.reading.sniff.first_row import is_header
+from mlrun.data.reading.plan import Diagnostics, Doubt
+from mlrun.data.reading.sniff.first_row import has_names, is_header
 from mlrun.data.reading.sniff.sample import (
     ROWS_FOR_KINDS,
     Sample,
@@ -45,7 +45,7 @@ class Header(NamedTuple):
         return self.rows[-1].last_line + 1 if self.rows else self.first_line or 1
 
 
-def find_header(rows: list[Row], stated: Stated, remarks: Remarks) -> Header:
+def find_header(rows: list[Row], stated: Stated, diagnostics: Diagnostics) -> Header:
     """`rows` are the first ones, below any that --skip-lines names."""
     if not (rows := [row for row in rows if any(map(str.strip, row.cells))]):
         raise MlrunError("there is no data: it is empty.")
@@ -56,9 +56,12 @@ def find_header(rows: list[Row], stated: Stated, remarks: Remarks) -> Header:
     full = [row for row in rows if len(row.cells) == width]
     sample = Sample.of(full[1:] or full, judged_columns(width, _JUDGED_COLUMNS))
     start = 0 if stated.options.skip_lines is not None else _table_start(rows, full, sample)
-    first, body = rows[start], sample.of_rows(rows[start + 1 :])
     count, names = stated.options.stated_header_rows, stated.expected_names
-    if count is None and not (stated.options.header or is_header(first, body, names, remarks)):
+    if start and count != 0 and not has_names(rows[start], names):
+        # However narrow, a row of the expected names is no title.
+        start = next((at for at in range(start) if has_names(rows[at], names)), start)
+    first, body = rows[start], sample.of_rows(rows[start + 1 :])
+    if count is None and not (stated.options.header or is_header(first, body, names, diagnostics)):
         count = 0
         while start and rows[start - 1] in full and not rows[start].is_apart_from(rows[start - 1]):
             start -= 1  # with no header below it, a nearly empty row is as likely data
@@ -68,7 +71,11 @@ def find_header(rows: list[Row], stated: Stated, remarks: Remarks) -> Header:
         found = Header([""] * width, (), rows[start].line)
     else:
         first = _aligned(first, body, width)
-        further = body.rows[: count - 1] if count else _further_rows(first, body, stated, remarks)
+        further = (
+            body.rows[: count - 1] if count else _further_rows(first, body, stated, diagnostics)
+        )
+        if further and "header_rows" in stated.inherited:
+            _doubt_data_in_header(further, body, stated, diagnostics)
         header = [first, *further]
         if (
             start
@@ -79,7 +86,7 @@ def find_header(rows: list[Row], stated: Stated, remarks: Remarks) -> Header:
             header.insert(0, rows[start])
         found = Header(_titles(header), header, header[0].line)
     if start:
-        remarks.notes.append(
+        diagnostics.notes.append(
             f"Skipped {counted(start, 'line')} above the table, from {shown(rows[0].filled[0])}; "
             "--skip-lines says how many."
         )
@@ -104,7 +111,8 @@ def _table_start(rows: list[Row], full: list[Row], sample: Sample) -> int:
         is_apart = row.is_apart_from(rows[at - 1]) and not below.rows[0].is_apart_from(row)
         if words and words == sample.quantities and len(row.cells) >= used:
             gain = len(row.filled) - len(rival.filled)
-            is_fuller = gain > (not rival.cell(0) and len(rival.filled) > 1)
+            lacks_only_corner = gain == 1 and not rival.cell(0) and len(rival.filled) > 1
+            is_fuller = gain > 0 and not lacks_only_corner
             is_too_wide = len(rival.filled) > width + (rival.cell(0) == "#")
             if is_fuller or is_too_wide or (gain == 0 and (is_apart or rival.cell(0)[:1] == "#")):
                 best = at
@@ -124,7 +132,7 @@ def _aligned(names: Row, body: Sample, width: int) -> Row:
     return Row(names.line, ["", *names.cells]) if is_short and has_row_names else names
 
 
-def _further_rows(names: Row, body: Sample, stated: Stated, remarks: Remarks) -> list[Row]:
+def _further_rows(names: Row, body: Sample, stated: Stated, diagnostics: Diagnostics) -> list[Row]:
     """A row under the names belongs to the header if it holds no value, and has a second sign: it
     annotates the names, or another such row adjoins it."""
     count, valueless = 0, []
@@ -134,19 +142,40 @@ def _further_rows(names: Row, body: Sample, stated: Stated, remarks: Remarks) ->
             break
         valueless.append(row)
         count = number if number > 1 or _annotates(row, names, below) else count
-    remarks.notes += [
+    diagnostics.notes += [
         f"Took line {row.line} as part of the header: {listed(map(shown, row.filled), 4)}; "
         "--header-rows says how many."
         for row in valueless[:count]
     ]
     for row in valueless if not count and len(body.rows) > ROWS_FOR_KINDS else ():
         if not body.words_among_numbers(row):  # which get a doubt of their own
-            remarks.warn(
+            diagnostics.warn(
                 f"Line {row.line} ({shown(row.filled[0])}) is read as data, but no other row is "
                 "like it.",
                 "If it belongs to the header, add --header-rows 2.",
             )
     return valueless[:count]
+
+
+def _doubt_data_in_header(
+    rows: list[Row], body: Sample, stated: Stated, diagnostics: Diagnostics
+) -> None:
+    """For the further header rows that another file had."""
+    below = body.of_rows(body.rows[len(rows) :])
+    for count, row in enumerate(rows, start=1):
+        has_labels = any(
+            below.recurs(row, at) or stated.is_trained_label(row.cell(at))
+            for at in below.labels
+            if row.cell(at)
+        )
+        has_numbers = any(is_quantity(row.cell(at)) for at in below.quantities)
+        lacks_label = any(not row.cell(at) and all(below.column(at)) for at in below.labels)
+        if (has_labels or has_numbers) and not (lacks_label or below.words_among_numbers(row)):
+            option = stated.option_for_this_file(f"--header-rows {count}")
+            fault = f"--header-rows {len(rows) + 1} would take a row here that could be data."
+            advice = f"Say how many rows this file's header has, as in {option}."
+            diagnostics.doubts.append(Doubt(fault, advice, row.line))
+            return
 
 
 def _holds_a_value(row: Row, names: Row, below: Sample, stated: Stated) -> bool:

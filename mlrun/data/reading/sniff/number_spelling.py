@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlrun.data.reading.plan import Column, DecimalMark, Doubt, Plan, Remarks
+from mlrun.data.reading.plan import Column, DecimalMark, Diagnostics, Doubt, Plan
 from mlrun.data.reading.sniff.evidence import Evidence, shared_way
 from mlrun.data.reading.sources.cells import Cells
 from mlrun.data.reading.stated import Stated
@@ -60,7 +60,7 @@ class NumberEvidence(Evidence):
         if not self.signs[THREE_PARTS]:
             return {}
         two, three = (np.isnan(duration_values(cells, each)) for each in (TWO_PARTS, THREE_PARTS))
-        return {"true seconds": two > three}
+        return {"needs three parts": two > three}
 
 
 def file_decimal(evidence: Sequence[Evidence], plan: Plan, stated: Stated) -> DecimalMark | None:
@@ -73,7 +73,7 @@ def file_decimal(evidence: Sequence[Evidence], plan: Plan, stated: Stated) -> De
 
 
 def with_number_spelling(
-    evidence: Evidence, plan: Plan, is_assumed: bool, stated: Stated, remarks: Remarks
+    evidence: Evidence, plan: Plan, is_assumed: bool, stated: Stated, diagnostics: Diagnostics
 ) -> Column:
     """The plan's decimal mark `is_assumed` if it is only that of the training data."""
     column, signs, own = evidence.column, evidence.signs, evidence.way
@@ -83,26 +83,29 @@ def with_number_spelling(
     either = "either ," if signs["either ,"] else "either ." * bool(signs["either ."])
     if decimal is None and (signs["either ,"] or (either and _needs_evidence(plan))):
         ways = "with a decimal point or with a decimal comma"
-        remarks.doubts.append(evidence.ambiguity(either, ways, "--decimal"))
-    unit = column.unit or _unit(evidence, stated, remarks)
+        diagnostics.doubts.append(evidence.ambiguity(either, ways, "--decimal"))
+    unit = column.unit or _unit(evidence, stated, diagnostics)
+    if unit == "%" and signs["bare"]:  # which would be a hundred times too large
+        fault = "lacks the % that " + ("the plan gives" if column.unit else "others there have")
+        diagnostics.doubts.append(evidence.doubt("bare", fault, "Add it, or remove all."))
     if unit != column.unit and column.name in stated.pinned_numbers:
         fault = f"the column '{column.name}' is in {unit}, and the plan of --reading gives no unit."
         advice = f"If it is the same quantity, give the column `unit: '{unit}'` in the plan."
-        remarks.doubts.append(Doubt(fault, advice, column=column.name))
+        diagnostics.doubts.append(Doubt(fault, advice, column=column.name))
     if decimal == "comma" and (own or either):
-        remarks.note_column(
+        diagnostics.note_column(
             "Read with a decimal comma: COLUMNS; --decimal says otherwise.", column.name
         )
     if decimal == "point" and signs["grouped"]:
         note = "Read with commas between thousands: COLUMNS; --decimal says otherwise."
-        remarks.note_column(note, column.name)
+        diagnostics.note_column(note, column.name)
     if signs["late minus"]:
-        remarks.note_column(
+        diagnostics.note_column(
             "Read 3- as -3 in COLUMNS; --nominal-columns reads labels.", column.name
         )
     if unit:
         reading = _READINGS_OF_UNITS.get(unit, f"as numbers, without the {unit}")
-        remarks.note_column(f"Read {reading}: COLUMNS.", column.name)
+        diagnostics.note_column(f"Read {reading}: COLUMNS.", column.name)
     decimal = None if decimal == plan.decimal else decimal
     is_same = (decimal, unit) == (column.decimal, column.unit)
     return column if is_same else replace(column, decimal=decimal, unit=unit)
@@ -118,7 +121,7 @@ def _stayed_small(column: Column, stated: Stated) -> bool:
     return stated.trained is not None and stated.trained.profile_of[column.name].high < _SMALL
 
 
-def _unit(evidence: Evidence, stated: Stated, remarks: Remarks) -> str:
+def _unit(evidence: Evidence, stated: Stated, diagnostics: Diagnostics) -> str:
     """The commonest one. A currency or % may stand on just a few cells; other units may not."""
     name, signs = evidence.column.name, evidence.signs
     trained = stated.trained_columns[name].unit if name in stated.trained_columns else None
@@ -134,10 +137,10 @@ def _unit(evidence: Evidence, stated: Stated, remarks: Remarks) -> str:
     if not (is_currency(unit) or unit == "%" or is_trained or 2 * count >= signs["number"]):
         return ""
     is_excused = is_currency(unit) or is_trained or name in stated.options.numeric_columns
-    if signs["bare"] and (unit == "%" or not is_excused):
-        option = f" --numeric-columns {name} takes it as {unit}." if unit != "%" else ""
+    if signs["bare"] and unit != "%" and not is_excused:
+        advice = f"Add it, or remove all. --numeric-columns {name} takes it as {unit}."
         fault = f"lacks the {unit} that others there have"
-        remarks.doubts.append(evidence.doubt("bare", fault, f"Add it, or remove all.{option}"))
+        diagnostics.doubts.append(evidence.doubt("bare", fault, advice))
     return unit
 
 
@@ -147,6 +150,6 @@ def _duration_form(evidence: Evidence, trained: str | None) -> str:
         return ""
     if signs[SECONDS] or trained == HOURS_IF_ANY:
         return SECONDS if signs[SECONDS] else HOURS_IF_ANY
-    if not signs["true seconds"] and (signs[TWO_PARTS] or trained == TWO_PARTS):
+    if not signs["needs three parts"] and (signs[TWO_PARTS] or trained == TWO_PARTS):
         return TWO_PARTS
     return HOURS_IF_ANY if signs[TWO_PARTS] else THREE_PARTS

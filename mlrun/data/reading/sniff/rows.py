@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mlrun.data.reading.plan import Doubt, Remarks
+from mlrun.data.reading.plan import Diagnostics, Doubt
 from mlrun.data.reading.sniff.row_signs import RowSigns, is_total, is_total_or_mean
 from mlrun.data.reading.sniff.survey import Survey
 from mlrun.data.reading.sniff.totals import fit_of
@@ -17,15 +17,20 @@ from mlrun.support.text import counted, listed
 
 _FEWEST_PARTS = 3
 _LAST_ROWS = 5
-_FIRST_GAPS = 200
+_UNLABELLED_ROWS_TRIED = 200
 _NAMED_ONLY = "is named as a total or a statistic, but its figures do not bear that out"
 
 
 class RowJudge:
     def __init__(
-        self, survey: Survey, names: dict[int, str], stated: Stated, remarks: Remarks
+        self, survey: Survey, names: dict[int, str], stated: Stated, diagnostics: Diagnostics
     ) -> None:
-        self._survey, self._names, self._stated, self._remarks = survey, names, stated, remarks
+        self._survey, self._names, self._stated, self._diagnostics = (
+            survey,
+            names,
+            stated,
+            diagnostics,
+        )
         widths = range(max(names) + 1, len(survey.header.titles) + 1)
         self._ragged = {
             line: row for line, row in survey.ragged.items() if len(row.cells) not in widths
@@ -60,7 +65,10 @@ class RowJudge:
         for unlabelled in self._survey.unlabelled.values():
             lines = [line for line in unlabelled if line not in self._ragged]
             # Most such rows just lack a label, which the first of them show.
-            if lines[1:] and sums.subtotals(lines[:_FIRST_GAPS], self._survey.named).any():
+            if (
+                lines[1:]
+                and sums.subtotals(lines[:_UNLABELLED_ROWS_TRIED], self._survey.named).any()
+            ):
                 parts = sums.subtotals(lines, self._survey.named)
                 # In a single column, two sums may fit by chance.
                 are_many = (parts >= _FEWEST_PARTS).sum() > 1 + (sums.width < 2)
@@ -106,16 +114,16 @@ class RowJudge:
         are_sums = sums.holds and sums.parts >= _FEWEST_PARTS
         sum_digits = are_sums * sum(_digits(each) - 0.5 for each in set(values[sums.hits]))
         # A row whose gaps were filled in holds means too, but has no name of its own.
-        fine_means = (means.share > 0.5 and self._signs.has_new_word(row)) * sum(
+        precise_means = (means.share > 0.5 and self._signs.has_new_word(row)) * sum(
             each % 1 > 0 and _digits(each) > 3 for each in values[means.hits]
         )
         fits = sums.holds or means.share > 0.5
-        if (is_named and fits) or (is_misfit and (sum_digits > 1 or fine_means)):
+        if (is_named and fits) or (is_misfit and (sum_digits > 1 or precise_means)):
             self._leave_out([row.line])
         elif sum_digits > 3 and sums.parts > _FEWEST_PARTS:
             self._doubtful[row.line] = "holds the sums of other rows, but is not named as a total"
-        elif fine_means > 1 or (are_sums and sums.share == 1 and row is self._tail[-1]):
-            self._remarks.warn(
+        elif precise_means > 1 or (are_sums and sums.share == 1 and row is self._tail[-1]):
+            self._diagnostics.warn(
                 f"Line {row.line} ({shown(row.filled[0])}) holds the sums or means of the rows "
                 "above it. That may be chance, so it is read as data.",
                 self._advice(row.line),
@@ -163,31 +171,37 @@ class RowJudge:
         if is_inherited and sound:
             count = counted(len(sound), "row")
             fault = f"--skip-footer would leave out {count} here that could be data."
-            advice = (
-                "Say how many rows of this file are not, as in --test-options '--skip-footer 0'."
-            )
-            self._remarks.doubts.append(Doubt(fault, advice, sound[0]))
+            option = self._stated.option_for_this_file("--skip-footer 0")
+            advice = f"Say how many rows of this file are not, as in {option}."
+            self._diagnostics.doubts.append(Doubt(fault, advice, sound[0]))
         self._leave_out(row.line for row in rows)
 
     def _note_left_out(self) -> None:
-        notes, survey, are_new = self._remarks.notes, self._survey, self._stated.trained is not None
+        notes, survey, are_new = (
+            self._diagnostics.notes,
+            self._survey,
+            self._stated.trained is not None,
+        )
         if lines := [f"line {at} ({shown(text)})" for at, text in sorted(self._left_out.items())]:
             note = (
                 f"Left out as totals or remarks: {listed(lines, 5)}; --skip-footer says how many."
             )
             is_warning = are_new and self._stated.options.skip_footer is None
-            (self._remarks.warn if is_warning else notes.append)(note)
+            (self._diagnostics.warn if is_warning else notes.append)(note)
         if survey.repeated_headers:
             notes.append(f"Left out the repeated header on line {listed(survey.repeated_headers)}.")
         if are_new and (blank := [each for each in survey.blank if each < survey.tail[-1].line]):
-            notes.append(f"Left out the row without any value on line {listed(blank)}.")
+            self._diagnostics.warn(
+                f"Left out the row without any value on line {listed(blank)}.",
+                "The rows below it are numbered without it.",
+            )
 
     def _doubt_rows(self) -> None:
         if lines := tuple(sorted(self._doubtful.keys() - self._left_out.keys())):
             first, *others = lines
             more = f" There are like doubts on line {listed(others, 5)}." if others else ""
             fault = f"the row {shown(self._first(first))} {self._doubtful[first]}.{more}"
-            self._remarks.doubts.append(Doubt(fault, self._advice(first), first, rows=lines))
+            self._diagnostics.doubts.append(Doubt(fault, self._advice(first), first, rows=lines))
 
     def _doubt_ragged_rows(self) -> None:
         """The values of such a row may have slipped into the wrong columns."""
@@ -202,7 +216,7 @@ class RowJudge:
             advice = "A cell that holds the separator needs double quotes round it."
         more = f" Other rows that do not fit: line {listed(lines[1:], 5)}." if lines[1:] else ""
         message = f"this row has {counted(len(row.cells), 'cell')}, not {last + 1}: {fault}.{more}"
-        self._remarks.doubts.append(Doubt(message, advice, row.line, rows=lines))
+        self._diagnostics.doubts.append(Doubt(message, advice, row.line, rows=lines))
 
     def _advice(self, line: int) -> str:
         below = [row.line for row in self._tail if row.line > line]

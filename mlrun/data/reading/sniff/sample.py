@@ -9,7 +9,7 @@ from mlrun.data.reading.sources.batch import Row
 from mlrun.data.reading.values.dates import date_form
 from mlrun.data.reading.values.durations import duration_unit
 from mlrun.data.reading.values.missing import GAPS
-from mlrun.data.reading.values.numbers import is_number, parse_number
+from mlrun.data.reading.values.numbers import is_number, needs_decimal_comma, parse_number
 from mlrun.data.table import spread
 
 ROWS_FOR_KINDS = 15
@@ -66,7 +66,9 @@ def is_word(text: str) -> bool:
 def number_in_cell(text: str) -> float:
     """By whichever decimal mark fits it; NaN if it is no number."""
     number = parse_number(text) if is_number(text) else None
-    return number.value("comma" if number.point is None else "point") if number else float("nan")
+    return (
+        number.value("comma" if needs_decimal_comma(text) else "point") if number else float("nan")
+    )
 
 
 def outline(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mlrun.data.reading.plan import Column, Plan
-from mlrun.data.reading.sources.batch import RawColumn, Stored
+from mlrun.data.reading.sources.batch import RawColumn, TypedColumn
 from mlrun.data.reading.values.numbers import number_values
 
 _NINES = [
@@ -20,7 +20,7 @@ _VALUE_SET = frozenset(_VALUES)
 _may_be_nines = re.compile(r"-?1{2,9}(?:[.,]1+)?").fullmatch
 _LEAST_GAP = 5
 """In multiples of the range of the other values."""
-_LEAST_DEPTH = 3
+_LEAST_MULTIPLE_OF_MINIMUM = 3
 _LEAST_POSITIVE = 999
 
 
@@ -28,7 +28,7 @@ def with_sentinels(column: Column, raw: RawColumn, plan: Plan) -> Column:
     """Numbers of nines alone are missing if they are repeated, and far from all other values."""
     if column.type != "numeric" or plan.missing:
         return column
-    if isinstance(raw, Stored):
+    if isinstance(raw, TypedColumn):
         values = raw.values
     elif not column.unit and any(map(_may_be_nines, raw.shapes)):
         values = number_values(raw, column.decimal or plan.decimal)
@@ -50,7 +50,7 @@ def sentinels_beyond(low: float, high: float) -> tuple[str, ...]:
     many times further below zero. 99 is that far only from a few small codes."""
     gaps = np.maximum(low - _VALUES, _VALUES - high)
     is_far = (gaps > _LEAST_GAP * (high - low)) & (high > low)
-    is_far |= _LEAST_DEPTH * min(low, 0) > _VALUES
+    is_far |= _LEAST_MULTIPLE_OF_MINIMUM * min(low, 0) > _VALUES
     is_far &= (_VALUES < 0) | (_VALUES >= _LEAST_POSITIVE) | (high < 10)
     return tuple(np.compress(is_far, _NINES).tolist())
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from mlrun.data.reading.plan import Plan, Remarks
+from mlrun.data.reading.plan import Diagnostics, Plan
 from mlrun.data.reading.sniff.date_spelling import DateEvidence, with_date_spelling
 from mlrun.data.reading.sniff.evidence import shared_way
 from mlrun.data.reading.sniff.number_spelling import (
@@ -37,7 +37,7 @@ class Spellings:
         map_columns(add_column, self._evidence, len(batch.lines))
         return batch
 
-    def added_to(self, plan: Plan, stated: Stated, remarks: Remarks) -> Plan:
+    def added_to(self, plan: Plan, stated: Stated, diagnostics: Diagnostics) -> Plan:
         columns, evidence = list(plan.columns), self._evidence
         numbers = [each for each in evidence.values() if isinstance(each, NumberEvidence)]
         is_assumed = not (stated.options.decimal or any(each.way for each in numbers))
@@ -45,7 +45,7 @@ class Spellings:
         order = shared_way(each for each in evidence.values() if isinstance(each, DateEvidence))
         for at, each in evidence.items():
             if isinstance(each, DateEvidence):
-                columns[at] = with_date_spelling(each, order, stated, remarks)
+                columns[at] = with_date_spelling(each, order, stated, diagnostics)
             else:
-                columns[at] = with_number_spelling(each, plan, is_assumed, stated, remarks)
+                columns[at] = with_number_spelling(each, plan, is_assumed, stated, diagnostics)
         return replace(plan, columns=tuple(columns))

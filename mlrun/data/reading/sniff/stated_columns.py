@@ -6,7 +6,7 @@ from typing import get_args
 
 from mlrun.data.attribute import Attribute, AttributeType
 from mlrun.data.columns import namesakes, pick_columns
-from mlrun.data.reading.plan import Column, Doubt, Plan, Remarks
+from mlrun.data.reading.plan import Column, Diagnostics, Doubt, Plan
 from mlrun.data.reading.schema import Profile
 from mlrun.data.reading.sniff.date_spelling import trained_first_year
 from mlrun.data.reading.sniff.sentinels import sentinels_beyond
@@ -17,15 +17,15 @@ from mlrun.support.text import listed
 
 
 def with_stated_columns(
-    plan: Plan, names: dict[int, str], stated: Stated, remarks: Remarks
+    plan: Plan, names: dict[int, str], stated: Stated, diagnostics: Diagnostics
 ) -> Plan:
     columns = tuple(Column(name=name) for name in names.values())
     plan = replace(plan, columns=columns, positions=tuple(names), missing=stated.missing)
-    return replace(plan, columns=tuple(_stated_columns(plan, stated, remarks)))
+    return replace(plan, columns=tuple(_stated_columns(plan, stated, diagnostics)))
 
 
-def _stated_columns(plan: Plan, stated: Stated, remarks: Remarks) -> list[Column]:
-    columns, options = _pinned(plan, stated, remarks), stated.options
+def _stated_columns(plan: Plan, stated: Stated, diagnostics: Diagnostics) -> list[Column]:
+    columns, options = _pinned(plan, stated, diagnostics), stated.options
     named = [Attribute(name) for name in plan.names]
     if options.date_format:
         # Numbers may be dates by a pattern such as yyyyMMdd, unless options name the dates.
@@ -54,7 +54,7 @@ def _stated_columns(plan: Plan, stated: Stated, remarks: Remarks) -> list[Column
     return columns
 
 
-def _pinned(plan: Plan, stated: Stated, remarks: Remarks) -> list[Column]:
+def _pinned(plan: Plan, stated: Stated, diagnostics: Diagnostics) -> list[Column]:
     columns, pinned = list(plan.columns), stated.pinned.columns
     places = namesakes(stated.pinned.names, plan.names) if pinned else []
     for column, at in zip(pinned, places, strict=True):
@@ -72,7 +72,7 @@ def _pinned(plan: Plan, stated: Stated, remarks: Remarks) -> list[Column]:
     if any(each.role == "predictor" for each in pinned):
         for at in sorted(set(range(len(columns))).difference(places)):
             fault = f"the plan of --reading lacks the column '{columns[at].name}'."
-            remarks.doubts.append(Doubt(fault, "Add it to the plan.", column=columns[at].name))
+            diagnostics.doubts.append(Doubt(fault, "Add it to the plan.", column=columns[at].name))
     return columns
 
 

@@ -9,11 +9,11 @@ from mlrun.data.columns import plain_spelling
 from mlrun.data.reading.sniff.header import Header
 from mlrun.data.reading.sniff.sample import Sample, judged_columns
 from mlrun.data.reading.sniff.totals import RunningSums
-from mlrun.data.reading.sources.batch import Batch, Row
+from mlrun.data.reading.sources.batch import Batch, RawColumn, Row
 from mlrun.data.reading.sources.cells import Cells
 from mlrun.data.reading.stated import Stated
 from mlrun.data.reading.values.missing import GAPS, rows_marked
-from mlrun.data.reading.values.numbers import is_number, parse_number
+from mlrun.data.reading.values.numbers import is_number, needs_decimal_comma
 from mlrun.data.table import spread
 
 _TAIL_ROWS = 17
@@ -42,7 +42,7 @@ class Survey:
         self.blank: list[int] = []
         self.repeated_headers: list[int] = []
         self.named: dict[int, str] = {}
-        """The names for a total that rows have."""
+        """By line, the text that looks like a total's label."""
         self.unlabelled: dict[int, list[int]] = {}
         """For each of the first columns of labels, the rows that have none there."""
         self.filled = {at: 0 for at, title in enumerate(header.titles) if not title}
@@ -62,10 +62,16 @@ class Survey:
         used = [at for at in range(len(self._judged)) if any(row.cell(at) for row in rows)]
         self.sample = Sample.of(rows[:-1] or rows, used).of_rows(rows)
         glance = self.sample.of_rows(spread(rows, 10))
-        numeric = [at for at in glance.quantities if any(map(is_number, glance.column(at)))]
-        numbers = (parse_number(text) for at in numeric for text in glance.column(at))
-        has_comma = any(number and number.point is None for number in numbers)
-        summed = [self._judged[at] for at in spread(numeric[::-1], _SUMMED_COLUMNS)]
+        # A column's first number, or the first decimal comma, may stand below the sample.
+        numeric = [
+            position
+            for at, position in enumerate(self._judged)
+            if (at in glance.quantities or GAPS.issuperset(glance.column(at)))
+            and _has_numbers(batch.columns[position])
+        ]
+        summed = spread(numeric[::-1], _SUMMED_COLUMNS)
+        texts = (raw for at in numeric if isinstance(raw := batch.columns[at], Cells))
+        has_comma = any(needs_decimal_comma(shape) for raw in texts for shape in raw.shapes)
         self.sums = RunningSums(summed, "comma" if has_comma else "point")
         labels = {*glance.labels[:_LABEL_COLUMNS], *glance.labels[-1:]}
         self.unlabelled = {self._judged[at]: [] for at in labels if summed}
@@ -108,6 +114,12 @@ class Survey:
         for at, title in titles.items():
             rows = rows[np.array(columns[at].texts(rows), object) == title] if len(rows) else rows
         return rows.tolist()
+
+
+def _has_numbers(column: RawColumn) -> bool:
+    if isinstance(column, Cells):
+        return any(map(is_number, column.shapes))
+    return column.attribute.type == "numeric"
 
 
 def _may_name_a_total(text: str) -> object:

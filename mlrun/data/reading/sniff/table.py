@@ -9,7 +9,7 @@ from typing import Any
 
 from mlrun.data.columns import folded
 from mlrun.data.formula_guard import unguarded
-from mlrun.data.reading.plan import Doubt, Plan, Remarks
+from mlrun.data.reading.plan import Diagnostics, Doubt, Plan
 from mlrun.data.reading.sniff.columns import with_columns
 from mlrun.data.reading.sniff.dialect import quotes_every_label, sniff_dialect
 from mlrun.data.reading.sniff.header import Header, find_header
@@ -30,59 +30,61 @@ Batches = Callable[[], Iterable[Batch]]
 
 
 def sniff(
-    format: str, content: Any, is_streamed: bool, stated: Stated, remarks: Remarks
+    format: str, content: Any, is_streamed: bool, stated: Stated, diagnostics: Diagnostics
 ) -> tuple[Plan, Batches]:
     """The plan and the rows that it keeps. `content` is a text, a DataFrame, or the path of a
     workbook or of Parquet."""
     if format == "text":
-        return _sniff_text(content, stated, remarks)
+        return _sniff_text(content, stated, diagnostics)
     if format == "workbook":
-        return _sniff_workbook(content, stated, remarks)
+        return _sniff_workbook(content, stated, diagnostics)
     from mlrun.data.reading.sources.frames import frame_batches
 
     if format == "frame":
-        batches = _kept_if_one(lambda: frame_batches([content]))
+        batches = _cached_if_single(lambda: frame_batches([content]))
     else:
         from mlrun.data.reading.sources.parquet import parquet_frames
 
-        batches = _kept_if_one(lambda: frame_batches(parquet_frames(content, is_streamed)))
+        batches = _cached_if_single(lambda: frame_batches(parquet_frames(content, is_streamed)))
     first = next(iter(batches()))
-    plan, batches = _sniff(Plan(), batches, Header(first.titles), stated, remarks)
+    plan, batches = _sniff(Plan(), batches, Header(first.titles), stated, diagnostics)
     for name, raw in zip(plan.names, first.columns, strict=True):
         if isinstance(raw, Cells) and raw.shapes == [NESTED]:
             fault = f"the column '{name}' holds lists or other nested values."
-            remarks.doubts.append(Doubt(fault, "Spread it over plain columns.", column=name))
+            diagnostics.doubts.append(Doubt(fault, "Spread it over plain columns.", column=name))
     return plan, batches
 
 
-def _sniff_text(text: Text, stated: Stated, remarks: Remarks) -> tuple[Plan, Batches]:
+def _sniff_text(text: Text, stated: Stated, diagnostics: Diagnostics) -> tuple[Plan, Batches]:
     stated = _if_skipping_fits(stated, lambda line: b"".join(head_lines(text, line)).decode())
-    dialect, first_line = sniff_dialect(text, stated, remarks)
-    header = find_header(head_rows(text, first_line, dialect), stated, remarks)
+    dialect, first_line = sniff_dialect(text, stated, diagnostics)
+    header = find_header(head_rows(text, first_line, dialect), stated, diagnostics)
     header = header._replace(titles=list(map(unguarded, header.titles)))
     is_na_bare = bool(header.rows) and quotes_every_label(text, header.rows[0].line, dialect)
     width = len(header.titles)
-    batches = _kept_if_one(partial(delimited_batches, text, dialect, header.data_line, width))
-    plan, batches = _sniff(Plan(dialect=dialect), batches, header, stated, remarks, is_na_bare)
+    batches = _cached_if_single(partial(delimited_batches, text, dialect, header.data_line, width))
+    plan, batches = _sniff(Plan(dialect=dialect), batches, header, stated, diagnostics, is_na_bare)
+    if text.encoding == "cp1252" and not stated.options.encoding:
+        diagnostics.notes.append("The text is read as Windows-1252; --encoding says otherwise.")
     return replace(plan, encoding=text.encoding), batches
 
 
-def _sniff_workbook(path: Path, stated: Stated, remarks: Remarks) -> tuple[Plan, Batches]:
+def _sniff_workbook(path: Path, stated: Stated, diagnostics: Diagnostics) -> tuple[Plan, Batches]:
     from mlrun.data.reading.sniff.sheet import find_sheet, typed_decimal_mark
     from mlrun.data.reading.sources.workbook import Workbook, text_rows
 
     book = Workbook(path)
-    values = book.values(sheet := find_sheet(book, stated, remarks))
+    values = book.values(sheet := find_sheet(book, stated, diagnostics))
     decimal = stated.options.decimal or typed_decimal_mark(values)
     rows = text_rows(values, "," if decimal == "comma" else ".")
     stated = _if_skipping_fits(
         stated, lambda line: next((" ".join(row.cells) for row in rows if row.line >= line), "")
     )
     rows = [row for row in rows if row.line > (stated.options.skip_lines or 0)]
-    header = find_header(rows[:HEAD_ROWS], stated, remarks)
+    header = find_header(rows[:HEAD_ROWS], stated, diagnostics)
     width, first = len(header.titles), header.data_line
     batch = batch_of([piece_of((row for row in rows if row.line >= first), width)], width)
-    return _sniff(Plan(sheet=sheet, decimal=decimal), lambda: [batch], header, stated, remarks)
+    return _sniff(Plan(sheet=sheet, decimal=decimal), lambda: [batch], header, stated, diagnostics)
 
 
 def _if_skipping_fits(stated: Stated, text_from: Callable[[int], str]) -> Stated:
@@ -100,22 +102,23 @@ def _sniff(
     source: Batches,
     header: Header,
     stated: Stated,
-    remarks: Remarks,
+    diagnostics: Diagnostics,
     is_na_bare: bool = False,
 ) -> tuple[Plan, Batches]:
     whole = source() if isinstance(source(), list) else ()
-    early = Spellings(plan)
+    surveyed_spellings = Spellings(plan)
     if not whole:
-        # Nearly always, all rows and columns stay. Then one pass over a stream serves for two.
-        names = column_names(header, (), stated, Remarks())
-        early = Spellings(with_stated_columns(plan, names, stated, Remarks()))
-    survey = Survey(map(early.add, source()), header, stated)
-    unused = unused_columns(survey, remarks)
-    names = column_names(header, unused, stated, remarks)
-    left_out = RowJudge(survey, names, stated, remarks).judge() if survey.row_count else {}
-    lines = [*left_out, *(line for doubt in remarks.doubts for line in doubt.rows)]
+        # A stream's spellings are gathered during the survey, which saves reading it again.
+        # They are valid only if no row or column is then left out.
+        names = column_names(header, (), stated, Diagnostics())
+        surveyed_spellings = Spellings(with_stated_columns(plan, names, stated, Diagnostics()))
+    survey = Survey(map(surveyed_spellings.add, source()), header, stated)
+    unused = unused_columns(survey, diagnostics)
+    names = column_names(header, unused, stated, diagnostics)
+    left_out = RowJudge(survey, names, stated, diagnostics).judge() if survey.row_count else {}
+    lines = [*left_out, *(line for doubt in diagnostics.doubts for line in doubt.rows)]
     plan = replace(
-        with_stated_columns(plan, names, stated, remarks),
+        with_stated_columns(plan, names, stated, diagnostics),
         skip_lines=header.first_line and header.first_line - 1,
         header_rows=header.first_line and len(header.rows),
         skip_footer=stated.options.skip_footer,
@@ -127,12 +130,12 @@ def _sniff(
         return whole or (batch.without(lines) for batch in source())
 
     if stated.trained is None:
-        return with_columns(plan, next(iter(whole)), stated, is_na_bare, remarks), kept
-    spellings = Spellings(plan, kept()) if whole or lines or unused else early
-    return spellings.added_to(plan, stated, remarks), kept
+        return with_columns(plan, next(iter(whole)), stated, is_na_bare, diagnostics), kept
+    spellings = Spellings(plan, kept()) if whole or lines or unused else surveyed_spellings
+    return spellings.added_to(plan, stated, diagnostics), kept
 
 
-def _kept_if_one(read: Callable[[], Iterator[Batch]]) -> Batches:
+def _cached_if_single(read: Callable[[], Iterator[Batch]]) -> Batches:
     """A source that is streamed in several batches is read anew for each pass."""
     first = list(islice(read(), 2))
     return read if first[1:] else lambda: first

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlrun.data.reading.plan import DecimalMark
-from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored, map_columns
+from mlrun.data.reading.sources.batch import Batch, RawColumn, TypedColumn, map_columns
 from mlrun.data.reading.values.numbers import number_values, parse_number
 
 _MOST_NESTED = 100
@@ -32,13 +32,19 @@ class Fit(NamedTuple):
         return self.share >= 0.5
 
 
+class _Suspects(NamedTuple):
+    lines: np.ndarray
+    values: np.ndarray
+    tallies_above: np.ndarray
+
+
 class RunningSums:
     """The numbers of some suspect rows, and the tallies of all rows above each of these. A column's
     tally is its sum, how many numbers went into that, and how many of them were not 0."""
 
     def __init__(self, positions: Sequence[int], decimal: DecimalMark) -> None:
         self._positions, self._decimal, self.width = positions, decimal, len(positions)
-        self._batches: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
+        self._batches: list[_Suspects] = []
         self._total = np.zeros((self.width, 3))
 
     def add(self, batch: Batch, suspects: np.ndarray, left_out: list[int]) -> None:
@@ -60,15 +66,15 @@ class RunningSums:
         map_columns(tally, range(self.width), len(batch.lines))
         with np.errstate(all="ignore"):
             tallies = np.concatenate([[self._total], runs]).cumsum(axis=0)
-        self._batches.append((batch.lines[starts], own, tallies[:-1]))
+        self._batches.append(_Suspects(batch.lines[starts], own, tallies[:-1]))
         self._total = tallies[-1]
 
     @cached_property
-    def _joined(self) -> list[np.ndarray]:
-        return list(map(np.concatenate, zip(*self._batches, strict=True)))
+    def _suspects(self) -> _Suspects:
+        return _Suspects(*map(np.concatenate, zip(*self._batches, strict=True)))
 
     def values(self, lines: Iterable[int]) -> np.ndarray:
-        return self._joined[1][self._joined[0].searchsorted(list(lines))]
+        return self._suspects.values[self._suspects.lines.searchsorted(list(lines))]
 
     @np.errstate(all="ignore")
     def tallies(self, lines: Sequence[int], excluded: Iterable[int]) -> np.ndarray:
@@ -77,7 +83,7 @@ class RunningSums:
         values = self.values(excluded)
         own = np.stack([np.nan_to_num(values), ~np.isnan(values), np.nan_to_num(values) != 0], -1)
         before = np.concatenate([[np.zeros_like(self._total)], own]).cumsum(axis=0)
-        above = self._joined[2][self._joined[0].searchsorted(lines)]
+        above = self._suspects.tallies_above[self._suspects.lines.searchsorted(lines)]
         places = np.searchsorted(excluded, [*lines, np.inf])
         return np.concatenate([above, [self._total]]) - before[places]
 
@@ -105,7 +111,7 @@ class RunningSums:
         return parts
 
     def _numbers(self, column: RawColumn) -> np.ndarray:
-        if isinstance(column, Stored):
+        if isinstance(column, TypedColumn):
             return column.values.copy()
         numbers = filter(None, map(parse_number, column.shapes))
         unit = next((each.unit for each in numbers if each.unit and each.is_unit_usual), "")

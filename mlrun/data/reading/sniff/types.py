@@ -9,7 +9,7 @@ import numpy as np
 
 from mlrun.data.attribute import AttributeType
 from mlrun.data.columns import name_words
-from mlrun.data.reading.plan import Column, Plan, Remarks
+from mlrun.data.reading.plan import Column, Diagnostics, Plan
 from mlrun.data.reading.sniff.sample import is_quantity
 from mlrun.data.reading.sources.cells import Cells
 from mlrun.data.reading.values.dates import date_form, date_readings
@@ -33,7 +33,7 @@ from mlrun.data.texts import shown
 
 _FEW_WORDS = 10
 _COMMON_WORDS = 3
-"""So many, like <0.8, may fill any share of a column of many numbers."""
+"""Up to this many different non-numbers, such as <0.8, are slips however often they occur."""
 _RARE_SHARE = 0.02
 _SAMPLED_TEXTS = 200
 _WORDS_IN_FREE_TEXT = 5
@@ -50,7 +50,7 @@ _ANSWERS = ({"yes", "no"}, {"true", "false"})
 _MISSING_BESIDE_YES_AND_NO = frozenset({"null", "Null", "n.a.", "N.A.", "."})
 
 
-def type_of(column: Column, cells: Cells, plan: Plan, remarks: Remarks) -> AttributeType:
+def type_of(column: Column, cells: Cells, plan: Plan, diagnostics: Diagnostics) -> AttributeType:
     name, marks = column.name, marks_of(column, plan)
     shapes = list(compress(cells.shapes, known_counts(cells, marks)))
     if cells.categories is not None:
@@ -60,7 +60,7 @@ def type_of(column: Column, cells: Cells, plan: Plan, remarks: Remarks) -> Attri
         return "nominal" if has_labels else "numeric"
     if all(map(str.isdigit, shapes)) and any(map(is_code, shapes)):
         note = "Read as labels, since numbers would not keep all their digits: COLUMNS"
-        remarks.note_column(f"{note}; --numeric-columns reads them as numbers.", name)
+        diagnostics.note_column(f"{note}; --numeric-columns reads them as numbers.", name)
         return "nominal"
     if all(map(is_number, shapes)):
         are_age_groups = all(re.search(r"\d-$", shape) for shape in shapes)  # such as 65-
@@ -74,13 +74,15 @@ def type_of(column: Column, cells: Cells, plan: Plan, remarks: Remarks) -> Attri
         if _holds_durations(known):
             return "numeric"
     if _is_free_text(name, known, is_one_of_two=len(plan.columns) == 2):
-        remarks.note_column("Read as free text: COLUMNS; --nominal-columns reads labels.", name)
+        diagnostics.note_column("Read as free text: COLUMNS; --nominal-columns reads labels.", name)
         return "string"
-    _warn_of_quantities(name, known, remarks)
+    _warn_of_quantities(name, known, diagnostics)
     return "nominal"
 
 
-def with_label_marks(column: Column, cells: Cells, is_na_bare: bool, remarks: Remarks) -> Column:
+def with_label_marks(
+    column: Column, cells: Cells, is_na_bare: bool, diagnostics: Diagnostics
+) -> Column:
     """Beside EU and APAC, NA is a label, unless it alone `is_bare` of quotes. Beside just yes and
     no, null is not."""
     if not (met := rows_marked(cells, _MISSING_BESIDE_YES_AND_NO | {"NA"})[1]):
@@ -93,7 +95,7 @@ def with_label_marks(column: Column, cells: Cells, is_na_bare: bool, remarks: Re
         column = replace(column, kept=("NA",))
     for label in sorted(met - {"NA"} | set(column.kept)):
         note = f"Read {label} as a label in COLUMNS; --missing names the marks."
-        remarks.note_column(note, column.name)
+        diagnostics.note_column(note, column.name)
     return column
 
 
@@ -120,7 +122,8 @@ def _has_one_suffix(cells: Cells) -> bool:
     units = {number and unit_key(number.unit) for number in map(parse_number, cells.shapes)}
     if None in units or len(units) > 1:
         return False
-    return _FEW_WORDS < cells.distinct_count < len(cells) + (" " in min(cells.shapes))
+    are_identifiers = cells.distinct_count == len(cells) and " " not in min(cells.shapes)
+    return cells.distinct_count > _FEW_WORDS and not are_identifiers
 
 
 def _holds_durations(cells: Cells) -> bool:
@@ -166,7 +169,7 @@ def _is_free_text(name: str, cells: Cells, is_one_of_two: bool) -> bool:
     return is_varied and is_long and "name" not in names
 
 
-def _warn_of_quantities(name: str, cells: Cells, remarks: Remarks) -> None:
+def _warn_of_quantities(name: str, cells: Cells, diagnostics: Diagnostics) -> None:
     """For many labels that are nearly all quantities of some sort, such as 1.2K and >50."""
 
     def is_near(shape: str) -> object:
@@ -176,7 +179,7 @@ def _warn_of_quantities(name: str, cells: Cells, remarks: Remarks) -> None:
         return
     odd = cells.rows_where(lambda shape: is_near(shape) and not is_number(shape))
     if len(odd) and len(cells.rows_where(is_near)) >= 0.95 * len(cells):
-        remarks.warn(
+        diagnostics.warn(
             f"'{name}' is read as {cells.distinct_count:,} unordered labels, since "
             f"{shown(cells.texts(odd[:1])[0])} is not a plain number.",
             "If they are quantities, write them as numbers in one unit; --nominal-columns "

@@ -45,14 +45,14 @@ class Row(NamedTuple):
         return self.cells[position].strip() if position < len(self.cells) else ""
 
 
-class Stored(NamedTuple):
+class TypedColumn(NamedTuple):
     """A column that its source holds as numbers or dates."""
 
     attribute: Attribute
     values: np.ndarray
     unit: str = ""
 
-    def take(self, rows: np.ndarray) -> "Stored":
+    def take(self, rows: np.ndarray) -> "TypedColumn":
         return self._replace(values=self.values[rows])
 
     def texts(self, rows: np.ndarray | slice = slice(None)) -> list[str]:
@@ -61,14 +61,14 @@ class Stored(NamedTuple):
         return column_speller(self.attribute, values, str, "")(values).tolist()
 
 
-RawColumn = Cells | Stored
+RawColumn = Cells | TypedColumn
 
 
 def as_cells(raw: RawColumn) -> Cells:
     if isinstance(raw, Cells):
         return raw
     levels, codes = np.unique(raw.values, return_inverse=True)
-    return Cells.of(Stored(raw.attribute, levels).texts()).take(codes)
+    return Cells.of(TypedColumn(raw.attribute, levels).texts()).take(codes)
 
 
 class Batch(NamedTuple):
@@ -81,14 +81,14 @@ class Batch(NamedTuple):
     """The lines that have cells, but nothing in them. They are no rows of the batch."""
     titles: Sequence[str] = ()
     """From a source that has no header row."""
-    room: np.ndarray | None = None
-    """The memory that holds its columns' digits. The table takes it over."""
+    buffer: np.ndarray | None = None
+    """Holds its columns' digits, and is reused for the table's values."""
 
     def without(self, lines: Sequence[int]) -> "Batch":
         if not lines or len(rows := np.flatnonzero(~np.isin(self.lines, lines))) == len(self.lines):
             return self
         columns = map_columns(lambda raw: raw.take(rows), self.columns, len(rows))
-        return self._replace(lines=self.lines[rows], columns=columns, room=None)
+        return self._replace(lines=self.lines[rows], columns=columns, buffer=None)
 
 
 class Piece(NamedTuple):
@@ -124,8 +124,9 @@ def batch_of(pieces: Iterable[Piece], width: int, expected_pieces: float = 1) ->
         codes.append(shared.take(piece.cells.codes).reshape(width, size))
         lines.append(piece.lines)
         ragged |= piece.ragged
-    room, all_codes, all_shapes = digits.finished(), np.hstack(codes), shapes.texts
-    splits = (Split(all_codes[at], room[:, at].view(np.int64), all_shapes) for at in range(width))
-    batch = Batch(np.concatenate(lines), map_columns(Cells, splits, len(room)), ragged)
+    buffer, all_codes, all_shapes = digits.finished(), np.hstack(codes), shapes.texts
+    splits = (Split(all_codes[at], buffer[:, at].view(np.int64), all_shapes) for at in range(width))
+    batch = Batch(np.concatenate(lines), map_columns(Cells, splits, len(buffer)), ragged)
     blank = [line for line in batch.lines[~all_codes.any(axis=0)].tolist() if line not in ragged]
-    return batch._replace(blank=blank, room=room).without(blank)
+    blank = blank if width > 1 else []  # there, "" is how a missing value is written
+    return batch._replace(blank=blank, buffer=buffer).without(blank)

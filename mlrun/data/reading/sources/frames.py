@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from mlrun.data.attribute import Attribute
-from mlrun.data.reading.sources.batch import Batch, RawColumn, Stored, map_columns
+from mlrun.data.reading.sources.batch import Batch, RawColumn, TypedColumn, map_columns
 from mlrun.data.reading.sources.cells import Cells
 from mlrun.data.reading.sources.stored_text import NESTED, stored_text
+from mlrun.data.reading.values.numbers import LONGEST_EXACT
 from mlrun.data.timestamps import ISO_PATTERN
 from mlrun.support.errors import MlrunError
-
-_LARGEST_EXACT_WHOLE = 2**53
 
 
 def frame_batches(frames: Iterable[object]) -> Iterator[Batch]:
@@ -48,13 +47,13 @@ def _raw_column(column: pd.Series) -> RawColumn:
     if kind == "M":
         naive = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
         milliseconds = (naive - np.datetime64(0, "us")) / np.timedelta64(1, "ms")
-        return Stored(Attribute("", "date", date_format=ISO_PATTERN), milliseconds)
+        return TypedColumn(Attribute("", "date", date_format=ISO_PATTERN), milliseconds)
     if kind == "m":
-        return Stored(Attribute(""), _floats(column.dt.total_seconds()), "seconds")
+        return TypedColumn(Attribute(""), _floats(column.dt.total_seconds()), "seconds")
     if kind in "fiu":
         values = _floats(column)
-        if kind == "f" or not (np.abs(values) >= _LARGEST_EXACT_WHOLE).any():
-            return Stored(Attribute(""), values)
+        if kind == "f" or not (np.abs(values) >= 10**LONGEST_EXACT).any():
+            return TypedColumn(Attribute(""), values)
     try:
         codes, distinct = pd.factorize(column)
     except (TypeError, NotImplementedError):

@@ -1,5 +1,6 @@
 """A Parquet file, or a folder of them, as DataFrames."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,7 @@ def parquet_frames(path: Path, is_streamed: bool) -> Iterator[pd.DataFrame]:
         ),
     )
     try:
-        files = _with_all_columns(dataset.dataset(path, format=format, partitioning="hive"))
+        files = _with_all_columns(_partitioned(path, format))
         rows, columns = files.count_rows(), max(len(files.schema), 1)
         if is_streamed and rows:
             size = CELLS_IN_A_CHUNK // columns + 1
@@ -42,8 +43,21 @@ def parquet_frames(path: Path, is_streamed: bool) -> Iterator[pd.DataFrame]:
     except MemoryError:
         raise  # Arrow's is an ArrowException too
     except (pa.ArrowException, OSError, ValueError) as error:
-        reason = str(error).partition("\n")[0].rpartition("': ")[2].rstrip(".")
-        raise MlrunError(f"this cannot be read as Parquet: {reason}.") from None
+        place, _, reason = str(error).partition("\n")[0].rpartition("': ")
+        file = place.rpartition("'")[2] if path.is_dir() else ""
+        message = f"this cannot be read as Parquet: {reason.rstrip('.')}."
+        raise MlrunError(message, where=file) from None
+
+
+def _partitioned(path: Path, format: Any) -> Any:
+    """Folders such as zip=01234 give a column. Arrow would make that one a number."""
+    files = dataset.dataset(path, format=format, partitioning="hive")
+    if padded := set(re.findall(r"([^/=]+)=0\d+/", "/".join(files.files))) if path.is_dir() else ():
+        keys = files.partitioning.schema
+        fields = (key.with_type(pa.string()) if key.name in padded else key for key in keys)
+        as_text = dataset.partitioning(pa.schema(fields), flavor="hive")
+        return dataset.dataset(path, format=format, partitioning=as_text)
+    return files
 
 
 def _with_all_columns(files: Any) -> Any:

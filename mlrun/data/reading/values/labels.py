@@ -20,7 +20,7 @@ _CODE = r"(?:[^\W\d_]?[\W\d_]*){0,2}|(?=.*[a-z][A-Z])\w{1,6}|(?=.*\d)\S*"
 """At most two letters, a few in mixed case, or letters joined to digits: Aa, AaBb, x7Q."""
 
 
-class Spellings(NamedTuple):
+class CaseVariants(NamedTuple):
     """Labels that differ only in letter case or by a final dot."""
 
     usual: dict[str, str]
@@ -47,10 +47,10 @@ class Labels(NamedTuple):
     codes: np.ndarray
     marks: set[str]
     """The marks for a missing value that were met."""
-    spellings: Spellings
+    variants: CaseVariants
 
 
-def spellings_of(labels: Sequence[str], counts: Iterable[float]) -> Spellings:
+def case_variants(labels: Sequence[str], counts: Iterable[float]) -> CaseVariants:
     keys = list(map(_key, labels))
     uses = Counter(keys)
     alike: dict[str, dict[str, float]] = {}
@@ -69,7 +69,7 @@ def spellings_of(labels: Sequence[str], counts: Iterable[float]) -> Spellings:
             apart.append(list(own))
         elif len(own) > 1:
             usual |= dict.fromkeys(own, max(own, key=own.__getitem__))
-    return Spellings(usual, apart)
+    return CaseVariants(usual, apart)
 
 
 def label_values(cells: Cells, marks: frozenset[str], merges: bool, unguards: bool) -> Labels:
@@ -77,17 +77,17 @@ def label_values(cells: Cells, marks: frozenset[str], merges: bool, unguards: bo
     are one word become one label. With `unguards`, '=1+1 loses its apostrophe."""
     codes, distinct, counts = cells.distinct
     if cells.categories is None and _are_labels_as_they_stand(cells, marks, merges):
-        return Labels(lambda: tuple(distinct.texts()), codes, set(), Spellings({}, []))
+        return Labels(lambda: tuple(distinct.texts()), codes, set(), CaseVariants({}, []))
     declared = list(map(plain_spelling, cells.categories or ()))
     texts = list(map(unguarded, distinct.texts())) if unguards else distinct.texts()
     met = set(marks.intersection(texts)).difference(declared)
     texts = ["" if text in met else text for text in texts]
-    spellings = spellings_of(texts, counts.tolist()) if merges else Spellings({}, [])
-    numbering = Numbering(["", *map(spellings.usual.get, declared, declared)])
-    lookup = numbering.codes(map(spellings.usual.get, texts, texts)) - 1
+    variants = case_variants(texts, counts.tolist()) if merges else CaseVariants({}, [])
+    numbering = Numbering(["", *map(variants.usual.get, declared, declared)])
+    lookup = numbering.codes(map(variants.usual.get, texts, texts)) - 1
     lookup[lookup < 0] = np.nan
     labels = numbering.texts[1:]
-    return Labels(lambda: labels, lookup.take(codes), met - {""}, spellings)
+    return Labels(lambda: labels, lookup.take(codes), met - {""}, variants)
 
 
 def _are_labels_as_they_stand(cells: Cells, marks: frozenset[str], merges: bool) -> bool:

@@ -36,7 +36,7 @@ _TYPOGRAPHY = str.maketrans(
 )
 _CURRENCY_SIGNS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _LONGEST = 64
-_LONGEST_EXACT = 15
+LONGEST_EXACT = 15
 _KEPT_DIGITS = 18
 _FEW_CELLS = 20_000
 _BEYOND_ANY_FLOAT = 9999
@@ -93,6 +93,11 @@ def is_number(text: str) -> bool:
     return number is not None and number.is_unit_usual
 
 
+def needs_decimal_comma(text: str) -> bool:
+    number = parse_number(text)
+    return number is not None and number.is_unit_usual and number.point is None
+
+
 def is_infinity(text: str) -> bool:
     return text.lstrip("+-").lower() in ("inf", "infinity", "∞")
 
@@ -103,7 +108,7 @@ def is_currency(unit: str) -> bool:
 
 def is_code(text: str) -> bool:
     """Whether these are digits that a number would not keep: 007, or more than a float holds."""
-    return text.isdigit() and (len(text) > _LONGEST_EXACT or (len(text) > 2 and text[0] == "0"))
+    return text.isdigit() and (len(text) > LONGEST_EXACT or (len(text) > 2 and text[0] == "0"))
 
 
 def unit_key(unit: str) -> str:
