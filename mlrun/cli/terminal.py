@@ -71,9 +71,12 @@ def show(report: Report, format: str = "text", require: Sequence[Requirement] = 
 def _share_a_destination() -> bool:
     """Whether stdout and stderr end up in one place, such as a terminal or a log."""
     try:
-        return os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+        out, err = os.fstat(sys.stdout.fileno()), os.fstat(sys.stderr.fileno())
     except OSError:
         return False
+    if not out.st_ino:  # Windows numbers neither pipes nor consoles
+        return sys.stdout.isatty() and sys.stderr.isatty()
+    return os.path.samestat(out, err)
 
 
 def _wants_colour(stream: Any) -> bool:

@@ -138,7 +138,7 @@ def _is_visible_folder(entry: os.DirEntry[str]) -> bool:
 
 
 def _resolved(entry: os.DirEntry[str]) -> os.DirEntry[str] | Path:
-    """For a link that leads to itself, a path answers where an entry would raise."""
+    """On a loop of symbolic links, DirEntry's tests raise an error, and Path's return False."""
     return Path(entry) if entry.is_symlink() else entry
 
 

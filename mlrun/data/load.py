@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,6 +37,7 @@ _OTHER_FORMATS = {
     ),
     ".model": ("a model", "Give a model with --model, or to mlrun predict before the data."),
 }
+_FILES_TRIED = 20
 _ARFF_START = rb"(?i)(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s"
 
 
@@ -203,7 +204,8 @@ def _holds_parquet(folder: Path) -> bool:
     dot."""
     with file_errors(folder, "read"):
         files = (each for each in folder.rglob("[!_.]*") if each.is_file())
-        return next(files, folder).suffix.lower() in (".parquet", ".parq", ".pq")
+        suffixes = {each.suffix.lower() for each in islice(files, _FILES_TRIED)}
+        return not suffixes.isdisjoint((".parquet", ".parq", ".pq"))
 
 
 @contextmanager

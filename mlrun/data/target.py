@@ -8,8 +8,8 @@ from mlrun.data.retyping import Column, as_nominal, as_numeric, distinct, in_nat
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import counted, listed
 
-FEW_WHOLE_NUMBERS = 10
-FEW_IF_NAMED_A_CLASS = 100
+MOST_INTEGER_CLASSES = 10
+MOST_INTEGER_CLASSES_IF_NAMED = 100
 MOST_CLASSES = 10_000
 _ROWS_FOR_EACH_CLASS = 3
 _ROWS_TO_DOUBT_DISTINCT_LABELS = 10
@@ -83,12 +83,12 @@ def _guessed_from_numbers(column: Column) -> tuple[Column, list[str]]:
     if (levels % 1).any():
         return column, []
     is_named = not _CLASS_WORDS.isdisjoint(name_words(attribute.name)[-1:])
-    few = FEW_IF_NAMED_A_CLASS if is_named else FEW_WHOLE_NUMBERS
+    few = MOST_INTEGER_CLASSES_IF_NAMED if is_named else MOST_INTEGER_CLASSES
     known = np.count_nonzero(~np.isnan(values))
     holds = f"The class '{attribute.name}' holds {counted(len(levels), 'different whole number')}"
     if len(levels) > max(2, min(few, known / _ROWS_FOR_EACH_CLASS)):
         note = f"{holds}, so this is a regression; --task classification takes them as labels."
-        return column, [note] * (len(levels) <= FEW_IF_NAMED_A_CLASS)
+        return column, [note] * (len(levels) <= MOST_INTEGER_CLASSES_IF_NAMED)
     column = as_nominal(attribute, values)
     return column, [
         f"{holds} ({listed(column[0].labels)}), so this is a classification; "

@@ -23,10 +23,10 @@ from mlrun.validation.run_options import RunOptions
 from mlrun.validation.schemes import SCHEMES, schemes
 from mlrun.validation.shorthands import Shorthands
 
-_DECLARED = (ReadOptions, Roles, RunOptions, *SCHEMES, Shorthands, Execution, Analysis)
-_OPTIONS = {name: option for each in _DECLARED for name, option in options_of(each).items()}
+_OPTION_GROUPS = (ReadOptions, Roles, RunOptions, *SCHEMES, Shorthands, Execution, Analysis)
+_OPTIONS = {name: option for each in _OPTION_GROUPS for name, option in options_of(each).items()}
 _SHARED_KEYS = ("data", "learners", "validation", "metrics", "filters", "costs", "per-fold")
-_OWN_KEYS = (
+_PER_DATASET_KEYS = (
     "file",
     "name",
     "test",
@@ -35,7 +35,7 @@ _OWN_KEYS = (
     *options_of(Roles),
     *options_of(ReadOptions),
 )
-_VALUELESS = "A colon needs a space after it, and a list its brackets: {ignore: [a, b]}."
+_NO_VALUE_ADVICE = "A colon needs a space after it, and a list its brackets: {ignore: [a, b]}."
 
 
 def read_definition(path: Path) -> Placed:
@@ -58,7 +58,7 @@ def read_definition(path: Path) -> Placed:
             entries = []
             for each in as_list(settings["data"]):
                 if isinstance(each, Mapping):
-                    _check_keys(each, _OWN_KEYS, "a data set")
+                    _check_keys(each, _PER_DATASET_KEYS, "a data set")
                 entries.append(as_entry(each))
                 _resolve_inputs(entries[-1], folder)
             settings["data"] = data_entries(entries)
@@ -85,7 +85,9 @@ def _check_keys(settings: Mapping[str, Any], known: tuple[str, ...], holder: str
             if key not in known:
                 raise MlrunError(
                     f"{holder} has no setting '{key}'.{did_you_mean(key, known)}",
-                    _VALUELESS if value is None else f"Its settings: {listed(known, len(known))}.",
+                    _NO_VALUE_ADVICE
+                    if value is None
+                    else f"Its settings: {listed(known, len(known))}.",
                 )
             if value is None:
                 continue
@@ -101,10 +103,10 @@ def _resolve_inputs(settings: Placed, folder: Path) -> None:
         value = settings.get(key)
         if value is None or (key == "costs" and str(value).lstrip().startswith("{")):
             continue
-        settings[key] = _beside(folder, _path_in(settings, key), shipped)
+        settings[key] = _resolved_in_folder(folder, _path_in(settings, key), shipped)
 
 
-def _beside(folder: Path, name: str, shipped: str) -> str:
+def _resolved_in_folder(folder: Path, name: str, shipped: str) -> str:
     """The file in the experiment's folder, or else a sample; never one in the current folder."""
     path, sample = folder / Path(name).expanduser(), shipped_folder(shipped) / name
     if os.path.lexists(path) or name == "-":
@@ -128,4 +130,7 @@ def _build_components(settings: Placed, folder: Path) -> None:
         if validation is not None and validation != "test":
             scheme = schemes.build(validation)
             if test := getattr(scheme, "test", None):
-                settings["validation"], settings["test"] = "test", _beside(folder, test, "datasets")
+                settings["validation"], settings["test"] = (
+                    "test",
+                    _resolved_in_folder(folder, test, "datasets"),
+                )

@@ -37,7 +37,7 @@ class Job(NamedTuple):
 
 class Outcome(NamedTuple):
     records: list[FoldRecord]
-    """Of the job's first folds; of all, unless there is a failure."""
+    """One for each fold that finished before any failure."""
     seconds: float
     failure: str = ""
 

@@ -22,8 +22,8 @@ def map_cells(
     compute: CellMap,
     attributes: Sequence[Attribute] | None = None,
 ) -> Table:
-    """Change each cell of some columns by itself. Sparse data stays so unless most of its
-    columns lose their zeros."""
+    """Change each cell of some columns by itself. Sparse data stays sparse, unless 0 becomes
+    another value in most columns."""
     if not len(columns):
         return features
     changed = list(features.attributes)

@@ -84,7 +84,11 @@ def _by_learner(comparison: Comparison, table: Table) -> Block:
         )
     ]
     header = ["Learner", row.source.name, *figures]
-    return Block(_title(table.measure), header, rows, _notes(comparison, table))
+    notes = _notes(comparison, table)
+    if "t" in figures:
+        baseline = comparison.layout.entrants[comparison.baseline].name
+        notes.insert(1, f"t is positive where {baseline} has the higher figure.")
+    return Block(_title(table.measure), header, rows, notes)
 
 
 def _title(measure: Measure) -> str:

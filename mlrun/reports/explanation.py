@@ -8,8 +8,8 @@ from mlrun.analysis.importance import Importance
 from mlrun.reports.charts.chart import Axis, Bars
 from mlrun.reports.charts.terminal import as_text
 from mlrun.reports.prediction_table import (
-    as_typed,
-    identified,
+    decoded_target,
+    with_row_ids,
 )
 from mlrun.reports.report import (
     Report,
@@ -84,14 +84,14 @@ class Explanation(Report):
             return {}
         ids = {name: cells[wrong.rows] for name, cells in self.evaluation.setup.tested.ids.items()}
         columns = {
-            "actual": as_typed(wrong.target, wrong.outcomes),
-            "predicted": as_typed(wrong.target, wrong.decisions),
+            "actual": decoded_target(wrong.target, wrong.outcomes),
+            "predicted": decoded_target(wrong.target, wrong.decisions),
         }
         if wrong.kind == "classification":
             columns["probability"] = wrong.answers.confidence
         else:
             columns["error"] = wrong.predicted - wrong.outcomes
-        return identified(wrong.rows, ids, columns)
+        return with_row_ids(wrong.rows, ids, columns)
 
     @property
     def _models(self) -> str:

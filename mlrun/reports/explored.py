@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlrun.mining.points.rows import Rows
-from mlrun.reports.prediction_table import as_typed, identified
+from mlrun.reports.prediction_table import decoded_target, with_row_ids
 from mlrun.reports.report import (
     Report,
     data_content,
@@ -40,9 +40,9 @@ class RowsReport(Report):
         rows = self.rows
         columns = {name: cells[only] for name, cells in self.results().items()}
         if rows.target:
-            columns["class"] = as_typed(rows.target, rows.outcomes[only])
+            columns["class"] = decoded_target(rows.target, rows.outcomes[only])
         ids = {name: cells[only] for name, cells in rows.ids.items()}
-        return identified(rows.positions[only], ids, columns)
+        return with_row_ids(rows.positions[only], ids, columns)
 
     def _run_information(self, scheme: object, filters: Sequence[object] = ()) -> str:
         lines = {

@@ -32,9 +32,9 @@ def held_out_columns(evaluation: "Evaluation") -> dict[str, Any]:
     }
     ids = {name: cells[ordered.rows] for name, cells in texts.items()}
     splits = {"repeat": repeat + 1, "fold": fold + 1} if repeats > 1 else {"fold": fold + 1}
-    actual = {"actual": as_typed(ordered.target, ordered.outcomes)}
+    actual = {"actual": decoded_target(ordered.target, ordered.outcomes)}
     answers = answer_columns(ordered.target, ordered.answers)
-    return identified(ordered.rows, ids, splits | actual | answers)
+    return with_row_ids(ordered.rows, ids, splits | actual | answers)
 
 
 def predicted_columns(
@@ -48,9 +48,9 @@ def predicted_columns(
     """What `predict` gives for the rows at the positions `part`."""
     columns = answer_columns(target, answers) | dict(further)
     if rows.outcomes is not None:
-        columns = {"actual": as_typed(rows.target, rows.outcomes[part]), **columns}
+        columns = {"actual": decoded_target(rows.target, rows.outcomes[part]), **columns}
     ids = {name: texts[part] for name, texts in rows.ids.items()}
-    return identified(rows_before + part, ids, columns)
+    return with_row_ids(rows_before + part, ids, columns)
 
 
 def reason_columns(reasons: "Reasons") -> dict[str, Any]:
@@ -61,7 +61,7 @@ def reason_columns(reasons: "Reasons") -> dict[str, Any]:
     return columns | {"other_contributions": reasons.others}
 
 
-def scale_of(target: Attribute) -> str:
+def contribution_scale(target: Attribute) -> str:
     """What a row's baseline and contributions add up to."""
     if target.is_nominal:
         return "the probability of the predicted class"
@@ -71,12 +71,12 @@ def scale_of(target: Attribute) -> str:
 
 def scale_note(target: Attribute, is_sampled: bool) -> str:
     sampled = " They are estimated by sampling." * is_sampled
-    return f"The baseline and the contributions add up to {scale_of(target)}.{sampled}"
+    return f"The baseline and the contributions add up to {contribution_scale(target)}.{sampled}"
 
 
 def answer_columns(target: Attribute, answers: Answers) -> dict[str, Any]:
     predicted = answers.predicted
-    columns = {"predicted": as_typed(target, answers.decisions)}
+    columns = {"predicted": decoded_target(target, answers.decisions)}
     if answers.intervals is not None:
         columns |= _interval_columns(target, answers.intervals)
     return columns | {f"p_{label}": predicted[:, at] for at, label in enumerate(target.labels)}
@@ -85,16 +85,16 @@ def answer_columns(target: Attribute, answers: Answers) -> dict[str, Any]:
 def _interval_columns(target: Attribute, intervals: np.ndarray) -> dict[str, Any]:
     if not target.is_nominal:
         lower, upper = intervals.T
-        return {"lower": as_typed(target, lower), "upper": as_typed(target, upper)}
+        return {"lower": decoded_target(target, lower), "upper": decoded_target(target, upper)}
     sets, positions = np.unique(intervals, axis=0, return_inverse=True)
     texts = ["|".join(compress(target.labels, each)) for each in sets]
     return {"labels": np.array(texts, dtype=object)[positions.ravel()]}
 
 
-def identified(
+def with_row_ids(
     rows: np.ndarray, ids: Mapping[str, np.ndarray], columns: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """The columns behind the row number, from 1, and the identifiers."""
+    """Puts the row number, from 1, and the identifiers before the columns."""
     taken = {"row", *columns}
     renamed = {f"{name}_id" if name in taken else name: cells for name, cells in ids.items()}
     return {"row": rows + 1, **renamed, **columns}
@@ -118,7 +118,7 @@ def _python_value(label: str) -> int | str:
     return {"True": True, "False": False}.get(label, label)
 
 
-def as_typed(target: Attribute, cells: np.ndarray) -> np.ndarray:
+def decoded_target(target: Attribute, cells: np.ndarray) -> np.ndarray:
     """Class values as the data has them: labels, dates or numbers."""
     if target.type == "date":
         return as_texts(target, cells)

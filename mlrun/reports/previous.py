@@ -11,6 +11,7 @@ from mlrun.support.files import PathLike, as_path, decode, file_errors
 from mlrun.support.text import listed
 
 _MOST_BYTES = 200_000_000
+_ADVICE = "Write one with: mlrun evaluate ... --format json > OLD.json"
 _NOT_SETTINGS = ("scheme", "notes", "optimistic", "test", "checksum")
 
 
@@ -42,7 +43,13 @@ class Previous(NamedTuple):
 
 def read_previous(path: PathLike) -> Previous:
     with file_errors(path, "read"), as_path(path).open("rb") as stream:
-        raw = stream.read(_MOST_BYTES)
+        raw = stream.read(_MOST_BYTES + 1)
+    if len(raw) > _MOST_BYTES:
+        raise MlrunError(
+            f"an earlier report has at most {_MOST_BYTES // 10**6} MB.",
+            _ADVICE,
+            str(path),
+        )
     try:
         report = json.loads(decode(raw, str(path)))
         setup = {part: report[part] for part in ("task", "data", "validation")}
@@ -52,7 +59,7 @@ def read_previous(path: PathLike) -> Previous:
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
         raise MlrunError(
             "this is not a report of mlrun evaluate." if raw else "this file is empty.",
-            "Write one with: mlrun evaluate ... --format json > OLD.json"
+            _ADVICE
             if raw
             else "The shell empties the file after > first, so send this report to another.",
             str(path),

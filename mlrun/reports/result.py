@@ -15,7 +15,7 @@ from mlrun.support.text import aligned, counted, one_line, significant
 from mlrun.validation.answers import Answers
 from mlrun.validation.evaluation import Evaluation, figures_of
 from mlrun.validation.metrics import METRICS, Metric
-from mlrun.validation.nesting import behind_shorthands
+from mlrun.validation.nesting import behind_shorthands, wrappers_of
 from mlrun.validation.uncertainty import Interval, Uncertainty
 from mlrun.validation.unseen_values import UnseenValues
 
@@ -57,6 +57,11 @@ class Result(Record):
     @property
     def learner_name(self) -> str:
         learner = behind_shorthands(self.evaluation.learner)
+        for each in (*wrappers_of(self.evaluation.learner), learner):
+            if each.spec_file:
+                return one_line(each.spec_file)
+            if each is learner:
+                break
         if learner.name == "tuned" and not {"learner", "base"} & set(learner.tune):
             return f"tuned {behind_shorthands(learner.base).typed_name}"
         return learner.typed_name
@@ -109,7 +114,8 @@ class Result(Record):
                 leads = self._leads("last known value", answers, np.arange(len(scored)))
                 yield f"Against the last known value: {leads}."
             if uncertainty.unit != "rows":
-                yield f"The intervals rest on {uncertainty.unit_count:,} {uncertainty.unit}."
+                units = f"{uncertainty.unit_count:,} {uncertainty.unit}"
+                yield f"The 95% intervals treat the test rows as {units}."
         elif evaluation.setup.scheme.name == "training":
             yield "These figures say nothing about new rows; --validation cv does."
         else:
@@ -123,8 +129,10 @@ class Result(Record):
     def _leads(self, title: str, baseline: Answers, entries: np.ndarray) -> str:
         """The paired test can see a lead although the interval holds the baseline's figure."""
         names: dict[str, list[str]] = {}
+        # R² ranks them as rmse does. The cheapest constant answer does not try to be accurate.
+        unjudged = "r2" if self.evaluation.predictions.costs is None else "accuracy"
         for metric in self.metrics:
-            if metric.name == "r2":  # it ranks them as rmse does
+            if metric.name == unjudged:
                 continue
             words = "no clear difference"
             if lead := self._uncertainty.lead(metric, baseline, entries):

@@ -10,11 +10,11 @@ from mlrun.analysis.rows import DescribedModel
 from mlrun.data.matching import MatchedRows
 from mlrun.reports.prediction_table import (
     answer_columns,
-    as_typed,
-    identified,
+    contribution_scale,
+    decoded_target,
     reason_columns,
     scale_note,
-    scale_of,
+    with_row_ids,
 )
 from mlrun.reports.report import (
     Report,
@@ -77,7 +77,7 @@ class RowExplanation(Report):
         return {
             "learner": self.learner.spec(),
             **record,
-            "scale": scale_of(self.rows.target),
+            "scale": contribution_scale(self.rows.target),
             "sampled": self.reasons.is_sampled,
             "baseline": float(self.reasons.baseline[0]),
             "contributions": records(self._contributions()),
@@ -118,7 +118,7 @@ class RowExplanation(Report):
         at = np.array([self.position])
         ids = {name: cells[at] for name, cells in self.rows.ids.items()}
         why = {"model": [self.explained.description], "explanation": [self.account]}
-        return identified(at, ids, self._answer() | why | dict(further))
+        return with_row_ids(at, ids, self._answer() | why | dict(further))
 
     def _answer(self) -> dict[str, np.ndarray]:
         target, outcomes = self.rows.target, self.rows.outcomes
@@ -126,7 +126,7 @@ class RowExplanation(Report):
         answer = answer_columns(known, self.answers)
         if outcomes is None:
             return answer
-        return {"actual": as_typed(target, outcomes[[self.position]]), **answer}
+        return {"actual": decoded_target(target, outcomes[[self.position]]), **answer}
 
     def _probabilities(self) -> str:
         if not self.rows.target.is_nominal:

@@ -42,5 +42,5 @@ def _class_reasons(evaluation: Evaluation) -> list[str]:
     if actual.sum() == 1:
         reasons.append("Kappa and balanced accuracy need test rows of two classes or more.")
     if any(map(math.isnan, evaluation.weighted.values())):
-        reasons.append("An average is undefined where that of a class with test rows is.")
+        reasons.append("An average is undefined if the figure of any class with test rows is.")
     return reasons

@@ -1,4 +1,4 @@
-"""Classes of Weka's that mlrun lacks, each with the nearest thing that it has."""
+"""What Weka and other tools have and mlrun lacks, each with the nearest thing that it has."""
 
 from mlrun.support.errors import MlrunError
 
@@ -50,6 +50,10 @@ NEAREST = {
     "TextDirectoryLoader": "mlrun convert FOLDER",
     "Instances": "mlrun describe",
     "Experiment": "mlrun experiment",
+}
+NAMES_ELSEWHERE = {
+    "ridge": "linear --ridge 1",
+    **dict.fromkeys(("xgboost", "lightgbm", "catboost", "gbm"), "gradient-boosting"),
 }
 
 

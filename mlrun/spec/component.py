@@ -37,6 +37,8 @@ class Component:
     """The distributions, besides numpy and scipy, whose versions can change its results."""
     weka_name: ClassVar[WekaName | None] = None
     """Set on an instance that was asked for by a name of Weka's."""
+    spec_file: ClassVar[str] = ""
+    """Set on an instance that was built from a file."""
 
     @property
     def typed_name(self) -> str:

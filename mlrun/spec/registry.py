@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from mlrun.spec.absent_classes import absence
+from mlrun.spec.absent_classes import NAMES_ELSEWHERE, absence
 from mlrun.spec.component import (
     Component,
     WekaName,
@@ -79,6 +79,8 @@ class Registry(Generic[Kind]):
                 raise error
             known = [*(preset.short_name for preset in self.presets), *names]
             suggestion = did_you_mean(name.rpartition(".")[2], known)
+            if nearest := NAMES_ELSEWHERE.get(name.lower()) if self.kind == "learner" else None:
+                suggestion = f" Did you mean '{nearest}'?"
             everything = f"mlrun {self.command}" if self.command else listed(names, 30)
             advice = f"See them all: {everything}"
             if "," in name:
@@ -122,7 +124,10 @@ class Registry(Generic[Kind]):
             path = find_file(spec, "configs")
             with located(str(path)):
                 built = self.build(read_yaml(path))
-        elif isinstance(spec, str) and spec.lstrip().startswith("{"):
+            built = self.overridden(built, words)
+            object.__setattr__(built, "spec_file", path.name)
+            return built
+        if isinstance(spec, str) and spec.lstrip().startswith("{"):
             from mlrun.spec.yaml_text import parse_yaml
 
             built = self._build(parse_yaml(spec), ())

@@ -56,7 +56,7 @@ class Timeline:
             yield self._split(first, end, gap, seed)
 
     def holdout(self, percent: float, seed: int) -> Split:
-        """The earliest timestamps train, until their rows come closest to the percentage."""
+        """Train on about the earliest `percent` of the rows, cut between two timestamps."""
         if self.timestamp_count < 2:
             raise MlrunError("all rows with a class have the same timestamp.", "Add --time none.")
         (first,) = self._nearest_timestamps(np.array([self._scored_count * percent / 100]))

@@ -59,6 +59,48 @@ def test_log_odds_are_of_the_expected_class(data, learner, pair):
     assert re.search(r"Log odds of +(\w+)\nover +(\w+)", text).groups() == pair
 
 
+@pytest.mark.parametrize(
+    ("common", "rare", "event"),
+    [("legit", "fraud", "fraud"), ("alive", "died", "died"), ("Default", "No default", "Default")],
+)
+def test_log_odds_are_of_the_event(common, rare, event):
+    data = pd.DataFrame({"x": np.arange(30) % 7 / 2, "y": [common, common, rare] * 10})
+    text = mlrun.evaluate(data, "logistic", validation="training").text()
+    assert re.search(r"Log odds of +(.+)", text)[1] == event
+
+
+def test_a_page_is_titled_with_the_file_of_its_spec(cli, houses, tmp_path):
+    (tmp_path / "method.yaml").write_text("learner: knn")
+    cli("evaluate", houses, "--learner", "method.yaml", "--interval", 0.5, "--html", "page.html")
+    assert "<title>method.yaml on houses.csv</title>" in (tmp_path / "page.html").read_text()
+
+
+def test_an_equation_on_the_log_scale_says_so(cli, houses):
+    command = "evaluate", houses, "--learner", "linear", "--class-transform", "log"
+    assert "\nln(price) =\n" in cli(*command).stdout
+
+
+def test_labels_of_one_row_are_not_the_strongest_terms():
+    rng = np.random.default_rng(0)
+    area, streets = rng.normal(size=900), [f"s{n}" for n in [*range(300), *[0] * 600]]
+    data = pd.DataFrame({"street": streets, "area": area, "price": area + rng.normal(size=900)})
+    text = mlrun.train(data, "linear").text()
+    assert re.search(r"\* (\S+) \+", text)[1] == "area"
+
+
+def test_with_costs_no_lead_in_accuracy_is_claimed(cli, tmp_path):
+    (tmp_path / "costs.yaml").write_text("tested_positive: {tested_negative: 10}")
+    command = "evaluate", "diabetes.arff", "--learner", "logistic", "--costs", "costs.yaml"
+    verdict = re.search("Against ZeroR.*", cli(*command).stdout)[0]
+    assert "average_cost" in verdict
+    assert not re.search(r"\baccuracy", verdict)
+
+
+def test_a_learner_of_another_tool_leads_to_ours(cli):
+    refusal = cli("evaluate", "iris.arff", "--learner", "xgboost", status=2).stderr
+    assert "Did you mean 'gradient-boosting'?" in refusal
+
+
 def test_more_glucose_raises_the_printed_odds_of_diabetes():
     text = mlrun.evaluate("diabetes.arff", "logistic", validation="training").text()
     assert float(re.search(r"\nplas +(\S+)", text)[1]) == pytest.approx(0.035, abs=0.001)

@@ -80,7 +80,7 @@ def test_the_rows_of_a_group_count_as_one():
     rows = report.predictions
     means = (rows.predicted - rows.actual).abs().groupby(rows.herd).mean()
     assert intervals(report)["mae"] == pytest.approx(t_interval_of_the_logarithm(means), rel=1e-4)
-    assert "The intervals rest on 12 groups." in report.text()
+    assert "intervals treat the test rows as 12 groups." in report.text()
 
 
 def test_the_rows_of_a_stretch_of_time_count_as_one():

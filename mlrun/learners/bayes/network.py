@@ -28,7 +28,7 @@ class NetworkModel(Model):
     intervals: Intervals
     prior: np.ndarray
     columns: np.ndarray
-    """Each node's attribute. A node is followed by all that lie below it."""
+    """Each node's attribute. Nodes are in depth-first order."""
     parents: np.ndarray
     """An earlier node, or -1 where the class is the only parent."""
     tables: np.ndarray

@@ -88,9 +88,15 @@ class LinearModel(Model):
 
     def _printed_columns(self) -> tuple[np.ndarray, str]:
         """The columns in use, or the strongest of very many, and a line about the rest."""
-        strengths = np.abs(self.slopes).max(axis=1)
-        used = int(np.count_nonzero(strengths))
-        columns = np.argsort(-strengths, kind="stable")[: min(used, MOST_TERMS_PRINTED)]
+        encoding, sizes = self.encoding, np.abs(self.slopes).max(axis=1)
+        # Numbers are standardised already. A label of one row moves few predictions, however far.
+        is_label = np.array([each.is_nominal for each in encoding.attributes], bool)[
+            encoding.sources
+        ]
+        shares = self.centres.clip(0, 1)
+        strengths = sizes * np.where(is_label, np.sqrt(shares * (1 - shares)), 1)
+        used = int(np.count_nonzero(sizes))
+        columns = np.lexsort((-sizes, -strengths))[: min(used, MOST_TERMS_PRINTED)]
         if used == len(columns):
             return np.sort(columns), ""
         return columns, f"\n\nStrongest first; {counted(used - len(columns), 'term')} not shown."

@@ -1,6 +1,6 @@
 """Multinomial logistic regression."""
 
-from collections.abc import Sequence
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -20,11 +20,13 @@ from mlrun.learners.linear.quasi_newton import minimise
 from mlrun.spec.options import option
 from mlrun.support.memory import require_memory_per_job
 from mlrun.support.stored import stored
+from mlrun.validation.baseline import class_weights
 from mlrun.validation.learner import Learner, learners
 
 # From this many cells times classes, sums over rows are taken in single precision.
 _LARGE = 2_000_000
 _TOLERANCES = {np.float64: 1e-11, np.float32: 1e-7}
+_NEGATION = r"^no[nt]?[ _-]|negative$"
 
 
 @stored("logistic-model")
@@ -53,9 +55,10 @@ class Logistic(Learner):
     standardise_words: bool = option(
         False, "Standardise word columns one by one, as Weka does, though rare words then overfit."
     )
-    reference: Literal["first", "last"] = option(
-        "first",
-        "The class that printed odds are against. A label such as no or false counts as first.",
+    reference: Literal["auto", "last"] = option(
+        "auto",
+        "The class that printed odds are against. auto takes a label such as no or negative, or "
+        "else the commoner of two classes, or else the first.",
     )
 
     @property
@@ -90,9 +93,13 @@ class Logistic(Learner):
             parameters[:, -1],
             column_means(matrix, train.weights),
             findings,
-            -1 if self.reference == "last" else _negative_or_first(outcome.labels),
+            -1 if self.reference == "last" else _reference_class(outcome, train),
         )
 
 
-def _negative_or_first(labels: Sequence[str]) -> int:
-    return next((at for at, label in enumerate(labels) if TRUTHS.get(label.lower()) == 0), 0)
+def _reference_class(outcome: CodedClass, train: Task) -> int:
+    """A reader expects the odds of the event: of yes, or of the rarer class."""
+    for at, label in enumerate(map(str.lower, outcome.labels)):
+        if TRUTHS.get(label) == 0 or re.search(_NEGATION, label):
+            return at
+    return int(class_weights(train)[outcome.classes].argmax()) if len(outcome.classes) == 2 else 0

@@ -82,8 +82,8 @@ class Conformal(Wrapper):
         held_out = train.take(rows)
         kind = "Sets of labels" if train.class_count else "Intervals"
         preface = (
-            f"{kind} for {100 * self.level:g}% of rows, from "
-            f"{counted(len(rows), 'out-of-fold prediction')}:"
+            f"{kind} that should cover {100 * self.level:g}% of rows are sized by "
+            f"{counted(len(rows), 'out-of-fold prediction')}."
         )
         if train.class_count:
             # The most probable class is in every set, so it needs no threshold.

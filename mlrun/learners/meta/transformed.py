@@ -12,7 +12,7 @@ from mlrun.learners.meta.wrapping import Wrapper, WrappingModel, own_out_of_fold
 from mlrun.spec.options import REQUIRED, option
 from mlrun.support.errors import MlrunError
 from mlrun.support.stored import stored
-from mlrun.support.text import significant
+from mlrun.support.text import one_line, significant
 from mlrun.validation.answers import Answers
 from mlrun.validation.learner import (
     REGRESSION,
@@ -55,7 +55,12 @@ class ClassScale:
         return values if self.ceiling is None else values.clip(max=self.ceiling)
 
     def applied_to(self, train: Task) -> Task:
-        return replace(train, outcomes=self.forward(train.outcomes))
+        target = replace(train.target, name=self.name_for(train.target.name))
+        return replace(train, target=target, outcomes=self.forward(train.outcomes))
+
+    def name_for(self, name: str) -> str:
+        forms = {"none": "{}", "log": "ln({})", "log1p": "ln(1 + {})", "sqrt": "sqrt({})"}
+        return forms[self.function].format(name)
 
     def undone(self, answers: Answers) -> Answers:
         intervals = None if answers.intervals is None else self.back(answers.intervals)
@@ -145,7 +150,7 @@ class Transformed(Wrapper):
 
 
 def _around(model: Model, scale: ClassScale, train: Task) -> TransformedModel:
-    shown = {"log": "ln({})", "log1p": "ln(1 + {})", "sqrt": "sqrt({})"}[scale.function]
-    limit = "" if scale.ceiling is None else f" to at most {significant(scale.ceiling, 6)}"
-    preface = f"This model is of {shown.format(train.target.name)}, and is transformed back{limit}:"
+    name = one_line(scale.name_for(train.target.name))
+    limit = "" if scale.ceiling is None else f", to at most {significant(scale.ceiling, 6)}"
+    preface = f"The model below predicts {name}. Its answers are transformed back{limit}."
     return TransformedModel(model, preface, scale)

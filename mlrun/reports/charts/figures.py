@@ -188,7 +188,7 @@ def set_axis(axes: Any, name: str, axis: Axis, width: float) -> None:
         axes.set(**{f"{name}scale": "log"})
         ruler.set_major_formatter(lambda value, _: significant(value, 6))
         ruler.set_minor_formatter("")
-    elif name == "x" and not axis.ticks and max(map(abs, ruler.get_view_interval())) >= 1e5:
+    elif name == "x" and not axis.ticks and max(map(abs, ruler.get_view_interval())) >= 1e4:
         axes.locator_params("x", nbins=4)  # prices are written out, and need the room
     if axis.ticks:
         labels = [wrapped(label, room * 2 // 5, 1) for label in axis.ticks.values()]

@@ -17,7 +17,7 @@ from mlrun.reports.undefined import undefined_reasons
 from mlrun.support.files import PathLike
 from mlrun.support.text import counted, decimals
 from mlrun.validation.evaluation import Evaluation
-from mlrun.validation.metrics import CLASS_TITLES, METRICS, summary_metrics
+from mlrun.validation.metrics import CLASS_TITLES, INTERVALS, METRICS, summary_metrics
 
 MOST_CLASSES_IN_HEAT_MAP = 50
 MOST_CLASSES_LISTED = 1000
@@ -36,8 +36,17 @@ def write(path: PathLike, report: EvaluationReport, command: str) -> None:
     scored, setup = evaluation.predictions.scored(), evaluation.setup
     metrics = summary_metrics(scored)
     others = baselines(evaluation, metrics)
-    columns = [evaluation.summary, *others.values()]
-    summary = [(m.title, *(shown(m, each[m.name]) for each in columns)) for m in metrics]
+    summary = [
+        (
+            metric.title,
+            shown(metric, evaluation.summary[metric.name]),
+            *(
+                "" if metric in INTERVALS else shown(metric, each[metric.name])
+                for each in others.values()
+            ),
+        )
+        for metric in metrics
+    ]
     dataset, result = setup.problem.dataset, report.result.table()
     by_class = scored.kind == "classification"
     charts = _class_charts(evaluation) if by_class else residual_charts(scored)

@@ -11,7 +11,7 @@ from mlrun.analysis.rows import worst_mistakes
 from mlrun.data.picture_columns import picture_columns
 from mlrun.data.pictures import open_picture
 from mlrun.data.table import Table
-from mlrun.reports.prediction_table import as_typed
+from mlrun.reports.prediction_table import decoded_target
 from mlrun.support.errors import MlrunError
 from mlrun.support.text import printable, readable
 from mlrun.validation.predictions import Predictions
@@ -35,8 +35,8 @@ def picture_mistakes(scored: Predictions, features: Table) -> list[Mistake]:
     wrong = worst_mistakes(scored.take(~np.isnan(codes[scored.rows])), MOST_SHOWN)
     if wrong.kind == "classification":
         actual, labels = (
-            as_typed(wrong.target, wrong.outcomes).tolist(),
-            as_typed(wrong.target, wrong.decisions),
+            decoded_target(wrong.target, wrong.outcomes).tolist(),
+            decoded_target(wrong.target, wrong.decisions),
         )
         predicted = list(map("{} ({:.0%})".format, labels, wrong.answers.confidence))
     else:

@@ -43,7 +43,7 @@ def test_an_extreme_row_gets_twice_the_largest_training_value_unless_the_ceiling
     rows = rows_like(task, [4.5], [10])
     model = fitted("linear --class-transform log", task)
     assert_allclose(model.predict(rows), [2**4.5, 32], 1e-5)
-    assert "transformed back to at most 32:" in model.describe()
+    assert "transformed back, to at most 32." in model.describe()
     unbounded = fitted("transformed --base linear --ceiling none", task)
     assert_allclose(unbounded.predict(rows), [2**4.5, 1024], 1e-5)
 
