@@ -14,6 +14,8 @@ from mlrun.data.texts import Numbering
 from mlrun.support.errors import MlrunError
 
 Span = tuple[int, int]
+LONGEST_EXACT = 15
+"""A float holds every whole number of this many digits."""
 _MOST_BYTES = 2**31 - 1
 _RECENT_CELLS = 32_749
 

@@ -8,9 +8,8 @@ import pandas as pd
 
 from mlrun.data.attribute import Attribute
 from mlrun.data.reading.sources.batch import Batch, RawColumn, TypedColumn, map_columns
-from mlrun.data.reading.sources.cells import Cells
+from mlrun.data.reading.sources.cells import LONGEST_EXACT, Cells
 from mlrun.data.reading.sources.stored_text import NESTED, stored_text
-from mlrun.data.reading.values.numbers import LONGEST_EXACT
 from mlrun.data.timestamps import ISO_PATTERN
 from mlrun.support.errors import MlrunError
 

@@ -10,7 +10,7 @@ import numpy as np
 from mlrun.data.arff.powers import powers_of_ten
 from mlrun.data.arff.scan_kernel import Decimals
 from mlrun.data.reading.plan import DecimalMark
-from mlrun.data.reading.sources.cells import Cells
+from mlrun.data.reading.sources.cells import LONGEST_EXACT, Cells
 
 _CURRENCY = (
     r"[A-Z]{0,2}\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN"
@@ -36,7 +36,6 @@ _TYPOGRAPHY = str.maketrans(
 )
 _CURRENCY_SIGNS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _LONGEST = 64
-LONGEST_EXACT = 15
 _KEPT_DIGITS = 18
 _FEW_CELLS = 20_000
 _BEYOND_ANY_FLOAT = 9999
