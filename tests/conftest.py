@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -47,3 +48,9 @@ def process(tmp_path):
         return subprocess.Popen(command, cwd=tmp_path, text=True, **(pipes | popen))
 
     return start
+
+
+@pytest.fixture(autouse=True, scope="session")
+def interruptible_children():
+    """A shell's background job ignores SIGINT, and its children would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

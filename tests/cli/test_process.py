@@ -25,7 +25,6 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_ends_quietly(process):
         *ENDLESS,
         stderr=terminal,
         env=os.environ | {"TERM": "xterm"},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     os.close(terminal)
     shown = b""
