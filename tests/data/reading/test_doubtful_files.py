@@ -95,7 +95,8 @@ def test_a_comma_in_new_rows_makes_no_thousands_of_small_numbers():
     with pytest.raises(mlrun.MlrunError, match="--decimal"):
         mlrun.predict(mlrun.train(column([0.5, 2.5, 1.5]), "knn"), new)
     model = mlrun.train(column([0.5, 950.5, 1.5]), "knn")
-    assert mlrun.predict(model, new).predicted.tolist() == ["b"] * 3
+    with pytest.warns(UserWarning, match="outside their range"):
+        assert mlrun.predict(model, new).predicted.tolist() == ["b"] * 3
 
 
 @pytest.mark.parametrize("label", ["Average", "Total"])
@@ -266,7 +267,8 @@ def test_durations_of_another_form_are_refused_in_new_rows(cells):
     model = mlrun.train(column(HOURS), "knn")
     with pytest.raises(mlrun.MlrunError, match="but in h:mm in the training data"):
         mlrun.predict(model, column(cells, "new.csv"))
-    assert len(mlrun.predict(model, column(["?"], "new.csv"))) == 1
+    with pytest.warns(UserWarning, match="mostly empty here"):
+        assert len(mlrun.predict(model, column(["?"], "new.csv"))) == 1
 
 
 def test_a_stray_word_among_durations_is_named():
