@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from uuid import uuid4
 
 import pytest
 from click.testing import CliRunner
@@ -14,8 +15,9 @@ os.environ.update(dict.fromkeys(BLAS_THREAD_VARIABLES, "1"))
 
 
 @pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("MLRUN_CACHE", str(tmp_path / ".cache"))
+def own_cache(tmp_path_factory, monkeypatch):
+    """Named but not made: each new `tmp_path` lists all the earlier ones, which is slow."""
+    monkeypatch.setenv("MLRUN_CACHE", str(tmp_path_factory.getbasetemp() / f"cache-{uuid4()}"))
 
 
 @pytest.fixture
