@@ -4,14 +4,15 @@ DIST ?= dist
 BIN := $(VENV)/bin
 KERNELS := $(shell find mlrun -name '*_kernel.py' -o -name '*_kernel.pxd')
 
+# With it, each process that a test starts would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint docs wheel bench clean
 
 demo: $(VENV)/installed  ## Set up, and run the main job.
 	$(BIN)/mlrun evaluate iris.arff --learner knn -k 3
 
-# Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile the source again.
 test: $(VENV)/dev-installed  ## Set up, and run the tests.
-	$(BIN)/python -m compileall -q mlrun
 	$(BIN)/pytest -n auto
 
 lint: $(VENV)/dev-installed  ## Check style, types on three systems, and import layers.
