@@ -4,6 +4,8 @@
 The text is UTF-8, and its last byte is a line feed that no backslash precedes. Every loop stops at
 a line feed, so none checks for the end of the text. Whatever is not a plain number or a plain
 label is deferred to the caller, which also words the errors.
+
+The classes call each other for every cell, and share a module so that those calls are inlined.
 """
 
 import cython
